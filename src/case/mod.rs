@@ -1,0 +1,9 @@
+//! A case file: parsed once, then resolved for any values of its parameters.
+
+mod document;
+pub(crate) mod header;
+pub(crate) mod kind;
+pub(crate) mod schema;
+pub(crate) mod values;
+
+pub(crate) use document::{Case, Moment};

@@ -1,0 +1,32 @@
+//! Standard output. A reader that goes away is no error: the exit code must still be right.
+
+use std::io::Write;
+
+use super::args::Format;
+
+#[derive(Clone, Copy)]
+pub(super) struct Output(pub Format);
+
+impl Output {
+    /// For people; dropped under `--format json`.
+    pub(super) fn text(self, text: &str) {
+        if self.0 == Format::Text {
+            drop(anstream::stdout().write_all(text.as_bytes()));
+            drop(std::io::stdout().flush());
+        }
+    }
+
+    pub(super) fn json(self, document: &impl serde::Serialize) {
+        if self.0 == Format::Json {
+            Self::raw((serde_json::to_string_pretty(document).unwrap_or_default() + "\n").as_bytes());
+        }
+    }
+
+    pub(super) fn raw(bytes: &[u8]) {
+        drop(std::io::stdout().write_all(bytes).and_then(|()| std::io::stdout().flush()));
+    }
+
+    pub(super) fn error(text: &str) {
+        drop(anstream::stderr().write_all(text.as_bytes()));
+    }
+}

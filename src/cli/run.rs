@@ -1,0 +1,194 @@
+//! `run` and `audit`.
+
+use std::io::Write;
+
+use super::args::{ForCi, Format, Global, Run, Selection};
+use super::output::Output;
+use super::select::{self, Selected};
+use crate::golden::store;
+use crate::outcome::{Outcome, Results};
+use crate::problem::{Problem, Result};
+use crate::report::ci;
+use crate::report::folder::{INDEX, ReportFolder};
+use crate::report::terminal::{self, BAD, NOTE};
+use crate::runner::pool::Pool;
+use crate::runner::protocol::{Options, Task};
+use crate::suite::Suite;
+use crate::suite::discover::CaseFile;
+use crate::sweep::Strategy;
+use crate::words::{plural, shell_path, shell_word};
+use crate::{paths, timing};
+
+pub(super) fn run(args: &Run, global: &Global, output: Output) -> Result<u8> {
+    let selected = select::select(&args.selection);
+    let options = Options {
+        settings: args.overrides.set.clone(),
+        bug: args.overrides.bug,
+        image: selected.image(args.image.as_ref())?,
+        tags: args.selection.tag.clone(),
+        sweeps: args.sweep.clone(),
+        strategy: Strategy { samples: args.samples, seed: args.seed, search: args.search },
+        repeats: args.repeat.map_or(0, |times| times.get() - 1),
+        bundle: args.bundle,
+        timings: args.timings,
+        list_inputs: args.watch,
+        ..global.options(Task::Run)
+    };
+    let mut pool = Pool::new(global.jobs);
+    if args.watch {
+        return super::watch::watch(args, &options, &mut pool, output);
+    }
+    let mut results = selected.results.clone();
+    for (suite, cases) in &selected.suites {
+        let _lock = select::lock(suite);
+        ReportFolder::new(&suite.reports).clean(|_| true);
+        let mut part = check(&mut pool, suite, cases, &options, output);
+        let alone = selected.suites.len() == 1;
+        if alone {
+            results.absorb(part);
+            results.errors.extend(selected.verify(&results, &options));
+            part = std::mem::take(&mut results);
+        }
+        (part.shard, part.selection) = (selected.results.shard, selected.results.selection.clone());
+        write_report(suite, &mut part);
+        if alone { results = part } else { results.absorb(part) }
+    }
+    if selected.suites.len() != 1 {
+        results.errors.extend(selected.verify(&results, &options));
+    }
+    finish(&mut results, args, &selected, output);
+    Ok(results.exit_code())
+}
+
+/// Runs the cases, looking for orphans meanwhile.
+pub(super) fn check(pool: &mut Pool, suite: &Suite, cases: &[CaseFile], options: &Options, output: Output) -> Results {
+    std::thread::scope(|scope| {
+        let orphans = scope.spawn(|| store::orphans(suite, &cases.iter().map(|case| case.name.as_str()).collect()));
+        let results = select::run_suite(pool, (suite, cases), options, output, "Checking", &terminal::case_line);
+        let pictures = orphans
+            .join()
+            .unwrap_or_default()
+            .into_iter()
+            .filter(|path| paths::has_extension(path, "png") || !path.with_extension("png").exists());
+        Results { orphans: pictures.map(|path| paths::shown(&path)).collect(), ..results }
+    })
+}
+
+pub(super) fn write_report(suite: &Suite, results: &mut Results) {
+    let folder = ReportFolder::new(&suite.reports);
+    let trace = (!results.timings.events.is_empty())
+        .then(|| folder.write("trace.json", results.timings.trace().to_string().as_bytes()));
+    results.timings.events = Vec::new();
+    timing::turn(trace.is_some());
+    let scope = timing::scope("report");
+    let written = folder.write_results(results);
+    drop(scope);
+    results.timings.absorb(timing::Timings { events: Vec::new(), ..timing::take() });
+    results.errors.extend(trace.unwrap_or(Ok(())).and(written).err());
+}
+
+pub(super) fn finish(results: &mut Results, args: &Run, selected: &Selected, output: Output) {
+    results.errors.extend(for_ci(results, &args.ci, output).err());
+    if args.timings {
+        output.text(&terminal::timings(results));
+    }
+    output.text(&terminal::summary(results));
+    let report = |name: &str| {
+        selected.suites.iter().map(|(suite, _)| paths::shown(&suite.reports.join(name))).collect::<Vec<_>>().join(", ")
+    };
+    if args.timings {
+        output.text(&terminal::status(NOTE, "Trace", &report("trace.json")));
+    }
+    if results.red().next().is_some() {
+        output.text(&terminal::status(NOTE, "Report", &report(INDEX)));
+    }
+    output.text(&next_steps(results, args).iter().map(|step| terminal::status(NOTE, "Next", step)).collect::<String>());
+    output.json(results);
+}
+
+fn next_steps(results: &Results, args: &Run) -> Vec<String> {
+    let (blessable, broken): (Vec<&Outcome>, Vec<&Outcome>) =
+        results.red().partition(|case| !case.pending.is_empty() && !case.fails_assertions());
+    let given: String =
+        args.selection.paths.iter().map(|path| format!(" {}", shell_path(&path.to_string_lossy()))).collect();
+    let image = args
+        .image
+        .as_ref()
+        .map(|image| format!(" --image {}", shell_path(&image.to_string_lossy())))
+        .unwrap_or_default();
+    let mut steps = Vec::new();
+    if let Some(case) = broken.iter().find(|case| case.evidence.is_some() && case.adapter != "none") {
+        let wrong = case.failed_checks().find_map(|check| check.verdict.rect);
+        let flags = args
+            .overrides
+            .set
+            .iter()
+            .chain(case.sweep.iter().flat_map(|sweep| &sweep.simplest))
+            .map(|setting| format!(" --set {}", shell_word(&setting.to_string())));
+        let flags: String = flags
+            .chain(args.overrides.bug.then(|| " --bug".to_owned()))
+            .chain(wrong.map(|rect| format!(" --pixel {},{}", rect.x, rect.y)))
+            .collect();
+        steps.push(format!("to see how it was drawn: rendercheck inspect {}{flags}", shell_path(&case.file)));
+    } else if let Some(case) = broken.first() {
+        steps.push(format!("once it is fixed: rendercheck run {}{image}", shell_path(&case.file)));
+    }
+    match blessable[..] {
+        [] => {}
+        [case] => steps.push(format!("if the frame is right: rendercheck bless {}{image}", shell_path(&case.file))),
+        _ => steps.push(format!(
+            "to accept the {} one by one: rendercheck review; all at once: rendercheck bless{given}",
+            plural(blessable.len(), "change")
+        )),
+    }
+    steps.extend(
+        (!results.orphans.is_empty()).then(|| format!("to remove the orphans: rendercheck bless{given} --prune")),
+    );
+    steps
+}
+
+pub(super) fn for_ci(results: &Results, args: &ForCi, output: Output) -> Result<()> {
+    let github = args.github || std::env::var("GITHUB_ACTIONS").is_ok_and(|value| value == "true");
+    if github {
+        let print = if output.0 == Format::Json { Output::error } else { |text: &str| Output::raw(text.as_bytes()) };
+        print(&ci::annotations(results));
+    }
+    let job_summary = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|_| github).map(std::path::PathBuf::from);
+    for path in args.summary.iter().chain(&job_summary) {
+        let appended = std::fs::File::options()
+            .create(true)
+            .append(true)
+            .open(path)
+            .and_then(|mut file| file.write_all(ci::summary(results).as_bytes()));
+        appended.map_err(|error| Problem::io("write", path, &error))?;
+    }
+    args.junit.iter().try_for_each(|path| paths::write_output(path, ci::junit(results)?.as_bytes()))
+}
+
+pub(super) fn audit(selection: &Selection, global: &Global, output: Output) -> u8 {
+    let (selected, mut pool) = (select::select(selection), Pool::new(global.jobs));
+    let (mut results, options) =
+        (selected.results.clone(), Options { tags: selection.tag.clone(), ..global.options(Task::Audit) });
+    let line = |outcome: &Outcome| match outcome.weaknesses.len() {
+        0 => terminal::case_line(outcome),
+        count => terminal::status(BAD, "WEAK", &format!("{}: {}", outcome.name, plural(count, "finding"))),
+    };
+    for (suite, cases) in &selected.suites {
+        results.absorb(select::run_suite(&mut pool, (suite, cases), &options, output, "Auditing", &line));
+    }
+    results.errors.extend(selected.verify(&results, &options));
+    let counts = results
+        .cases
+        .iter()
+        .flat_map(|case| &case.checks)
+        .filter(|check| check.kind == "audit")
+        .filter_map(|check| check.verdict.measured.as_ref());
+    let [noticed, changed] =
+        [0, 1].map(|index| counts.clone().filter_map(|counts| counts[index].as_u64()).sum::<u64>());
+    output.text(
+        &(terminal::summary(&results)
+            + &terminal::status(NOTE, "Noticed", &format!("{noticed} of the {changed} faults that changed a picture"))),
+    );
+    output.json(&results);
+    results.exit_code()
+}

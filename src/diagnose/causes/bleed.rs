@@ -1,0 +1,102 @@
+//! Texels from outside a sprite's own rectangle show at its edge.
+
+use glam::Vec2;
+use serde_json::json;
+
+use crate::color::{self, Hex, Rgba};
+use crate::diagnose::Finding;
+use crate::diagnose::pair::{Pair, Proposal, most_common, spread};
+use crate::geometry::Pixel;
+use crate::render::reference::{self, history::Fate};
+use crate::scene::Scene;
+
+struct Stray {
+    texture: String,
+    texel: Option<Pixel>,
+    color: Rgba,
+    wrapped: bool,
+}
+
+/// A visible texel that the pixel reads although its primitive's UVs do not reach it.
+fn traced(scene: &Scene, pixel: Pixel) -> Option<Stray> {
+    let touches = reference::pixel_history(scene, pixel);
+    touches.iter().filter(|touch| touch.fate == Fate::Drawn).find_map(|touch| {
+        let draw = &scene.draws[touch.draw];
+        let texture = &scene.textures[draw.texture?.0];
+        let corners = draw
+            .primitives()
+            .nth(touch.primitive)?
+            .iter()
+            .map(|&index| draw.vertices[index as usize].uv * texture.size().as_vec2());
+        let (min, max) = corners.fold((Vec2::MAX, Vec2::MIN), |(min, max), uv| (min.min(uv), max.max(uv)));
+        let read_at = glam::DVec2::from(touch.uv?).as_vec2() * texture.size().as_vec2();
+        let tiled = min.min_element() < 0.0 || max.cmpgt(texture.size().as_vec2()).any();
+        touch.texels.iter().filter(|tap| tap.level == 0 && tap.color[3] > 0 && !tiled).find_map(|tap| {
+            let center = Vec2::new(tap.texel.x as f32, tap.texel.y as f32) + 0.5;
+            let wrapped = (center - read_at).abs().max_element() > 1.5;
+            let outside = center.cmplt(min - 0.49).any() || center.cmpgt(max + 0.49).any();
+            (wrapped || outside).then(|| Stray {
+                texture: texture.name.clone(),
+                texel: Some(tap.texel),
+                color: tap.color,
+                wrapped,
+            })
+        })
+    })
+}
+
+/// With only the atlas to go by: a colour of it that the reference lacks nearby, and that the change leads to.
+fn by_color(pair: &Pair<'_>, pixel: Pixel) -> Option<Stray> {
+    let (own, change) = (color::levels(pair.reference[pixel]), pair.change(pixel));
+    let leads_to = |texel: &Rgba| {
+        let way = color::levels(*texel) - own;
+        let amount = change.dot(way) / way.length_squared().max(1.0);
+        texel[3] == 255 && (0.05..=1.01).contains(&amount) && (change - way * amount).abs().max_element() <= 2.0
+    };
+    let foreign = |texel: &Rgba| {
+        *texel != pair.reference.pixels()[0]
+            && pixel.rect().grown(2, pair.image.size()).pixels().all(|near| pair.reference[near] != *texel)
+    };
+    pair.hints.atlases.iter().find_map(|(name, atlas)| {
+        let color =
+            atlas.pixels().chunk_by(|a, b| a == b).map(|run| run[0]).find(|texel| leads_to(texel) && foreign(texel))?;
+        Some(Stray { texture: name.clone(), texel: None, color, wrapped: false })
+    })
+}
+
+pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
+    let probes = spread(&pair.differing, 16);
+    let strays: Vec<Stray> = match pair.hints.traceable_scene() {
+        Some(scene) => probes.iter().filter_map(|&pixel| traced(scene, pixel)).collect(),
+        None if pair.is_thin() => probes.iter().filter_map(|&pixel| by_color(pair, pixel)).collect(),
+        None => return None,
+    };
+    let (color, _) =
+        most_common(strays.iter().map(|stray| stray.color)).filter(|_| strays.len() * 4 >= probes.len() * 3)?;
+    let Stray { texture, texel, wrapped, .. } = strays.iter().find(|stray| stray.color == color)?;
+    let (kind, summary, advice) = match wrapped {
+        true => (
+            "wrap",
+            "the far side of its texture wraps round onto a sprite's edge",
+            ["a repeating sampler on a sprite that does not tile", "clamp to the edge for this draw"],
+        ),
+        false => (
+            "atlas",
+            "neighbouring texels of the atlas bleed into a sprite's edge",
+            [
+                "an atlas without padding under linear filtering or MSAA, or an edge on a pixel centre under nearest filtering",
+                "extrude each tile by a texel or inset its UVs by half of one; under MSAA, use centroid sampling",
+            ],
+        ),
+    };
+    let fields = json!({ "kind": kind, "texture": texture, "texel": texel.map(|texel| [texel.x, texel.y]), "color": Hex(color).to_string(), "rect": pair.area() });
+    let evidence = format!(
+        "the wrong pixels mix in {} from {}`{texture}`",
+        Hex(color),
+        texel.map(|texel| format!("texel {texel} of ")).unwrap_or_default()
+    );
+    Some(Proposal {
+        finding: Finding::new("bleed", summary.to_owned(), fields, advice).with(evidence, Some(pair.area())),
+        predicted: pair.conceding(|_| true),
+    })
+}

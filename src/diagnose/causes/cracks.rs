@@ -1,0 +1,55 @@
+//! Single pixels that nothing covered: along shared edges, at corners, or at the ends of lines.
+
+use serde_json::json;
+
+use crate::color::Hex;
+use crate::diagnose::Finding;
+use crate::diagnose::pair::{Pair, Proposal, most_common};
+use crate::geometry::Pixel;
+use crate::words::{plural, some_of};
+
+pub(crate) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
+    (pair.is_thin() && !pair.metric.noisy).then_some(())?;
+    let (behind, count) = most_common(pair.differing.iter().map(|&pixel| pair.image[pixel]))?;
+    let like_it = |pixel: Pixel, dx: i64, dy: i64| {
+        let near = pair.reference.clamped(i64::from(pixel.x) + dx, i64::from(pixel.y) + dy);
+        crate::color::distance(near, pair.reference[pixel]) < crate::color::distance(near, behind)
+    };
+    let around = |pixel: Pixel| {
+        (-1..=1).flat_map(|dy| (-1..=1).map(move |dx| (dx, dy))).filter(|&(dx, dy)| like_it(pixel, dx, dy)).count() - 1
+    };
+    let is_background = pair.hints.clear().is_none_or(|clear| clear == behind);
+    let (inside, at_ends) =
+        (pair.share(|pixel| around(pixel) >= 7), pair.share(|pixel| (1..=2).contains(&around(pixel))));
+    let (kind, what, advice) = match count * 10 >= pair.differing.len() * 9 && is_background {
+        true if inside > 0.8 => (
+            "specks",
+            "cracks",
+            [
+                "a T-junction, or neighbours that compute their shared edge differently",
+                "give both triangles the very same vertices along the edge",
+            ],
+        ),
+        true if at_ends > 0.8 && count <= 16 && pair.reference.pixels().contains(&behind) => (
+            "corner",
+            "missing line ends",
+            [
+                "lines leave out their last pixel, so an outline can lose a corner",
+                "put the ends on pixel centres and extend each line by half a pixel, or draw the outline as quads",
+            ],
+        ),
+        _ => return None,
+    };
+    let places: Vec<Pixel> = pair.differing.iter().map(|pixel| pixel.rect().moved(pair.origin).corner()).collect();
+    let fields = json!({ "kind": kind, "pixels": places.len(), "first": [places[0].x, places[0].y], "color": Hex(behind).to_string(), "rect": pair.area() });
+    let finding = Finding::new(
+        "cracks",
+        format!("{what}: {} at {}", plural(places.len(), "pixel"), some_of(&places, 2)),
+        fields,
+        advice,
+    );
+    Some(Proposal {
+        finding: finding.with(format!("they all show {}", Hex(behind)), Some(places[0].rect())),
+        predicted: pair.conceding(|pixel| pair.image[pixel] == behind),
+    })
+}

@@ -1,0 +1,103 @@
+//! Nearest filtering on a tie between two texels doubles some lines and drops others.
+
+use serde_json::json;
+
+use crate::diagnose::Finding;
+use crate::diagnose::pair::{Axis, Pair, Proposal};
+use crate::frame::Frame;
+use crate::geometry::Pixel;
+use crate::words::some_of;
+
+/// Each list holds columns, then rows.
+pub(crate) fn finding(doubled: [Vec<u32>; 2], dropped: [Vec<u32>; 2]) -> Finding {
+    let lists = [
+        ("doubled column", &doubled[0]),
+        ("doubled row", &doubled[1]),
+        ("dropped column", &dropped[0]),
+        ("dropped row", &dropped[1]),
+    ];
+    let parts: Vec<String> = lists
+        .iter()
+        .filter(|(_, lines)| !lines.is_empty())
+        .map(|(what, lines)| format!("{what} {}", some_of(*lines, 3)))
+        .collect();
+    let fields = json!({ "doubled_columns": doubled[0], "doubled_rows": doubled[1], "dropped_columns": dropped[0], "dropped_rows": dropped[1] });
+    Finding::new(
+        "edge-ties",
+        parts.join(", "),
+        fields,
+        [
+            "nearest filtering with texel borders on pixel centres: something of odd size centred, an odd window, or a size off by one",
+            "round the sprite's corner to a whole pixel, or move it by a quarter of one",
+        ],
+    )
+}
+
+pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
+    let (size, reference) = (pair.image.size(), pair.reference);
+    let from_neighbour =
+        |pixel: Pixel| pixel.rect().grown(1, size).pixels().any(|near| reference[near] == pair.image[pixel]);
+    (pair.differing.len() >= 8 && pair.share(from_neighbour) > 0.95).then_some(())?;
+    let region = pair.bounds.grown(1, size);
+    // Which neighbour each column and each row shows; each axis is fitted with the other held.
+    let mut shifts = [vec![0i64; size.width as usize], vec![0; size.height as usize]];
+    let shown = |shifts: &[Vec<i64>; 2], at: Pixel| {
+        reference.clamped(i64::from(at.x) + shifts[0][at.x as usize], i64::from(at.y) + shifts[1][at.y as usize])
+    };
+    for (round, (index, axis)) in [(0, Axis::Column), (1, Axis::Row)].into_iter().cycle().take(3).enumerate() {
+        let (lines, along) = axis.ranges(pair.bounds);
+        for at in lines {
+            let previous = at.checked_sub(1).map_or(0, |before| shifts[index][before as usize]);
+            let misses = |shift: &i64| {
+                shifts[index][at as usize] = *shift;
+                let in_any_row = |pixel: Pixel| {
+                    (-1..=1).any(|dy| {
+                        reference.clamped(i64::from(pixel.x) + shift, i64::from(pixel.y) + dy) == pair.image[pixel]
+                    })
+                };
+                let pixels = along.clone().step_by(along.len().div_ceil(256)).map(|along| axis.pixel(at, along));
+                pixels
+                    .map(|pixel| {
+                        usize::from(shown(&shifts, pixel) != pair.image[pixel])
+                            + if round == 0 && !in_any_row(pixel) { 8 } else { 0 }
+                    })
+                    .sum::<usize>()
+            };
+            let best = [previous, 0, -1, 1].into_iter().min_by_key(misses)?;
+            shifts[index][at as usize] = best;
+        }
+    }
+    let steps = |wanted: i64| {
+        [(0, Axis::Column), (1, Axis::Row)].map(|(index, axis)| {
+            let (lines, along) = axis.ranges(region);
+            // A plain band that grew is an edge that moved, not a doubled line of texels.
+            let detailed = |at: u32| {
+                along
+                    .clone()
+                    .skip(1)
+                    .filter(|&along| pair.image[axis.pixel(at, along)] != pair.image[axis.pixel(at, along - 1)])
+                    .count()
+                    >= 4
+            };
+            let is_step = |at: &u32| {
+                (shifts[index][*at as usize] - shifts[index][*at as usize - 1]).signum() == wanted
+                    && detailed(*at)
+                    && detailed(*at - 1)
+            };
+            lines.skip(1).filter(is_step).map(|at| at + axis.place(pair.origin).0).collect::<Vec<u32>>()
+        })
+    };
+    let (doubled, dropped) = (steps(-1), steps(1));
+    let predicted =
+        Frame::from_fn(
+            size,
+            |pixel| if pair.bounds.contains(pixel) { shown(&shifts, pixel) } else { reference[pixel] },
+        );
+    let convincing = doubled.iter().chain(&dropped).any(|lines| !lines.is_empty())
+        && pair.share(|pixel| predicted[pixel] == pair.image[pixel]) > 0.85;
+    convincing.then(|| Proposal {
+        finding: finding(doubled, dropped)
+            .with("whole lines show their neighbour's texels, unblended".to_owned(), Some(pair.area())),
+        predicted,
+    })
+}

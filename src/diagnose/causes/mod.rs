@@ -1,0 +1,39 @@
+//! One hypothesis a file. Each estimates its parameters and predicts the image from the reference.
+
+mod alpha;
+mod bleed;
+pub(super) mod cracks;
+mod double_blend;
+pub(super) mod edge_ties;
+mod flip;
+pub(super) mod offset;
+mod scale;
+pub(super) mod seam;
+mod source_offset;
+pub(super) mod stride;
+pub(super) mod tone;
+
+use super::pair::{Pair, Proposal};
+
+type Hypothesis = fn(&Pair<'_>) -> Option<Proposal>;
+
+/// Of two that explain as much, the earlier is named.
+pub(super) const ALL: &[Hypothesis] = &[
+    tone::propose,
+    flip::propose,
+    offset::propose,
+    scale::propose,
+    stride::propose,
+    alpha::propose_blend_mode,
+    bleed::propose,
+    double_blend::propose,
+    offset::propose_part,
+    source_offset::propose,
+    edge_ties::propose,
+    seam::propose,
+    alpha::propose_fringe,
+    cracks::propose,
+];
+
+/// Those that move the whole frame, and may come with a change of its colours.
+pub(super) const MOVES: &[Hypothesis] = &[flip::propose, offset::propose, scale::propose, stride::propose];

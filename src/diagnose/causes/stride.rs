@@ -1,0 +1,86 @@
+//! Rows were read with the wrong stride, which shears the picture.
+
+use serde_json::json;
+
+use crate::diagnose::Finding;
+use crate::diagnose::pair::{Pair, Proposal, most_common, spread};
+use crate::frame::Frame;
+use crate::geometry::{Pixel, Size, Stride};
+
+const MOST_EXTRA: i64 = 256;
+
+pub(crate) fn finding(extra: i64, width: u32) -> Finding {
+    let padding = (Stride::for_read_back(width).0 / 4) as i64 - i64::from(width);
+    let usually = match extra.abs() == padding {
+        true => format!("read-back: rows are padded to 256 bytes, which for {width} px is exactly these {padding} px"),
+        false => "a width used where a pitch belongs: row alignment (GL_UNPACK_ALIGNMENT is 4 by default), or a locked surface's own pitch".to_owned(),
+    };
+    let summary =
+        format!("rows read with a stride {} px too {}", extra.abs(), if extra < 0 { "short" } else { "long" });
+    let fields = json!({ "extra_pixels": extra, "padding_256": extra.abs() == padding });
+    Finding::new(
+        "stride",
+        summary,
+        fields,
+        [
+            &usually,
+            "copy row by row with the buffer's own pitch; a width that is a multiple of 64 should hide the fault",
+        ],
+    )
+}
+
+/// Rows lie `stored` pixels apart and are read `read` apart.
+#[derive(Clone, Copy)]
+struct Layout {
+    stored: i64,
+    read: i64,
+}
+
+impl Layout {
+    /// `None` in the padding or past the end, where anything may lie.
+    fn source(self, pixel: Pixel, size: Size) -> Option<Pixel> {
+        let at = i64::from(pixel.y) * self.read + i64::from(pixel.x);
+        Some(Pixel::new((at % self.stored) as u32, (at / self.stored) as u32))
+            .filter(|&source| size.rect().contains(source))
+    }
+}
+
+pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
+    let size = pair.image.size();
+    let width = i64::from(size.width);
+    let layouts =
+        (1..=MOST_EXTRA.min(width * 3)).flat_map(|by| [(width + by, width), (width, width + by), (width, width - by)]);
+    let fit = |layout: Layout, probes: &[Pixel]| {
+        let sources = probes.iter().filter_map(|&pixel| Some((pixel, layout.source(pixel, size)?)));
+        let (hits, known) = sources.fold((0, 0), |(hits, known), (pixel, source)| {
+            (hits + usize::from(pair.metric.cost(pair.image[pixel], pair.reference[source]) <= 2), known + 1)
+        });
+        hits * 1000 / known.max(probes.len() / 4).max(1)
+    };
+    let (few, many) = (spread(&pair.differing, 200), spread(&pair.differing, 4000));
+    let mut ranked: Vec<Layout> =
+        layouts.filter(|(_, read)| *read > 0).map(|(stored, read)| Layout { stored, read }).collect();
+    ranked.sort_by_cached_key(|&layout| std::cmp::Reverse(fit(layout, &few)));
+    let layout = ranked
+        .into_iter()
+        .take(8)
+        .rev()
+        .max_by_key(|&layout| fit(layout, &many))
+        .filter(|&layout| fit(layout, &many) > 800 && size.height >= 4)?;
+    let unknown = size.rect().pixels().filter(|&pixel| layout.source(pixel, size).is_none());
+    let filler = most_common(unknown.take(20_000).map(|pixel| pair.image[pixel])).map_or([0; 4], |(color, _)| color);
+    let predicted =
+        Frame::from_fn(size, |pixel| layout.source(pixel, size).map_or(filler, |source| pair.reference[source]));
+    let extra = layout.read - layout.stored;
+    Some(Proposal {
+        finding: finding(extra, size.width).with(
+            format!(
+                "each row lies {} px further {} than the one above",
+                extra.abs(),
+                if extra < 0 { "right" } else { "left" }
+            ),
+            None,
+        ),
+        predicted,
+    })
+}

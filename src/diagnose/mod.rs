@@ -1,0 +1,15 @@
+//! Says why two frames differ, or what is wrong with one. Pure functions of frames.
+
+mod align;
+mod causes;
+mod explain;
+mod finding;
+mod lone;
+mod noise;
+mod pair;
+mod warp;
+
+pub(crate) use explain::{excerpt, gaps, pair};
+pub(crate) use finding::{Diagnosis, Finding, Hints};
+pub(crate) use lone::{lone, seams_across};
+pub(crate) use warp::resampled;

@@ -1,0 +1,130 @@
+//! The frame against another: an image, a case, a renderer, an adapter, or its own first frame.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Area, Assertion, Other, Subject, Verdict};
+use crate::color::Hex;
+use crate::frame::Frame;
+use crate::frame::difference::{Difference, ROUNDED_NOTE};
+use crate::frame::raw::RawLayout;
+use crate::problem::{Result, problem, require};
+use crate::render::adapter::AdapterChoice;
+
+/// The two frames are equal (`same-as`), or are not (`differs-from`).
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Compared<const SAME: bool> {
+    /// An image file, the size of the frame or of `rect`.
+    image: Option<String>,
+    /// The layout of `image`, if it is a raw dump.
+    raw: Option<RawLayout>,
+    /// Another case, by its name or its path.
+    case: Option<String>,
+    /// A command of `rendercheck.toml` that draws this same case.
+    renderer: Option<String>,
+    /// Another adapter that draws this same case.
+    adapter: Option<AdapterChoice>,
+    /// The whole frame by default.
+    rect: Option<Area>,
+}
+
+impl<const SAME: bool> Assertion for Compared<SAME> {
+    fn check(self, subject: &mut Subject<'_>) -> Result<Verdict> {
+        let case = subject.case;
+        let mut ask = |other: Other, key| subject.world.other(&other).map_err(|problem| problem.key(key));
+        let (name, other) = match (self.image, self.case, self.renderer, self.adapter) {
+            (Some(image), None, None, None) => {
+                let read = case
+                    .find(&image)
+                    .and_then(|path| case.files.image(&path, self.raw.as_ref(), Some(subject.frame.size())));
+                (image, read.map_err(|problem| problem.key("image"))?)
+            }
+            (None, Some(name), None, None) => (format!("the case {name}"), ask(Other::Case(name), "case")?),
+            (None, None, Some(name), None) => (format!("the renderer {name}"), ask(Other::Renderer(name), "renderer")?),
+            (None, None, None, Some(adapter)) => {
+                (format!("the {} adapter", adapter.name()), ask(Other::Adapter(adapter), "adapter")?)
+            }
+            _ => return Err(problem!("give exactly one of `image`, `case`, `renderer` and `adapter`")),
+        };
+        compare(subject, self.rect, name, other, SAME)
+    }
+}
+
+/// Nothing changes over a sweep or between frames.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Stable {
+    /// The whole frame by default.
+    rect: Option<Area>,
+}
+
+impl Assertion for Stable {
+    fn check(self, subject: &mut Subject<'_>) -> Result<Verdict> {
+        require!(
+            subject.world.varies(),
+            "kind",
+            "`stable` needs a [sweep] or several [frames]; with one frame it checks nothing"
+        );
+        let first = subject.world.other(&Other::Baseline)?;
+        compare(subject, self.rect, "the first frame".to_owned(), first, true)
+    }
+}
+
+fn compare(
+    subject: &Subject<'_>,
+    area: Option<Area>,
+    name: String,
+    mut other: Arc<Frame>,
+    same: bool,
+) -> Result<Verdict> {
+    let (frame, rect) = (subject.frame, subject.area(area, "rect")?);
+    if other.size() != frame.size() {
+        let corner = match area {
+            Some(_) if other.size() == rect.size() => rect.corner(),
+            Some(_) if rect.intersection(other.rect()) == rect => other.rect().corner(),
+            // A wrong size must not satisfy `differs-from`.
+            _ if !same => {
+                return Err(problem!(
+                    "{name} is {} and this frame {}, so they cannot be compared",
+                    other.size(),
+                    frame.size()
+                ));
+            }
+            _ => {
+                return Ok(Verdict::fail(
+                    format!("expected the size of {name}, {}, found {}", other.size(), frame.size()),
+                    rect,
+                ));
+            }
+        };
+        let placed = |pixel| {
+            if rect.contains(pixel) {
+                other.clamped((pixel.x - corner.x).into(), (pixel.y - corner.y).into())
+            } else {
+                frame[pixel]
+            }
+        };
+        other = Arc::new(Frame::from_fn(frame.size(), placed));
+    }
+    let exact = Difference::within(frame, &other, rect, |_| true);
+    let beyond = |pixel| crate::color::distance(frame[pixel], other[pixel]) > subject.tolerance;
+    let difference = if subject.tolerance == 0 { exact } else { Difference::within(frame, &other, rect, beyond) };
+    let verdict = match (difference.tally, same) {
+        (None, true) => Verdict::pass(format!("{rect} equals {name}"), rect),
+        (None, false) => Verdict::fail(format!("expected {rect} to differ from {name}, found it equal"), rect),
+        (Some(tally), false) => Verdict::pass(format!("differs from {name}: {}", difference.summary()), tally.bounds),
+        (Some(tally), true) => {
+            let (first, wanted, found) = (tally.first, Hex(other[tally.first]), Hex(frame[tally.first]));
+            let message =
+                format!("expected {wanted} at {first}, as in {name}, found {found}; wrong: {}", difference.summary());
+            let expected =
+                Frame::from_fn(frame.size(), |pixel| if rect.contains(pixel) { other[pixel] } else { frame[pixel] });
+            Verdict { expected: Some((name, Arc::new(expected))), ..Verdict::fail(message, tally.bounds) }
+        }
+    };
+    Ok(Verdict {
+        detail: difference.rounded.then(|| ROUNDED_NOTE.to_owned()),
+        ..verdict.measured(difference.differing())
+    })
+}

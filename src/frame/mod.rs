@@ -1,0 +1,10 @@
+//! Pixels and nothing else: reading, writing and comparing them.
+
+pub(crate) mod decode;
+pub(crate) mod difference;
+pub(crate) mod encode;
+mod pixels;
+pub(crate) mod raw;
+pub(crate) mod stream;
+
+pub(crate) use pixels::Frame;

@@ -1,0 +1,127 @@
+//! The record that `bless` keeps beside a golden. It explains a comparison and never decides one.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::case::Case;
+use crate::expect::Check;
+use crate::frame::Frame;
+use crate::geometry::Size;
+use crate::input::node::Node;
+use crate::input::source::Source;
+use crate::paths;
+use crate::problem::{Result, problem};
+use crate::render::adapter::AdapterInfo;
+
+const VERSION: u32 = 1;
+
+/// Longer cases are recorded by their digest alone.
+const MOST_CASE_BYTES: usize = 8192;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Sidecar {
+    pub version: u32,
+    pub adapter: String,
+    pub driver: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    pub size: Size,
+    /// The digest of the pixels, which tells whether the golden was replaced by hand.
+    pub pixels: String,
+    /// What the assertions found.
+    pub measured: Vec<String>,
+    /// The case as it was, to show what has changed in it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub case: Option<String>,
+    /// Digests by path from the suite root.
+    pub inputs: BTreeMap<String, String>,
+}
+
+impl Sidecar {
+    pub(crate) fn new(case: &Case, frame: &Frame, adapter: Option<&AdapterInfo>, checks: &[Check]) -> Self {
+        let own = (case.source.path.clone(), Some(paths::digest(case.source.text.as_bytes())));
+        let inputs = case.files.inputs().into_iter().chain([own]);
+        Self {
+            version: VERSION,
+            adapter: adapter.map_or("none", |adapter| &adapter.name).to_owned(),
+            driver: adapter.map_or("a frame drawn elsewhere", |adapter| &adapter.description).to_owned(),
+            reason: None,
+            size: frame.size(),
+            pixels: frame.digest(),
+            measured: checks
+                .iter()
+                .filter(|check| check.kind != "golden")
+                .map(|check| format!("{}: {}", check.kind, check.verdict.message))
+                .collect(),
+            case: (case.source.text.len() <= MOST_CASE_BYTES).then(|| case.source.text.clone()),
+            inputs: inputs
+                .filter_map(|(path, digest)| Some((paths::relative(&path, &case.suite().root), digest?)))
+                .collect(),
+        }
+    }
+
+    pub(crate) fn read(path: &Path) -> Result<Option<Self>> {
+        if !path.exists() {
+            return Ok(None);
+        }
+        let source = Source::read(path)?;
+        let version = Node::parse(&source)?.get("version").map(ToString::to_string);
+        if version.as_ref().and_then(|version| version.parse::<u32>().ok()).is_some_and(|version| version > VERSION) {
+            return Err(
+                problem!("{} was written by a newer rendercheck", paths::shown(path)).help("upgrade rendercheck")
+            );
+        }
+        toml::from_str(&source.text)
+            .map(Some)
+            .map_err(|error| problem!("{} is damaged: {}", paths::shown(path), error.message()))
+    }
+
+    pub(crate) fn to_toml(&self) -> Result<String> {
+        let body = toml::to_string_pretty(self).map_err(|error| problem!("cannot write the sidecar: {error}"))?;
+        Ok(format!("# Written by `rendercheck bless`. Only the PNG decides a comparison.\n{body}"))
+    }
+
+    /// What differs between this record of the bless and the same record made now.
+    pub(crate) fn changes(&self, now: &Self, golden: &Frame) -> Vec<String> {
+        if self.pixels != golden.digest() {
+            return vec!["the golden was replaced by hand, so its inputs are unknown".to_owned()];
+        }
+        let mut changes = Vec::new();
+        if (&self.adapter, &self.driver) != (&now.adapter, &now.driver) {
+            changes.push(format!(
+                "the adapter: {} ({}) became {} ({})",
+                self.adapter, self.driver, now.adapter, now.driver
+            ));
+        }
+        for (path, digest) in &now.inputs {
+            match self.inputs.get(path) {
+                None => changes.push(format!("{path} is new")),
+                Some(old) if old != digest => changes.push(format!("{path} changed")),
+                Some(_) => {}
+            }
+        }
+        changes.extend(
+            self.inputs
+                .keys()
+                .filter(|path| !now.inputs.contains_key(*path))
+                .map(|path| format!("{path} is no longer read")),
+        );
+        if let Some((old, new)) = self.case.as_ref().zip(now.case.as_ref()).filter(|(old, new)| old != new) {
+            let diff = similar::TextDiff::from_lines(old, new);
+            let edits = diff.iter_all_changes().filter(|change| change.tag() != similar::ChangeTag::Equal);
+            let line = |change: similar::Change<&str>| {
+                format!(
+                    "  {}{:>4} | {}",
+                    change.tag(),
+                    change.new_index().or(change.old_index()).unwrap_or(0) + 1,
+                    change.value().trim_end()
+                )
+            };
+            changes.extend(edits.take(16).map(line));
+        }
+        changes
+    }
+}

@@ -1,0 +1,7 @@
+//! Reading what users write: text as editors save it, TOML with spans, and expressions.
+
+pub(crate) mod deserialize;
+pub(crate) mod expression;
+pub(crate) mod node;
+pub(crate) mod params;
+pub(crate) mod source;

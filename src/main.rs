@@ -1,0 +1,5 @@
+//! The `rendercheck` command.
+
+fn main() -> std::process::ExitCode {
+    rendercheck::command_line()
+}

@@ -1,0 +1,155 @@
+//! Draws batches of scenes, one submission each.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+
+use wgpu::BufferUsages;
+
+use super::calls::Mesh;
+use super::ledger::Memory;
+use super::open::Opened;
+use super::pass::Recorder;
+use super::pipelines::Pipelines;
+use super::read_back::{self, Slot};
+use super::resources::Resources;
+use crate::fault::{self, Fault};
+use crate::frame::Frame;
+use crate::problem::{Result, problem};
+use crate::render::Job;
+use crate::render::adapter::AdapterInfo;
+use crate::timing;
+
+pub(crate) struct Gpu {
+    pub info: AdapterInfo,
+    resources: Resources,
+    pipelines: Pipelines,
+    /// The first error since the last look. wgpu would otherwise panic.
+    error: Arc<Mutex<Option<String>>>,
+    lost: Arc<AtomicBool>,
+    /// The buffers and textures that wgpu made for itself.
+    baseline: i64,
+}
+
+fn objects(device: &wgpu::Device) -> i64 {
+    let counters = device.get_internal_counters().hal;
+    (counters.buffers.read() + counters.textures.read()) as i64
+}
+
+impl Gpu {
+    pub(crate) fn new(Opened { device, queue, info }: Opened) -> Self {
+        let (error, lost) = (Arc::new(Mutex::new(None)), Arc::new(AtomicBool::new(false)));
+        let (slot, flag) = (error.clone(), lost.clone());
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            if let Ok(mut slot) = slot.lock() {
+                slot.get_or_insert_with(|| error.to_string());
+            }
+        }));
+        device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
+        Self {
+            info,
+            baseline: objects(&device),
+            resources: Resources::new(device, queue),
+            pipelines: Pipelines::default(),
+            error,
+            lost,
+        }
+    }
+
+    pub(crate) fn is_lost(&self) -> bool {
+        self.lost.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn render(&mut self, jobs: &[Job<'_>]) -> Result<Vec<Frame>> {
+        let frames = self.draw(jobs);
+        let checked = self.check(jobs);
+        self.resources.trim(checked.is_err() || frames.is_err());
+        checked.and(frames)
+    }
+
+    fn check(&mut self, jobs: &[Job<'_>]) -> Result<()> {
+        let error = self.error.lock().ok().and_then(|mut error| error.take());
+        if self.is_lost() {
+            return Err(problem!("the {} device was lost while it drew this case", self.info.name));
+        }
+        let Some(error) = error else { return Ok(()) };
+        self.pipelines = Pipelines::default();
+        let causes =
+            error.lines().map(str::trim).filter(|line| !matches!(*line, "" | "Validation Error" | "Caused by:"));
+        let problem = problem!("{} cannot draw this: {}", self.info.name, causes.collect::<Vec<_>>().join(": "));
+        let own_shader = jobs
+            .iter()
+            .flat_map(|job| &job.scene.draws)
+            .find(|draw| draw.program.as_ref().is_some_and(|program| error.contains(&program.fragment.module.file)));
+        Err(problem.at(own_shader.map(|draw| draw.span).unwrap_or_default()))
+    }
+
+    fn draw(&mut self, jobs: &[Job<'_>]) -> Result<Vec<Frame>> {
+        let drawing = timing::scope("draw");
+        let (mut mesh, mut slots) = (Mesh::default(), Vec::<Slot>::new());
+        let calls: Vec<_> = jobs.iter().map(|job| mesh.add(job.scene)).collect();
+        for (job, calls) in jobs.iter().zip(&calls) {
+            self.admit(*job)?;
+            self.resources.ledger.note_draw_calls(job.case, calls.len());
+            slots.push(Slot {
+                offset: slots.last().map_or(0, |slot| slot.end()),
+                size: job.scene.frame.size,
+                bgra: job.scene.frame.format.is_bgra(),
+            });
+        }
+        let resources = &mut self.resources;
+        let mut fill = |label, bytes: &[u8], usage| {
+            let buffer = resources.pooled_buffer(label, bytes.len() as u64, usage);
+            resources.queue.write_buffer(&buffer, 0, bytes);
+            buffer
+        };
+        let vertices = fill("vertices", bytemuck::cast_slice(&mesh.vertices), BufferUsages::VERTEX);
+        let indices = fill("indices", bytemuck::cast_slice(&mesh.indices), BufferUsages::INDEX);
+        let read_back =
+            resources.pooled_buffer("read-back", slots.last().map_or(0, |slot| slot.end()), BufferUsages::MAP_READ);
+        let encoder = resources.device.create_command_encoder(&Default::default());
+        let mut recorder = Recorder {
+            resources,
+            pipelines: &mut self.pipelines,
+            encoder,
+            vertices,
+            indices,
+            uploads: Vec::new(),
+            images: Vec::new(),
+            buffers: Vec::new(),
+        };
+        for ((job, calls), slot) in jobs.iter().zip(&calls).zip(&slots) {
+            let frame = recorder.record(*job, calls);
+            slot.copy(&mut recorder.encoder, frame.texture(), &read_back);
+        }
+        let commands = recorder.encoder.finish();
+        recorder.resources.queue.submit([commands]);
+        drop(drawing);
+        let _scope = timing::scope("read-back");
+        read_back::read(&recorder.resources.device, &read_back, &slots)
+    }
+
+    fn admit(&self, Job { case, scene }: Job<'_>) -> Result<()> {
+        let most = self.resources.device.limits().max_texture_dimension_2d;
+        let mut sizes = scene.textures.iter().map(|texture| texture.size()).chain([scene.frame.size]);
+        if let Some(size) = sizes.find(|size| size.width.max(size.height) > most) {
+            return Err(problem!("{size} is over {}'s limit of {most} a side", self.info.name));
+        }
+        match fault::planted(case) {
+            Some(Fault::Leak) => {
+                std::mem::forget(self.resources.filled_buffer(&[0; 64], BufferUsages::VERTEX, case, "planted leak"))
+            }
+            Some(Fault::LostDevice) => self.resources.device.destroy(),
+            Some(Fault::Crash) => std::process::abort(),
+            None => {}
+        }
+        Ok(())
+    }
+
+    pub(crate) fn settle(&mut self, case: &str) -> Option<Memory> {
+        let memory = self.resources.ledger.settle(case)?;
+        Some(Memory {
+            unaccounted: objects(&self.resources.device) - self.baseline - self.resources.ledger.alive() as i64,
+            ..memory
+        })
+    }
+}

@@ -1,0 +1,14 @@
+//! The only code that talks to a wgpu device.
+
+mod calls;
+mod device;
+mod ledger;
+mod open;
+mod pass;
+mod pipelines;
+pub(crate) mod read_back;
+mod resources;
+
+pub(crate) use device::Gpu;
+pub(crate) use ledger::Memory;
+pub(crate) use open::{ORIGINAL_ENVIRONMENT, Opened, open};

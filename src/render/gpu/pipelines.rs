@@ -1,0 +1,187 @@
+//! Render pipelines, kept from case to case.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use super::calls::ClipVertex;
+use super::resources::Shape;
+use crate::scene::program::{Program, Stage};
+use crate::scene::state::{Depth, Stencil};
+use crate::scene::{Draw, Primitive};
+use crate::timing;
+
+/// A sweep over an override constant would otherwise keep one for each point.
+const MOST_KEPT: usize = 256;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Shading {
+    BuiltIn {
+        textured: bool,
+        centroid: bool,
+    },
+    /// Everything about a program that a pipeline depends on.
+    Own(String),
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Key {
+    shading: Shading,
+    primitive: Primitive,
+    format: wgpu::TextureFormat,
+    samples: u32,
+    depth_format: Option<wgpu::TextureFormat>,
+    blend: wgpu::BlendState,
+    color_write: [bool; 4],
+    cull: Option<wgpu::Face>,
+    depth: Option<Depth>,
+    stencil: Option<Stencil>,
+}
+
+#[derive(Default)]
+pub(super) struct Pipelines {
+    pipelines: HashMap<Key, wgpu::RenderPipeline>,
+    modules: HashMap<String, wgpu::ShaderModule>,
+}
+
+fn signature(program: &Program) -> String {
+    let stages =
+        [&program.vertex, &program.fragment].map(|stage| (&stage.module.digest, &stage.entry, &stage.constants));
+    let layouts: Vec<_> = program.buffers.iter().map(|buffer| (buffer.step, &buffer.attributes)).collect();
+    format!("{stages:?}{layouts:?}")
+}
+
+impl Pipelines {
+    pub(super) fn get(
+        &mut self,
+        device: &wgpu::Device,
+        draw: &Draw,
+        color: Shape,
+        depth_format: Option<wgpu::TextureFormat>,
+    ) -> wgpu::RenderPipeline {
+        let state = &draw.state;
+        let key = Key {
+            shading: match &draw.program {
+                Some(program) => Shading::Own(signature(program)),
+                None => Shading::BuiltIn { textured: draw.texture.is_some(), centroid: state.centroid },
+            },
+            primitive: draw.primitive,
+            format: color.format,
+            samples: color.samples,
+            depth_format,
+            blend: state.blend,
+            color_write: state.color_write,
+            cull: state.cull,
+            depth: state.depth,
+            stencil: state.stencil.map(|stencil| Stencil { reference: 0, ..stencil }),
+        };
+        if let Some(pipeline) = self.pipelines.get(&key) {
+            return pipeline.clone();
+        }
+        let _scope = timing::scope("pipeline");
+        if self.pipelines.len() >= MOST_KEPT {
+            *self = Self::default();
+        }
+        let pipeline = self.create(device, &key, draw);
+        self.pipelines.insert(key, pipeline.clone());
+        pipeline
+    }
+
+    fn module(
+        &mut self,
+        device: &wgpu::Device,
+        digest: &str,
+        label: &str,
+        source: impl FnOnce() -> wgpu::ShaderSource<'static>,
+    ) -> wgpu::ShaderModule {
+        let create =
+            || device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source: source() });
+        self.modules.entry(digest.to_owned()).or_insert_with(create).clone()
+    }
+
+    fn create(&mut self, device: &wgpu::Device, key: &Key, draw: &Draw) -> wgpu::RenderPipeline {
+        let built_in_attributes = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x2];
+        let layout = |array_stride, step_mode, attributes| {
+            Some(wgpu::VertexBufferLayout { array_stride, step_mode, attributes })
+        };
+        let ([vertex, fragment], buffers): ([(_, &str, Vec<(&str, f64)>); 2], Vec<_>) = match &draw.program {
+            Some(program) => {
+                let stages = [&program.vertex, &program.fragment].map(|Stage { module, entry, constants }| {
+                    let compiled = self.module(device, &module.digest, &module.file, || {
+                        wgpu::ShaderSource::Naga(Cow::Owned(module.ir.clone()))
+                    });
+                    (compiled, entry.as_str(), constants.iter().map(|(name, value)| (name.as_str(), *value)).collect())
+                });
+                (
+                    stages,
+                    program
+                        .buffers
+                        .iter()
+                        .map(|buffer| layout(buffer.stride, buffer.step, &buffer.attributes[..]))
+                        .collect(),
+                )
+            }
+            None => {
+                let sampling = if draw.state.centroid { "centroid" } else { "center" };
+                let source =
+                    || wgpu::ShaderSource::Wgsl(include_str!("built_in.wgsl").replace("center", sampling).into());
+                let module = self.module(device, sampling, "built-in", source);
+                let stages = ["place", if draw.texture.is_some() { "textured" } else { "plain" }]
+                    .map(|entry| (module.clone(), entry, Vec::new()));
+                (
+                    stages,
+                    vec![layout(
+                        size_of::<ClipVertex>() as u64,
+                        wgpu::VertexStepMode::Vertex,
+                        &built_in_attributes[..],
+                    )],
+                )
+            }
+        };
+        let options = |constants| wgpu::PipelineCompilationOptions { constants, ..Default::default() };
+        let write_mask =
+            wgpu::ColorWrites::from_bits_truncate((0..4).map(|c| u32::from(key.color_write[c]) << c).sum());
+        let blend = (key.blend != wgpu::BlendState::REPLACE).then_some(key.blend);
+        let topology = match key.primitive {
+            Primitive::Points => wgpu::PrimitiveTopology::PointList,
+            Primitive::Lines => wgpu::PrimitiveTopology::LineList,
+            Primitive::Triangles => wgpu::PrimitiveTopology::TriangleList,
+        };
+        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: draw.program.as_ref().map(|program| program.fragment.module.file.as_str()),
+            layout: None,
+            vertex: wgpu::VertexState {
+                module: &vertex.0,
+                entry_point: Some(vertex.1),
+                compilation_options: options(&vertex.2[..]),
+                buffers: &buffers,
+            },
+            fragment: Some(wgpu::FragmentState {
+                module: &fragment.0,
+                entry_point: Some(fragment.1),
+                compilation_options: options(&fragment.2[..]),
+                targets: &[Some(wgpu::ColorTargetState { format: key.format, blend, write_mask })],
+            }),
+            primitive: wgpu::PrimitiveState { topology, cull_mode: key.cull, ..Default::default() },
+            depth_stencil: key.depth_format.map(|format| depth_stencil(format, key)),
+            multisample: wgpu::MultisampleState { count: key.samples, ..Default::default() },
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}
+
+fn depth_stencil(format: wgpu::TextureFormat, key: &Key) -> wgpu::DepthStencilState {
+    let stencil = key.stencil.map(|Stencil { face, read_mask, write_mask, .. }| wgpu::StencilState {
+        front: face,
+        back: face,
+        read_mask: read_mask.into(),
+        write_mask: write_mask.into(),
+    });
+    wgpu::DepthStencilState {
+        format,
+        depth_write_enabled: Some(key.depth.is_some_and(|depth| depth.write)),
+        depth_compare: Some(key.depth.map_or(wgpu::CompareFunction::Always, |depth| depth.compare)),
+        stencil: stencil.unwrap_or_default(),
+        bias: key.depth.map(|depth| depth.bias).unwrap_or_default(),
+    }
+}

@@ -1,0 +1,15 @@
+//! A deterministic CPU rasteriser, written from the WebGPU and Vulkan rules.
+//!
+//! Every value is a range. For the reference frame each range is one number; for portable goldens
+//! a [`Driver`] widens them to what a conforming implementation may produce.
+
+mod blend;
+mod driver;
+pub(crate) mod history;
+mod raster;
+mod sample;
+mod setup;
+mod target;
+
+pub(crate) use driver::{Driver, Latitude};
+pub(crate) use raster::{Only, bounds, pixel_history, render};

@@ -1,0 +1,94 @@
+//! What `triage` leaves for a bug report: the triptych, Markdown, and a starter case.
+
+use std::path::Path;
+
+use super::panels::{Panels, ROLES, Verdict};
+use crate::diagnose::Diagnosis;
+use crate::frame::{Frame, encode};
+use crate::paths;
+use crate::problem::Result;
+use crate::words::one_line;
+
+/// Text that stays text in Markdown: no markup, links, mentions or line breaks.
+pub(super) fn markdown(text: &str) -> String {
+    let escape = |c: char| match c {
+        '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '#' | '~' | '!' | '$' => format!("\\{c}"),
+        '<' | '>' | '&' => format!("&#{};", u32::from(c)),
+        '@' => "@&#8203;".to_owned(),
+        c => c.to_string(),
+    };
+    one_line(text).chars().map(escape).collect::<String>().replace("://", "\\://")
+}
+
+fn save(out: &Path, name: &str, bytes: &[u8]) -> Result<String> {
+    paths::write_output(&out.join(name), bytes).map(|()| paths::shown(&out.join(name)))
+}
+
+/// Returns the paths of the triptych and the Markdown.
+pub(crate) fn write(
+    out: &Path,
+    title: &str,
+    triptych: &Frame,
+    panels: &Panels,
+    diagnosis: &Diagnosis,
+    verdict: &Verdict,
+) -> Result<Vec<String>> {
+    let headline = diagnosis.findings.first().map_or("nothing to explain", |finding| &finding.summary);
+    let mut text =
+        format!("## {}: {}\n\n![Before, After and Reference](triptych.png)\n\n", markdown(title), markdown(headline));
+    for (role, panel) in ROLES.iter().zip(panels.all()) {
+        text += &format!("- **{role}:** {}\n", panel.map_or("none".to_owned(), |panel| markdown(&panel.origin)));
+    }
+    text.extend(panels.before.as_ref().map(|_| format!("\n{}\n", markdown(&verdict.text))));
+    for finding in &diagnosis.findings {
+        text += &format!("\n### {}\n\n", markdown(&finding.summary));
+        let parts = [
+            ("Evidence", &finding.evidence),
+            ("Where it usually lives", &finding.usually),
+            ("To confirm", &finding.experiment),
+        ];
+        text.extend(
+            parts
+                .iter()
+                .filter(|(_, part)| !part.is_empty())
+                .map(|(label, part)| format!("- **{label}:** {}\n", markdown(part))),
+        );
+    }
+    text.extend(diagnosis.remarks().iter().map(|note| format!("\nNote: {}\n", markdown(note))));
+    Ok(vec![save(out, "triptych.png", &encode::quick_png(triptych))?, save(out, "report.md", text.as_bytes())?])
+}
+
+/// A case that fails on this picture, and passes once `frame.png` is replaced by a right one.
+pub(crate) fn write_starter(
+    out: &Path,
+    frame: &Frame,
+    reference: Option<&Frame>,
+    diagnosis: &Diagnosis,
+) -> Result<String> {
+    let summary = diagnosis.findings.first().map_or("Reported fault", |finding| &finding.summary);
+    let mut case = format!("description = {}\n", toml::Value::from(summary));
+    case += "# Replace this with your renderer's output, or name a `renderer` instead.\nimage = \"frame.png\"\ngolden = \"off\"\n";
+    save(out, "frame.png", &encode::small_png(frame))?;
+    let seams = diagnosis.findings.iter().filter(|finding| finding.cause == "seam").filter_map(|finding| finding.area);
+    let around = |seam: crate::geometry::Rect| {
+        seam.grown(3, frame.size()).intersection(
+            if seam.width < seam.height {
+                [0, seam.y, u32::MAX, seam.height]
+            } else {
+                [seam.x, 0, seam.width, u32::MAX]
+            }
+            .into(),
+        )
+    };
+    let visible: Vec<_> =
+        seams.map(around).filter(|&rect| !crate::diagnose::seams_across(frame, rect, 0).is_empty()).take(4).collect();
+    if let Some(reference) = reference {
+        save(out, "reference.png", &encode::small_png(reference))?;
+        case += "reference = \"reference.png\"\n\n[[expect]]\nkind = \"same-as\"\nimage = \"reference.png\"\n";
+    } else if visible.is_empty() {
+        save(out, "reported.png", &encode::small_png(frame))?;
+        case += "\n# With no reference, all that is known is that this picture is wrong.\n[[expect]]\nkind = \"differs-from\"\nimage = \"reported.png\"\n";
+    }
+    case.extend(visible.iter().map(|rect| format!("\n[[expect]]\nkind = \"no-seam\"\nrect = {rect}\n")));
+    save(out, "case.toml", case.as_bytes())
+}

@@ -1,0 +1,158 @@
+//! Raw vertex and index buffers, as an engine dumps them.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::mesh_file::{FILL, MeshData, RESTART};
+use crate::case::values::OneOrMore;
+use crate::limits;
+use crate::problem::{Result, problem, require};
+
+/// The layout of an interleaved, little-endian vertex buffer.
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Layout {
+    /// Bytes from one vertex to the next. Tightly packed by default.
+    stride: Option<u32>,
+    /// Bytes to skip before the first vertex.
+    #[serde(default)]
+    offset: u32,
+    /// How many vertices to read. All of them by default.
+    count: Option<u32>,
+    /// The parts of a vertex. One must be named "position".
+    attributes: Vec<Attribute>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Attribute {
+    /// "position", "color", "uv", "normal", or any name that a shader's `inputs` gives.
+    name: String,
+    /// A WebGPU vertex format, such as "float32x3" or "unorm8x4".
+    format: Format,
+    /// Bytes from the start of the vertex. Just after the previous attribute by default.
+    offset: Option<u32>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+#[schemars(inline, with = "String")]
+struct Format {
+    read: fn(&[u8]) -> f64,
+    bytes: usize,
+    count: usize,
+    bgra: bool,
+}
+
+impl TryFrom<String> for Format {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        let unknown = || {
+            format!(
+                "`{name}` is not a vertex format\nuse WebGPU's names, such as float32x3, unorm8x4, unorm8x4-bgra or uint16x2"
+            )
+        };
+        let bgra = name == "unorm8x4-bgra";
+        let (scalar, count) = name.trim_end_matches("-bgra").split_once('x').unwrap_or((&name, "1"));
+        let (bytes, read): (usize, fn(&[u8]) -> f64) = match scalar {
+            "float64" => (8, |b| bytemuck::pod_read_unaligned::<f64>(b)),
+            "float32" => (4, |b| f32::from_le_bytes([b[0], b[1], b[2], b[3]]).into()),
+            "float16" => (2, |b| half::f16::from_le_bytes([b[0], b[1]]).into()),
+            "uint32" => (4, |b| u32::from_le_bytes([b[0], b[1], b[2], b[3]]).into()),
+            "sint32" => (4, |b| i32::from_le_bytes([b[0], b[1], b[2], b[3]]).into()),
+            "uint16" => (2, |b| u16::from_le_bytes([b[0], b[1]]).into()),
+            "sint16" => (2, |b| i16::from_le_bytes([b[0], b[1]]).into()),
+            "unorm16" => (2, |b| f64::from(u16::from_le_bytes([b[0], b[1]])) / 65_535.0),
+            "snorm16" => (2, |b| (f64::from(i16::from_le_bytes([b[0], b[1]])) / 32_767.0).max(-1.0)),
+            "uint8" => (1, |b| b[0].into()),
+            "sint8" => (1, |b| (b[0] as i8).into()),
+            "unorm8" => (1, |b| f64::from(b[0]) / 255.0),
+            "snorm8" => (1, |b| (f64::from(b[0] as i8) / 127.0).max(-1.0)),
+            _ => return Err(unknown()),
+        };
+        let count = count
+            .parse()
+            .ok()
+            .filter(|count| (1..=4).contains(count) && bgra == name.ends_with("-bgra"))
+            .ok_or_else(unknown)?;
+        Ok(Self { read, bytes, count, bgra })
+    }
+}
+
+impl Layout {
+    pub(super) fn read(&self, bytes: &[u8]) -> Result<MeshData> {
+        require!(
+            self.attributes.iter().any(|attribute| attribute.name == "position"),
+            "layout",
+            "no attribute is named \"position\""
+        );
+        let (mut starts, mut end, mut size) = (Vec::new(), 0, 0);
+        for attribute in &self.attributes {
+            let start = attribute.offset.map_or(end, |offset| offset as usize);
+            end = start + attribute.format.bytes * attribute.format.count;
+            size = size.max(end);
+            starts.push(start);
+        }
+        let stride = self.stride.map_or(size, |stride| stride as usize);
+        require!(
+            stride >= size,
+            "layout",
+            "a stride of {stride} is less than the {size} bytes of one vertex; it counts bytes, not floats"
+        );
+        let bytes = bytes.get(self.offset as usize..).unwrap_or_default();
+        let (held, spare) = ((bytes.len() + stride - size) / stride, bytes.len() % stride);
+        let count = self.count.map_or(held, |count| count as usize);
+        require!(count <= held, "layout", "the file holds {held} vertices, not {count}");
+        let whole = self.count.is_some() || spare == 0 || spare >= size;
+        require!(
+            whole,
+            "layout",
+            "{} bytes are not a whole number of {stride}-byte vertices; check `stride`, or give a `count`",
+            bytes.len()
+        );
+        limits::check("vertices", count as u64, limits::VERTICES)?;
+        let mut data = MeshData::default();
+        for (Attribute { name, format, .. }, start) in self.attributes.iter().zip(starts) {
+            let value = |vertex: usize| {
+                let at =
+                    |c: usize| vertex * stride + start + format.bytes * if format.bgra { [2, 1, 0, 3][c] } else { c };
+                std::array::from_fn(|c| {
+                    if c < format.count { (format.read)(&bytes[at(c)..][..format.bytes]) } else { FILL[c] }
+                })
+            };
+            let repeated =
+                data.attributes.insert(name.replace("colour", "color"), (0..count).map(value).collect()).is_some();
+            require!(!repeated, "layout", "two attributes are named \"{name}\"");
+        }
+        Ok(data)
+    }
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum IndexFormat {
+    Uint16,
+    Uint32,
+}
+
+impl IndexFormat {
+    pub(super) fn read(self, bytes: &[u8]) -> Result<Vec<u32>> {
+        limits::check("bytes of indices", bytes.len() as u64, limits::VERTICES * 24)?;
+        let widen = |index: u16| if index == u16::MAX { RESTART } else { index.into() };
+        match (self, bytes.as_chunks::<2>(), bytes.as_chunks::<4>()) {
+            (Self::Uint16, (words, []), _) => Ok(words.iter().map(|&word| widen(u16::from_le_bytes(word))).collect()),
+            (Self::Uint32, _, (words, [])) => Ok(words.iter().map(|&word| u32::from_le_bytes(word)).collect()),
+            _ => Err(problem!("{} bytes are not a whole number of indices", bytes.len()).help("check `index_format`")),
+        }
+    }
+}
+
+/// Written attribute values, each filled up to four numbers.
+pub(crate) fn padded(values: &[OneOrMore<f64>]) -> Result<Vec<[f64; 4]>> {
+    let pad = |value: &OneOrMore<f64>| match value.as_slice() {
+        numbers if (1..=4).contains(&numbers.len()) => {
+            Ok(std::array::from_fn(|c| numbers.get(c).copied().unwrap_or(FILL[c])))
+        }
+        numbers => Err(problem!("an attribute has 1 to 4 numbers, not {}", numbers.len())),
+    };
+    values.iter().map(pad).collect()
+}

@@ -1,0 +1,15 @@
+//! Takes cases from file to outcome, in worker processes.
+
+mod bless;
+mod evidence;
+mod goldens;
+mod judge;
+pub(crate) mod pool;
+pub(crate) mod protocol;
+pub(crate) mod session;
+pub(crate) mod stage;
+mod tasks;
+pub(crate) mod worker;
+
+pub(crate) use goldens::{golden_of, rules};
+pub(crate) use judge::{Playback, Still, judge};

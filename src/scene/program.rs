@@ -1,0 +1,62 @@
+//! A user's shader with everything it reads, ready for a pipeline.
+
+use std::sync::Arc;
+
+use super::TextureId;
+use super::state::Sampler;
+
+#[derive(Debug)]
+pub(crate) struct Program {
+    pub vertex: Stage,
+    pub fragment: Stage,
+    pub own_vertex_stage: bool,
+    pub buffers: Vec<VertexBuffer>,
+    pub bindings: Vec<Binding>,
+    pub instances: u32,
+}
+
+#[derive(Debug)]
+pub(crate) struct Stage {
+    pub module: Arc<Module>,
+    pub entry: String,
+    pub constants: Vec<(String, f64)>,
+}
+
+/// A validated shader.
+#[derive(Debug)]
+pub(crate) struct Module {
+    pub file: String,
+    pub digest: String,
+    pub ir: naga::Module,
+    pub info: naga::valid::ModuleInfo,
+}
+
+#[derive(Debug)]
+pub(crate) struct VertexBuffer {
+    pub step: wgpu::VertexStepMode,
+    pub stride: u64,
+    pub attributes: Vec<wgpu::VertexAttribute>,
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Binding {
+    pub group: u32,
+    pub binding: u32,
+    pub resource: Resource,
+}
+
+#[derive(Debug)]
+pub(crate) enum Resource {
+    Buffer(Vec<u8>),
+    Texture(TextureId),
+    Sampler(Sampler),
+}
+
+impl Program {
+    pub(crate) fn textures(&self) -> impl Iterator<Item = TextureId> {
+        self.bindings
+            .iter()
+            .filter_map(|binding| if let Resource::Texture(id) = binding.resource { Some(id) } else { None })
+    }
+}

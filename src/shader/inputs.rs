@@ -1,0 +1,224 @@
+//! Feeds a shader's vertex locations from a draw's vertices.
+
+use naga::{Binding, ScalarKind, TypeInner};
+use wgpu::VertexFormat as Format;
+
+use super::Request;
+use crate::limits;
+use crate::problem::{Problem, Result, problem, require};
+use crate::resolve::vertex_buffer::padded;
+use crate::scene::Vertex;
+use crate::scene::program::{Stage, VertexBuffer};
+
+/// The position after the camera, which only the built-in vertex stage asks for.
+const CLIP: &str = "@clip";
+const STANDARD: [&str; 4] = ["position", "color", "uv", "normal"];
+
+/// One location, and the attribute that feeds it.
+pub(super) struct Feed {
+    attribute: String,
+    location: u32,
+    kind: ScalarKind,
+    count: usize,
+}
+
+struct Location<'a> {
+    name: &'a str,
+    number: u32,
+    binding: &'a Binding,
+    kind: ScalarKind,
+    count: usize,
+}
+
+fn locations(stage: &Stage) -> Vec<Location<'_>> {
+    let ir = &stage.module.ir;
+    let mut found = Vec::new();
+    for argument in &ir.entry_points[stage.index()].function.arguments {
+        let members: Vec<_> = match &ir.types[argument.ty].inner {
+            TypeInner::Struct { members, .. } => {
+                members.iter().map(|member| (&member.name, member.ty, &member.binding)).collect()
+            }
+            _ => vec![(&argument.name, argument.ty, &argument.binding)],
+        };
+        for (name, ty, binding) in members {
+            if let (Some(binding @ Binding::Location { location, .. }), Some((size, scalar))) =
+                (binding, ir.types[ty].inner.vector_size_and_scalar())
+            {
+                let (name, count) = (name.as_deref().unwrap_or_default(), size.map_or(1, |size| size as usize));
+                found.push(Location { name, number: *location, binding, kind: scalar.kind, count });
+            }
+        }
+    }
+    found.sort_by_key(|location| location.number);
+    found
+}
+
+/// What `inputs` says, or else what each location's name makes plain.
+fn attributes_for(locations: &[Location<'_>], request: &Request<'_>) -> Result<Vec<String>> {
+    let wanted = || {
+        let listed = locations.iter().map(|location| {
+            format!(
+                "@location({}) {} ({})",
+                location.number,
+                location.name,
+                crate::words::plural(location.count, "number")
+            )
+        });
+        format!(
+            "the shader reads: {}",
+            if locations.is_empty() { "nothing".to_owned() } else { listed.collect::<Vec<_>>().join(", ") }
+        )
+    };
+    if let Some(inputs) = &request.keys.inputs {
+        if inputs.len() != locations.len() {
+            return Err(problem!("`inputs` lists {}, but the shader has {} locations", inputs.len(), locations.len())
+                .key("inputs")
+                .help(wanted()));
+        }
+        return Ok(inputs
+            .iter()
+            .map(|name| if name == "colour" { "color".to_owned() } else { name.clone() })
+            .collect());
+    }
+    let guess = |location: &Location<'_>| {
+        let per_instance = request.keys.instance_attributes.iter().flat_map(|attributes| attributes.keys());
+        let exact = request.attributes.keys().chain(per_instance).find(|name| *name == location.name).cloned();
+        let name = location.name.to_lowercase();
+        let hints = [
+            ("normal", "normal"),
+            ("uv", "uv"),
+            ("tex", "uv"),
+            ("col", "color"),
+            ("tint", "color"),
+            ("pos", "position"),
+        ];
+        exact
+            .or(hints.iter().find(|(hint, _)| name.contains(hint)).map(|(_, attribute)| (*attribute).to_owned()))
+            .ok_or_else(|| {
+                problem!(
+                    "cannot tell what feeds @location({}); list an attribute for each location in `inputs`",
+                    location.number
+                )
+                .key("shader")
+                .help(wanted())
+            })
+    };
+    locations.iter().map(guess).collect()
+}
+
+pub(super) fn feeds(vertex: &Stage, request: &Request<'_>) -> Result<Vec<Feed>> {
+    let locations = locations(vertex);
+    let feed = |(attribute, location): (String, &Location<'_>)| Feed {
+        attribute,
+        location: location.number,
+        kind: location.kind,
+        count: location.count,
+    };
+    Ok(attributes_for(&locations, request)?.into_iter().zip(&locations).map(feed).collect())
+}
+
+/// WGSL for a vertex stage that hands the fragment stage whatever it reads.
+pub(super) fn built_in_vertex_stage(fragment: &Stage, request: &Request<'_>) -> Result<(String, Vec<Feed>)> {
+    let mut feeds = feeds(fragment, request)?;
+    let (mut members, mut parameters, mut values) = (String::new(), String::new(), String::new());
+    for (index, (location, feed)) in locations(fragment).iter().zip(&mut feeds).enumerate() {
+        let scalar = match location.kind {
+            ScalarKind::Sint => "i32",
+            ScalarKind::Uint => "u32",
+            _ => "f32",
+        };
+        let ty = if location.count == 1 { scalar.to_owned() } else { format!("vec{}<{scalar}>", location.count) };
+        let how = match location.binding {
+            Binding::Location { interpolation: Some(kind), sampling: Some(at), .. } => {
+                format!("@interpolate({kind:?}, {at:?})").to_lowercase()
+            }
+            Binding::Location { interpolation: Some(kind), .. } => format!("@interpolate({kind:?})").to_lowercase(),
+            _ => String::new(),
+        };
+        feed.location = index as u32 + 1;
+        members += &format!(", @location({}) {how} v{index}: {ty}", location.number);
+        parameters += &format!(", @location({}) v{index}: {ty}", feed.location);
+        values += &format!(", v{index}");
+    }
+    feeds.push(Feed { attribute: CLIP.to_owned(), location: 0, kind: ScalarKind::Float, count: 4 });
+    let text = format!(
+        "struct Varying {{ @builtin(position) clip: vec4f{members} }}\n\
+         @vertex fn place(@location(0) clip: vec4f{parameters}) -> Varying {{ return Varying(clip{values}); }}"
+    );
+    Ok((text, feeds))
+}
+
+/// A buffer for the vertices and one for the instances, and how many instances there are.
+pub(super) fn buffers(feeds: &[Feed], request: &Request<'_>) -> Result<(Vec<VertexBuffer>, u32)> {
+    let Request { draw, attributes, keys, .. } = request;
+    let instanced = keys.instance_attributes.iter().flatten();
+    let instances = request.instances.unwrap_or(instanced.clone().next().map_or(1, |(_, values)| values.len() as u32));
+    require!(instances > 0, "instances", "there must be at least one instance; `when` leaves a draw out");
+    limits::check(
+        "vertices in all instances",
+        u64::from(instances) * draw.vertices.len() as u64,
+        limits::VERTICES * 16,
+    )?;
+    let (mut per_vertex, mut per_instance) = (Vec::new(), Vec::new());
+    for feed in feeds {
+        let standard = |value: &dyn Fn(&Vertex) -> glam::Vec4| {
+            draw.vertices.iter().map(|vertex| value(vertex).as_dvec4().to_array()).collect()
+        };
+        if let Some((name, values)) = instanced.clone().find(|(name, _)| **name == feed.attribute) {
+            require!(
+                values.len() == instances as usize,
+                "instance_attributes",
+                "`{name}` has {} values for {instances} instances",
+                values.len()
+            );
+            per_instance.push((feed, padded(values).map_err(|problem| problem.key("instance_attributes"))?));
+            continue;
+        }
+        per_vertex.push((
+            feed,
+            match feed.attribute.as_str() {
+                CLIP => standard(&|vertex| draw.clip(vertex).0),
+                "position" => standard(&|vertex| vertex.position),
+                "color" => standard(&|vertex| vertex.color),
+                "uv" => standard(&|vertex| vertex.uv.extend(0.0).extend(1.0)),
+                "normal" => standard(&|vertex| vertex.normal.extend(0.0)),
+                name => attributes.get(name).cloned().ok_or_else(|| {
+                    let named = attributes.keys().chain(instanced.clone().map(|(name, _)| name)).map(String::as_str);
+                    Problem::unknown("input", name, STANDARD.into_iter().chain(named)).key("inputs")
+                })?,
+            },
+        ));
+    }
+    let steps = [(wgpu::VertexStepMode::Vertex, per_vertex), (wgpu::VertexStepMode::Instance, per_instance)];
+    Ok((
+        steps
+            .iter()
+            .filter(|(_, columns)| !columns.is_empty())
+            .map(|(step, columns)| interleave(*step, columns))
+            .collect(),
+        instances,
+    ))
+}
+
+fn interleave(step: wgpu::VertexStepMode, columns: &[(&Feed, Vec<[f64; 4]>)]) -> VertexBuffer {
+    let mut buffer = VertexBuffer { step, stride: 0, attributes: Vec::new(), bytes: Vec::new() };
+    for (feed, _) in columns {
+        let format = match feed.kind {
+            ScalarKind::Sint => [Format::Sint32, Format::Sint32x2, Format::Sint32x3, Format::Sint32x4],
+            ScalarKind::Uint => [Format::Uint32, Format::Uint32x2, Format::Uint32x3, Format::Uint32x4],
+            _ => [Format::Float32, Format::Float32x2, Format::Float32x3, Format::Float32x4],
+        }[feed.count - 1];
+        buffer.attributes.push(wgpu::VertexAttribute { format, offset: buffer.stride, shader_location: feed.location });
+        buffer.stride += format.size();
+    }
+    for row in 0..columns[0].1.len() {
+        for (feed, values) in columns {
+            buffer.bytes.extend(values[row][..feed.count].iter().flat_map(|&number| match feed.kind {
+                ScalarKind::Sint => (number as i32).to_le_bytes(),
+                ScalarKind::Uint => (number as u32).to_le_bytes(),
+                _ => (number as f32).to_le_bytes(),
+            }));
+        }
+    }
+    buffer
+}

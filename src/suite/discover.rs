@@ -1,0 +1,174 @@
+//! From the paths on the command line to case files, suite by suite.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::{CONFIG_FILE, Suite};
+use crate::paths;
+use crate::problem::{Problem, Result, problem};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct CaseFile {
+    pub name: String,
+    pub path: PathBuf,
+}
+
+#[derive(Default)]
+pub(crate) struct Found {
+    /// Cases are in the order of their names.
+    pub suites: Vec<(Suite, Vec<CaseFile>)>,
+    /// What stood in the way of finding more.
+    pub problems: Vec<Problem>,
+}
+
+/// With no path, the suite around the working folder is meant.
+pub(crate) fn discover(given: &[PathBuf]) -> Found {
+    let mut search = Search::default();
+    let default = [Suite::root_of(&paths::absolute(Path::new(".")))];
+    for path in if given.is_empty() { &default[..] } else { given } {
+        if let Err(problem) = search.add(&paths::absolute(path)) {
+            search.problems.push(problem);
+        }
+    }
+    let mut problems = search.problems;
+    let mut suites: Vec<_> = search.suites.into_values().flatten().collect();
+    for (_, cases) in &mut suites {
+        cases.sort_by(|a, b| (&a.name, &a.path).cmp(&(&b.name, &b.path)));
+        cases.dedup_by(|a, b| a.path == b.path);
+        drop_clashes(cases, &mut problems);
+    }
+    suites.retain(|(_, cases)| !cases.is_empty());
+    Found { suites, problems }
+}
+
+/// Exactly one case, by its file or by its name in the suite around the working folder.
+pub(crate) fn one_case(given: &Path) -> Result<(Suite, CaseFile)> {
+    let mut path = paths::absolute(given);
+    if !path.is_file() {
+        let suite = Suite::open(&Suite::root_of(&paths::absolute(Path::new("."))))?;
+        path = suite.case_file(&given.to_string_lossy()).ok_or_else(|| match path.is_dir() {
+            true => problem!("{} is a folder", paths::shown(&path)).help("name one case file"),
+            false => missing(&path),
+        })?;
+        path = paths::absolute(&path);
+    }
+    let suite = Suite::open(&Suite::root_of(path.parent().unwrap_or(&path)))?;
+    let name = suite.case_name(&path);
+    Ok((suite, CaseFile { name, path }))
+}
+
+fn missing(path: &Path) -> Problem {
+    let siblings = path.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
+    let siblings: Vec<String> = siblings.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let problem = match path.metadata() {
+        Err(error) if error.kind() != std::io::ErrorKind::NotFound => Problem::io("read", path, &error),
+        _ => problem!("{} does not exist", paths::shown(path)),
+    };
+    match crate::problem::nearest(&name, &siblings).or(crate::problem::nearest(&format!("{name}.toml"), &siblings)) {
+        Some(near) if near != name => {
+            problem.help(format!("did you mean {}?", paths::shown(&path.with_file_name(near))))
+        }
+        _ => problem.help("name a case file or a folder of them; `rendercheck init` makes a first suite"),
+    }
+}
+
+#[derive(Default)]
+struct Search {
+    /// By root; `None` where the configuration is broken.
+    suites: BTreeMap<PathBuf, Option<(Suite, Vec<CaseFile>)>>,
+    roots: HashMap<PathBuf, PathBuf>,
+    problems: Vec<Problem>,
+}
+
+impl Search {
+    fn suite_of(&mut self, folder: &Path) -> Option<&mut (Suite, Vec<CaseFile>)> {
+        if !self.roots.contains_key(folder) {
+            self.roots.insert(folder.to_owned(), Suite::root_of(folder));
+        }
+        let root = &self.roots[folder];
+        let open =
+            || Suite::open(root).map(|suite| (suite, Vec::new())).map_err(|problem| self.problems.push(problem)).ok();
+        self.suites.entry(root.clone()).or_insert_with(open).as_mut()
+    }
+
+    fn add(&mut self, path: &Path) -> Result<()> {
+        if path.is_dir() {
+            self.add_folder(path, &mut Vec::new())
+        } else if !path.exists() {
+            Err(missing(path))
+        } else if !paths::has_extension(path, "toml") || path.ends_with(CONFIG_FILE) {
+            Err(problem!("{} is not a case", paths::shown(path))
+                .help("cases are .toml files; `compare` and `triage` take images"))
+        } else {
+            self.add_file(path.to_owned())
+        }
+    }
+
+    fn add_file(&mut self, path: PathBuf) -> Result<()> {
+        if path.to_str().is_none() {
+            return Err(problem!("the path {} is not valid Unicode", paths::shown(&path)).help("rename it"));
+        }
+        if let Some((suite, cases)) = self.suite_of(path.parent().unwrap_or(&path)) {
+            cases.push(CaseFile { name: suite.case_name(&path), path });
+        }
+        Ok(())
+    }
+
+    /// `above` holds the real paths of the folders being walked, to notice a link back into one.
+    fn add_folder(&mut self, folder: &Path, above: &mut Vec<PathBuf>) -> Result<()> {
+        let failed = |error| Problem::io("read", folder, &error);
+        let real = dunce::canonicalize(folder).map_err(failed)?;
+        if above.iter().any(|walked| walked.starts_with(&real)) {
+            return Err(problem!(
+                "{} is a symbolic link loop: it leads back to {}",
+                paths::shown(folder),
+                paths::shown(&real)
+            )
+            .help("remove the link"));
+        }
+        let Some((suite, _)) = self.suite_of(folder) else { return Ok(()) };
+        if suite.root == folder && suite.cases != folder && suite.cases.is_dir() {
+            let cases = suite.cases.clone();
+            return self.add_folder(&cases, above);
+        }
+        let generated = [suite.golden.clone(), suite.reports.clone()];
+        above.push(real);
+        for entry in folder.read_dir().into_iter().flatten() {
+            let entry = entry.map_err(failed)?;
+            let (path, name, kind) = (entry.path(), entry.file_name(), entry.file_type().map_err(failed)?);
+            let is_case = paths::has_extension(&path, "toml") && name != CONFIG_FILE && name != "Cargo.toml";
+            let added = if name.as_encoded_bytes().starts_with(b".") || generated.contains(&path) {
+                Ok(())
+            } else if kind.is_dir() || (kind.is_symlink() && path.is_dir()) {
+                self.add_folder(&path, above)
+            } else if is_case {
+                self.add_file(path)
+            } else if kind.is_symlink() {
+                path.metadata().map(drop).map_err(|error| Problem::io("follow the link", &path, &error))
+            } else {
+                Ok(())
+            };
+            self.problems.extend(added.err());
+        }
+        above.pop();
+        folder.read_dir().map(drop).map_err(failed)
+    }
+}
+
+/// Two names that differ only by letter case would share a golden on Windows and macOS.
+fn drop_clashes(cases: &mut Vec<CaseFile>, problems: &mut Vec<Problem>) {
+    let mut first_with_name = HashMap::new();
+    let mut clashing = Vec::new();
+    for case in cases.iter() {
+        if let Some(other) = first_with_name.insert(case.name.to_lowercase(), case) {
+            let how = if other.name == case.name { "have the same name" } else { "differ only by letter case" };
+            let (a, b) = (paths::shown(&other.path), paths::shown(&case.path));
+            problems.push(problem!("{a} and {b} {how}, so they could share one golden").help("rename one of them"));
+            clashing.extend([other.path.clone(), case.path.clone()]);
+        }
+    }
+    cases.retain(|case| !clashing.contains(&case.path));
+}

@@ -1,0 +1,109 @@
+//! A suite's root and folders.
+
+use std::path::{Path, PathBuf};
+
+use super::config::Config;
+use crate::input::deserialize;
+use crate::input::node::Node;
+use crate::input::params::Params;
+use crate::input::source::Source;
+use crate::paths;
+use crate::problem::{Result, problem, require};
+
+pub(crate) const CONFIG_FILE: &str = "rendercheck.toml";
+
+#[derive(Debug)]
+pub(crate) struct Suite {
+    pub root: PathBuf,
+    pub cases: PathBuf,
+    pub golden: PathBuf,
+    pub reports: PathBuf,
+    pub config: Config,
+    /// The folder of the unpacked bundle that this suite is, outside which it may read nothing.
+    pub sealed: Option<PathBuf>,
+}
+
+impl Suite {
+    /// The root of the suite that holds the cases in `folder`.
+    pub(crate) fn root_of(folder: &Path) -> PathBuf {
+        let configured = folder.ancestors().find(|above| above.join(CONFIG_FILE).is_file());
+        let by_name = || folder.ancestors().find(|above| above.ends_with("cases")).and_then(Path::parent);
+        configured.or_else(by_name).unwrap_or(folder).to_owned()
+    }
+
+    pub(crate) fn open(root: &Path) -> Result<Self> {
+        let path = root.join(CONFIG_FILE);
+        if !path.exists() {
+            return Self::with_config(root, Config::default());
+        }
+        let source = Source::read(&path)?;
+        let node = Node::parse(&source)?;
+        let suite = deserialize::read(&node, &Params::default()).and_then(|config| Self::with_config(root, config));
+        suite.map_err(|problem| source.locate(node.blame(problem)))
+    }
+
+    pub(crate) fn with_config(root: &Path, config: Config) -> Result<Self> {
+        let folder = |given: &Option<String>, default: &str| resolve(root, given.as_deref().unwrap_or(default));
+        let cases = folder(&config.folders.cases, "cases");
+        let golden = folder(&config.folders.golden, "golden");
+        let reports = folder(&config.folders.reports, "reports");
+        // Pruning and cleaning must never reach anything else.
+        for (written, other) in [(&golden, &reports), (&reports, &golden)] {
+            if [root, &cases, other].iter().any(|kept| kept.starts_with(written)) {
+                return Err(problem!("the golden and reports folders must be folders of their own").key("folders"));
+            }
+        }
+        let usable = |seconds: Option<f64>| seconds.is_none_or(|seconds| seconds > 0.0 && seconds <= 1e6);
+        require!(usable(config.timeout), "timeout", "`timeout` must be more than 0 and at most 1000000 seconds");
+        for (name, renderer) in &config.renderer {
+            require!(!renderer.command.is_empty(), "renderer", "the `command` of renderer `{name}` is empty");
+            require!(
+                usable(renderer.timeout),
+                "renderer",
+                "the `timeout` of renderer `{name}` must be more than 0 and at most 1000000 seconds"
+            );
+        }
+        Ok(Self { root: root.to_owned(), cases, golden, reports, config, sealed: None })
+    }
+
+    /// The case's path below the cases folder, else below the root, without `.toml`.
+    pub(crate) fn case_name(&self, path: &Path) -> String {
+        let base = if path.starts_with(&self.cases) { &self.cases } else { &self.root };
+        paths::relative(&path.with_extension(""), base)
+    }
+
+    /// The file of the case with this name, whether or not it can be read.
+    pub(crate) fn case_file(&self, name: &str) -> Option<PathBuf> {
+        let files = [&self.cases, &self.root].map(|base| base.join(format!("{name}.toml")));
+        let exact = files.iter().find(|file| file.symlink_metadata().is_ok()).cloned();
+        exact.or_else(|| files.iter().find_map(|file| paths::other_letter_case(file)))
+    }
+
+    pub(crate) fn shader_folders(&self) -> Vec<PathBuf> {
+        let configured = self.config.shader_paths.iter().map(|path| resolve(&self.root, path));
+        configured.chain([self.root.join("shaders")]).collect()
+    }
+
+    /// The repository and the configured paths, with links resolved.
+    pub(crate) fn readable_folders(&self) -> Vec<PathBuf> {
+        let is_repository =
+            |folder: &&Path| [".git", ".hg", ".svn", ".jj"].iter().any(|marker| folder.join(marker).exists());
+        let mut folders = vec![self.sealed.as_ref().unwrap_or(&self.root).clone()];
+        if self.sealed.is_none() {
+            folders.extend(self.root.ancestors().find(is_repository).map(Path::to_owned));
+            let configured =
+                self.config.read_paths.iter().chain(&self.config.shader_paths).chain(&self.config.folders.cases);
+            folders.extend(configured.map(|path| resolve(&self.root, path)));
+        }
+        folders.iter().filter_map(|folder| dunce::canonicalize(folder).ok()).collect()
+    }
+
+    pub(crate) fn timeout(&self, asked: Option<f64>) -> std::time::Duration {
+        std::time::Duration::from_secs_f64(asked.or(self.config.timeout).unwrap_or(60.0))
+    }
+}
+
+/// Paths written on Windows work everywhere.
+pub(super) fn resolve(base: &Path, written: &str) -> PathBuf {
+    paths::absolute(&base.join(written.replace('\\', "/")))
+}

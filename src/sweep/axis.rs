@@ -1,0 +1,233 @@
+//! The values that each swept parameter takes. They are computed when asked for, never listed.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::search;
+use crate::case::values::Deferred;
+use crate::case::{Case, Moment};
+use crate::input::deserialize;
+use crate::input::node::{Node, Value};
+use crate::input::params::{Params, Setting, unit_hash};
+use crate::limits;
+use crate::problem::{Result, problem, require};
+use crate::runner::protocol::Options;
+use crate::runner::stage::Stage;
+
+/// A list of values, or a range.
+#[derive(Deserialize, JsonSchema)]
+#[schemars(untagged)]
+pub(crate) enum AxisKeys {
+    List(Vec<Deferred>),
+    Table(RangeKeys),
+}
+
+/// From `from` to `to`, both included, with `step`, `samples` or `search`.
+#[derive(Default, Deserialize, JsonSchema)]
+pub(crate) struct RangeKeys {
+    from: f64,
+    to: f64,
+    /// Tries `from + i × step`.
+    step: Option<f64>,
+    /// Tries this many random values, one in each equal part of the range.
+    samples: Option<u64>,
+    /// The seed of those values.
+    #[serde(default)]
+    seed: u64,
+    /// Tries the values at which an edge or a texel border crosses a pixel centre, and their neighbours.
+    #[serde(default)]
+    search: bool,
+}
+
+/// How the command line wants ranges to be covered, instead of as they say.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Strategy {
+    pub samples: Option<u64>,
+    pub seed: Option<u64>,
+    pub search: bool,
+}
+
+enum Values {
+    Listed(Vec<String>),
+    Numbers(Vec<f64>),
+    Grid { from: f64, step: f64, count: u64 },
+    Random { from: f64, to: f64, count: u64, seed: u64 },
+}
+
+pub(super) struct Axis {
+    pub name: String,
+    values: Values,
+}
+
+impl Axis {
+    pub(super) fn len(&self) -> u64 {
+        match &self.values {
+            Values::Listed(values) => values.len() as u64,
+            Values::Numbers(values) => values.len() as u64,
+            Values::Grid { count, .. } | Values::Random { count, .. } => *count,
+        }
+    }
+
+    /// As `--set` takes it, to the last bit.
+    pub(super) fn value(&self, index: u64) -> String {
+        let number = match self.values {
+            Values::Listed(ref values) => return values[index as usize].clone(),
+            Values::Numbers(ref values) => values[index as usize],
+            Values::Grid { from, step, .. } => from + index as f64 * step,
+            Values::Random { from, to, count, seed } => {
+                from + (to - from) * (index as f64 + unit_hash([seed, count, index])) / count as f64
+            }
+        };
+        (number + 0.0).to_string()
+    }
+
+    /// Without the noise in the last digits.
+    pub(super) fn tidy_value(&self, index: u64) -> String {
+        let value = self.value(index);
+        let tidy = value
+            .parse::<f64>()
+            .ok()
+            .filter(|_| !matches!(self.values, Values::Listed(_)))
+            .and_then(|number| format!("{number:.11e}").parse::<f64>().ok());
+        tidy.map_or(value, |number| if number.abs() < 1e-14 { 0.0 } else { number }.to_string())
+    }
+}
+
+pub(crate) struct Sweep {
+    pub(super) axes: Vec<Axis>,
+    pub warnings: Vec<String>,
+}
+
+/// The parameters that the case or the command line sweeps, even if `--set` pins them.
+pub(crate) fn swept_names<'a>(case: &'a Case, options: &'a Options) -> impl Iterator<Item = &'a str> {
+    let asked = options
+        .sweeps
+        .iter()
+        .map(|sweep| sweep.name.as_str())
+        .filter(|name| case.parameter_names().any(|known| known == *name));
+    case.root.table("sweep").unwrap_or_default().iter().map(|entry| entry.key.as_str()).chain(asked)
+}
+
+impl Sweep {
+    /// `None` if nothing is swept. A search looks at the geometry with or without the `bug`.
+    pub(crate) fn of(stage: &Stage<'_>, bug: bool) -> Result<Option<Self>> {
+        let (case, mut sweep) = (stage.case, Self { axes: Vec::new(), warnings: Vec::new() });
+        let pinned = |name: &str| case.settings.iter().any(|setting| setting.name == name);
+        for (place, name) in
+            swept_names(case, stage.options).enumerate().filter(|(_, name)| !pinned(name) && !stage.is_given_frame())
+        {
+            if sweep.axes.iter().any(|axis| axis.name == name) {
+                continue;
+            }
+            let asked = stage.options.sweeps.iter().rfind(|sweep| sweep.name == name);
+            let node = asked.map_or_else(|| Ok(case.root.table("sweep")?[place].node.clone()), from_command_line)?;
+            let moment = Moment { bug, ..case.last_moment() };
+            let values =
+                read(&node, &case.params(&case.moment(0)), stage.options.strategy, place as u64, &mut |from, to| {
+                    search::critical_values(stage, &moment, name, from, to, &mut sweep.warnings)
+                });
+            sweep.axes.push(Axis {
+                name: name.to_owned(),
+                values: values.map_err(|problem| node.blame(problem).context(format!("the sweep of `{name}`")))?,
+            });
+        }
+        if sweep.axes.is_empty() {
+            return Ok(None);
+        }
+        let frames =
+            sweep.axes.iter().fold(u64::from(case.frame_count()), |count, axis| count.saturating_mul(axis.len()));
+        limits::check("sweep points", frames, limits::SWEEP_POINTS).map_err(|problem| problem.key("sweep"))?;
+        require!(
+            !case.expects().is_empty(),
+            "sweep",
+            "a sweep with no [[expect]] checks nothing: the golden is of [params] alone"
+        );
+        Ok(Some(sweep))
+    }
+
+    pub(crate) fn len(&self) -> u64 {
+        self.axes.iter().map(Axis::len).product()
+    }
+
+    /// The point's place along each axis. The first axis changes fastest.
+    pub(super) fn places(&self, mut point: u64) -> impl Iterator<Item = (&Axis, u64)> {
+        self.axes.iter().map(move |axis| {
+            let place = point % axis.len();
+            point /= axis.len();
+            (axis, place)
+        })
+    }
+
+    pub(crate) fn point(&self, point: u64) -> Vec<Setting> {
+        self.places(point).map(|(axis, place)| Setting { name: axis.name.clone(), value: axis.value(place) }).collect()
+    }
+
+    pub(crate) fn tidy_point(&self, point: u64) -> Vec<Setting> {
+        self.places(point)
+            .map(|(axis, place)| Setting { name: axis.name.clone(), value: axis.tidy_value(place) })
+            .collect()
+    }
+}
+
+/// `from..to:step`, `from..to`, or `a,b,c`.
+fn from_command_line(sweep: &Setting) -> Result<Node> {
+    let parse = |text: &str| Setting { name: String::new(), value: text.to_owned() }.node();
+    let Some((from, rest)) = sweep.value.split_once("..") else {
+        return Ok(Node::unplaced(Value::List(sweep.value.split(',').map(parse).collect())));
+    };
+    let (to, step) = rest.trim_start_matches('=').split_once(':').map_or((rest, None), |(to, step)| (to, Some(step)));
+    let parts = [("from", Some(from)), ("to", Some(to)), ("step", step)]
+        .into_iter()
+        .filter_map(|(key, text)| Some((key, text?)));
+    let entry = |(key, text): (&str, &str)| crate::input::node::Entry {
+        key: key.to_owned(),
+        key_span: Default::default(),
+        node: parse(text),
+    };
+    if from.trim().is_empty() || to.trim().is_empty() {
+        return Err(problem!("`--sweep {sweep}` lacks an end").help("write name=from..to:step"));
+    }
+    Ok(Node::unplaced(Value::Table(parts.map(entry).collect())))
+}
+
+fn read(
+    node: &Node,
+    params: &Params,
+    strategy: Strategy,
+    salt: u64,
+    search: &mut dyn FnMut(f64, f64) -> Result<Vec<f64>>,
+) -> Result<Values> {
+    let mut range = match (deserialize::read(node, params)?, &params.substitute(node)?.value) {
+        (AxisKeys::Table(range), _) => range,
+        (AxisKeys::List(listed), Value::List(items)) if !listed.is_empty() => {
+            return Ok(Values::Listed(items.iter().map(ToString::to_string).collect()));
+        }
+        _ => return Err(problem!("it lists no values")),
+    };
+    if strategy.search || strategy.samples.is_some() {
+        range = RangeKeys { step: None, samples: strategy.samples, search: strategy.search, ..range };
+    }
+    let RangeKeys { from, to, .. } = range;
+    require!((to - from).is_finite(), "to", "the range is over the limit of what a number holds");
+    match (range.step, range.samples, range.search) {
+        (Some(step), None, false) => {
+            require!(step != 0.0, "step", "`step` is 0, so the sweep would never end");
+            require!((to - from) / step >= 0.0, "step", "a `step` of {step} leads away from {to}");
+            let count = ((to - from) / step * (1.0 + 1e-12) + 1e-9).floor() + 1.0;
+            limits::check("sweep points", count as u64, limits::SWEEP_POINTS)?;
+            Ok(Values::Grid { from, step, count: count as u64 })
+        }
+        (None, Some(count), false) => {
+            require!(count > 0, "samples", "`samples` must be at least 1");
+            Ok(Values::Random {
+                from,
+                to,
+                count,
+                seed: strategy.seed.unwrap_or(range.seed).wrapping_mul(64).wrapping_add(salt),
+            })
+        }
+        (None, None, true) => search(from.min(to), from.max(to)).map(Values::Numbers),
+        _ => Err(problem!("a range takes exactly one of `step`, `samples` and `search`")
+            .help("on the command line: from..to:step, --samples N or --search")),
+    }
+}
