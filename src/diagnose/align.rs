@@ -240,8 +240,11 @@ pub(super) fn align(image: &Frame, reference: &Frame) -> Option<Aligned> {
         warps.extend(candidates(1.0, DVec2::ZERO, true));
     }
     // Resampling blurs both pictures, which flatters their likeness; an exact fit is preferred.
-    let exact_first =
-        |(likeness, aligned): (f64, Aligned)| (likeness + if aligned.warp.snaps { 0.04 } else { 0.0 }, aligned);
+    // So is one with no crop, or a true offset would be taken for a crop.
+    let exact_first = |(likeness, aligned): (f64, Aligned)| {
+        let whole = if aligned.alignment.cropped || likeness < LEAST_LIKENESS / 2.0 { 0.0 } else { 0.15 };
+        (likeness + if aligned.warp.snaps { 0.04 + 5.0 * whole } else { whole }, aligned)
+    };
     let simple = best(warps.into_iter().filter_map(judged).map(exact_first).collect());
     if simple.as_ref().is_some_and(|(likeness, _)| *likeness > 0.8) {
         return simple.map(|(_, aligned)| aligned);

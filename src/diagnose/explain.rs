@@ -107,7 +107,8 @@ fn explain(start: &Pair<'_>, mut first: Option<Proposal>, diagnosis: &mut Diagno
         let repeats = diagnosis.findings.iter().any(|found| {
             found.cause == last.cause && found.fields.get("axis") == last.fields.get("axis") && found.area.is_none()
         });
-        if last.cause != "seam" && (repeats || gain < 0.03 * whole) {
+        let matters = gain >= 0.03 * whole || (gain >= 0.8 * cost && matches!(last.cause.as_str(), "offset" | "scale"));
+        if last.cause != "seam" && (repeats || !matters) {
             break;
         }
         let share = rounded(gain / whole / step.findings.len() as f64, 3);

@@ -13,6 +13,8 @@ pub(super) fn propose_blend_mode(pair: &Pair<'_>) -> Option<Proposal> {
     let scene = pair.hints.traceable_scene()?;
     let probes = crate::diagnose::pair::spread(&pair.differing, 64);
     let only = Only::new(scene.frame.size, probes.iter().copied());
+    let [drawn, _] = reference::bounds(scene, &Driver::EXACT, Some(&only));
+    probes.iter().all(|&pixel| pair.metric.cost(drawn[pixel], pair.image[pixel]) == 0).then_some(())?;
     let exchanges = [
         (BlendState::ALPHA_BLENDING, BlendState::PREMULTIPLIED_ALPHA_BLENDING, Tone::Premultiplied),
         (BlendState::PREMULTIPLIED_ALPHA_BLENDING, BlendState::ALPHA_BLENDING, Tone::Unpremultiplied),
@@ -23,6 +25,9 @@ pub(super) fn propose_blend_mode(pair: &Pair<'_>) -> Option<Proposal> {
         mended.draws[index].state.blend = *other;
         let [frame, _] = reference::bounds(&mended, &Driver::EXACT, Some(&only));
         probes.iter().all(|&pixel| pair.metric.cost(frame[pixel], pair.reference[pixel]) == 0).then_some(())?;
+        if let Some(fringe) = propose_fringe(pair) {
+            return Some(Proposal { predicted: pair.conceding(|_| true), ..fringe });
+        }
         let evidence = format!(
             "draw {} ({}) gives the reference with the other blend mode",
             index + 1,

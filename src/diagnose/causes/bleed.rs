@@ -66,11 +66,13 @@ fn by_color(pair: &Pair<'_>, pixel: Pixel) -> Option<Stray> {
 
 pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
     let probes = spread(&pair.differing, 16);
-    let strays: Vec<Stray> = match pair.hints.traceable_scene() {
-        Some(scene) => probes.iter().filter_map(|&pixel| traced(scene, pixel)).collect(),
-        None if pair.is_thin() => probes.iter().filter_map(|&pixel| by_color(pair, pixel)).collect(),
-        None => return None,
-    };
+    let scene = pair.hints.traceable_scene();
+    let mut strays: Vec<Stray> = probes.iter().filter_map(|&pixel| traced(scene?, pixel)).collect();
+    // On an exact tie the adapter may have read another texel than the trace does.
+    if strays.is_empty() && pair.is_thin() {
+        let not_a_gap = |stray: &Stray| Some(stray.color) != pair.hints.clear();
+        strays = probes.iter().filter_map(|&pixel| by_color(pair, pixel)).filter(not_a_gap).collect();
+    }
     let (color, _) =
         most_common(strays.iter().map(|stray| stray.color)).filter(|_| strays.len() * 4 >= probes.len() * 3)?;
     let Stray { texture, texel, wrapped, .. } = strays.iter().find(|stray| stray.color == color)?;

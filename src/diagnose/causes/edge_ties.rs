@@ -79,10 +79,15 @@ pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
                     .count()
                     >= 4
             };
+            // A tie runs right through its sprite; a part that moved leaves the detail beyond its ends in place.
+            let plain = |along: u32| {
+                lines.clone().all(|at| reference[axis.pixel(at, along)] == reference[axis.pixel(lines.start, along)])
+            };
+            let inner = axis.ranges(pair.bounds).1;
+            let runs_through = [along.start, along.end - 1].iter().all(|end| inner.contains(end) || plain(*end));
             let is_step = |at: &u32| {
-                (shifts[index][*at as usize] - shifts[index][*at as usize - 1]).signum() == wanted
-                    && detailed(*at)
-                    && detailed(*at - 1)
+                let step = shifts[index][*at as usize] - shifts[index][*at as usize - 1];
+                runs_through && step.signum() == wanted && detailed(*at) && detailed(*at - 1)
             };
             lines.skip(1).filter(is_step).map(|at| at + axis.place(pair.origin).0).collect::<Vec<u32>>()
         })

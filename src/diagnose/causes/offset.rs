@@ -107,7 +107,17 @@ pub(super) fn propose_part(pair: &Pair<'_>) -> Option<Proposal> {
         (warp.shift.abs().max_element() < f64::from(region.width.max(region.height)) * 0.75)
             .then(|| proposal(pair, warp, Some(region)))
     };
-    let proposals = regions.into_iter().filter(|region| region.width.min(region.height) >= 4).filter_map(fitting);
+    // Any patch of two flat colours half fits some shift; a part that moved fits nearly everywhere.
+    let complete = |proposal: &Proposal| {
+        let inside = |pixel: Pixel| {
+            proposal.finding.area.is_some_and(|area| area.contains(pixel.rect().moved(pair.origin).corner()))
+        };
+        let missed =
+            pair.share(|pixel| inside(pixel) && pair.metric.cost(pair.image[pixel], proposal.predicted[pixel]) > 32);
+        missed < 0.08 * pair.share(inside)
+    };
+    let proposals =
+        regions.into_iter().filter(|region| region.width.min(region.height) >= 4).filter_map(fitting).filter(complete);
     proposals.min_by_key(|proposal| pair.metric.total(pair.image, &proposal.predicted) as u64)
 }
 

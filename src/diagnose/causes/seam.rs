@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::color::{self, Hex};
 use crate::diagnose::Finding;
-use crate::diagnose::pair::{Axis, Pair, Proposal, most_common};
+use crate::diagnose::pair::{Axis, Pair, Proposal, contrast, most_common};
 use crate::frame::Frame;
 use crate::geometry::{Pixel, Rect};
 use crate::words::some_of;
@@ -85,11 +85,12 @@ fn lines(pair: &Pair<'_>, axis: Axis) -> Vec<Line> {
         let beyond = |by: i64| (own - axis.beside(pair.image, pixel, by)).dot(change) > 0.3 * change.length_squared();
         [-1, 1].iter().all(|side| (1..=reach).any(|by| beyond(side * by)))
     };
-    let least = if metric.noisy { 8.0 } else { 0.0 };
+    // Compression errs most beside strong edges.
+    let least = |pixel| if metric.noisy { 8.0 + f32::from(contrast(pair.reference, pixel, 1)) / 10.0 } else { 0.0 };
     let mut places = vec![Vec::new(); all.len()];
     for &pixel in &pair.differing {
         let (own, (at, along)) = (error(pixel, 0), axis.place(pixel));
-        if own > least
+        if own > least(pixel)
             && [-reach, reach]
                 .iter()
                 .all(|&by| error(pixel, by) < own / 2.0 || !all.contains(&((i64::from(at) + by) as u32)))

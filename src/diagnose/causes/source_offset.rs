@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::color::{self, Rgba};
+use crate::color::Rgba;
 use crate::diagnose::pair::{Pair, Proposal, spread};
 use crate::diagnose::{Finding, align};
 use crate::frame::Frame;
@@ -30,11 +30,7 @@ fn locate(patch: &Frame, atlas: &Frame) -> Option<i64> {
             probes.iter().map(|&(offset, seen)| (memory[start + offset], seen)).filter(|(texel, _)| texel[3] == 255);
         let quick =
             probes.iter().step_by(probes.len().div_ceil(8)).any(|&(offset, _)| memory[start + offset][3] == 255);
-        quick
-            .then(|| {
-                opaque.try_fold(0, |count, (texel, seen)| (color::distance(texel, seen) <= 1).then_some(count + 1))
-            })
-            .flatten()
+        quick.then(|| opaque.try_fold(0, |count, (texel, seen)| (texel == seen).then_some(count + 1))).flatten()
     };
     let found = (0..=starts).filter_map(|start| Some((matching(start)?, std::cmp::Reverse(start)))).max();
     found.filter(|(count, _)| count * 3 >= probes.len()).map(|(_, start)| start.0 as i64)

@@ -69,8 +69,12 @@ pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
         .filter(|&layout| fit(layout, &many) > 800 && size.height >= 4)?;
     let unknown = size.rect().pixels().filter(|&pixel| layout.source(pixel, size).is_none());
     let filler = most_common(unknown.take(20_000).map(|pixel| pair.image[pixel])).map_or([0; 4], |(color, _)| color);
-    let predicted =
-        Frame::from_fn(size, |pixel| layout.source(pixel, size).map_or(filler, |source| pair.reference[source]));
+    // A narrow strip of padding may hold anything; a wide one must be uniform, or it would excuse too much.
+    let narrow = (layout.read - layout.stored).abs() * 8 <= width;
+    let unknown = |pixel: Pixel| if narrow { pair.image[pixel] } else { filler };
+    let predicted = Frame::from_fn(size, |pixel| {
+        layout.source(pixel, size).map_or_else(|| unknown(pixel), |source| pair.reference[source])
+    });
     let extra = layout.read - layout.stored;
     Some(Proposal {
         finding: finding(extra, size.width).with(

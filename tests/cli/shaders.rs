@@ -1,0 +1,151 @@
+//! Users' shaders and vertex data.
+
+use crate::project::{Project, case};
+
+fn full(keys: &str, color: &str) -> String {
+    case(
+        [8, 8],
+        &format!(
+            "texture.t = {{ rows = ['a'], legend = {{ a = [10, 20, 30] }} }}\ndraw = [{{ kind = 'fullscreen', {keys} }}]\nexpect = [{{ kind = 'fill', color = {color} }}]"
+        ),
+    )
+}
+
+const BUFFERS: &str = "
+struct Inner { pad: f32, turn: mat3x3f, list: array<vec4f, 2> }
+struct Outer { flag: u32, inner: Inner }
+@group(2) @binding(1) var<uniform> outer: Outer;
+@group(0) @binding(4) var<storage> values: array<f32>;
+@id(7) override gain: f32 = 9.0;
+@fragment fn other() -> @location(0) vec4f { return vec4f(0.0); }
+@fragment fn paint() -> @location(0) vec4f {
+    return vec4f(outer.inner.turn[2].y, outer.inner.list[1].z, values[outer.flag] * gain, 255.0) / 255.0;
+}";
+const VALUES: &str = "shader = 'b.wgsl', fragment_entry = 'paint', constants.gain = 2, uniforms.values = [1, 2, 3], \
+    uniforms.outer = { flag = 2, inner = { pad = 0, turn = [[1, 2, 3], [4, 5, 6], [7, 8, 9]], list = [[0, 0, 0, 0], [10, 11, 12, 13]] } }";
+
+#[test]
+fn buffers_are_laid_out_by_reflection() {
+    let project = Project::with(&[("shaders/b.wgsl", BUFFERS), ("cases/a.toml", &full(VALUES, "[8, 12, 6]"))]);
+    project.run("run").exits(0);
+    project.run("run --adapter reference").exits(2).says("cannot run a case's own shader");
+    let mistakes = [
+        ("pad = 0, ", "", "lacks its member `pad`"),
+        ("flag = 2", "flag = 0.5", "`outer.flag` to be u32"),
+        ("uniforms.values", "uniforms.value", "did you mean `values`?"),
+        ("fragment_entry = 'paint', ", "", "other, paint"),
+    ];
+    for (from, to, words) in mistakes {
+        project.write("cases/a.toml", full(&VALUES.replace(from, to), "'red'"));
+        project.run("run").exits(2).says(words);
+    }
+}
+
+#[test]
+fn imports_and_includes_are_followed_and_blamed() {
+    let files = [
+        ("rendercheck.toml", "shader_paths = ['lib']"),
+        (
+            "lib/deep/x.wgsl",
+            "#define_import_path game::tint\nconst LEVEL = #{BASE};\nfn level() -> f32 {\n#ifdef LOUD\nreturn f32(LEVEL * 2);\n#else\nreturn 0.0;\n#endif\n}",
+        ),
+        ("lib/util/math.wesl", "@if(LOUD) const LEVEL = 20.0;\n@else const LEVEL = 0.0;"),
+        ("shaders/common.wgsl", "// included\nconst LEVEL = 30.0;"),
+        (
+            "shaders/a.wgsl",
+            "#import game::{\n  tint::{level as red},\n}\nimport package::util::math;\n#include \"common.wgsl\"\n\
+            @fragment fn paint() -> @location(0) vec4f { return vec4f(red(), math::LEVEL, LEVEL, 255.0) / 255.0; }",
+        ),
+    ];
+    let project = Project::with(&files);
+    project.write(
+        "cases/a.toml",
+        full("shader = 'a.wgsl', defines = { LOUD = true, BASE = 5 }", "[10, 20, 30]").replace("'off'", "'exact'"),
+    );
+    project.run("bless").exits(0);
+    project.write("shaders/common.wgsl", "// included\nconst LEVEL = 31.0;");
+    project.run("run").exits(1).says("shaders/common.wgsl changed");
+    project.write("lib/deep/x.wgsl", files[1].1.replace("LEVEL * 2", "LEVL * 2"));
+    project.run("run").exits(2).says("x.wgsl:5").says("LEVL");
+}
+
+#[test]
+fn opengl_glsl_runs_unedited() {
+    let project = Project::with(&[
+        (
+            "shaders/a.vert",
+            "#version 330 core\nin vec3 aPos;\nin vec2 aTexCoord;\nout vec4 tint;\nout vec2 uv;\nuniform mat4 mvp;\nvoid main() { uv = aTexCoord; tint = vec4(2.0); gl_Position = mvp * vec4(aPos, 1.0); }",
+        ),
+        (
+            "shaders/a.frag",
+            "#version 330 core\nin vec2 uv;\nin vec4 tint;\nout vec4 color;\nuniform sampler2D image;\nlayout(std140) uniform Style { float gain; };\nvoid main() { color = texture(image, uv) * tint * gain; }",
+        ),
+        (
+            "cases/a.toml",
+            &full(
+                "shader = 'a.frag', vertex_shader = 'a.vert', bind.image = 't', uniforms = { mvp = '@view-projection', gain = 2 }",
+                "[40, 80, 120]",
+            ),
+        ),
+    ]);
+    project.run("run").exits(0);
+    project.write(
+        "shaders/a.frag",
+        "#version 450\nlayout(location = 0) out vec4 color;\nvoid main() { color = missing; }",
+    );
+    project.run("run").exits(2).says("a.frag:3");
+}
+
+#[test]
+fn spirv_runs() {
+    let project = Project::with(&[(
+        "cases/a.toml",
+        &full("shader = 'a.spv', uniforms.tint = [0.2, 0.4, 0.6, 1]", "[51, 102, 153]"),
+    )]);
+    project.write("shaders/a.spv", include_bytes!("tint.spv"));
+    project.run("run").exits(0);
+}
+
+#[test]
+fn a_wgpu_validation_error_is_that_cases_error() {
+    let shader = "@fragment fn paint() -> @location(0) vec4u { return vec4u(1); }";
+    let project = Project::with(&[
+        ("shaders/a.wgsl", shader),
+        ("cases/a.toml", &full("shader = 'a.wgsl'", "'red'")),
+        ("cases/b.toml", &full("color = 'red'", "'red'")),
+    ]);
+    project.run("run -j1").exits(2).says("cannot draw this").says("1 passed");
+}
+
+#[test]
+fn meshes_come_from_raw_buffers_and_gltf_and_can_be_instanced() {
+    let project = Project::new();
+    let corners = [[1.0f32, 2.0], [1.0, 5.0], [5.0, 2.0], [5.0, 5.0]];
+    project.write("cases/dump.bin", bytemuck::cast_slice(&corners.map(|[x, y]| [x, y, 0.0, 1.0, 0.0, 0.0, 1.0])));
+    project.write("cases/order.bin", bytemuck::cast_slice(&[0u16, 1, 2, 2, 1, 3]));
+    project.write("cases/quad.gltf", r#"{ "asset": { "version": "2.0" }, "scenes": [{ "nodes": [0] }], "nodes": [{ "mesh": 0, "translation": [2, 0, 0] }],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0, "COLOR_0": 1 }, "mode": 5 }] }], "buffers": [{ "uri": "dump.bin", "byteLength": 112 }],
+        "bufferViews": [{ "buffer": 0, "byteLength": 112, "byteStride": 28 }],
+        "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3", "min": [1, 2, 0], "max": [5, 5, 0] },
+                      { "bufferView": 0, "byteOffset": 12, "componentType": 5126, "count": 4, "type": "VEC4" }] }"#);
+    project.write("shaders/a.wgsl", "@group(0) @binding(0) var<uniform> m: mat4x4f;\n\
+        @vertex fn v(@location(0) position: vec2f, @location(3) step: u32) -> @builtin(position) vec4f { return m * vec4f(position.x + f32(step), position.y, 0.0, 1.0); }\n\
+        @fragment fn f() -> @location(0) vec4f { return vec4f(1.0, 0.0, 0.0, 1.0); }");
+    let raw = "file = 'dump.bin', index_file = 'order.bin', index_format = 'uint16', layout = { stride = 28, attributes = [{ name = 'position', format = 'float32x3' }, { name = 'color', format = 'float32x4' }] }";
+    let instanced =
+        format!("{raw}, shader = 'a.wgsl', uniforms.m = '@view-projection', instance_attributes.step = [0, 3]");
+    for (name, keys, bounds, most) in [
+        ("raw", raw, [1, 2, 4, 3], 1),
+        ("gltf", "file = 'quad.gltf'", [3, 2, 4, 3], 1),
+        ("instanced", &instanced, [1, 2, 7, 3], 2),
+    ] {
+        let expect = format!(
+            "expect = [{{ kind = 'bounds', color = 'red', equals = {bounds:?} }}, {{ kind = 'overdraw', max = {most} }}]"
+        );
+        project.write(
+            &format!("cases/{name}.toml"),
+            case([8, 8], &format!("draw = [{{ kind = 'mesh', {keys} }}]\n{expect}")),
+        );
+    }
+    assert_eq!(project.run("run --format json").exits(0).json()["cases"][1]["checks"][1]["measured"], 2);
+}

@@ -1,0 +1,178 @@
+//! Causes, on faults that were really drawn and on edited pictures.
+
+use image::{RgbaImage, imageops};
+use serde_json::{Value, json};
+
+use crate::project::{Project, shipped};
+
+/// What each gallery case's mechanism is, in the contract's terms. Z-fighting has none.
+const GALLERY: &[(&str, &str)] = &[
+    ("anti-aliased-seam", "seam"),
+    ("atlas-bleed-linear", "bleed"),
+    ("atlas-bleed-tie", "bleed"),
+    ("bgra", "channel-swap"),
+    ("dark-fringe", "alpha"),
+    ("double-blend", "double-blend"),
+    ("half-pixel-blur", "offset"),
+    ("half-pixel-seam", "offset"),
+    ("layout-rounding", "seam"),
+    ("line-ends", "cracks"),
+    ("mip-seam", "bleed"),
+    ("msaa-bleed", "bleed"),
+    ("nearest-ties", "edge-ties"),
+    ("nine-slice-seam", "seam"),
+    ("precision-seam", "seam"),
+    ("premultiplied-alpha", "alpha"),
+    ("projection-off-by-one", "scale"),
+    ("row-stride", "stride"),
+    ("scissor-rounding", "seam"),
+    ("source-offset", "source-offset"),
+    ("srgb-never", "srgb"),
+    ("srgb-twice", "srgb"),
+    ("t-junction", "cracks"),
+    ("wrap-bleed", "bleed"),
+    ("y-flip", "flip"),
+    ("z-fighting", "unexplained"),
+];
+
+#[track_caller]
+fn assert_has(finding: &Value, wanted: Value) {
+    for (key, value) in wanted.as_object().unwrap() {
+        let near = finding[key].as_f64().zip(value.as_f64()).is_some_and(|(a, b)| (a - b).abs() <= 0.05);
+        assert!(near || finding[key] == *value, "{key} should be {value} in {finding}");
+    }
+}
+
+#[test]
+fn each_gallery_fault_is_named() {
+    let project = Project::new();
+    let findings = |name: &str| {
+        let mut command = project.command("triage --bug --format json --out out");
+        crate::project::Said::by(command.arg(shipped(&format!("cases/gallery/{name}.toml")))).exits(1).json()["findings"].clone()
+    };
+    let wrong: Vec<_> = GALLERY
+        .iter()
+        .map(|(name, cause)| (name, cause, findings(name)))
+        .filter(|(_, cause, found)| found[0]["cause"] != **cause)
+        .collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+    assert_has(&findings("half-pixel-seam")[0], json!({ "dx": -0.5, "dy": -0.5 }));
+    assert_has(&findings("half-pixel-seam")[1], json!({ "cause": "seam", "axis": "column", "at": 23 }));
+    // 16 + 32 × 16 is texel 528, which is (0, 11) in an atlas 48 wide.
+    assert_has(
+        &findings("source-offset")[0],
+        json!({ "read": [0, 11], "expected": [16, 32], "rect_width_as_stride": true }),
+    );
+    assert_has(&findings("row-stride")[0], json!({ "extra_pixels": -3, "padding_256": true }));
+}
+
+/// Overlapping discs, so that there are edges in every direction.
+fn picture() -> RgbaImage {
+    let mut random = fastrand::Rng::with_seed(4);
+    let discs: Vec<[u32; 6]> = (0..60).map(|_| [160, 120, 20, 200, 200, 200].map(|most| random.u32(..most))).collect();
+    RgbaImage::from_fn(160, 120, |x, y| {
+        let disc =
+            discs.iter().find(|disc| x.abs_diff(disc[0]).pow(2) + y.abs_diff(disc[1]).pow(2) < (disc[2] + 3).pow(2));
+        disc.map_or([60, 70, 90, 255], |disc| [disc[3] as u8, disc[4] as u8, disc[5] as u8, 255]).into()
+    })
+}
+
+fn with_seam() -> RgbaImage {
+    let mut image = picture();
+    (0..120).for_each(|y| image[(47, y)] = [255; 4].into());
+    image
+}
+
+fn pictures() -> Project {
+    let project = Project::new();
+    picture().save(project.path("good.png")).unwrap();
+    with_seam().save(project.path("seam.png")).unwrap();
+    project
+}
+
+#[test]
+fn a_seam_is_found_through_a_crop_an_enlargement_jpeg_or_alone() {
+    let project = pictures();
+    imageops::crop_imm(&with_seam(), 5, 3, 150, 110).to_image().save(project.path("crop.png")).unwrap();
+    imageops::resize(&with_seam(), 480, 360, imageops::Nearest).save(project.path("big.png")).unwrap();
+    imageops::resize(&with_seam(), 200, 150, imageops::Triangle).save(project.path("scaled.png")).unwrap();
+    image::DynamicImage::from(with_seam()).into_rgb8().save(project.path("seam.jpg")).unwrap();
+    for name in ["seam.png", "crop.png", "big.png", "scaled.png", "seam.jpg"] {
+        assert_has(
+            &project.json(&format!("triage {name} --reference good.png"))["findings"][0],
+            json!({ "cause": "seam", "axis": "column", "at": 47 }),
+        );
+    }
+    assert_has(
+        &project.json("triage crop.png --reference good.png")["alignment"],
+        json!({ "origin": [5.0, 3.0], "cropped": true }),
+    );
+    assert_has(&project.json("triage seam.png")["findings"][0], json!({ "cause": "seam", "at": 47 }));
+    project.run("triage good.png").exits(0);
+    image::DynamicImage::from(picture()).into_rgb8().save(project.path("good.jpg")).unwrap();
+    project.run("triage good.jpg --reference good.png").exits(0).says("lossy compression");
+}
+
+#[test]
+fn new_content_is_unexplained() {
+    let (project, mut image) = (pictures(), picture());
+    imageops::replace(&mut image, &RgbaImage::from_pixel(20, 14, [250, 9, 130, 255].into()), 30, 40);
+    image.save(project.path("new.png")).unwrap();
+    assert_has(
+        &project.json("triage new.png --reference good.png")["findings"][0],
+        json!({ "cause": "unexplained", "rect": [30, 40, 20, 14] }),
+    );
+}
+
+#[test]
+fn before_and_after_are_weighed_and_a_starter_case_fails() {
+    let project = pictures();
+    project.run("triage good.png --before seam.png --reference good.png").exits(0).says("verdict: fixed");
+    project
+        .run("triage seam.png --before good.png --reference good.png")
+        .exits(1)
+        .says("made worse")
+        .says("look swapped");
+    project.run("triage seam.png --starter --out bug").exits(1);
+    assert!(project.text("bug/report.md").contains("seam at column 47"));
+    project.run("run bug/case.toml").exits(1).says("no-seam");
+    project.write("bug/frame.png", project.read("good.png"));
+    project.run("run bug/case.toml").exits(0);
+}
+
+#[test]
+fn before_may_be_a_git_revision() {
+    let project = Project::with(&[("cases/a.toml", crate::project::RECT)]);
+    project.run("bless").exits(0);
+    for arguments in ["init -q", "add golden", "-c user.name=test -c user.email=test@example.invalid commit -qm first"]
+    {
+        assert!(
+            std::process::Command::new("git")
+                .args(arguments.split(' '))
+                .current_dir(project.path(""))
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+    project.write("cases/a.toml", crate::project::RECT.replace("x = 2", "x = 3"));
+    project.run("bless").exits(0);
+    project.run("triage cases/a.toml --before HEAD").says("Before 6, After 0");
+    project.run("triage cases/a.toml --before nowhere").exits(2).says("neither a file nor a git revision");
+}
+
+#[test]
+fn compare_counts_the_same_streamed_or_whole_and_walks_folders() {
+    let project = Project::with(&[("a/note.txt", ""), ("b/note.txt", "")]);
+    let mut image = imageops::resize(&picture(), 1280, 960, imageops::Nearest);
+    ["a/x.png", "a/only.png"].iter().for_each(|name| image.save(project.path(name)).unwrap());
+    (100..900).for_each(|y| image[(700, y)].0[0] ^= 128);
+    image.save(project.path("b/x.png")).unwrap();
+    for flags in ["", " --out out"] {
+        let compared = project.json(&format!("compare a/x.png b/x.png{flags}"));
+        assert_has(&compared, json!({ "differing": 800, "max_difference": 128 }));
+        assert_has(&compared["findings"][0], json!({ "cause": "seam", "at": 700, "from": 100, "to": 899 }));
+    }
+    project.run("compare a b").exits(1).says("only.png is not in b").says("0 of 2");
+    project.run("compare a a").exits(0);
+}
