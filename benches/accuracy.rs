@@ -178,8 +178,10 @@ fn triage(folder: &Path, seed: u64) -> image::ImageResult<()> {
         let first = support::json(
             folder,
             &format!("triage {name}{}", if how == "lone" { "" } else { " --reference good.png" }),
-        )["findings"][0]
-            .take();
+        )["findings"]
+            .get(0)
+            .cloned()
+            .unwrap_or_default();
         let agrees = |(key, value): (&String, &Value)| {
             first[key] == *value
                 || first[key]

@@ -1,6 +1,6 @@
 //! Child processes that can be ended together with everything they started.
 
-use std::io::Read;
+use std::io::{Read, Write};
 use std::process::Command;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -31,6 +31,13 @@ pub(crate) fn exit_now(code: i32) -> ! {
     }
     #[cfg(not(unix))]
     std::process::exit(code)
+}
+
+pub(crate) fn word_panics_plainly() {
+    std::panic::set_hook(Box::new(|panic| {
+        let place = panic.location().map(|place| format!(" at {place}")).unwrap_or_default();
+        let _ = writeln!(std::io::stderr(), "internal error{place}: {}", panic.payload_as_str().unwrap_or("unknown"));
+    }));
 }
 
 /// The end of what a child prints, however much that is.

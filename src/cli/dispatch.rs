@@ -18,10 +18,7 @@ pub fn command_line() -> ExitCode {
     worker::serve_if_asked();
     let cli = Cli::parse();
     let output = Output(cli.global.format);
-    std::panic::set_hook(Box::new(|panic| {
-        let place = panic.location().map(|place| format!(" at {place}")).unwrap_or_default();
-        Output::error(&format!("internal error{place}: {}\n", panic.payload_as_str().unwrap_or("unknown")));
-    }));
+    crate::process::word_panics_plainly();
     let ended = std::panic::catch_unwind(|| execute(&cli, output))
         .unwrap_or_else(|_| Err(anyhow::anyhow!("rendercheck itself is at fault; please report it")));
     ExitCode::from(ended.unwrap_or_else(|error| {

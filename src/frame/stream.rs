@@ -62,7 +62,7 @@ pub(crate) fn compare(reference: &[u8], image: &[u8]) -> Option<Streamed> {
         });
         let (mut keeper, mut difference) =
             (Keeper { size, kept: None, pixels: Default::default() }, Difference::default());
-        let (mut recent, mut spare): (VecDeque<(usize, [Vec<Rgba>; 2])>, _) = (VecDeque::new(), Vec::new());
+        let (mut recent, mut spare) = (VecDeque::new(), Vec::new());
         for (top, rows) in bands {
             let own = read_band(&mut image, std::mem::take(&mut spare), width, rows)?;
             let pair = [incoming.recv().ok()?, own];

@@ -6,8 +6,6 @@
 
 use std::collections::BTreeMap;
 
-use glam::DVec2;
-
 use crate::frame::Frame;
 use crate::geometry::Pixel;
 use crate::render::reference::{self, Driver, Latitude, Only};
@@ -15,7 +13,7 @@ use crate::scene::{Primitive, Scene};
 use crate::timing;
 
 /// With this many pixels left after the common drivers, the rare ones cannot save the frame.
-const HOPELESS: usize = 512;
+const HOPELESS: usize = 128;
 
 #[derive(Default)]
 pub(crate) struct Forgiveness {
@@ -46,13 +44,9 @@ fn drivers(scene: &Scene) -> [Vec<(Driver, &'static str)>; 2] {
     };
     let mut common = vec![(Driver { latitude: Latitude::Rounding, ..base }, "rounding"), (base, "filter precision")];
     common.extend(
-        with_lines(base)
-            .skip(1)
-            .chain([8, 4].into_iter().flat_map(|bits| snapping(bits, DVec2::ZERO)).flat_map(with_lines)),
+        with_lines(base).skip(1).chain([8, 4].into_iter().flat_map(|bits| snapping(bits, 0)).flat_map(with_lines)),
     );
-    let nudges = [DVec2::ONE, DVec2::NEG_ONE, DVec2::new(1.0, -1.0), DVec2::new(-1.0, 1.0)];
-    let rare =
-        nudges.into_iter().flat_map(|nudge| [8, 4].map(|bits| snapping(bits, nudge))).flatten().flat_map(with_lines);
+    let rare = (1..=8).flat_map(|nudge| [8, 4].map(|bits| snapping(bits, nudge))).flatten().flat_map(with_lines);
     [common, rare.collect()]
 }
 

@@ -51,7 +51,7 @@ pub(crate) fn page(results: &Results, json: &str, review: bool) -> String {
                 }
                 script #results type="application/json" { (embedded(json)) }
                 script #extras type="application/json" { (embedded(&extras.to_string())) }
-                script { "\"use strict\";\n" @for script in SCRIPTS { (PreEscaped(script)) } }
+                script type="module" { @for script in SCRIPTS { (PreEscaped(script)) } }
             }
         }
     };

@@ -72,9 +72,7 @@ pub(crate) fn serve_if_asked() {
     if std::env::var_os(VARIABLE).is_none() {
         return;
     }
-    std::panic::set_hook(Box::new(|panic| {
-        eprintln!("internal error: {}", panic.payload_as_str().unwrap_or("unknown"))
-    }));
+    process::word_panics_plainly();
     keep_freed_memory();
     let (sender, orders) = std::sync::mpsc::channel();
     // However the main process ends, the pipe closes; this thread notices even if a driver hangs.

@@ -169,6 +169,6 @@ fn audit_names_what_a_weak_case_misses() {
         ("cases/blank.toml", "size = [4, 4]\ntolerance.channel = 9"),
     ]);
     project.run("bless").exits(0);
-    let said = project.run("audit").exits(1).says("a whole-pixel offset went unnoticed").says("satisfied by draw 1");
+    let said = project.run("audit").exits(1).says("a vertical flip went unnoticed").says("satisfied by draw 1");
     said.says("tolerance = 20 where 0 would do").says("channel = 9 where 0 would do").says("the golden is all #000000");
 }

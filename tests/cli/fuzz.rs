@@ -60,13 +60,9 @@ fn mutated_cases_never_crash_a_worker() {
         let output = project.command("run --format json --adapter reference").output().unwrap();
         let results: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
         assert_eq!(results["cases"].as_array().unwrap().len(), texts.len() * 4);
-        for case in results["cases"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(|case| case["error"]["message"].as_str().is_some_and(|message| message.contains("crashed")))
-        {
-            panic!("{}\n{}", case["error"], project.text(case["file"].as_str().unwrap()));
+        for case in results["cases"].as_array().unwrap() {
+            let crashed = case["error"].to_string().contains("crashed");
+            assert!(!crashed, "{}\n{}", case["error"], project.text(case["file"].as_str().unwrap()));
         }
     }
 }

@@ -16,7 +16,11 @@ pub(crate) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
         crate::color::distance(near, pair.reference[pixel]) < crate::color::distance(near, behind)
     };
     let around = |pixel: Pixel| {
-        (-1..=1).flat_map(|dy| (-1..=1).map(move |dx| (dx, dy))).filter(|&(dx, dy)| like_it(pixel, dx, dy)).count() - 1
+        (-1..=1)
+            .flat_map(|dy| (-1..=1).map(move |dx| (dx, dy)))
+            .filter(|&(dx, dy)| like_it(pixel, dx, dy))
+            .count()
+            .saturating_sub(1)
     };
     let is_background = pair.hints.clear().is_none_or(|clear| clear == behind);
     let (inside, at_ends) =

@@ -100,9 +100,10 @@ pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
         );
     let convincing = doubled.iter().chain(&dropped).any(|lines| !lines.is_empty())
         && pair.share(|pixel| predicted[pixel] == pair.image[pixel]) > 0.85;
+    let evidence = "whole lines show their neighbour's texels, unblended".to_owned();
+    // On the tie itself, each triangle may fall its own way.
     convincing.then(|| Proposal {
-        finding: finding(doubled, dropped)
-            .with("whole lines show their neighbour's texels, unblended".to_owned(), Some(pair.area())),
-        predicted,
+        finding: finding(doubled, dropped).with(evidence, Some(pair.area())),
+        predicted: pair.conceding(from_neighbour),
     })
 }

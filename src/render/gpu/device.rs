@@ -45,6 +45,9 @@ impl Gpu {
             }
         }));
         device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
+        // wgpu's own start-up uploads must be over before its objects are counted.
+        queue.submit([]);
+        let _ = device.poll(wgpu::PollType::wait_indefinitely());
         Self {
             info,
             baseline: objects(&device),

@@ -43,6 +43,9 @@ pub(super) struct Pipelines {
     modules: HashMap<String, wgpu::ShaderModule>,
 }
 
+/// A module, one of its entry points, and the override constants for it.
+type Entry<'a> = (wgpu::ShaderModule, &'a str, Vec<(&'a str, f64)>);
+
 fn signature(program: &Program) -> String {
     let stages =
         [&program.vertex, &program.fragment].map(|stage| (&stage.module.digest, &stage.entry, &stage.constants));
@@ -103,7 +106,7 @@ impl Pipelines {
         let layout = |array_stride, step_mode, attributes| {
             Some(wgpu::VertexBufferLayout { array_stride, step_mode, attributes })
         };
-        let ([vertex, fragment], buffers): ([(_, &str, Vec<(&str, f64)>); 2], Vec<_>) = match &draw.program {
+        let ([vertex, fragment], buffers): ([Entry<'_>; 2], Vec<_>) = match &draw.program {
             Some(program) => {
                 let stages = [&program.vertex, &program.fragment].map(|Stage { module, entry, constants }| {
                     let compiled = self.module(device, &module.digest, &module.file, || {

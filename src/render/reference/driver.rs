@@ -6,8 +6,8 @@ use glam::{DVec2, Vec4};
 pub(crate) struct Driver {
     /// Vertices snap to this many bits below a pixel. Vulkan demands at least 4; most have 8.
     pub subpixel_bits: u32,
-    /// The f32 error of the viewport transform, in units of its largest possible size.
-    pub nudge: DVec2,
+    /// Picks which way each vertex's f32 error falls, which decides a tie in snapping. 0 is no error.
+    pub nudge: u64,
     /// Whether it cuts primitives at the viewport, and snaps the new corners, or has a guard band.
     pub clips_to_viewport: bool,
     pub interpolates_snapped: bool,
@@ -27,12 +27,24 @@ pub(crate) enum Latitude {
 impl Driver {
     pub(crate) const EXACT: Self = Self {
         subpixel_bits: 8,
-        nudge: DVec2::ZERO,
+        nudge: 0,
         clips_to_viewport: false,
         interpolates_snapped: false,
         diamond_lines: false,
         latitude: Latitude::None,
     };
+
+    /// In units of the largest likely error. A position always gets the same, so meshes stay watertight.
+    pub(super) fn nudge_at(&self, at: DVec2) -> DVec2 {
+        if self.nudge == 0 {
+            return DVec2::ZERO;
+        }
+        let [x, y] = (at * 64.0).round().as_i64vec2().to_array().map(|coordinate| coordinate as u64);
+        // Each odd pick is the opposite of the next, so both ways of every tie are tried.
+        let bits =
+            (crate::input::params::unit_hash([self.nudge.div_ceil(2), x, y]) * 4.0) as u64 ^ (self.nudge % 2 * 3);
+        DVec2::new((bits & 1) as f64, (bits >> 1) as f64) * 4.0 - 2.0
+    }
 
     pub(super) fn is_exact(&self) -> bool {
         self.latitude == Latitude::None

@@ -114,7 +114,15 @@ impl Setup<'_> {
                 uv: vertex.uv.as_dvec2(),
             }
         };
-        let clipped = self.clipped(indices.iter().map(corner).collect());
+        let whole: Vec<Corner> = indices.iter().map(corner).collect();
+        // Values are interpolated over the whole triangle, unless part of it is behind the eye.
+        let in_front =
+            |corners: &[Corner; 3]| corners.iter().all(|corner| corner.clip.w > corner.clip.abs().max_element() * 1e-6);
+        let uncut = <[Corner; 3]>::try_from(&whole[..])
+            .ok()
+            .filter(in_front)
+            .map(|corners| corners.map(|corner| self.placed(&corner)));
+        let clipped = self.clipped(whole);
         let placed: Vec<(DVec2, Values)> = clipped.iter().map(|corner| self.placed(corner)).collect();
         match (self.draw.primitive, &placed[..]) {
             (Primitive::Points, &[(at, values)]) => {
@@ -123,52 +131,50 @@ impl Setup<'_> {
             }
             (Primitive::Lines, &[from, to]) => self.line(from, to),
             (Primitive::Triangles, [first, rest @ ..]) => {
-                rest.windows(2).filter_map(|pair| self.triangle([*first, pair[0], pair[1]])).collect()
+                rest.windows(2).filter_map(|pair| self.triangle([*first, pair[0], pair[1]], uncut)).collect()
             }
             _ => Vec::new(),
         }
     }
 
-    /// Sutherland and Hodgman's algorithm; a line or point is a polygon that is not closed.
+    /// Whether a line is widened first, and its rectangle then cut at the viewport like any polygon.
+    fn cuts_widened_lines(&self) -> bool {
+        let Driver { clips_to_viewport, interpolates_snapped, diamond_lines, .. } = *self.driver;
+        clips_to_viewport && interpolates_snapped && !diamond_lines && self.draw.primitive == Primitive::Lines
+    }
+
     fn clipped(&self, mut corners: Vec<Corner>) -> Vec<Corner> {
         let Viewport { width, height, .. } = self.draw.state.viewport;
-        let reach = |side: f32| if self.driver.clips_to_viewport { 1.0 } else { GUARD_BAND / f64::from(side.max(1.0)) };
-        let sides = [DVec4::X, -DVec4::X]
-            .map(|side| side.with_w(reach(width)))
-            .into_iter()
-            .chain([DVec4::Y, -DVec4::Y].map(|side| side.with_w(reach(height))));
-        for plane in [DVec4::Z, DVec4::W - DVec4::Z].into_iter().chain(sides) {
-            let inside = |corner: &Corner| plane.dot(corner.clip);
-            if corners.iter().all(|corner| inside(corner) >= 0.0) {
-                continue;
-            }
-            let mut kept = Vec::new();
-            for (index, a) in corners.iter().enumerate() {
-                kept.extend((inside(a) >= 0.0).then_some(*a));
-                let closing = corners.first().filter(|_| self.draw.primitive == Primitive::Triangles);
-                if let Some(b) = corners.get(index + 1).or(closing).filter(|b| (inside(a) >= 0.0) != (inside(b) >= 0.0))
-                {
-                    // Always from the inside out, so that neighbours get the very same corner.
-                    let (a, b) = if inside(a) >= 0.0 { (a, b) } else { (b, a) };
-                    let t = inside(a) / (inside(a) - inside(b));
-                    kept.push(Corner {
-                        clip: a.clip.lerp(b.clip, t),
-                        color: a.color.lerp(b.color, t),
-                        uv: a.uv.lerp(b.uv, t),
-                    });
-                }
-            }
-            corners = kept;
+        let tight = self.driver.clips_to_viewport && !self.cuts_widened_lines();
+        let reach = |side: f32| if tight { 1.0 } else { GUARD_BAND / f64::from(side.max(1.0)) };
+        let sides = [(DVec4::X, width), (-DVec4::X, width), (DVec4::Y, height), (-DVec4::Y, height)];
+        let between = |a: Corner, b: Corner, t| Corner {
+            clip: a.clip.lerp(b.clip, t),
+            color: a.color.lerp(b.color, t),
+            uv: a.uv.lerp(b.uv, t),
+        };
+        for plane in [DVec4::Z, DVec4::W - DVec4::Z].into_iter().chain(sides.map(|(way, side)| way.with_w(reach(side))))
+        {
+            corners =
+                cut(corners, self.draw.primitive == Primitive::Triangles, |corner| plane.dot(corner.clip), between);
         }
         corners.retain(|corner| corner.clip.w > 0.0);
         corners
     }
 
+    /// Adds the error of working out a position in f32.
+    fn nudged(&self, at: DVec2) -> DVec2 {
+        let Viewport { width, height, .. } = self.draw.state.viewport;
+        let error = (at.abs() + f64::from(width.max(height))) * f64::from(f32::EPSILON);
+        at + error * self.driver.nudge_at(at)
+    }
+
     fn placed(&self, corner: &Corner) -> (DVec2, Values) {
         let (viewport, w) = (self.draw.state.viewport, corner.clip.w);
-        let at = viewport.to_pixels(corner.clip);
-        let error = (at.abs() + f64::from(viewport.width.max(viewport.height))) * f64::from(f32::EPSILON);
-        (at + self.driver.nudge * error, [corner.color / w, corner.uv.extend(1.0).extend(corner.clip.z) / w])
+        (
+            self.nudged(viewport.to_pixels(corner.clip)),
+            [corner.color / w, corner.uv.extend(1.0).extend(corner.clip.z) / w],
+        )
     }
 
     fn snapped(&self, at: DVec2) -> DVec2 {
@@ -176,12 +182,14 @@ impl Setup<'_> {
         (at * steps).map(f64::round_ties_even) / steps
     }
 
-    fn triangle(&self, corners: [(DVec2, Values); 3]) -> Option<Triangle> {
-        let (exact, snapped) = (corners.map(|(at, _)| at), corners.map(|(at, _)| self.snapped(at)));
+    fn triangle(&self, piece: [(DVec2, Values); 3], uncut: Option<[(DVec2, Values); 3]>) -> Option<Triangle> {
+        let (snapped, corners) = (piece.map(|(at, _)| self.snapped(at)), uncut.unwrap_or(piece));
         let area = |[a, b, c]: [DVec2; 3]| (b - a).perp_dot(c - a);
         // With y down, a counter-clockwise triangle has a negative area.
         let face = if area(snapped) < 0.0 { wgpu::Face::Front } else { wgpu::Face::Back };
-        let [a, b, c] = if self.driver.interpolates_snapped || area(exact) == 0.0 { snapped } else { exact };
+        let (exact, rounded) = (corners.map(|(at, _)| at), corners.map(|(at, _)| self.snapped(at)));
+        let choices = if self.driver.interpolates_snapped { [rounded, exact] } else { [exact, rounded] };
+        let [a, b, c] = choices.into_iter().find(|&choice| area(choice) != 0.0)?;
         let [to_b, to_c] =
             [1, 2].map(|i| combine(corners[i].1, corners[0].1, |to, from| (to - from) / area([a, b, c])));
         let across = combine(to_b, to_c, |to_b, to_c| to_b * (c.y - a.y) - to_c * (b.y - a.y));
@@ -208,14 +216,39 @@ impl Setup<'_> {
     }
 
     fn quad(&self, [a, b]: [DVec2; 2], half_width: DVec2, plane: Plane, line: Option<[DVec2; 2]>) -> Vec<Triangle> {
-        let corners = if self.driver.interpolates_snapped {
-            [a - half_width, a + half_width, b - half_width, b + half_width].map(|corner| self.snapped(corner))
-        } else {
-            let [a, b, half_width] = [a, b, half_width].map(|part| self.snapped(part));
-            [a - half_width, a + half_width, b - half_width, b + half_width]
-        };
-        corners.windows(3).filter_map(|three| wound([three[0], three[1], three[2]], plane, line)).collect()
+        let rectangle =
+            |[a, b, half_width]: [DVec2; 3]| vec![a - half_width, a + half_width, b + half_width, b - half_width];
+        let parts = [a, b, half_width];
+        let mut corners =
+            rectangle(if self.driver.interpolates_snapped { parts } else { parts.map(|part| self.snapped(part)) });
+        if self.cuts_widened_lines() {
+            let Viewport { x, y, width, height } = self.draw.state.viewport;
+            for (way, edge) in [(DVec2::X, x), (-DVec2::X, -x - width), (DVec2::Y, y), (-DVec2::Y, -y - height)] {
+                corners = cut(corners, true, |at| way.dot(at) - f64::from(edge), DVec2::lerp);
+            }
+            corners = corners.into_iter().map(|at| self.nudged(at)).collect();
+        }
+        let fan = corners.windows(2).skip(1).map(|pair| [corners[0], pair[0], pair[1]].map(|at| self.snapped(at)));
+        fan.filter_map(|three| wound(three, plane, line)).collect()
     }
+}
+
+/// One step of Sutherland and Hodgman's algorithm: keeps what is `inside` by 0 or more.
+fn cut<T: Copy>(corners: Vec<T>, closed: bool, inside: impl Fn(T) -> f64, between: impl Fn(T, T, f64) -> T) -> Vec<T> {
+    if corners.iter().all(|&corner| inside(corner) >= 0.0) {
+        return corners;
+    }
+    let mut kept = Vec::new();
+    for (index, &a) in corners.iter().enumerate() {
+        kept.extend((inside(a) >= 0.0).then_some(a));
+        let next = corners.get(index + 1).or(corners.first().filter(|_| closed));
+        if let Some(&b) = next.filter(|&&b| (inside(a) >= 0.0) != (inside(b) >= 0.0)) {
+            // Always from the inside out, so that neighbours get the very same corner.
+            let (a, b) = if inside(a) >= 0.0 { (a, b) } else { (b, a) };
+            kept.push(between(a, b, inside(a) / (inside(a) - inside(b))));
+        }
+    }
+    kept
 }
 
 fn wound(snapped: [DVec2; 3], plane: Plane, line: Option<[DVec2; 2]>) -> Option<Triangle> {
