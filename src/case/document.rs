@@ -152,7 +152,10 @@ impl Case {
     pub(crate) fn params(&self, moment: &Moment) -> Params {
         let mut params = self.written.clone();
         moment.settings.iter().for_each(|setting| params.set(&setting.name, setting.node()));
-        let recorded = self.inputs.iter().take_while(|(from, _)| *from <= moment.frame).map(|(_, entry)| entry);
+        // An input at frame 0 is a starting value, which `--set` or a sweep replaces like any other.
+        let replaced = |entry: &Entry| moment.settings.iter().any(|setting| setting.name == entry.key);
+        let reached = self.inputs.iter().take_while(|(from, _)| *from <= moment.frame);
+        let recorded = reached.filter(|(from, entry)| *from > 0 || !replaced(entry)).map(|(_, entry)| entry);
         let bug = if moment.bug { self.root.table("bug").unwrap_or_default() } else { &[] };
         recorded.chain(bug).for_each(|entry| params.set(&entry.key, entry.node.clone()));
         if let Some(frames) = &self.about.frames {

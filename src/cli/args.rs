@@ -164,7 +164,7 @@ pub(super) struct Run {
     #[command(flatten)]
     pub overrides: Overrides,
     /// Judge this image instead of drawing the one case named
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["sweep", "bug", "search", "samples", "repeat"])]
     pub image: Option<PathBuf>,
     /// Sweep a parameter over a range, or over a list as name=a,b,c
     #[arg(long, value_name = "NAME=FROM..TO:STEP")]

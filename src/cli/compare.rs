@@ -44,15 +44,13 @@ pub(super) fn compare(args: &Compare, output: Output) -> Result<u8> {
 
 fn pair(a: &Path, b: &Path, out: Option<&Path>) -> Result<Compared> {
     let name = paths::shown(b);
+    if let Some(streamed) = out.is_none().then(|| stream::compare(a, b)).flatten()
+        && let Some(diagnosis) = streamed.excerpt.as_ref().map_or(Some(Diagnosis::default()), diagnose::excerpt)
+    {
+        return Ok(described(&name, &streamed.difference, None, &diagnosis));
+    }
     let bytes = [paths::read(a, limits::FILE_BYTES)?, paths::read(b, limits::FILE_BYTES)?];
     let hints = Hints { lossy: bytes.iter().any(|bytes| decode::is_lossy(bytes)), ..Hints::default() };
-    if let Some(streamed) = out.is_none().then(|| stream::compare(&bytes[0], &bytes[1])).flatten() {
-        let diagnosis =
-            streamed.excerpt.as_ref().map_or(Some(Diagnosis::default()), |excerpt| diagnose::excerpt(excerpt, &hints));
-        if let Some(diagnosis) = diagnosis {
-            return Ok(described(&name, &streamed.difference, None, &diagnosis));
-        }
-    }
     let (reference, image) = rayon::join(|| decode::decode(&bytes[0], a), || decode::decode(&bytes[1], b));
     let (reference, image) = (Arc::new(reference?), Arc::new(image?));
     let resized = (reference.size() != image.size()).then_some([&*reference, &*image]);

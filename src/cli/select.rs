@@ -26,6 +26,8 @@ pub(super) struct Selected {
     pub results: Results,
     /// How many cases the filters left, in all shards together.
     matched: usize,
+    /// The cases of other shards, with their suite's root.
+    elsewhere: Vec<(PathBuf, CaseFile)>,
 }
 
 fn matches(name: &str, filter: &str) -> bool {
@@ -41,17 +43,19 @@ pub(super) fn select(selection: &Selection) -> Selected {
     let discover::Found { mut suites, problems } = discover::discover(&selection.paths);
     let (mut results, mut names) =
         (Results { errors: problems, shard: selection.shard, ..Results::default() }, Vec::new());
-    for (_, cases) in &mut suites {
+    let mut elsewhere = Vec::new();
+    for (suite, cases) in &mut suites {
         let found = cases.len();
         cases.retain(|case| {
             selection.filter.is_empty() || selection.filter.iter().any(|filter| matches(&case.name, filter))
         });
         results.filtered_out += found - cases.len();
         names.extend(cases.iter().map(|case| case.name.clone()));
-        cases.retain(|case| selection.shard.is_none_or(|shard| shard.holds(&case.name)));
+        let others = cases.extract_if(.., |case| selection.shard.is_some_and(|shard| !shard.holds(&case.name)));
+        elsewhere.extend(others.map(|case| (suite.root.clone(), case)));
     }
     results.selection = selection.shard.map(|_| paths::digest(format!("{names:?}{:?}", selection.tag).as_bytes()));
-    Selected { suites, results, matched: names.len() }
+    Selected { suites, results, matched: names.len(), elsewhere }
 }
 
 impl Selected {
@@ -65,10 +69,15 @@ impl Selected {
 
     /// What is wrong with the command line, now that the cases have been read. A shard may be empty.
     pub(super) fn verify(&self, results: &Results, options: &Options) -> Vec<Problem> {
-        if results.shard.is_some() && self.matched > 0 {
-            return Vec::new();
+        let mut cases: Vec<Outcome> = Vec::new();
+        if results.cases.is_empty() || !unknown_parameters(results.cases.iter(), options).is_empty() {
+            let tagged =
+                |case: &Outcome| options.tags.is_empty() || case.tags.iter().any(|tag| options.tags.contains(tag));
+            cases.extend(
+                self.elsewhere.iter().map(|(root, case)| header(root, case).unwrap_or_default()).filter(tagged),
+            );
         }
-        if results.cases.is_empty() {
+        if results.cases.is_empty() && cases.is_empty() {
             let help = if results.filtered_out > 0 {
                 "check --filter and --tag"
             } else {
@@ -76,13 +85,20 @@ impl Selected {
             };
             return results.errors.is_empty().then(|| problem!("no case matched").help(help)).into_iter().collect();
         }
-        unknown_parameters(&results.cases, options)
+        unknown_parameters(results.cases.iter().chain(&cases), options)
     }
 }
 
-fn unknown_parameters(cases: &[Outcome], options: &Options) -> Vec<Problem> {
-    let known: BTreeSet<&String> = cases.iter().flat_map(|case| &case.parameters).collect();
-    let unread = cases.iter().all(|case| case.error.is_some());
+/// A case's tags and parameters, without running it.
+fn header(root: &Path, case: &CaseFile) -> Result<Outcome> {
+    let loaded = crate::case::Case::load(Suite::open(root)?.into(), &case.path, &[])?;
+    let tags = loaded.about.tags.iter().map(|tag| tag.0.clone()).collect();
+    Ok(Outcome { tags, parameters: loaded.parameter_names().map(str::to_owned).collect(), ..Outcome::default() })
+}
+
+fn unknown_parameters<'a>(mut cases: impl Iterator<Item = &'a Outcome> + Clone, options: &Options) -> Vec<Problem> {
+    let known: BTreeSet<&String> = cases.clone().flat_map(|case| &case.parameters).collect();
+    let unread = cases.all(|case| case.error.is_some());
     let unknown =
         options.settings.iter().chain(&options.sweeps).filter(|setting| !known.contains(&setting.name) && !unread);
     unknown.map(|setting| Problem::unknown("parameter", &setting.name, &known).context("on the command line")).collect()
@@ -145,9 +161,7 @@ pub(super) fn run_one(
         Options { settings: overrides.set.clone(), bug: overrides.bug, ..global.options(task(&suite, &case)) };
     if !options.settings.is_empty() {
         // Checked before anything is written.
-        let loaded = crate::case::Case::load(Suite::open(&suite.root)?.into(), &case.path, &[])?;
-        let known = Outcome { parameters: loaded.parameter_names().map(str::to_owned).collect(), ..Outcome::default() };
-        unknown_parameters(&[known], &options).into_iter().next().map_or(Ok(()), Err)?;
+        unknown_parameters([header(&suite.root, &case)?].iter(), &options).into_iter().next().map_or(Ok(()), Err)?;
     }
     Pool::run_one(&suite, &case, &options)
 }

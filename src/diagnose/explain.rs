@@ -108,7 +108,9 @@ fn explain(start: &Pair<'_>, mut first: Option<Proposal>, diagnosis: &mut Diagno
             found.cause == last.cause && found.fields.get("axis") == last.fields.get("axis") && found.area.is_none()
         });
         let matters = gain >= 0.03 * whole || (gain >= 0.8 * cost && matches!(last.cause.as_str(), "offset" | "scale"));
-        if last.cause != "seam" && (repeats || !matters) {
+        // Transparent texels blend into a sprite that has moved: a symptom, not a second fault.
+        let symptom = last.fields.get("kind").is_some_and(|kind| kind == "fringe") && has_moved(diagnosis);
+        if last.cause != "seam" && (repeats || symptom || !matters) {
             break;
         }
         let share = rounded(gain / whole / step.findings.len() as f64, 3);
@@ -130,6 +132,10 @@ fn explain(start: &Pair<'_>, mut first: Option<Proposal>, diagnosis: &mut Diagno
     diagnosis.severity = if diagnosis.findings.is_empty() { 0.0 } else { whole / image.size().area() as f64 };
 }
 
+fn has_moved(diagnosis: &Diagnosis) -> bool {
+    diagnosis.findings.iter().any(|finding| matches!(finding.cause.as_str(), "offset" | "scale"))
+}
+
 fn account_for_the_rest(rest: &Pair<'_>, share: f64, diagnosis: &mut Diagnosis) {
     if rest.metric.noisy {
         let levels = noise::level(rest);
@@ -141,8 +147,7 @@ fn account_for_the_rest(rest: &Pair<'_>, share: f64, diagnosis: &mut Diagnosis) 
     let area =
         if rest.metric.noisy { noise::beyond_noise(rest) } else { Some(rest.area()).filter(|area| area.area() > 0) };
     let Some(area) = area.filter(|_| diagnosis.findings.is_empty() || share > 0.02) else { return };
-    let moved = diagnosis.findings.iter().any(|finding| matches!(finding.cause.as_str(), "offset" | "scale"));
-    if moved
+    if has_moved(diagnosis)
         && share < 0.5
         && rest.share(|pixel| {
             contrast(rest.reference, pixel, 1) >= rest.metric.distance(rest.image[pixel], rest.reference[pixel]) / 2
@@ -273,8 +278,9 @@ fn faint(pair: &Pair<'_>, deep_difference: bool) -> Option<Finding> {
 }
 
 /// The diagnosis, if seams in the excerpt are all there is. Other causes need the whole frames.
-pub(crate) fn excerpt(excerpt: &Excerpt, hints: &Hints) -> Option<Diagnosis> {
-    let pair = Pair::new(&excerpt.image, &excerpt.reference, Metric::CLEAN, hints, excerpt.corner);
+pub(crate) fn excerpt(excerpt: &Excerpt) -> Option<Diagnosis> {
+    let hints = Hints::default();
+    let pair = Pair::new(&excerpt.image, &excerpt.reference, Metric::CLEAN, &hints, excerpt.corner);
     let Proposal { finding, predicted } =
         seam::propose(&pair).filter(|_| pair.bounds.width.min(pair.bounds.height) <= 2)?;
     (pair.metric.total(pair.image, &predicted) == 0.0)

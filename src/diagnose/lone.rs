@@ -17,6 +17,12 @@ fn ridge(frame: &Frame, axis: Axis, pixel: Pixel, width: i64) -> Vec4 {
     before.min(after).max(Vec4::ZERO) + before.max(after).min(Vec4::ZERO)
 }
 
+/// How much darker a line is than any blend of its two sides, as a gap between two colours is.
+fn dip(frame: &Frame, axis: Axis, pixel: Pixel, width: i64) -> f32 {
+    let [before, own, after] = [-1, 0, width].map(|by| axis.beside(frame, pixel, by).truncate().element_sum());
+    before.min(after) - own
+}
+
 /// Lines that stand out the same way along nearly all of `rect`.
 pub(crate) fn seams_across(frame: &Frame, rect: Rect, tolerance: u8) -> Vec<Finding> {
     let least = f32::from(tolerance) + 3.0;
@@ -32,6 +38,9 @@ pub(crate) fn seams_across(frame: &Frame, rect: Rect, tolerance: u8) -> Vec<Find
             let consistent =
                 (0..4).flat_map(|channel| [(channel, 1.0), (channel, -1.0)]).map(agreeing).max().unwrap_or(0) * 10
                     >= ridges.len() * 9;
+            let dips =
+                along.clone().filter(|&along| dip(frame, axis, axis.pixel(at, along), width.into()) >= 4.0 * least);
+            let consistent = consistent || dips.count() * 10 >= ridges.len() * 9;
             let overlaps = found.last().is_some_and(|last| last.at + last.width > at);
             if !overlaps && (consistent || (width == 1 && is_veiled(frame, axis, at, along.clone(), least.max(8.0)))) {
                 found.push(Line {

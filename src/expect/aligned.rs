@@ -103,6 +103,21 @@ impl Assertion for Aligned {
                 ..Verdict::fail(message, rect)
             });
         }
+        // A pattern that is a whole period off fits everywhere but along its first row or column.
+        let slack = (4.0 + 255.0 * (dx.abs() + dy.abs() + 2.0 * home.fract().element_sum())) as u8;
+        let absent = |texel: &Pixel| {
+            let (wanted, found) = (search.image[*texel], subject.frame[texel.rect().moved(rect.corner()).corner()]);
+            wanted[3] == 255 && color::distance(wanted, found) > slack.saturating_add(subject.tolerance)
+        };
+        let mut rim = Rect::new(0, 0, size.width, 1).pixels().chain(Rect::new(0, 0, 1, size.height).pixels());
+        if dx.abs().max(dy.abs()) <= within
+            && let Some(texel) = rim.find(absent)
+        {
+            let message = format!(
+                "expected `{name}` at {place}, found its pattern there but not its texel {texel}: it is a whole period off, or hidden"
+            );
+            return Ok(Verdict::fail(message, rect));
+        }
         Ok(match dx.abs().max(dy.abs()) <= within {
             true => Verdict::pass(format!("`{name}` is at {place}, to within {within} px"), rect),
             false => Verdict {

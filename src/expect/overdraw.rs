@@ -28,19 +28,24 @@ fn add_red(draw: &mut Draw, count: u8) {
     draw.state.color_write = [true; 4];
 }
 
-/// A scene whose red channel is the number of times each pixel was drawn.
-fn counting(scene: &Scene) -> Result<Scene> {
+/// A scene whose red channel is the number of times each pixel was drawn. Under MSAA that is the
+/// mean of its samples, so green also marks any sample that was drawn more than `max` times.
+fn counting(scene: &Scene, max: u8) -> Result<Scene> {
+    let uses_stencil = scene.draws.iter().any(|draw| draw.target.is_none() && draw.state.stencil.is_some());
     let mut probe = scene.clone();
-    probe.frame = Surface { format: Format::Rgba, clear: Vec4::W, samples: 1, ..scene.frame };
+    probe.frame = Surface { format: Format::Rgba, clear: Vec4::W, ..scene.frame };
     let mut counted: Vec<&mut Draw> =
         probe.draws.iter_mut().filter(|draw| draw.target.is_none() && draw.state.color_write.contains(&true)).collect();
-    if counted.iter().all(|draw| draw.program.is_none()) {
+    if scene.frame.samples == 1 && counted.iter().all(|draw| draw.program.is_none()) {
         counted.iter_mut().for_each(|draw| add_red(draw, 1));
         return Ok(probe);
     }
     // A user's shader writes what it likes, so count in the stencil and paint that out bit by bit.
-    let uses_stencil = scene.draws.iter().any(|draw| draw.target.is_none() && draw.state.stencil.is_some());
-    require!(!uses_stencil, "kind", "`overdraw` cannot count a frame that uses both its own shader and the stencil");
+    require!(
+        !uses_stencil,
+        "kind",
+        "`overdraw` cannot count a frame that uses the stencil along with MSAA or its own shader"
+    );
     let stencil = |face, read_mask| Some(Stencil { face, reference: 0, read_mask, write_mask: 255 });
     for draw in counted {
         draw.state.color_write = [false; 4];
@@ -54,6 +59,12 @@ fn counting(scene: &Scene) -> Result<Scene> {
             stencil(StencilFaceState { compare: CompareFunction::NotEqual, ..StencilFaceState::IGNORE }, bit);
         probe.draws.push(painter);
     }
+    let mut marker = Draw::fullscreen(scene.frame.size);
+    marker.state.color_write = [false, true, false, false];
+    marker.state.stencil =
+        stencil(StencilFaceState { compare: CompareFunction::Less, ..StencilFaceState::IGNORE }, 255)
+            .map(|test| Stencil { reference: max, ..test });
+    probe.draws.push(marker);
     if !probe.depth_format.has_stencil_aspect() {
         probe.depth_format = wgpu::TextureFormat::Depth24PlusStencil8;
     }
@@ -64,10 +75,11 @@ impl Assertion for Overdraw {
     fn check(self, subject: &mut Subject<'_>) -> Result<Verdict> {
         let (scene, rect, max) = (subject.drawn_scene()?, subject.area(self.rect, "rect")?, self.max);
         require!(max < 255, "max", "counting stops at 255, so `max` must be less");
-        let counts = subject.world.draw(&counting(scene)?)?;
-        let most = rect.pixels().map(|pixel| counts[pixel][0]).max().unwrap_or(0);
+        let counts = subject.world.draw(&counting(scene, max)?)?;
+        let count = |pixel| counts[pixel][0].max(if counts[pixel][1] > 0 { max + 1 } else { 0 });
+        let most = rect.pixels().map(count).max().unwrap_or(0);
         let times = |count: u8| crate::words::plural(count.into(), "time");
-        Ok(match Tally::of(rect.pixels().filter(|&pixel| counts[pixel][0] > max)) {
+        Ok(match Tally::of(rect.pixels().filter(|&pixel| count(pixel) > max)) {
             None => Verdict::pass(format!("no pixel of {rect} is drawn more than {}", times(most)), rect),
             Some(wrong) => Verdict::fail(
                 format!(

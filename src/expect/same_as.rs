@@ -32,7 +32,12 @@ pub(super) struct Compared<const SAME: bool> {
 
 impl<const SAME: bool> Assertion for Compared<SAME> {
     fn check(self, subject: &mut Subject<'_>) -> Result<Verdict> {
-        let case = subject.case;
+        let (case, itself) = (subject.case, subject.drawn && self.adapter == Some(AdapterChoice::Auto));
+        require!(
+            !itself,
+            "adapter",
+            "`auto` is the adapter that drew this frame, so this checks nothing; name another"
+        );
         let mut ask = |other: Other, key| subject.world.other(&other).map_err(|problem| problem.key(key));
         let (name, other) = match (self.image, self.case, self.renderer, self.adapter) {
             (Some(image), None, None, None) => {

@@ -1,7 +1,9 @@
 //! Compares two PNGs as they are decoded, on two threads, without holding either whole.
 
 use std::collections::VecDeque;
-use std::io::Cursor;
+use std::fs::File;
+use std::io::BufReader;
+use std::path::Path;
 use std::sync::mpsc;
 
 use super::Frame;
@@ -29,10 +31,11 @@ pub(crate) struct Streamed {
     pub excerpt: Option<Excerpt>,
 }
 
-type Reader<'a> = png::Reader<Cursor<&'a [u8]>>;
+type Reader = png::Reader<BufReader<File>>;
 
-fn open(bytes: &[u8]) -> Option<(Reader<'_>, Size)> {
-    let mut decoder = png::Decoder::new(Cursor::new(bytes));
+fn open(path: &Path) -> Option<(Reader, Size)> {
+    let file = path.is_file().then(|| File::open(path).ok())??;
+    let mut decoder = png::Decoder::new(BufReader::with_capacity(1 << 16, file));
     decoder.set_transformations(png::Transformations::ALPHA);
     let reader = decoder.read_info().ok()?;
     let size = limits::check_size(Size::new(reader.info().width, reader.info().height)).ok()?;
@@ -40,14 +43,14 @@ fn open(bytes: &[u8]) -> Option<(Reader<'_>, Size)> {
     (plain && size.area() >= WORTHWHILE).then_some((reader, size))
 }
 
-fn read_band(reader: &mut Reader<'_>, mut band: Vec<Rgba>, width: usize, rows: usize) -> Option<Vec<Rgba>> {
+fn read_band(reader: &mut Reader, mut band: Vec<Rgba>, width: usize, rows: usize) -> Option<Vec<Rgba>> {
     band.resize(width * rows, [0; 4]);
     band.chunks_mut(width).try_for_each(|row| reader.read_row(row.as_flattened_mut()).ok().flatten().map(drop))?;
     Some(band)
 }
 
 /// `None` if the files must be decoded whole: another layout, an error, or widespread differences.
-pub(crate) fn compare(reference: &[u8], image: &[u8]) -> Option<Streamed> {
+pub(crate) fn compare(reference: &Path, image: &Path) -> Option<Streamed> {
     let ((mut reference, size), (mut image, other_size)) = (open(reference)?, open(image)?);
     let (width, height) = (size.width as usize, size.height as usize);
     let bands = (0..height).step_by(BAND).map(move |top| (top, BAND.min(height - top)));

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::sidecar::Sidecar;
 use crate::case::Case;
 use crate::frame::{Frame, decode, encode};
+use crate::input::source::Source;
 use crate::paths::{self, Durability};
 use crate::problem::{Problem, Result, problem};
 use crate::suite::Suite;
@@ -105,8 +106,26 @@ pub(crate) fn orphans(suite: &Suite, known: &HashSet<&str>) -> Vec<PathBuf> {
             && !owners().any(|owner| suite.case_file(owner).is_some())
     };
     let mut orphans: Vec<PathBuf> = files(suite).filter(is_orphan).collect();
+    if !orphans.is_empty() {
+        keep_those_named(suite, &mut orphans);
+    }
     orphans.sort();
     orphans
+}
+
+/// A picture that some case names, as its reference say, is in use. Even a broken case's text counts.
+fn keep_those_named(suite: &Suite, orphans: &mut Vec<PathBuf>) {
+    let folder = if suite.cases.is_dir() { &suite.cases } else { &suite.root };
+    let files =
+        walkdir::WalkDir::new(folder).follow_links(true).into_iter().flatten().map(walkdir::DirEntry::into_path);
+    let cases = files.filter(|path| paths::has_extension(path, "toml") && !path.starts_with(&suite.golden));
+    for text in cases.filter_map(|path| Some(Source::read(&path).ok()?.text.replace("\\\\", "/").replace('\\', "/"))) {
+        let named =
+            |orphan: &PathBuf| text.contains(&paths::relative(orphan, suite.golden.parent().unwrap_or(&suite.golden)));
+        if text.contains(".png") {
+            orphans.retain(|orphan| !named(orphan));
+        }
+    }
 }
 
 /// Also removes the folders that this leaves empty.

@@ -159,6 +159,8 @@ fn syntax_problem(source: &Source, error: &toml::de::Error) -> Problem {
         invalid.help("the line has a typographic dash; TOML needs a plain minus (-)")
     } else if location.text.contains(['\u{a0}', '\u{200b}', '\u{202f}', '\u{3000}', '\u{feff}']) {
         invalid.help("the line has a non-breaking or invisible space; type it again with plain spaces")
+    } else if location.text.starts_with("```") {
+        invalid.help("delete the Markdown fences around the text")
     } else if location.text.contains('\\') {
         invalid.help("a backslash in double quotes starts an escape; write paths with / or in single quotes")
     } else if location.text.replace(' ', "").contains("=#") {

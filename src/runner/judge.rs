@@ -289,6 +289,10 @@ fn settle_status(stage: &Stage<'_>, outcome: &mut Outcome, judgement: &Judgement
     // A missing golden is not the known failure, and must not hide that it has gone.
     let mismatch =
         judgement.written.goldens.iter().any(|golden| golden.picture().is_some() && !golden.check.verdict.pass);
+    // Nor is a bug that goes unnoticed, or flakiness.
+    if outcome.failed_checks().any(|check| matches!(check.kind.as_str(), "bug" | "repeat")) {
+        return;
+    }
     if mismatch || outcome.fails_assertions() {
         outcome.status = Status::Xfail;
     } else if !failed {

@@ -281,7 +281,8 @@ impl World for View<'_, '_> {
     }
 
     fn varies(&self) -> bool {
-        self.stage.case.frame_count() > 1 || sweep::swept_names(self.stage.case, self.stage.options).next().is_some()
+        let swept = sweep::swept_names(self.stage.case, self.stage.options).next().is_some();
+        (swept || self.stage.case.frame_count() > 1) && !self.stage.is_given_frame()
     }
 
     fn other(&mut self, other: &Other) -> Result<Arc<Frame>> {

@@ -10,6 +10,14 @@ use crate::suite::files::Files;
 /// Names the sampler half of a combined `sampler2D`.
 pub(super) const SAMPLER_SUFFIX: &str = "_rcsampler";
 
+struct Adapter<'a> {
+    is_vertex: bool,
+    next_binding: u32,
+    /// Names by location; empty for a location that the shader chose itself.
+    attributes: Vec<String>,
+    varyings: &'a mut Vec<String>,
+}
+
 /// `varyings` holds the names that pass between the stages, in the order of their locations.
 pub(super) fn read(
     path: &Path,
@@ -17,57 +25,95 @@ pub(super) fn read(
     varyings: &mut Vec<String>,
     files: &Files,
 ) -> Result<Vec<Line>> {
-    let written = Includer::new(files, false)
-        .read(path, 0, &mut |line| Ok(!line.text.contains("_include") || !line.text.contains("#extension")))?;
+    let is_needless = |code: &str| {
+        ["#version", "precision ", "#extension GL_GOOGLE_include"].iter().any(|start| code.starts_with(start))
+    };
+    let written = Includer::new(files, false).read(path, 0, &mut |line| Ok(!is_needless(line.text.trim_start())))?;
     let is_vertex = stage == naga::ShaderStage::Vertex;
     // Far from any binding that a shader chooses for itself, and apart for the two stages.
-    let mut bindings = if is_vertex { 500.. } else { 700.. };
-    let mut binding = || format!("layout(set = 0, binding = {})", bindings.next().unwrap_or_default());
-    let (mut lines, mut outer_locations) = (Vec::new(), 0);
-    for mut line in written {
-        let code = line.text.trim().to_owned();
-        let (layout, declaration) =
-            if code.starts_with("layout") { code.split_once(')').unwrap_or(("", &code)) } else { ("", code.as_str()) };
-        let words: Vec<&str> =
-            declaration.split_whitespace().filter(|word| !matches!(*word, "lowp" | "mediump" | "highp")).collect();
-        let name = words.last().map_or("", |word| word.trim_end_matches(';'));
-        let direction = words
+    let mut adapter =
+        Adapter { is_vertex, next_binding: if is_vertex { 500 } else { 700 }, attributes: Vec::new(), varyings };
+    let mentions = |word: &str| written.iter().any(|line| line.text.contains(word));
+    let legacy = [
+        ("gl_FragColor", "layout(location = 0) out vec4 rc_color;\n#define gl_FragColor rc_color"),
+        ("texture2D(", "#define texture2D(s, at) texture(s, at)"),
+    ];
+    let prelude =
+        ["#version 450"].into_iter().chain(legacy.into_iter().filter(|(word, _)| mentions(word)).map(|(_, text)| text));
+    let retexted = |line: &Line, text: String| {
+        let mut line = line.clone();
+        line.text = text;
+        line
+    };
+    let mut lines: Vec<Line> =
+        written.first().map(|first| retexted(first, prelude.collect::<Vec<_>>().join("\n"))).into_iter().collect();
+    lines.extend(
+        written
             .iter()
-            .take(3)
-            .find(|word| matches!(**word, "in" | "out"))
-            .filter(|_| code.ends_with(';') && !declaration.contains(['(', ')']));
-        match (&words[..], direction) {
-            (["#version", ..], _) => line.text = "#version 450".to_owned(),
-            (["uniform", "sampler2D", _], _) => {
-                line.text = format!(
-                    "{} uniform texture2D {name}; {} uniform sampler {name}{SAMPLER_SUFFIX};",
-                    binding(),
-                    binding()
-                );
-                lines.push(line.clone());
-                line.text = format!("#define {name} sampler2D({name}, {name}{SAMPLER_SUFFIX})");
-            }
-            (["uniform", ..], _) if layout.contains("binding") || layout.contains("push_constant") => {}
-            (["uniform", members @ ..], _) if code.ends_with(';') && !code.contains('{') => {
-                line.text = format!("{} uniform Loose{} {{ {} }};", binding(), lines.len(), members.join(" "));
-            }
-            (["uniform", ..], _) => line.text = format!("{} {declaration}", binding()),
-            (_, Some(&direction)) if (direction == "out") == is_vertex && !layout.contains("location") => {
-                if !varyings.iter().any(|known| known == name) {
-                    varyings.push(name.to_owned());
-                }
-                line.text = format!(
-                    "layout(location = {}) {declaration}",
-                    varyings.iter().take_while(|known| *known != name).count()
-                );
-            }
-            (_, Some(_)) if !layout.contains("location") => {
-                line.text = format!("layout(location = {outer_locations}) {declaration}");
-                outer_locations += 1;
-            }
-            _ => {}
-        }
-        lines.push(line);
-    }
+            .map(|line| adapter.rewritten(line.text.trim()).map_or_else(|| line.clone(), |text| retexted(line, text))),
+    );
     Ok(lines)
+}
+
+impl Adapter<'_> {
+    fn binding(&mut self) -> String {
+        self.next_binding += 1;
+        format!("layout(set = 0, binding = {}) uniform", self.next_binding)
+    }
+
+    /// `None` if the line can stay as it is.
+    fn rewritten(&mut self, code: &str) -> Option<String> {
+        let (layout, declaration) = if code.starts_with("layout") { code.split_once(')')? } else { ("", code) };
+        let bare = declaration.split(['=', ';']).next()?;
+        let words: Vec<&str> =
+            bare.split_whitespace().filter(|word| !matches!(*word, "lowp" | "mediump" | "highp")).collect();
+        let (name, block) = (*words.last()?, format!("Loose{}", self.next_binding));
+        Some(match words[..] {
+            ["uniform", "sampler2D", _] => {
+                let (texture, sampler) = (self.binding(), self.binding());
+                format!(
+                    "{texture} texture2D {name}; {sampler} sampler {name}{SAMPLER_SUFFIX};\n#define {name} sampler2D({name}, {name}{SAMPLER_SUFFIX})"
+                )
+            }
+            ["uniform", ..] if layout.contains("binding") || layout.contains("push_constant") => return None,
+            ["uniform", "bool", _] => {
+                format!("{} {block} {{ uint {name}; }};\n#define {name} ({name} != 0u)", self.binding())
+            }
+            ["uniform", ref members @ ..] if code.ends_with(';') && !code.contains('{') => {
+                format!("{} {block} {{ {}; }};", self.binding(), members.join(" "))
+            }
+            ["uniform", ..] => declaration.replacen("uniform", &self.binding(), 1),
+            _ if code.ends_with(';') && !declaration.contains(['(', ')']) => self.located(layout, &words)?,
+            _ => return None,
+        })
+    }
+
+    fn located(&mut self, layout: &str, words: &[&str]) -> Option<String> {
+        let place = words.iter().take(3).position(|word| matches!(*word, "in" | "out" | "attribute" | "varying"))?;
+        let is_out = words[place] == "out" || (words[place] == "varying" && self.is_vertex);
+        let name = words[words.len() - 1];
+        let names = match (is_out, self.is_vertex) {
+            (false, true) => &mut self.attributes,
+            (true, false) => &mut Vec::new(),
+            _ => &mut *self.varyings,
+        };
+        if let Some((_, after)) = layout.split_once("location") {
+            let chosen: usize = after
+                .trim_start_matches([' ', '='])
+                .split([',', ' '])
+                .next()?
+                .parse()
+                .ok()
+                .filter(|chosen| *chosen < 64)?;
+            names.resize(names.len().max(chosen + 1), String::new());
+            names[chosen] = name.to_owned();
+            return None;
+        }
+        if !names.iter().any(|known| known == name) {
+            names.push(name.to_owned());
+        }
+        let location = names.iter().position(|known| known == name)?;
+        let (before, after) = (words[..place].join(" "), words[place + 1..].join(" "));
+        Some(format!("layout(location = {location}) {before} {} {after};", if is_out { "out" } else { "in" }))
+    }
 }

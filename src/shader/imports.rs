@@ -150,6 +150,7 @@ impl Linker<'_> {
         let tokens = text::tokens(&lines);
         let text = |at: usize| tokens.get(at).map_or("", |token| token.text.as_str());
         let (mut edits, mut at, mut in_struct) = (Vec::new(), 0, false);
+        let locals = local_names(&tokens);
         while at < tokens.len() {
             in_struct = text(at) == "struct" || (in_struct && text(at) != "}");
             let mut last = at;
@@ -160,7 +161,12 @@ impl Linker<'_> {
             let is_keyword_argument =
                 before(1) == "(" && before(3) == "@" && matches!(before(2), "builtin" | "interpolate");
             let is_member = before(1) == "." || (in_struct && text(at + 1) == ":");
-            if (tokens[at].is_word() || last > at) && before(1) != "@" && !is_keyword_argument && !is_member {
+            if (tokens[at].is_word() || last > at)
+                && before(1) != "@"
+                && !is_keyword_argument
+                && !is_member
+                && (last > at || !locals[at])
+            {
                 let written: Vec<String> =
                     tokens[at..=last].iter().step_by(2).map(|token| token.text.clone()).collect();
                 let name = self.resolve(&written, index).map_err(|problem| lines[tokens[at].line].blame(problem))?;
@@ -176,6 +182,30 @@ impl Linker<'_> {
         }
         Ok(lines)
     }
+}
+
+/// For each token, whether it names a parameter or a local variable that is in scope.
+fn local_names(tokens: &[Token]) -> Vec<bool> {
+    let text = |at: usize| tokens.get(at).map_or("", |token| token.text.as_str());
+    // Each with the depth of braces that it lives at. A `let` is in scope only after its own statement.
+    let (mut scope, mut pending, mut depth, mut in_header) = (Vec::<(&str, usize)>::new(), None, 0, false);
+    let is_local = |at: usize| {
+        let declares = depth > 0 && matches!(text(at.wrapping_sub(1)), "let" | "var" | "const") && tokens[at].is_word();
+        match text(at) {
+            "fn" => in_header = true,
+            "{" => (depth, in_header) = (depth + 1, false),
+            "}" => {
+                scope.retain(|(_, lives_at)| *lives_at < depth);
+                depth = depth.saturating_sub(1);
+            }
+            ";" => scope.extend(pending.take()),
+            name if declares => pending = Some((name, depth)),
+            name if in_header && text(at + 1) == ":" => scope.push((name, 1)),
+            _ => {}
+        }
+        declares || ((!in_header || text(at + 1) == ":") && scope.iter().any(|(name, _)| *name == text(at)))
+    };
+    (0..tokens.len()).map(is_local).collect()
 }
 
 /// Every `#define_import_path` below the roots.

@@ -16,6 +16,8 @@ fn merged_shards_equal_one_run() {
         project.run(&format!("run --shard {index}/2"));
         std::fs::rename(project.path("reports"), project.path(&format!("shard{index}"))).unwrap();
     }
+    project.run("run --shard 1/2 --tag none").exits(2).says("no case matched");
+    project.run("run --shard 1/2 --set typo=1").exits(2).says("unknown parameter");
     project.run("merge shard1").exits(2).says("shard 2 of 2 is missing");
     let without_times = |mut results: serde_json::Value| {
         results["cases"]

@@ -172,3 +172,23 @@ fn audit_names_what_a_weak_case_misses() {
     let said = project.run("audit").exits(1).says("a vertical flip went unnoticed").says("satisfied by draw 1");
     said.says("tolerance = 20 where 0 would do").says("channel = 9 where 0 would do").says("the golden is all #000000");
 }
+
+#[test]
+fn faults_that_could_slip_past_an_assertion_do_not() {
+    let pixel = "draw = [{ kind = 'rect', rect = ['x', 0, 4, 4] }]\nexpect = [{ kind = 'pixel', at = [0, 0], color = 'white' }]";
+    let slips = [
+        "draw = [{ kind = 'rect', rect = [0, 0, 8, 16], color = 'red' }, { kind = 'rect', rect = [9, 0, 7, 16], color = 'blue' }]\nexpect = [{ kind = 'no-seam' }]",
+        "msaa = 4\ndraw = [{ kind = 'rect', rect = [0, 0, 4.4, 8] }, { kind = 'rect', rect = [3.6, 0, 4.4, 8] }]\nexpect = [{ kind = 'overdraw', max = 1 }]",
+        "texture.t = { pattern = 'checker', size = [8, 8] }\ndraw = [{ kind = 'sprite', texture = 't', at = [5, 5] }]\nexpect = [{ kind = 'aligned', texture = 't', at = [4, 4] }]",
+        &format!("xfail = 'gone'\nparams = {{ x = 0, y = 0 }}\nbug.y = 1\n{pixel}"),
+        &format!(
+            "params.x = 0\nsweep.x = [0, 1]\nframes = {{ count = 2, inputs = [{{ frame = 0, x = 0 }}] }}\n{pixel}"
+        ),
+    ];
+    let project = Project::new();
+    slips
+        .iter()
+        .enumerate()
+        .for_each(|(number, rest)| project.write(&format!("cases/{number}.toml"), case([16, 16], rest)));
+    assert_eq!(statuses(&project.json("run")), ["fail"; 5]);
+}

@@ -53,13 +53,14 @@ fn prune_spares_every_case_that_exists() {
         ("golden/notes.toml", "mine = 1"),
     ]);
     project.run("bless").exits(0);
-    project.write("cases/broken.toml", "size = [");
+    project.write("cases/broken.toml", "reference = 'golden/wanted.png'\nsize = [");
+    project.write("golden/wanted.png", project.read("golden/a.png"));
     std::fs::remove_file(project.path("cases/old/gone.toml")).unwrap();
     project.run("run --filter a").says("golden/old/gone.png has no case");
     project.run("bless cases/a.toml --prune").exits(0);
-    let kept = ["a.png", "broken.png", "broken.toml", "notes.toml", "old"]
+    let kept = ["a.png", "broken.png", "broken.toml", "notes.toml", "wanted.png", "old"]
         .map(|name| project.path(&format!("golden/{name}")).exists());
-    assert_eq!(kept, [true, true, true, true, false]);
+    assert_eq!(kept, [true, true, true, true, true, false]);
 }
 
 #[test]

@@ -149,3 +149,21 @@ fn meshes_come_from_raw_buffers_and_gltf_and_can_be_instanced() {
     }
     assert_eq!(project.run("run --format json").exits(0).json()["cases"][1]["checks"][1]["measured"], 2);
 }
+
+#[test]
+fn old_glsl_and_locals_that_shadow_an_import_work() {
+    let old = "#version 120\nprecision highp sampler2D;\nvarying vec2 uv;\nuniform sampler2D image;\nuniform bool on;\nuniform float gain = 1.0;\n\
+        void main() { gl_FragColor = on ? texture2D(image, uv) * gain : vec4(0.0); }";
+    let shadowing = "#import my::lib::color\n#import my::lib\n@fragment fn paint() -> @location(0) vec4f { let color = color.bgra; return lib::color + color; }";
+    let project = Project::with(&[
+        ("shaders/a.frag", old),
+        ("shaders/b.wgsl", shadowing),
+        ("shaders/lib.wgsl", "#define_import_path my::lib\nconst color = vec4f(1.0, 0.0, 0.0, 1.0);"),
+        (
+            "cases/a.toml",
+            &full("shader = 'a.frag', bind.image = 't', uniforms = { on = true, gain = 2 }", "[20, 40, 60]"),
+        ),
+        ("cases/b.toml", &full("shader = 'b.wgsl'", "'magenta'")),
+    ]);
+    project.run("run").exits(0);
+}

@@ -69,7 +69,7 @@ function detailPanels({ name, checks, evidence, sweep, memory, timings, log, fil
     data && section(`Source: ${file}`, false, el("pre", {}, ...lines)),
     data && section(`Draws (${data.draws.length})`, false, table(["Draw", "Vertices", "State", "Bounds in pixels", "Transform", "View-projection"], draws)),
     section("Timings", false, timingTable(timings)),
-    memory && usage && section(`Memory (${memory.draw_calls} draw calls)`, memory.leaks.length > 0,
+    memory && usage && section(`Memory (draw calls: ${memory.draw_calls})`, memory.leaks.length > 0,
       table(["Label", "Bytes"], Object.entries(usage).map(([label, bytes]) => [label, bytes.toLocaleString("en")])), el("p", {}, `Leaks: ${memory.leaks.join(", ") || "none"}`)),
     section(`Log (${log?.length ?? 0})`, false, el("pre", {}, log?.join("\n") ?? "Nothing was logged; -v logs more.")),
     evidence && section("Files", false, ...evidence.files.filter((path) => !path.endsWith(".js")).map((path) => el("p", {}, el("a", { href: fileUrl(path) }, path)))),
