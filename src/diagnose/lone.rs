@@ -178,11 +178,11 @@ fn doubled(frame: &Frame) -> Option<Finding> {
                 .count()
                 >= 6
         };
-        let lonely = |window: &[usize]| window[3] == 0 && window.iter().filter(|&&step| step >= 8).count() == 6;
+        let lonely = |window: &[usize]| window[6] == 0 && window.iter().filter(|&&step| step >= 12).count() == 12;
         // The middle of a symmetric shape repeats too.
         let mirrored = |at: u32| unlike(at - 2, at + 1) * 2 < steps[at as usize];
-        (4..)
-            .zip(steps.windows(7))
+        (7..)
+            .zip(steps.windows(13))
             .filter(|&(at, window)| lonely(window) && varies(at) && !mirrored(at))
             .map(|(at, _)| at)
             .collect::<Vec<u32>>()

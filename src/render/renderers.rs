@@ -92,13 +92,23 @@ impl Renderers {
 
     /// One result for each job. A job that fails never takes another with it.
     pub(crate) fn render(&mut self, choice: AdapterChoice, jobs: &[Job<'_>]) -> Vec<Result<Frame>> {
+        self.render_while(choice, jobs, &mut || {})
+    }
+
+    /// Runs `meanwhile` if there is a wait for the driver to fill.
+    pub(crate) fn render_while(
+        &mut self,
+        choice: AdapterChoice,
+        jobs: &[Job<'_>],
+        meanwhile: &mut dyn FnMut(),
+    ) -> Vec<Result<Frame>> {
         if jobs.is_empty() {
             return Vec::new();
         }
         let rendered = match self.get(choice) {
             Err(problem) => return vec![Err(problem); jobs.len()],
             Ok(Renderer::Reference(_)) => return jobs.iter().map(|job| reference::render(job.scene)).collect(),
-            Ok(Renderer::Gpu(gpu)) => gpu.render(jobs).map_err(|problem| (problem, gpu.is_lost())),
+            Ok(Renderer::Gpu(gpu)) => gpu.render(jobs, meanwhile).map_err(|problem| (problem, gpu.is_lost())),
         };
         match rendered {
             Ok(frames) => frames.into_iter().map(Ok).collect(),

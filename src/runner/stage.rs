@@ -85,10 +85,18 @@ impl<'a> Stage<'a> {
         self.session.uplink.send(Message::Alive(self.place));
     }
 
-    pub(crate) fn plan(&self, moment: &Moment) -> Result<Plan> {
-        let _scope = timing::scope("resolve");
+    /// Resolves moments without borrowing the stage, so that it can go on while a batch is drawn.
+    fn planner(&self) -> impl Fn(&Moment) -> Result<Plan> + use<'a> {
         let supplied = self.session.supplied.as_ref().map(|_| PathBuf::from("the given frame"));
-        resolve::plan(self.case, moment, self.options.image.as_ref().or(supplied.as_ref()))
+        let (case, image) = (self.case, self.options.image.clone().or(supplied));
+        move |moment| {
+            let _scope = timing::scope("resolve");
+            resolve::plan(case, moment, image.as_ref())
+        }
+    }
+
+    pub(crate) fn plan(&self, moment: &Moment) -> Result<Plan> {
+        self.planner()(moment)
     }
 
     pub(crate) fn shot(&mut self, moment: &Moment) -> Result<Shot> {
@@ -108,12 +116,24 @@ impl<'a> Stage<'a> {
         {
             return Ok(());
         }
-        while moments.peek().is_some() {
+        let planner = self.planner();
+        let mut next_batch = || {
             let (mut plans, mut weight) = (Vec::new(), 0);
             while let Some(moment) = moments.next_if(|_| weight < BATCH_WEIGHT && plans.len() < BATCH_SCENES) {
-                let plan = self.plan(&moment).map_err(|problem| self.during(&moment, problem))?;
+                let plan = planner(&moment).map_err(|problem| (moment.clone(), problem))?;
                 weight += if plan.origin == Origin::Drawn { plan.scene.weight() } else { BATCH_WEIGHT };
                 plans.push((moment, plan));
+            }
+            Ok(plans)
+        };
+        let mut prepared = None;
+        loop {
+            let plans = prepared
+                .take()
+                .unwrap_or_else(&mut next_batch)
+                .map_err(|(moment, problem)| self.during(&moment, problem))?;
+            if plans.is_empty() {
+                break;
             }
             let jobs: Vec<Job<'_>> = plans
                 .iter()
@@ -122,7 +142,11 @@ impl<'a> Stage<'a> {
                 .collect();
             self.heartbeat();
             self.used_adapter |= !jobs.is_empty();
-            let mut drawn = self.session.renderers.render(self.adapter, &jobs).into_iter();
+            let mut drawn = self
+                .session
+                .renderers
+                .render_while(self.adapter, &jobs, &mut || prepared = Some(next_batch()))
+                .into_iter();
             for (moment, plan) in plans {
                 let frame =
                     drawn.next().map_or_else(|| self.frame(self.case, &plan, &moment), |frame| frame.map(Arc::new));

@@ -114,6 +114,16 @@ fn a_seam_is_found_through_a_crop_an_enlargement_jpeg_or_alone() {
 }
 
 #[test]
+fn shear_and_a_doubled_column_show_with_no_reference() {
+    let (project, good, mut random) = (Project::new(), picture(), fastrand::Rng::with_seed(1));
+    let noise = RgbaImage::from_fn(40, 40, |_, _| [random.u8(..), random.u8(..), random.u8(..), 255].into());
+    RgbaImage::from_fn(40, 40, |x, y| noise[(x - u32::from(x >= 20), y)]).save(project.path("doubled.png")).unwrap();
+    RgbaImage::from_fn(160, 120, |x, y| good[((x + 2 * y) % 160, y)]).save(project.path("sheared.png")).unwrap();
+    assert_has(&project.json("triage doubled.png")["findings"][0], json!({ "doubled_columns": [20] }));
+    assert_has(&project.json("triage sheared.png")["findings"][0], json!({ "cause": "stride", "extra_pixels": 2 }));
+}
+
+#[test]
 fn new_content_is_unexplained() {
     let (project, mut image) = (pictures(), picture());
     imageops::replace(&mut image, &RgbaImage::from_pixel(20, 14, [250, 9, 130, 255].into()), 30, 40);

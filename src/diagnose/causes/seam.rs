@@ -99,11 +99,35 @@ fn lines(pair: &Pair<'_>, axis: Axis) -> Vec<Line> {
         }
     }
     let shortest = if metric.noisy { 24 } else { 6 }.min(span.len() / 2).max(3);
+    // A line may also lie along an edge. That edge has not moved if it runs on unchanged past both
+    // ends of the line, the line copies neither side, and nothing else differs.
+    let beside_a_still_edge = |at: u32, run: &[u32]| {
+        let runs_on = |inside: u32, outside: u32| {
+            let step = |by| {
+                axis.beside(pair.reference, axis.pixel(at, inside), by)
+                    - axis.beside(pair.reference, axis.pixel(at, outside), by)
+            };
+            span.contains(&outside) && [-1, 1].iter().all(|&by| metric.length(step(by)) < 32.0)
+        };
+        let copies = |along: &&u32| {
+            [-1, 1].iter().any(|&by| {
+                axis.beside(pair.reference, axis.pixel(at, **along), by)
+                    == color::levels(pair.image[axis.pixel(at, **along)])
+            })
+        };
+        let (first, last) = (run[0], run[run.len() - 1]);
+        let alone = run.len() >= 16 && run.len() * 10 >= pair.differing.len() * 9;
+        alone
+            && runs_on(first, first.wrapping_sub(1))
+            && runs_on(last, last + 1)
+            && run.iter().filter(copies).count() * 2 < run.len()
+    };
     let mut found: Vec<Line> = Vec::new();
     for (at, places) in (0..).zip(&places) {
         let is_line = |run: &&[u32]| {
             let dense = run.len() >= shortest && run.len() * 2 > (run[run.len() - 1] - run[0]) as usize;
-            dense && run.iter().filter(|&&along| stands_out(axis.pixel(at, along))).count() * 5 >= run.len() * 3
+            let standing_out = run.iter().filter(|&&along| stands_out(axis.pixel(at, along))).count();
+            dense && (standing_out * 5 >= run.len() * 3 || beside_a_still_edge(at, run))
         };
         let runs: Vec<&[u32]> = places.chunk_by(|a, b| b - a <= LONGEST_GAP).filter(is_line).collect();
         let Some((first, last)) = runs.first().zip(runs.last()) else { continue };
@@ -163,7 +187,8 @@ pub(crate) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
     let pixels: Vec<Pixel> = pair.differing.iter().copied().filter(|&pixel| covered(pixel)).collect();
     // Among widespread differences, some will line up by chance.
     let longest = lines.iter().map(|line| line.along.len()).max()?;
-    if longest < 32 && pixels.len() * 8 < pair.differing.len() {
+    let sure = if pair.metric.noisy { (axis.ranges(pair.image.rect()).1.len() / 2).max(32) } else { 32 };
+    if longest < sure && pixels.len() * 8 < pair.differing.len() {
         return None;
     }
     if let Some((behind, amount)) = showing_through(pair, &pixels).filter(|_| !pair.metric.noisy) {

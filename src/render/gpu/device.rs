@@ -62,8 +62,9 @@ impl Gpu {
         self.lost.load(Ordering::Relaxed)
     }
 
-    pub(crate) fn render(&mut self, jobs: &[Job<'_>]) -> Result<Vec<Frame>> {
-        let frames = self.draw(jobs);
+    /// `meanwhile` runs while the driver draws.
+    pub(crate) fn render(&mut self, jobs: &[Job<'_>], meanwhile: &mut dyn FnMut()) -> Result<Vec<Frame>> {
+        let frames = self.draw(jobs, meanwhile);
         let checked = self.check(jobs);
         self.resources.trim(checked.is_err() || frames.is_err());
         checked.and(frames)
@@ -86,7 +87,7 @@ impl Gpu {
         Err(problem.at(own_shader.map(|draw| draw.span).unwrap_or_default()))
     }
 
-    fn draw(&mut self, jobs: &[Job<'_>]) -> Result<Vec<Frame>> {
+    fn draw(&mut self, jobs: &[Job<'_>], meanwhile: &mut dyn FnMut()) -> Result<Vec<Frame>> {
         let drawing = timing::scope("draw");
         let (mut mesh, mut slots) = (Mesh::default(), Vec::<Slot>::new());
         let calls: Vec<_> = jobs.iter().map(|job| mesh.add(job.scene)).collect();
@@ -127,6 +128,7 @@ impl Gpu {
         let commands = recorder.encoder.finish();
         recorder.resources.queue.submit([commands]);
         drop(drawing);
+        meanwhile();
         let _scope = timing::scope("read-back");
         read_back::read(&recorder.resources.device, &read_back, &slots)
     }
