@@ -203,8 +203,13 @@ pub(super) fn align(image: &Frame, reference: &Frame) -> Option<Aligned> {
     let candidates = |scale: f64, phase: DVec2, snaps: bool| {
         let base = Warp { scale: DVec2::splat(scale), shift: phase, snaps };
         let size = ((image.size().as_vec2().as_dvec2() - phase) / scale).as_uvec2().max(glam::UVec2::ONE);
-        let shifts =
-            likely_shifts(&inverse(base).apply(image, Size::new(size.x, size.y)), reference, if snaps { 4 } else { 1 });
+        // Pictures of very unlike shapes would need a grid many times the size of either.
+        let grid = size.as_vec2().max(reference.size().as_vec2()).element_product();
+        let shifts = if grid > 4.0 * image.size().area().max(reference.size().area()) as f32 {
+            Vec::new()
+        } else {
+            likely_shifts(&inverse(base).apply(image, Size::new(size.x, size.y)), reference, if snaps { 4 } else { 1 })
+        };
         shifts
             .into_iter()
             .chain(snaps.then_some(DVec2::ZERO))

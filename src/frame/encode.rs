@@ -12,7 +12,7 @@ pub(crate) fn quick_png(frame: &Frame) -> Vec<u8> {
     write(frame, &true_color(frame), Compression::Fast, Filter::Up)
 }
 
-/// For goldens, which live in version control: the smallest of the lossless layouts.
+/// For what is kept, in version control or a bug tracker: the smallest of the lossless layouts.
 pub(crate) fn small_png(frame: &Frame) -> Vec<u8> {
     let effort = if frame.size().area() > 1 << 18 { Compression::Balanced } else { Compression::High };
     match indexed(frame) {

@@ -55,7 +55,7 @@ pub(crate) fn write(
         );
     }
     text.extend(diagnosis.remarks().iter().map(|note| format!("\nNote: {}\n", markdown(note))));
-    Ok(vec![save(out, "triptych.png", &encode::quick_png(triptych))?, save(out, "report.md", text.as_bytes())?])
+    Ok(vec![save(out, "triptych.png", &encode::small_png(triptych))?, save(out, "report.md", text.as_bytes())?])
 }
 
 /// A case that fails on this picture, and passes once `frame.png` is replaced by a right one.

@@ -124,6 +124,27 @@ fn shear_and_a_doubled_column_show_with_no_reference() {
 }
 
 #[test]
+fn a_plain_gamma_is_named_with_its_power() {
+    let project = pictures();
+    for (power, kind) in [(2.2, "not-encoded"), (1.0 / 2.2, "encoded-twice")] {
+        let mut image = picture();
+        image.iter_mut().for_each(|level| *level = (255.0 * (f64::from(*level) / 255.0).powf(power)).round() as u8);
+        image.save(project.path("gamma.png")).unwrap();
+        let findings = &project.json("triage gamma.png --reference good.png")["findings"];
+        assert_has(&findings[0], json!({ "cause": "srgb", "kind": kind, "gamma": 2.2, "explained": 1.0 }));
+    }
+}
+
+#[test]
+fn pictures_of_opposite_shapes_are_unexplained() {
+    // Stretched to one width, the tall one would be 8,000 × 8,000,000 pixels.
+    let (project, good) = (Project::new(), picture());
+    RgbaImage::from_fn(8, 8000, |x, y| good[(x, y % 120)]).save(project.path("tall.png")).unwrap();
+    RgbaImage::from_fn(8000, 8, |x, y| good[(x % 160, 60 + y)]).save(project.path("wide.png")).unwrap();
+    project.run("triage tall.png --reference wide.png").exits(1).says("no crop or scale brings them together");
+}
+
+#[test]
 fn new_content_is_unexplained() {
     let (project, mut image) = (pictures(), picture());
     imageops::replace(&mut image, &RgbaImage::from_pixel(20, 14, [250, 9, 130, 255].into()), 30, 40);

@@ -7,6 +7,7 @@ use crate::diagnose::Finding;
 use crate::diagnose::pair::{Pair, Proposal, spread};
 use crate::frame::Frame;
 use crate::geometry::Rect;
+use crate::words::rounded;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Tone {
@@ -14,6 +15,8 @@ pub(crate) enum Tone {
     Order([usize; 4]),
     EncodedTwice,
     NotEncoded,
+    /// A plain power, which many engines use in place of the sRGB curve. Below 1 it encodes.
+    Power(f32),
     Premultiplied,
     Unpremultiplied,
 }
@@ -30,19 +33,31 @@ const ORDERS: [[usize; 4]; 9] = [
     [0, 3, 2, 1],
 ];
 
+const GAMMAS: [f32; 4] = [2.2, 2.0, 2.4, 1.8];
+
 impl Tone {
     fn all() -> impl Iterator<Item = Self> {
         [Self::Order(ORDERS[0]), Self::EncodedTwice, Self::NotEncoded, Self::Premultiplied, Self::Unpremultiplied]
             .into_iter()
             .chain(ORDERS[1..].iter().map(|&order| Self::Order(order)))
+            .chain(GAMMAS.into_iter().flat_map(|gamma| [gamma, gamma.recip()].map(Self::Power)))
+    }
+
+    /// Of so many powers one may fit noise a little better than the true curve does.
+    fn handicapped(self, left: u64) -> u64 {
+        if matches!(self, Self::Power(_)) { left + left / 8 } else { left }
     }
 
     fn mapping(self) -> impl Fn(Rgba) -> Rgba {
-        let curve = if self == Self::EncodedTwice { color::linear_to_srgb } else { color::srgb_to_linear };
+        let curve = |level: f32| match self {
+            Self::Power(power) => level.powf(power),
+            Self::EncodedTwice => color::linear_to_srgb(level),
+            _ => color::srgb_to_linear(level),
+        };
         let table: [u8; 256] = std::array::from_fn(|level| (curve(level as f32 / 255.0) * 255.0).round() as u8);
         move |pixel| match self {
             Self::Order(order) => order.map(|channel| pixel[channel]),
-            Self::EncodedTwice | Self::NotEncoded => {
+            Self::EncodedTwice | Self::NotEncoded | Self::Power(_) => {
                 [table[usize::from(pixel[0])], table[usize::from(pixel[1])], table[usize::from(pixel[2])], pixel[3]]
             }
             _ if pixel[3] == 255 => pixel,
@@ -60,6 +75,7 @@ impl Tone {
             }
             Self::EncodedTwice => Self::NotEncoded,
             Self::NotEncoded => Self::EncodedTwice,
+            Self::Power(power) => Self::Power(power.recip()),
             Self::Premultiplied => Self::Unpremultiplied,
             Self::Unpremultiplied => Self::Premultiplied,
         }
@@ -109,6 +125,16 @@ impl Tone {
                     "draw grey 128: it comes out as 55. Give the target an sRGB format",
                 ],
             ),
+            Self::Power(power) => {
+                let gamma = rounded(power.max(power.recip()).into(), 1);
+                let mut finding = if power < 1.0 { Self::EncodedTwice } else { Self::NotEncoded }.finding(None);
+                finding.summary += &format!(", by a plain gamma of {gamma}");
+                let grey = self.mapping()([128; 4])[0];
+                finding.experiment =
+                    format!("draw grey 128: it comes out as {grey}. Look for a `pow` with {gamma} or its inverse");
+                finding.fields.insert("gamma".to_owned(), gamma.into());
+                finding
+            }
             Self::Premultiplied => kind(
                 "alpha",
                 "premultiplied",
@@ -151,7 +177,8 @@ pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
         probes.iter().map(|&pixel| cost(pair.image[pixel], pair.reference[pixel])).sum::<u32>()
     };
     let before: u32 = probes.iter().map(|&pixel| metric.cost(pair.image[pixel], pair.reference[pixel])).sum();
-    let tone = Tone::all().min_by_key(left).filter(|tone| left(tone) * 2 < before)?;
+    let tone =
+        Tone::all().min_by_key(|tone| tone.handicapped(left(tone).into())).filter(|tone| left(tone) * 2 < before)?;
     let (forth, back) = (tone.mapping(), tone.inverse().mapping());
     let fits = |pixel| {
         metric.cost(pair.image[pixel], forth(pair.reference[pixel])) == 0
@@ -202,6 +229,8 @@ pub(crate) fn by_histogram(pair: &Pair<'_>) -> Option<Tone> {
         };
         seen.iter().zip(histogram(pair.reference, mapping)).map(moved).sum::<i64>()
     };
-    let (left, tone) = Tone::all().map(|tone| (distance(&tone.mapping()), tone)).min_by_key(|(left, _)| *left)?;
+    let (left, tone) = Tone::all()
+        .map(|tone| (distance(&tone.mapping()), tone))
+        .min_by_key(|(left, tone)| tone.handicapped(left.unsigned_abs()))?;
     (left * 10 < distance(&|pixel| pixel) * 9).then_some(tone)
 }
