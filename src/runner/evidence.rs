@@ -56,6 +56,17 @@ pub(super) fn of_judgement(
     Ok(found)
 }
 
+/// The reference rasteriser's panel. A fault that was put back on purpose is left out of it.
+fn rasterised(shot: &Shot, without_bug: Option<&Shot>) -> Option<Panel> {
+    let plan = &without_bug.unwrap_or(shot).plan;
+    let is_drawn = plan.origin == Origin::Drawn;
+    let scene = Some(&plan.scene).filter(|scene| plan.size.is_some() && (is_drawn || !scene.draws.is_empty()))?;
+    let origin =
+        format!("reference rasteriser, {}", if without_bug.is_some() { "without [bug]" } else { "same scene" });
+    let panel = Panel::new(origin, Arc::new(reference::render(scene).ok()?));
+    Some(Panel { same_scene: is_drawn && without_bug.is_none(), ..panel })
+}
+
 fn gather(stage: &mut Stage<'_>, shot: &Shot, outcome: Option<&Outcome>, sources: &Sources<'_>) -> Result<Found> {
     let (case, moment) = (stage.case, &shot.moment);
     stage.heartbeat();
@@ -68,21 +79,19 @@ fn gather(stage: &mut Stage<'_>, shot: &Shot, outcome: Option<&Outcome>, sources
     let golden_fails = outcome
         .map_or(case.golden_mode() != Mode::Off, |outcome| outcome.failed_checks().any(|check| check.kind == "golden"));
     let differing_golden = golden.clone().filter(|golden| golden_fails && golden.frame != shot.frame);
-    let variant = |stage: &mut Stage<'_>, origin: String, moment: Moment| {
-        (!stage.is_given_frame()).then(|| stage.shot(&moment).ok()).flatten().map(|shot| Panel::new(origin, shot.frame))
-    };
+    let redrawn =
+        |stage: &mut Stage<'_>, moment: Moment| (!stage.is_given_frame()).then(|| stage.shot(&moment).ok()).flatten();
+    let sound = moment.bug.then(|| redrawn(stage, Moment { bug: false, ..moment.clone() })).flatten();
+    let without_bug =
+        sound.as_ref().map(|sound| Panel::new("the case without its [bug]".to_owned(), sound.frame.clone()));
 
     let before = match sources.before {
         Some(given) => Some(git::file_or_revision(given, &stored.path())?),
         None => differing_golden.clone().or_else(|| {
-            let with_bug = case.has_bug().then(|| {
-                variant(
-                    stage,
-                    format!("with [bug] put back: {}", case.bug_text()),
-                    Moment { bug: true, ..moment.clone() },
-                )
-            });
-            with_bug.flatten().filter(|_| !moment.bug).or(golden)
+            let with_bug =
+                (case.has_bug() && !moment.bug).then(|| redrawn(stage, Moment { bug: true, ..moment.clone() }));
+            let origin = format!("with [bug] put back: {}", case.bug_text());
+            with_bug.flatten().map(|shot| Panel::new(origin, shot.frame)).or(golden).or(without_bug.clone())
         }),
     };
     let named = match (
@@ -96,39 +105,18 @@ fn gather(stage: &mut Stage<'_>, shot: &Shot, outcome: Option<&Outcome>, sources
         )),
         (None, None) => None,
     };
-    let rasterised = || {
-        let scene = Some(&shot.plan.scene).filter(|scene| {
-            shot.plan.size.is_some() && (shot.plan.origin == Origin::Drawn || !scene.draws.is_empty())
-        })?;
-        let frame = Arc::new(reference::render(scene).ok()?);
-        Some(Panel {
-            same_scene: shot.plan.origin == Origin::Drawn,
-            ..Panel::new("reference rasteriser, same scene".to_owned(), frame)
-        })
-    };
-    let reference = named.clone().or_else(rasterised);
+    let reference = named.clone().or_else(|| rasterised(shot, sound.as_ref()));
 
     let failed = || outcome.into_iter().flat_map(Outcome::failed_checks).map(|check| &check.verdict);
     let expected = failed().find_map(|verdict| verdict.expected.clone()).map(|(name, frame)| Panel::new(name, frame));
     let differs = |panel: &Panel| panel.frame != shot.frame;
     let against = named.clone().filter(|_| sources.reference.is_some()).or_else(|| {
-        let without_bug = moment
-            .bug
-            .then(|| variant(stage, "the case without its [bug]".to_owned(), Moment { bug: false, ..moment.clone() }))
-            .flatten();
         let unswept = as_written && !case.settings.is_empty() && case.root.get("sweep").is_none();
         let mut unset = || {
-            unswept
-                .then(|| {
-                    variant(
-                        stage,
-                        "the case without --set".to_owned(),
-                        Moment { settings: Vec::new(), ..moment.clone() },
-                    )
-                })
-                .flatten()
+            let shot = unswept.then(|| redrawn(stage, Moment { settings: Vec::new(), ..moment.clone() }))??;
+            Some(Panel::new("the case without --set".to_owned(), shot.frame))
         };
-        let foreign = || reference.clone().filter(|panel| !panel.same_scene);
+        let foreign = || reference.clone().filter(|_| shot.drawn_scene().is_none());
         without_bug
             .filter(differs)
             .or(differing_golden)

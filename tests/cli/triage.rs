@@ -66,6 +66,14 @@ fn each_gallery_fault_is_named() {
     assert_has(&findings("row-stride")[0], json!({ "extra_pixels": -3, "padding_256": true }));
 }
 
+#[test]
+fn a_fault_put_back_stays_out_of_the_other_panels() {
+    let case = "size = [8, 4]\ngolden = 'off'\n[params]\nwidth = 8\n[bug]\nwidth = 7\n\
+        [[draw]]\nkind = 'rect'\nrect = [0, 0, 'width', 4]\n[[expect]]\nkind = 'covered'\n";
+    // The missing column is 4 pixels high.
+    Project::with(&[("cases/a.toml", case)]).run("triage cases/a.toml --bug").exits(1).says("Before 0, After 4");
+}
+
 /// Overlapping discs, so that there are edges in every direction.
 fn picture() -> RgbaImage {
     let mut random = fastrand::Rng::with_seed(4);
