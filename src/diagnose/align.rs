@@ -6,6 +6,7 @@ use rustfft::num_complex::Complex32;
 use serde::Serialize;
 
 use super::Hints;
+use super::filter::Filter;
 use super::pair::{Axis, Metric, Pair};
 use super::warp::{self, Fit, Warp};
 use crate::color;
@@ -81,7 +82,7 @@ impl Aligned {
             >= reference.size().area().min((image.size().area() as f64 * back.scale.element_product()) as usize)
             && rect.area() > 0)
             .then_some(())?;
-        let alignment = Alignment { scale, origin, rect, cropped, resampled: !warp.snaps };
+        let alignment = Alignment { scale, origin, rect, cropped, resampled: !warp.snaps() };
         let mut aligned = Self {
             image: back.apply(image, reference.size()).crop(rect),
             reference: reference.crop(rect),
@@ -90,7 +91,7 @@ impl Aligned {
             warp,
             given: image.size(),
         };
-        if !warp.snaps {
+        if !warp.snaps() {
             aligned.reference = aligned.as_seen(reference);
         }
         Some(aligned)
@@ -201,7 +202,11 @@ pub(super) fn block_grid(frame: &Frame) -> Option<(u32, Pixel)> {
 pub(super) fn align(image: &Frame, reference: &Frame) -> Option<Aligned> {
     let ratio = image.size().as_vec2().as_dvec2() / reference.size().as_vec2().as_dvec2();
     let candidates = |scale: f64, phase: DVec2, snaps: bool| {
-        let base = Warp { scale: DVec2::splat(scale), shift: phase, snaps };
+        let base = Warp {
+            scale: DVec2::splat(scale),
+            shift: phase,
+            filter: if snaps { Filter::Nearest } else { Filter::Linear },
+        };
         let size = ((image.size().as_vec2().as_dvec2() - phase) / scale).as_uvec2().max(glam::UVec2::ONE);
         // Pictures of very unlike shapes would need a grid many times the size of either.
         let grid = size.as_vec2().max(reference.size().as_vec2()).element_product();
@@ -222,7 +227,7 @@ pub(super) fn align(image: &Frame, reference: &Frame) -> Option<Aligned> {
     if (ratio.x * f64::from(reference.size().height) - f64::from(image.size().height)).abs()
         <= 1.0 + ratio.max_element()
     {
-        warps.push(Warp { scale: ratio, shift: DVec2::ZERO, snaps: false });
+        warps.push(Warp { scale: ratio, shift: DVec2::ZERO, filter: Filter::Linear });
     }
     for (enlarged, is_image) in [(image, true), (reference, false)] {
         let Some((block, phase)) = block_grid(enlarged) else { continue };
@@ -248,7 +253,7 @@ pub(super) fn align(image: &Frame, reference: &Frame) -> Option<Aligned> {
     // So is one with no crop, or a true offset would be taken for a crop.
     let exact_first = |(likeness, aligned): (f64, Aligned)| {
         let whole = if aligned.alignment.cropped || likeness < LEAST_LIKENESS / 2.0 { 0.0 } else { 0.15 };
-        (likeness + if aligned.warp.snaps { 0.04 + 5.0 * whole } else { whole }, aligned)
+        (likeness + if aligned.warp.snaps() { 0.04 + 5.0 * whole } else { whole }, aligned)
     };
     let simple = best(warps.into_iter().filter_map(judged).map(exact_first).collect());
     if simple.as_ref().is_some_and(|(likeness, _)| *likeness > 0.8) {
@@ -277,7 +282,7 @@ pub(super) fn align(image: &Frame, reference: &Frame) -> Option<Aligned> {
         judged(Warp {
             scale: rough.warp.scale * fix.scale,
             shift: rough.warp.shift + rough.warp.scale * (fix.shift + origin * (1.0 - fix.scale)),
-            snaps: false,
+            filter: Filter::Linear,
         })
     });
     let handicapped = refined.map(|(likeness, aligned)| (likeness - 0.1, aligned));

@@ -107,7 +107,8 @@ fn explain(start: &Pair<'_>, mut first: Option<Proposal>, diagnosis: &mut Diagno
         let repeats = diagnosis.findings.iter().any(|found| {
             found.cause == last.cause && found.fields.get("axis") == last.fields.get("axis") && found.area.is_none()
         });
-        let matters = gain >= 0.03 * whole || (gain >= 0.8 * cost && matches!(last.cause.as_str(), "offset" | "scale"));
+        let is_global = matches!(last.cause.as_str(), "offset" | "scale" | "channel-swap" | "srgb");
+        let matters = gain >= 0.03 * whole || (gain >= 0.8 * cost && is_global);
         // Transparent texels blend into a sprite that has moved: a symptom, not a second fault.
         let symptom = last.fields.get("kind").is_some_and(|kind| kind == "fringe") && has_moved(diagnosis);
         if last.cause != "seam" && (repeats || symptom || !matters) {

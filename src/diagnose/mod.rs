@@ -3,6 +3,7 @@
 mod align;
 mod causes;
 mod explain;
+mod filter;
 mod finding;
 mod lone;
 mod noise;

@@ -44,8 +44,15 @@ pub(super) fn looks_compressed(pair: &Pair<'_>) -> bool {
     let sample = spread(&pair.differing, 200);
     let distinct: std::collections::BTreeSet<_> =
         sample.iter().map(|&pixel| pair.change(pixel).as_ivec4().to_array()).collect();
+    // Compression touches every edge in the picture; a blur in one place does not.
+    let is_everywhere = || {
+        let all = pair.image.rect().pixels().step_by((pair.image.size().area() / 20_000) | 1);
+        let edges: Vec<_> = all.filter(|&pixel| contrast(pair.reference, pixel, 1) > 32).collect();
+        edges.iter().filter(|&&pixel| pair.bounds.contains(pixel)).count() * 10 >= edges.len() * 9
+    };
     pair.differing.len() >= 200
         && (0.25..0.75).contains(&brighter)
         && distinct.len() >= 12
         && sample.iter().filter(|&&pixel| ringing(pixel)).count() * 5 > sample.len()
+        && is_everywhere()
 }

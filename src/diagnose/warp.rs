@@ -1,8 +1,9 @@
 //! Moving and scaling a frame, and finding the move that fits best.
 
-use glam::{DVec2, Vec4};
+use glam::{DVec2, I64Vec2, Vec2, Vec4};
 use rayon::prelude::*;
 
+use super::filter::Filter;
 use super::pair::{Pair, spread};
 use crate::color::{self, Rgba};
 use crate::frame::Frame;
@@ -13,29 +14,29 @@ use crate::geometry::{Pixel, Rect, Size};
 pub(super) struct Warp {
     pub scale: DVec2,
     pub shift: DVec2,
-    /// Hard edges and nearest filtering jump by whole pixels instead of blending.
-    pub snaps: bool,
+    pub filter: Filter,
 }
 
 impl Warp {
     pub(super) fn moving(shift: DVec2) -> Self {
-        Self { scale: DVec2::ONE, shift, snaps: false }
+        Self { scale: DVec2::ONE, shift, filter: Filter::Linear }
     }
 
-    /// The four pixels that land on `pixel`, and how far it lies between them.
-    fn taps(self, frame: &Frame, pixel: Pixel) -> ([Rgba; 4], glam::Vec2) {
+    pub(super) fn snaps(self) -> bool {
+        self.filter == Filter::Nearest
+    }
+
+    /// The first of the four pixels that land on `pixel`, and how far it lies between them.
+    fn source(self, pixel: Pixel) -> (I64Vec2, Vec2) {
         let at = (DVec2::new(pixel.x.into(), pixel.y.into()) + 0.5 - self.shift) / self.scale - 0.5;
         // Truncation is much cheaper than `floor`, and the same once the number is positive.
         let corner = (at + 65_536.0).as_i64vec2() - 65_536;
-        let fraction = (at - corner.as_dvec2()).as_vec2();
-        let tap = |dx: i64, dy: i64| frame.clamped(corner.x + dx, corner.y + dy);
-        ([tap(0, 0), tap(1, 0), tap(0, 1), tap(1, 1)], if self.snaps { (fraction + 0.5001).floor() } else { fraction })
+        (corner, (at - corner.as_dvec2()).as_vec2())
     }
 
     pub(super) fn sample(self, frame: &Frame, pixel: Pixel) -> Vec4 {
-        let (taps, t) = self.taps(frame, pixel);
-        let [a, b, c, d] = taps.map(color::levels);
-        a.lerp(b, t.x).lerp(c.lerp(d, t.x), t.y)
+        let (corner, fraction) = self.source(pixel);
+        self.filter.sample(frame, corner, fraction)
     }
 
     pub(super) fn apply(self, frame: &Frame, size: Size) -> Frame {
@@ -50,13 +51,16 @@ impl Warp {
             if region.is_some_and(|region| !region.contains(pixel) || seen == old) {
                 return old;
             }
-            let (taps, t) = self.taps(pair.reference, pixel);
-            if taps.iter().all(|tap| *tap == taps[0]) {
+            let (corner, t) = self.source(pixel);
+            let taps =
+                [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dy)| pair.reference.clamped(corner.x + dx, corner.y + dy));
+            // A sharp filter rings in flat areas too.
+            if taps.iter().all(|tap| *tap == taps[0]) && (seen == taps[0] || self.filter == Filter::Linear) {
                 return taps[0];
             }
             let reached = |index: &usize| [1.0 - t.x, t.x][index % 2] * [1.0 - t.y, t.y][index / 2] > 0.05;
-            let snapped =
-                (0..4).filter(reached).map(|index| taps[index]).find(|&tap| !pair.metric.noisy && tap == seen);
+            let may_snap = !pair.metric.noisy && !self.snaps();
+            let snapped = (0..4).filter(reached).map(|index| taps[index]).find(|&tap| may_snap && tap == seen);
             snapped.unwrap_or_else(|| color::from_levels(self.sample(pair.reference, pixel)))
         })
     }
@@ -71,7 +75,7 @@ fn in_parallel(size: Size, pixel: impl Fn(Pixel) -> Rgba + Sync) -> Frame {
 
 /// Scaled about the top left corner and then moved, with a linear filter.
 pub(crate) fn resampled(frame: &Frame, scale: DVec2, shift: DVec2) -> Frame {
-    Warp { scale, shift, snaps: false }.apply(frame, frame.size())
+    Warp { scale, shift, filter: Filter::Linear }.apply(frame, frame.size())
 }
 
 /// Judges warps on a sample of the pixels that can tell them apart.
@@ -116,6 +120,11 @@ impl<'a> Fit<'a> {
             warps.enumerate().map(|(place, warp)| (self.loss(warp) + place as f64 * 1e-9, warp)).collect();
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
         ranked.into_iter().take(count).map(|(_, warp)| warp).collect()
+    }
+
+    /// `rare` if it leaves under half the loss, since it has had more chances to fit.
+    pub(super) fn clearly_better(&self, rare: Warp, usual: Warp) -> Warp {
+        if self.loss(rare) < 0.5 * self.loss(usual) { rare } else { usual }
     }
 
     /// Walks downhill in ever smaller steps, from `step` pixels to 1/128.

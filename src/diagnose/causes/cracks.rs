@@ -9,7 +9,7 @@ use crate::geometry::Pixel;
 use crate::words::{plural, some_of};
 
 pub(crate) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
-    (pair.is_thin() && !pair.metric.noisy).then_some(())?;
+    (pair.is_thin() && !pair.metric.noisy && pair.differing.len() * 10 <= pair.image.size().area()).then_some(())?;
     let (behind, count) = most_common(pair.differing.iter().map(|&pixel| pair.image[pixel]))?;
     let like_it = |pixel: Pixel, dx: i64, dy: i64| {
         let near = pair.reference.clamped(i64::from(pixel.x) + dx, i64::from(pixel.y) + dy);

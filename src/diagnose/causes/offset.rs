@@ -3,6 +3,7 @@
 use glam::DVec2;
 use serde_json::json;
 
+use crate::diagnose::filter::Filter;
 use crate::diagnose::pair::{Pair, Proposal, spread};
 use crate::diagnose::warp::{self, Fit, Warp};
 use crate::diagnose::{Finding, align};
@@ -57,11 +58,15 @@ fn estimate(pair: &Pair<'_>, region: Rect) -> Option<Warp> {
             .into_iter()
             .map(Warp::moving);
         let other = best_of(rough.best(grid(8, 1.0).chain(far), 2));
-        best = if fine.loss(other) < 0.5 * fine.loss(best) { other } else { best };
+        best = fine.clearly_better(other, best);
+    }
+    if (0.02 * still..0.9 * still).contains(&fine.loss(best)) {
+        let refiltered = Filter::RARER.map(|filter| rough.refine(Warp { filter, ..best }, 0.25, warp::nudged));
+        best = fine.clearly_better(best_of(fine.best(refiltered.into_iter(), 1)), best);
     }
     // Along an axis without detail any value fits; say 0, not one of them.
     for axis in [DVec2::X, DVec2::Y] {
-        let plain = Warp::moving(best.shift * axis);
+        let plain = Warp { shift: best.shift * axis, ..best };
         best = if fine.loss(plain) <= fine.loss(best) + 1e-6 { plain } else { best };
     }
     (best.shift.abs().max_element() >= if pair.metric.noisy { 0.08 } else { 0.015 } && fine.loss(best) < 0.7 * still)
@@ -73,11 +78,11 @@ fn proposal(pair: &Pair<'_>, warp: Warp, region: Option<Rect>) -> Proposal {
         (warp.shift.to_array().map(|offset| rounded(offset, 3)), region.map(|region| region.moved(pair.origin)));
     let whole_pixels = warp.shift == warp.shift.round();
     let evidence = if whole_pixels {
-        "hard edges snap to pixels, so the true offset may be up to half a pixel from this"
+        "hard edges snap to pixels, so the true offset may be up to half a pixel from this".to_owned()
     } else {
-        "edges are blended as a linear filter would at this offset"
+        format!("edges are blended as {} would at this offset", warp.filter.name())
     };
-    Proposal { finding: finding(dx, dy, area).with(evidence.to_owned(), area), predicted: warp.predict(pair, region) }
+    Proposal { finding: finding(dx, dy, area).with(evidence, area), predicted: warp.predict(pair, region) }
 }
 
 /// The share of the pixels that the warp should change which did change.

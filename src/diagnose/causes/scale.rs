@@ -4,6 +4,7 @@ use glam::DVec2;
 use serde_json::json;
 
 use crate::diagnose::Finding;
+use crate::diagnose::filter::Filter;
 use crate::diagnose::pair::{Pair, Proposal};
 use crate::diagnose::warp::{self, Fit, Warp};
 use crate::words::rounded;
@@ -20,19 +21,28 @@ pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
     let anchors = [DVec2::ZERO, DVec2::Y, DVec2::splat(0.5)].map(|anchor| anchor * size);
     let usual: Vec<Warp> = scales
         .flat_map(|scale| {
-            anchors
-                .into_iter()
-                .flat_map(move |anchor| [false, true].map(|snaps| Warp { scale, shift: anchor * (1.0 - scale), snaps }))
+            anchors.into_iter().flat_map(move |anchor| {
+                [Filter::Linear, Filter::Nearest].map(|filter| Warp { scale, shift: anchor * (1.0 - scale), filter })
+            })
         })
         .collect();
-    let (still, best) =
-        (fine.loss(Warp::moving(DVec2::ZERO)), *fine.best(rough.best(usual.into_iter(), 8).into_iter(), 1).first()?);
+    let (still, likely) = (fine.loss(Warp::moving(DVec2::ZERO)), rough.best(usual.into_iter(), 8));
+    let mut best = *fine.best(likely.iter().copied(), 1).first()?;
+    if fine.loss(best) > 0.02 * still {
+        let refiltered = likely.iter().flat_map(|&warp| Filter::RARER.map(|filter| Warp { filter, ..warp }));
+        best = fine.clearly_better(rough.best(refiltered, 1)[0], best);
+    }
     if fine.loss(best) > 0.8 * still {
         return None;
     }
-    let refined = (fine.loss(best) > 0.05 * still)
-        .then(|| rough.refine(Warp { snaps: false, ..best }, 0.5, warp::stretched(whole.size())));
-    let warp = refined.filter(|&refined| fine.loss(refined) < 0.5 * fine.loss(best)).unwrap_or(best);
+    let refined = (fine.loss(best) > 0.05 * still).then(|| {
+        rough.refine(
+            Warp { filter: if best.snaps() { Filter::Linear } else { best.filter }, ..best },
+            0.5,
+            warp::stretched(whole.size()),
+        )
+    });
+    let warp = refined.map_or(best, |refined| fine.clearly_better(refined, best));
     let growth = (warp.scale - 1.0) * size;
     if growth.abs().max_element() < 0.4 || fine.loss(warp) > 0.4 * still {
         return None;

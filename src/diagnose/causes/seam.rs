@@ -99,8 +99,8 @@ fn lines(pair: &Pair<'_>, axis: Axis) -> Vec<Line> {
         }
     }
     let shortest = if metric.noisy { 24 } else { 6 }.min(span.len() / 2).max(3);
-    // A line may also lie along an edge. That edge has not moved if it runs on unchanged past both
-    // ends of the line, the line copies neither side, and nothing else differs.
+    // A line may also lie along an edge. That edge has not moved if nothing else differs, the line copies
+    // neither side, and either it is no blend of them or the edge runs on unchanged past both its ends.
     let beside_a_still_edge = |at: u32, run: &[u32]| {
         let runs_on = |inside: u32, outside: u32| {
             let step = |by| {
@@ -117,10 +117,16 @@ fn lines(pair: &Pair<'_>, axis: Axis) -> Vec<Line> {
         };
         let (first, last) = (run[0], run[run.len() - 1]);
         let alone = run.len() >= 16 && run.len() * 10 >= pair.differing.len() * 9;
+        let blends = |along: &&u32| {
+            let pixel = axis.pixel(at, **along);
+            let ([before, own, after], seen) =
+                ([-1, 0, 1].map(|by| axis.beside(pair.reference, pixel, by)), color::levels(pair.image[pixel]));
+            metric.length(seen - seen.clamp(before.min(own).min(after), before.max(own).max(after))) < 8.0
+        };
         alone
-            && runs_on(first, first.wrapping_sub(1))
-            && runs_on(last, last + 1)
             && run.iter().filter(copies).count() * 2 < run.len()
+            && (run.iter().filter(blends).count() * 2 < run.len()
+                || (runs_on(first, first.wrapping_sub(1)) && runs_on(last, last + 1)))
     };
     let mut found: Vec<Line> = Vec::new();
     for (at, places) in (0..).zip(&places) {
@@ -152,6 +158,24 @@ fn lines(pair: &Pair<'_>, axis: Axis) -> Vec<Line> {
     found
 }
 
+/// Amid other differences, the strokes of new content and the ringing beside a moved edge are lines too.
+fn stands_apart(pair: &Pair<'_>, axis: Axis, line: &Line) -> bool {
+    let pixels = || line.along.clone().map(|along| axis.pixel(line.at, along));
+    let (length, last) = (line.along.len() as f32, i64::from(line.width) - 1);
+    let error = |by: i64| {
+        let at =
+            |pixel| pair.metric.length(axis.beside(pair.image, pixel, by) - axis.beside(pair.reference, pixel, by));
+        pixels().map(at).sum::<f32>() / length
+    };
+    let step = |by: i64| {
+        let at = |pixel| axis.beside(pair.reference, pixel, by) - color::levels(pair.reference[pixel]);
+        pair.metric.length(pixels().map(at).sum::<Vec4>() / length)
+    };
+    let (own, around) = (error(0).max(error(last)), (2..=4).map(|by| error(-by) + error(last + by)).sum::<f32>() / 6.0);
+    let follows_an_edge = (1..=2).any(|by| step(-by).max(step(last + by)) > own);
+    !follows_an_edge && around * if length < 32.0 { 24.0 } else { 4.0 } < own
+}
+
 /// What is mixed into the line and by how much, if the pixels under it vary enough to tell.
 fn showing_through(pair: &Pair<'_>, pixels: &[Pixel]) -> Option<(color::Rgba, f32)> {
     let mean =
@@ -174,7 +198,13 @@ fn showing_through(pair: &Pair<'_>, pixels: &[Pixel]) -> Option<(color::Rgba, f3
 pub(crate) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
     let total = |lines: &[Line]| lines.iter().map(|line| line.strength).sum::<f32>();
     let (axis, lines) = Axis::BOTH
-        .map(|axis| (axis, lines(pair, axis)))
+        .map(|axis| {
+            let mut lines = lines(pair, axis);
+            let held: usize = lines.iter().map(|line| line.along.len() * line.width as usize).sum();
+            let is_cluttered = !pair.metric.noisy && held * 5 < pair.differing.len() * 2;
+            lines.retain(|line| !is_cluttered || stands_apart(pair, axis, line));
+            (axis, lines)
+        })
         .into_iter()
         .max_by(|a, b| total(&a.1).total_cmp(&total(&b.1)))?;
     let mut finding = finding(pair.image, axis, &lines, pair.origin)?;

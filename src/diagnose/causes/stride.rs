@@ -50,14 +50,17 @@ pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
     let width = i64::from(size.width);
     let layouts =
         (1..=MOST_EXTRA.min(width * 3)).flat_map(|by| [(width + by, width), (width, width + by), (width, width - by)]);
+    let (few, many) = (spread(&pair.differing, 200), spread(&pair.differing, 4000));
+    // In a sparse picture, most of what differs is the padding itself.
+    let (commonest, _) = most_common(many.iter().map(|&pixel| pair.image[pixel]))?;
     let fit = |layout: Layout, probes: &[Pixel]| {
-        let sources = probes.iter().filter_map(|&pixel| Some((pixel, layout.source(pixel, size)?)));
-        let (hits, known) = sources.fold((0, 0), |(hits, known), (pixel, source)| {
-            (hits + usize::from(pair.metric.cost(pair.image[pixel], pair.reference[source]) <= 2), known + 1)
+        let verdicts = probes.iter().filter_map(|&pixel| match layout.source(pixel, size) {
+            Some(source) => Some(pair.metric.cost(pair.image[pixel], pair.reference[source]) <= 2),
+            None => (pair.image[pixel] == commonest).then_some(true),
         });
+        let (hits, known) = verdicts.fold((0, 0), |(hits, known), hit| (hits + usize::from(hit), known + 1));
         hits * 1000 / known.max(probes.len() / 4).max(1)
     };
-    let (few, many) = (spread(&pair.differing, 200), spread(&pair.differing, 4000));
     let mut ranked: Vec<Layout> =
         layouts.filter(|(_, read)| *read > 0).map(|(stored, read)| Layout { stored, read }).collect();
     ranked.sort_by_cached_key(|&layout| std::cmp::Reverse(fit(layout, &few)));
