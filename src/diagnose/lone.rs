@@ -166,10 +166,13 @@ fn shear(frame: &Frame) -> Option<Finding> {
 fn doubled(frame: &Frame) -> Option<Finding> {
     let [columns, rows] = Axis::BOTH.map(|axis| {
         let (lines, along) = axis.ranges(frame.rect());
-        let unlike = |a: u32, b: u32| {
-            along.clone().filter(|&along| frame[axis.pixel(a, along)] != frame[axis.pixel(b, along)]).count()
+        let distances = |a: u32, b: u32| {
+            along.clone().map(move |along| color::distance(frame[axis.pixel(a, along)], frame[axis.pixel(b, along)]))
         };
+        // The lines of a slow gradient repeat by rounding alone.
+        let unlike = |a: u32, b: u32| distances(a, b).filter(|&distance| distance > 2).count();
         let steps: Vec<usize> = (1..lines.end).map(|at| unlike(at - 1, at)).collect();
+        let repeats = |at: u32| distances(at - 1, at).all(|distance| distance == 0);
         let varies = |at: u32| {
             along
                 .clone()
@@ -183,7 +186,7 @@ fn doubled(frame: &Frame) -> Option<Finding> {
         let mirrored = |at: u32| unlike(at - 2, at + 1) * 2 < steps[at as usize];
         (7..)
             .zip(steps.windows(13))
-            .filter(|&(at, window)| lonely(window) && varies(at) && !mirrored(at))
+            .filter(|&(at, window)| lonely(window) && repeats(at) && varies(at) && !mirrored(at))
             .map(|(at, _)| at)
             .collect::<Vec<u32>>()
     });

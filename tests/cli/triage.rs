@@ -144,6 +144,50 @@ fn a_plain_gamma_is_named_with_its_power() {
 }
 
 #[test]
+fn an_offset_is_measured_whatever_filter_made_it() {
+    let (project, good) = (pictures(), picture());
+    let level = |x: u32, y: u32, channel: usize| f64::from(good[(x.saturating_sub(2).min(159), y)][channel]) / 255.0;
+    let light = |v: f64| if v <= 0.04045 { v / 12.92 } else { ((v + 0.055) / 1.055).powf(2.4) };
+    let stored = |v: f64| if v <= 0.0031308 { v * 12.92 } else { 1.055 * v.powf(1.0 / 2.4) - 0.055 };
+    // Each reads a quarter of a pixel to the left, from the texels at x − 2 to x + 1.
+    let catmull_rom = |[a, b, c, d]: [f64; 4]| (-3.0 * a + 29.0 * b + 111.0 * c - 9.0 * d) / 128.0;
+    let in_light = |[_, b, c, _]: [f64; 4]| stored(0.25 * light(b) + 0.75 * light(c));
+    for (filter, name) in [(&catmull_rom as &dyn Fn([f64; 4]) -> f64, "bicubic"), (&in_light, "sRGB texture")] {
+        let pixel =
+            |x, y| [0, 1, 2, 3].map(|c| (255.0 * filter([0, 1, 2, 3].map(|tap| level(x + tap, y, c)))).round() as u8);
+        RgbaImage::from_fn(160, 120, |x, y| pixel(x, y).into()).save(project.path("moved.png")).unwrap();
+        let finding = &project.json("triage moved.png --reference good.png")["findings"][0];
+        assert_has(finding, json!({ "cause": "offset", "dx": 0.25, "dy": 0.0 }));
+        assert!(finding["evidence"].as_str().unwrap().contains(name), "{finding}");
+    }
+}
+
+#[test]
+fn neither_new_lettering_nor_a_blurred_patch_passes_for_something_else() {
+    let (project, mut lettered, mut blurred) = (pictures(), picture(), picture());
+    let word = [
+        "#     # ####### #       #       #######",
+        "#     # #       #       #       #     #",
+        "#     # #       #       #       #     #",
+        "####### ######  #       #       #     #",
+        "#     # #       #       #       #     #",
+        "#     # #       #       #       #     #",
+        "#     # ####### ####### ####### #######",
+    ];
+    for (y, row) in (50..).zip(word) {
+        (40..).zip(row.bytes()).filter(|(_, ink)| *ink == b'#').for_each(|(x, _)| lettered[(x, y)] = [255; 4].into());
+    }
+    imageops::replace(&mut blurred, &imageops::blur(&*imageops::crop_imm(&picture(), 40, 30, 60, 50), 2.0), 40, 30);
+    for image in [lettered, blurred] {
+        image.save(project.path("new.png")).unwrap();
+        assert_has(
+            &project.json("triage new.png --reference good.png")["findings"][0],
+            json!({ "cause": "unexplained" }),
+        );
+    }
+}
+
+#[test]
 fn pictures_of_opposite_shapes_are_unexplained() {
     // Stretched to one width, the tall one would be 8,000 × 8,000,000 pixels.
     let (project, good) = (Project::new(), picture());

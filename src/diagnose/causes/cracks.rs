@@ -22,11 +22,17 @@ pub(crate) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
             .count()
             .saturating_sub(1)
     };
+    // Lettering is thin too, but has corners.
+    let joins_strokes = |Pixel { x, y }| {
+        let either = |a: Pixel, b: Pixel| pair.differs(a) || pair.differs(b);
+        either(Pixel::new(x.wrapping_sub(1), y), Pixel::new(x + 1, y))
+            && either(Pixel::new(x, y.wrapping_sub(1)), Pixel::new(x, y + 1))
+    };
     let is_background = pair.hints.clear().is_none_or(|clear| clear == behind);
     let (inside, at_ends) =
         (pair.share(|pixel| around(pixel) >= 7), pair.share(|pixel| (1..=2).contains(&around(pixel))));
     let (kind, what, advice) = match count * 10 >= pair.differing.len() * 9 && is_background {
-        true if inside > 0.8 => (
+        true if inside > 0.8 && pair.share(joins_strokes) < 0.08 => (
             "specks",
             "cracks",
             [

@@ -60,7 +60,13 @@ fn estimate(pair: &Pair<'_>, region: Rect) -> Option<Warp> {
         let other = best_of(rough.best(grid(8, 1.0).chain(far), 2));
         best = fine.clearly_better(other, best);
     }
-    if (0.02 * still..0.9 * still).contains(&fine.loss(best)) {
+    let is_rough = |warp| (0.02 * still..0.9 * still).contains(&fine.loss(warp));
+    if is_rough(best) {
+        // Slanted edges fit all along a valley, and the true offset is a narrow pit in it.
+        let near = grid(8, 0.05).map(|step| Warp::moving(best.shift + step.shift));
+        best = fine.best([best, best_of(rough.best(near, 1))].into_iter(), 1)[0];
+    }
+    if is_rough(best) {
         let refiltered = Filter::RARER.map(|filter| rough.refine(Warp { filter, ..best }, 0.25, warp::nudged));
         best = fine.clearly_better(best_of(fine.best(refiltered.into_iter(), 1)), best);
     }

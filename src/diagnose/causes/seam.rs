@@ -15,6 +15,8 @@ use crate::words::some_of;
 /// A line may fade out for this many pixels, where it crosses its own colour.
 const LONGEST_GAP: u32 = 12;
 
+const LONGEST_STROKE: i32 = 14;
+
 const ADVICE: [&str; 2] = [
     "two quads that do not share an edge exactly (positions and sizes rounded apart, or f32 far from the origin), or filtering that reaches texels outside a sprite",
     "clear to magenta: if the line turns magenta it is a gap; if it goes with nearest filtering, pad the atlas",
@@ -73,6 +75,15 @@ pub(crate) fn enlarge(finding: &mut Finding, block: u32, phase: Pixel) {
     );
 }
 
+/// Whether the pixel lies on a short line that another one branches from, as in small lettering.
+fn is_stroke(pair: &Pair<'_>, axis: Axis, at: u32, along: u32) -> bool {
+    let differs =
+        |across: i32, by: i32| pair.differs(axis.pixel(at.wrapping_add_signed(across), along.wrapping_add_signed(by)));
+    let [back, on] = [-1, 1].map(|way| (1..LONGEST_STROKE).take_while(|step| differs(0, way * step)).count() as i32);
+    back + on < LONGEST_STROKE - 1
+        && (-back..=on).any(|by| [-1, 1].iter().any(|&side| differs(side, by) && differs(2 * side, by)))
+}
+
 fn lines(pair: &Pair<'_>, axis: Axis) -> Vec<Line> {
     let (metric, reach) = (pair.metric, if pair.metric.noisy { 3 } else { 2 });
     let error = |pixel: Pixel, by: i64| {
@@ -99,8 +110,8 @@ fn lines(pair: &Pair<'_>, axis: Axis) -> Vec<Line> {
         }
     }
     let shortest = if metric.noisy { 24 } else { 6 }.min(span.len() / 2).max(3);
-    // A line may also lie along an edge. That edge has not moved if nothing else differs, the line copies
-    // neither side, and either it is no blend of them or the edge runs on unchanged past both its ends.
+    // A line may also lie along an edge. That edge has not moved if nothing else differs, and either the line
+    // holds colours that no blend of its sides gives, or it copies neither and the edge runs on past both its ends.
     let beside_a_still_edge = |at: u32, run: &[u32]| {
         let runs_on = |inside: u32, outside: u32| {
             let step = |by| {
@@ -123,17 +134,19 @@ fn lines(pair: &Pair<'_>, axis: Axis) -> Vec<Line> {
                 ([-1, 0, 1].map(|by| axis.beside(pair.reference, pixel, by)), color::levels(pair.image[pixel]));
             metric.length(seen - seen.clamp(before.min(own).min(after), before.max(own).max(after))) < 8.0
         };
-        alone
-            && run.iter().filter(copies).count() * 2 < run.len()
-            && (run.iter().filter(blends).count() * 2 < run.len()
-                || (runs_on(first, first.wrapping_sub(1)) && runs_on(last, last + 1)))
+        let is_new = (run.len() - run.iter().filter(blends).count()) * 8 >= run.len();
+        let runs_past = || runs_on(first, first.wrapping_sub(1)) && runs_on(last, last + 1);
+        alone && (is_new || (runs_past() && run.iter().filter(copies).count() * 2 < run.len()))
     };
     let mut found: Vec<Line> = Vec::new();
     for (at, places) in (0..).zip(&places) {
         let is_line = |run: &&[u32]| {
             let dense = run.len() >= shortest && run.len() * 2 > (run[run.len() - 1] - run[0]) as usize;
             let standing_out = run.iter().filter(|&&along| stands_out(axis.pixel(at, along))).count();
-            dense && (standing_out * 5 >= run.len() * 3 || beside_a_still_edge(at, run))
+            let strokes = || run.iter().filter(|&&along| is_stroke(pair, axis, at, along)).count();
+            dense
+                && (metric.noisy || strokes() * 2 <= run.len())
+                && (standing_out * 5 >= run.len() * 3 || beside_a_still_edge(at, run))
         };
         let runs: Vec<&[u32]> = places.chunk_by(|a, b| b - a <= LONGEST_GAP).filter(is_line).collect();
         let Some((first, last)) = runs.first().zip(runs.last()) else { continue };

@@ -1,5 +1,7 @@
 //! Every colour went through the same change: swapped channels, an sRGB curve, or premultiplication.
 
+use std::collections::BTreeSet;
+
 use serde_json::json;
 
 use crate::color::{self, Rgba};
@@ -36,11 +38,14 @@ const ORDERS: [[usize; 4]; 9] = [
 const GAMMAS: [f32; 4] = [2.2, 2.0, 2.4, 1.8];
 
 impl Tone {
-    fn all() -> impl Iterator<Item = Self> {
+    fn candidates(pair: &Pair<'_>) -> impl Iterator<Item = Self> {
+        // Some power fits any one or two levels; only many make a curve.
+        let changed = spread(&pair.differing, 500).into_iter().flat_map(|pixel| pair.reference[pixel]);
+        let gammas = if changed.collect::<BTreeSet<u8>>().len() >= 8 { &GAMMAS[..] } else { &[] };
         [Self::Order(ORDERS[0]), Self::EncodedTwice, Self::NotEncoded, Self::Premultiplied, Self::Unpremultiplied]
             .into_iter()
             .chain(ORDERS[1..].iter().map(|&order| Self::Order(order)))
-            .chain(GAMMAS.into_iter().flat_map(|gamma| [gamma, gamma.recip()].map(Self::Power)))
+            .chain(gammas.iter().flat_map(|&gamma| [gamma, gamma.recip()].map(Self::Power)))
     }
 
     /// Of so many powers one may fit noise a little better than the true curve does.
@@ -177,8 +182,9 @@ pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
         probes.iter().map(|&pixel| cost(pair.image[pixel], pair.reference[pixel])).sum::<u32>()
     };
     let before: u32 = probes.iter().map(|&pixel| metric.cost(pair.image[pixel], pair.reference[pixel])).sum();
-    let tone =
-        Tone::all().min_by_key(|tone| tone.handicapped(left(tone).into())).filter(|tone| left(tone) * 2 < before)?;
+    let tone = Tone::candidates(pair)
+        .min_by_key(|tone| tone.handicapped(left(tone).into()))
+        .filter(|tone| left(tone) * 2 < before)?;
     let (forth, back) = (tone.mapping(), tone.inverse().mapping());
     let fits = |pixel| {
         metric.cost(pair.image[pixel], forth(pair.reference[pixel])) == 0
@@ -229,7 +235,7 @@ pub(crate) fn by_histogram(pair: &Pair<'_>) -> Option<Tone> {
         };
         seen.iter().zip(histogram(pair.reference, mapping)).map(moved).sum::<i64>()
     };
-    let (left, tone) = Tone::all()
+    let (left, tone) = Tone::candidates(pair)
         .map(|tone| (distance(&tone.mapping()), tone))
         .min_by_key(|(left, tone)| tone.handicapped(left.unsigned_abs()))?;
     (left * 10 < distance(&|pixel| pixel) * 9).then_some(tone)
