@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::thread::JoinHandle;
 
 use super::adapter::{AdapterChoice, AdapterInfo};
-use super::gpu::{self, Gpu, Opened};
+use super::gpu::{self, Flight, Gpu, Opened};
 use super::reference;
 use crate::frame::Frame;
 use crate::problem::{Result, problem};
@@ -16,6 +16,13 @@ use crate::timing;
 pub(crate) struct Job<'a> {
     pub case: &'a str,
     pub scene: &'a Scene,
+}
+
+/// Must be finished, or a shader that hangs would be blamed on the next case.
+#[must_use]
+pub(crate) struct Started {
+    choice: AdapterChoice,
+    flight: Result<Flight>,
 }
 
 enum Renderer {
@@ -92,23 +99,29 @@ impl Renderers {
 
     /// One result for each job. A job that fails never takes another with it.
     pub(crate) fn render(&mut self, choice: AdapterChoice, jobs: &[Job<'_>]) -> Vec<Result<Frame>> {
-        self.render_while(choice, jobs, &mut || {})
+        let started = self.start(choice, jobs);
+        self.finish(started, jobs)
     }
 
-    /// Runs `meanwhile` if there is a wait for the driver to fill.
-    pub(crate) fn render_while(
-        &mut self,
-        choice: AdapterChoice,
-        jobs: &[Job<'_>],
-        meanwhile: &mut dyn FnMut(),
-    ) -> Vec<Result<Frame>> {
+    /// Hands the jobs to the driver, if there is one, without waiting for it.
+    pub(crate) fn start(&mut self, choice: AdapterChoice, jobs: &[Job<'_>]) -> Started {
+        let flight = match (!jobs.is_empty()).then(|| self.get(choice)) {
+            Some(Ok(Renderer::Gpu(gpu))) => gpu.start(jobs),
+            _ => Err(problem!("no driver was given this scene")),
+        };
+        Started { choice, flight }
+    }
+
+    pub(crate) fn finish(&mut self, Started { choice, flight }: Started, jobs: &[Job<'_>]) -> Vec<Result<Frame>> {
         if jobs.is_empty() {
             return Vec::new();
         }
         let rendered = match self.get(choice) {
             Err(problem) => return vec![Err(problem); jobs.len()],
             Ok(Renderer::Reference(_)) => return jobs.iter().map(|job| reference::render(job.scene)).collect(),
-            Ok(Renderer::Gpu(gpu)) => gpu.render(jobs, meanwhile).map_err(|problem| (problem, gpu.is_lost())),
+            Ok(Renderer::Gpu(gpu)) => {
+                flight.and_then(|flight| gpu.finish(jobs, flight)).map_err(|problem| (problem, gpu.is_lost()))
+            }
         };
         match rendered {
             Ok(frames) => frames.into_iter().map(Ok).collect(),

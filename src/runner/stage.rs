@@ -34,6 +34,13 @@ impl Shot {
     }
 }
 
+/// Moments that are resolved, and the frames of those that an adapter draws.
+#[derive(Default)]
+struct Batch {
+    plans: Vec<(Moment, Plan)>,
+    frames: Vec<Result<Frame>>,
+}
+
 pub(crate) struct Stage<'a> {
     session: &'a mut Session,
     pub case: &'a Case,
@@ -85,18 +92,10 @@ impl<'a> Stage<'a> {
         self.session.uplink.send(Message::Alive(self.place));
     }
 
-    /// Resolves moments without borrowing the stage, so that it can go on while a batch is drawn.
-    fn planner(&self) -> impl Fn(&Moment) -> Result<Plan> + use<'a> {
-        let supplied = self.session.supplied.as_ref().map(|_| PathBuf::from("the given frame"));
-        let (case, image) = (self.case, self.options.image.clone().or(supplied));
-        move |moment| {
-            let _scope = timing::scope("resolve");
-            resolve::plan(case, moment, image.as_ref())
-        }
-    }
-
     pub(crate) fn plan(&self, moment: &Moment) -> Result<Plan> {
-        self.planner()(moment)
+        let _scope = timing::scope("resolve");
+        let supplied = self.session.supplied.as_ref().map(|_| PathBuf::from("the given frame"));
+        resolve::plan(self.case, moment, self.options.image.as_ref().or(supplied.as_ref()))
     }
 
     pub(crate) fn shot(&mut self, moment: &Moment) -> Result<Shot> {
@@ -104,7 +103,7 @@ impl<'a> Stage<'a> {
         Ok(Shot { frame: self.frame(self.case, &plan, moment)?, plan, moment: moment.clone() })
     }
 
-    /// Visits the moments in order, a batch in memory at a time, for as long as `visit` returns true.
+    /// Visits the moments in order, a few batches in memory at a time, for as long as `visit` returns true.
     pub(crate) fn shoot(
         &mut self,
         moments: impl Iterator<Item = Moment>,
@@ -116,47 +115,51 @@ impl<'a> Stage<'a> {
         {
             return Ok(());
         }
-        let planner = self.planner();
-        let mut next_batch = || {
-            let (mut plans, mut weight) = (Vec::new(), 0);
-            while let Some(moment) = moments.next_if(|_| weight < BATCH_WEIGHT && plans.len() < BATCH_SCENES) {
-                let plan = planner(&moment).map_err(|problem| (moment.clone(), problem))?;
-                weight += if plan.origin == Origin::Drawn { plan.scene.weight() } else { BATCH_WEIGHT };
-                plans.push((moment, plan));
-            }
-            Ok(plans)
-        };
-        let mut prepared = None;
-        loop {
-            let plans = prepared
-                .take()
-                .unwrap_or_else(&mut next_batch)
-                .map_err(|(moment, problem)| self.during(&moment, problem))?;
-            if plans.is_empty() {
-                break;
-            }
+        // While the driver draws one batch, the last is visited and the next is resolved.
+        let (mut plans, mut drawn) = (self.next_batch(&mut moments)?, Batch::default());
+        while !(plans.is_empty() && drawn.plans.is_empty()) {
+            let case = self.case;
             let jobs: Vec<Job<'_>> = plans
                 .iter()
                 .filter(|(_, plan)| plan.origin == Origin::Drawn)
-                .map(|(_, plan)| Job { case: &self.case.name, scene: &plan.scene })
+                .map(|(_, plan)| Job { case: &case.name, scene: &plan.scene })
                 .collect();
             self.heartbeat();
             self.used_adapter |= !jobs.is_empty();
-            let mut drawn = self
-                .session
-                .renderers
-                .render_while(self.adapter, &jobs, &mut || prepared = Some(next_batch()))
-                .into_iter();
-            for (moment, plan) in plans {
-                let frame =
-                    drawn.next().map_or_else(|| self.frame(self.case, &plan, &moment), |frame| frame.map(Arc::new));
-                let frame = frame.map_err(|problem| self.during(&moment, problem))?;
-                if !visit(self, Shot { moment, plan, frame })? {
-                    return Ok(());
-                }
-            }
+            let started = self.session.renderers.start(self.adapter, &jobs);
+            let next = self
+                .visit_batch(drawn, visit)
+                .and_then(|go_on| go_on.then(|| self.next_batch(&mut moments)).transpose());
+            let frames = self.session.renderers.finish(started, &jobs);
+            let Some(next) = next? else { break };
+            drawn = Batch { plans: std::mem::replace(&mut plans, next), frames };
         }
         Ok(())
+    }
+
+    fn next_batch(&self, moments: &mut impl Iterator<Item = Moment>) -> Result<Vec<(Moment, Plan)>> {
+        let (mut plans, mut weight) = (Vec::new(), 0);
+        while weight < BATCH_WEIGHT
+            && plans.len() < BATCH_SCENES
+            && let Some(moment) = moments.next()
+        {
+            let plan = self.plan(&moment).map_err(|problem| self.during(&moment, problem))?;
+            weight += if plan.origin == Origin::Drawn { plan.scene.weight() } else { BATCH_WEIGHT };
+            plans.push((moment, plan));
+        }
+        Ok(plans)
+    }
+
+    fn visit_batch(&mut self, batch: Batch, visit: &mut dyn FnMut(&mut Self, Shot) -> Result<bool>) -> Result<bool> {
+        let mut drawn = batch.frames.into_iter();
+        for (moment, plan) in batch.plans {
+            let frame = drawn.next().map_or_else(|| self.frame(self.case, &plan, &moment), |frame| frame.map(Arc::new));
+            let frame = frame.map_err(|problem| self.during(&moment, problem))?;
+            if !visit(self, Shot { moment, plan, frame })? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// The sweep point and frame, where the case has several.

@@ -1,4 +1,4 @@
-//! Draws batches of scenes, one submission each.
+//! Draws batches of scenes, and reads each back at once.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
@@ -11,13 +11,25 @@ use super::open::Opened;
 use super::pass::Recorder;
 use super::pipelines::Pipelines;
 use super::read_back::{self, Slot};
-use super::resources::Resources;
+use super::resources::{Buffer, Resources};
 use crate::fault::{self, Fault};
 use crate::frame::Frame;
 use crate::problem::{Result, problem};
 use crate::render::Job;
 use crate::render::adapter::AdapterInfo;
 use crate::timing;
+
+/// The driver starts on this many scenes while the rest of their batch is recorded.
+const HEAD_START: usize = 6;
+
+const READ_BACK: &str = "read-back";
+
+/// A batch that the driver is drawing. Others may be drawn before it is finished.
+pub(crate) struct Flight {
+    device: wgpu::Device,
+    read_back: Buffer,
+    slots: Vec<Slot>,
+}
 
 pub(crate) struct Gpu {
     pub info: AdapterInfo,
@@ -62,12 +74,28 @@ impl Gpu {
         self.lost.load(Ordering::Relaxed)
     }
 
-    /// `meanwhile` runs while the driver draws.
-    pub(crate) fn render(&mut self, jobs: &[Job<'_>], meanwhile: &mut dyn FnMut()) -> Result<Vec<Frame>> {
-        let frames = self.draw(jobs, meanwhile);
-        let checked = self.check(jobs);
-        self.resources.trim(checked.is_err() || frames.is_err());
-        checked.and(frames)
+    pub(crate) fn start(&mut self, jobs: &[Job<'_>]) -> Result<Flight> {
+        let flight = self.draw(jobs);
+        self.checked(jobs, flight)
+    }
+
+    pub(crate) fn finish(
+        &mut self,
+        jobs: &[Job<'_>],
+        Flight { device, read_back, slots }: Flight,
+    ) -> Result<Vec<Frame>> {
+        let _scope = timing::scope("read-back");
+        let frames = read_back::read(&device, &read_back, &slots);
+        // The device may have been lost and opened again since.
+        if device == self.resources.device {
+            self.resources.return_buffer(READ_BACK, read_back);
+        }
+        self.resources.trim(false);
+        self.checked(jobs, frames)
+    }
+
+    fn checked<T>(&mut self, jobs: &[Job<'_>], result: Result<T>) -> Result<T> {
+        self.check(jobs).and(result).inspect_err(|_| self.resources.trim(true))
     }
 
     fn check(&mut self, jobs: &[Job<'_>]) -> Result<()> {
@@ -87,8 +115,8 @@ impl Gpu {
         Err(problem.at(own_shader.map(|draw| draw.span).unwrap_or_default()))
     }
 
-    fn draw(&mut self, jobs: &[Job<'_>], meanwhile: &mut dyn FnMut()) -> Result<Vec<Frame>> {
-        let drawing = timing::scope("draw");
+    fn draw(&mut self, jobs: &[Job<'_>]) -> Result<Flight> {
+        let _scope = timing::scope("draw");
         let (mut mesh, mut slots) = (Mesh::default(), Vec::<Slot>::new());
         let calls: Vec<_> = jobs.iter().map(|job| mesh.add(job.scene)).collect();
         for (job, calls) in jobs.iter().zip(&calls) {
@@ -109,7 +137,7 @@ impl Gpu {
         let vertices = fill("vertices", bytemuck::cast_slice(&mesh.vertices), BufferUsages::VERTEX);
         let indices = fill("indices", bytemuck::cast_slice(&mesh.indices), BufferUsages::INDEX);
         let read_back =
-            resources.pooled_buffer("read-back", slots.last().map_or(0, |slot| slot.end()), BufferUsages::MAP_READ);
+            resources.lend_buffer(READ_BACK, slots.last().map_or(0, |slot| slot.end()), BufferUsages::MAP_READ);
         let encoder = resources.device.create_command_encoder(&Default::default());
         let mut recorder = Recorder {
             resources,
@@ -121,16 +149,17 @@ impl Gpu {
             images: Vec::new(),
             buffers: Vec::new(),
         };
-        for ((job, calls), slot) in jobs.iter().zip(&calls).zip(&slots) {
+        for (place, ((job, calls), slot)) in jobs.iter().zip(&calls).zip(&slots).enumerate() {
+            if place == HEAD_START {
+                let next = recorder.resources.device.create_command_encoder(&Default::default());
+                recorder.resources.queue.submit([std::mem::replace(&mut recorder.encoder, next).finish()]);
+            }
             let frame = recorder.record(*job, calls);
             slot.copy(&mut recorder.encoder, frame.texture(), &read_back);
         }
         let commands = recorder.encoder.finish();
         recorder.resources.queue.submit([commands]);
-        drop(drawing);
-        meanwhile();
-        let _scope = timing::scope("read-back");
-        read_back::read(&recorder.resources.device, &read_back, &slots)
+        Ok(Flight { device: recorder.resources.device.clone(), read_back, slots })
     }
 
     fn admit(&self, Job { case, scene }: Job<'_>) -> Result<()> {

@@ -9,6 +9,6 @@ mod pipelines;
 pub(crate) mod read_back;
 mod resources;
 
-pub(crate) use device::Gpu;
+pub(crate) use device::{Flight, Gpu};
 pub(crate) use ledger::Memory;
 pub(crate) use open::{ORIGINAL_ENVIRONMENT, Opened, open};

@@ -12,7 +12,7 @@ use crate::render::Job;
 use crate::scene::program::{Binding, Resource};
 use crate::scene::{Content, Surface, Texels, TextureId};
 
-/// Records a batch, and keeps what it made alive until the batch has been drawn.
+/// Records a batch, and keeps what it made alive until the batch has been submitted.
 pub(super) struct Recorder<'a> {
     pub resources: &'a mut Resources,
     pub pipelines: &'a mut Pipelines,

@@ -129,6 +129,17 @@ impl Resources {
         self.buffers[label].clone()
     }
 
+    /// Like [`Self::pooled_buffer`], but nobody else gets this one until it is returned.
+    pub(super) fn lend_buffer(&mut self, label: &'static str, size: u64, usage: BufferUsages) -> Buffer {
+        let buffer = self.pooled_buffer(label, size, usage);
+        self.buffers.remove(label);
+        buffer
+    }
+
+    pub(super) fn return_buffer(&mut self, label: &'static str, buffer: Buffer) {
+        self.buffers.insert(label, buffer);
+    }
+
     pub(super) fn sampler(&mut self, sampler: Sampler) -> wgpu::Sampler {
         let descriptor = wgpu::SamplerDescriptor {
             address_mode_u: sampler.wrap[0],
