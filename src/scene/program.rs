@@ -39,18 +39,24 @@ pub(crate) struct VertexBuffer {
     pub bytes: Vec<u8>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Binding {
     pub group: u32,
     pub binding: u32,
     pub resource: Resource,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Resource {
     Buffer(Vec<u8>),
     Texture(TextureId),
     Sampler(Sampler),
+}
+
+impl Stage {
+    pub(crate) fn index(&self) -> usize {
+        self.module.ir.entry_points.iter().take_while(|entry| entry.name != self.entry).count()
+    }
 }
 
 impl Program {

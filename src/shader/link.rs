@@ -160,9 +160,3 @@ fn set_constants(stages: [&mut Stage; 2], request: &Request<'_>) -> Result<()> {
         None => Ok(()),
     }
 }
-
-impl Stage {
-    pub(super) fn index(&self) -> usize {
-        self.module.ir.entry_points.iter().take_while(|entry| entry.name != self.entry).count()
-    }
-}

@@ -100,6 +100,10 @@ impl Gpu {
 
     fn check(&mut self, jobs: &[Job<'_>]) -> Result<()> {
         let error = self.error.lock().ok().and_then(|mut error| error.take());
+        if error.is_some() {
+            // wgpu tells of a lost device only once its queue is empty.
+            let _ = self.resources.device.poll(wgpu::PollType::wait_indefinitely());
+        }
         if self.is_lost() {
             return Err(problem!("the {} device was lost while it drew this case", self.info.name));
         }

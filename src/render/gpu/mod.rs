@@ -2,6 +2,7 @@
 
 mod calls;
 mod device;
+mod gl_layout;
 mod ledger;
 mod open;
 mod pass;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use wgpu::{BindingResource, BufferUsages, LoadOp, Operations, StoreOp};
 
 use super::calls::Call;
+use super::gl_layout;
 use super::pipelines::Pipelines;
 use super::resources::{Buffer, Image, Resources, Shape, texture_format};
 use crate::render::Job;
@@ -131,7 +132,9 @@ impl<'a> Recorder<'a> {
                         self.buffer(&buffer.bytes, BufferUsages::VERTEX, job, "shader vertices").slice(..),
                     );
                 }
-                self.bind(&mut pass, &pipeline, &program.bindings, job, targets);
+                let is_gl = self.resources.device.adapter_info().backend == wgpu::Backend::Gl;
+                let repacked = is_gl.then(|| gl_layout::bindings(program));
+                self.bind(&mut pass, &pipeline, repacked.as_ref().unwrap_or(&program.bindings), job, targets);
             } else {
                 pass.set_vertex_buffer(0, self.vertices.slice(..));
                 if let Some(texture) = draw.texture {
