@@ -6,6 +6,7 @@ use base64::Engine;
 use glam::{DVec4, Mat4, Vec3};
 use wgpu::PrimitiveTopology as Topology;
 
+use super::polygon;
 use super::shapes::{Attributes, Geometry};
 use crate::problem::{Problem, Result, problem, require};
 use crate::scene::{Primitive, Vertex};
@@ -131,11 +132,18 @@ pub(super) fn read(path: &Path, files: &Files) -> Result<MeshData> {
 
 fn obj(text: &str) -> Result<MeshData> {
     let no_materials = |_: &Path| Err(tobj::LoadError::OpenFileFailed);
-    let loaded = tobj::load_obj_buf(&mut text.as_bytes(), &tobj::GPU_LOAD_OPTIONS, no_materials);
+    let options = tobj::LoadOptions { triangulate: false, ..tobj::GPU_LOAD_OPTIONS };
+    let loaded = tobj::load_obj_buf(&mut text.as_bytes(), &options, no_materials);
     let (models, _) = loaded.map_err(|error| problem!("it is not a valid OBJ file: {error}"))?;
     let mut data = MeshData { topology: Some(Topology::TriangleList), ..MeshData::default() };
     for tobj::Model { mesh, .. } in models {
-        let mut part = MeshData { indices: Some(mesh.indices), ..MeshData::default() };
+        // With no arities, every face is a triangle.
+        let (mut rest, mut indices) = (&mesh.indices[..], Vec::new());
+        for face in mesh.face_arities.iter().filter_map(|&arity| rest.split_off(..arity as usize)) {
+            indices.extend(polygon::triangles(face, mesh.positions.as_chunks().0));
+        }
+        indices.extend(rest);
+        let mut part = MeshData { indices: Some(indices), ..MeshData::default() };
         for (name, values) in [("position", &mesh.positions), ("color", &mesh.vertex_color), ("normal", &mesh.normals)]
         {
             part.set(name, values.as_chunks::<3>().0.iter().copied());

@@ -4,6 +4,7 @@ pub(crate) mod camera;
 pub(crate) mod draw;
 mod mesh_file;
 mod plan;
+mod polygon;
 pub(crate) mod shapes;
 pub(crate) mod state;
 pub(crate) mod texture;

@@ -10,6 +10,13 @@ use crate::suite::files::Files;
 /// Names the sampler half of a combined `sampler2D`.
 pub(super) const SAMPLER_SUFFIX: &str = "_rcsampler";
 
+const FIXED_COLOR: &str = "rc_fixed_color";
+const FIXED_UV: &str = "rc_fixed_uv";
+
+/// What a fragment shader may use of the fixed-function pipeline.
+const RENAMED: [(&str, &str); 3] =
+    [("gl_Color", FIXED_COLOR), ("gl_TexCoord[0]", FIXED_UV), ("gl_FragData[0]", "gl_FragColor")];
+
 struct Adapter<'a> {
     is_vertex: bool,
     next_binding: u32,
@@ -27,26 +34,33 @@ pub(super) fn read(
 ) -> Result<Vec<Line>> {
     let is_needless = |code: &str| {
         ["#version", "precision ", "#extension GL_GOOGLE_include"].iter().any(|start| code.starts_with(start))
+            || code.replace(' ', "").starts_with("layout(origin_upper_left)")
     };
-    let written = Includer::new(files, false).read(path, 0, &mut |line| Ok(!is_needless(line.text.trim_start())))?;
+    let mut written =
+        Includer::new(files, false).read(path, 0, &mut |line| Ok(!is_needless(line.text.trim_start())))?;
     let is_vertex = stage == naga::ShaderStage::Vertex;
+    for line in written.iter_mut().filter(|_| !is_vertex) {
+        line.text = RENAMED.iter().fold(std::mem::take(&mut line.text), |text, (old, new)| text.replace(old, new));
+    }
     // Far from any binding that a shader chooses for itself, and apart for the two stages.
     let mut adapter =
         Adapter { is_vertex, next_binding: if is_vertex { 500 } else { 700 }, attributes: Vec::new(), varyings };
     let mentions = |word: &str| written.iter().any(|line| line.text.contains(word));
     let legacy = [
         ("gl_FragColor", "layout(location = 0) out vec4 rc_color;\n#define gl_FragColor rc_color"),
-        ("texture2D(", "#define texture2D(s, at) texture(s, at)"),
+        // Not `texture`, which old shaders often use as a sampler's name.
+        ("texture2D(", "#define texture2D(s, at) textureProj(s, vec3(at, 1.0))"),
     ];
-    let prelude =
-        ["#version 450"].into_iter().chain(legacy.into_iter().filter(|(word, _)| mentions(word)).map(|(_, text)| text));
+    let mut prelude = vec!["#version 450".to_owned()];
+    prelude.extend(legacy.into_iter().filter(|(word, _)| mentions(word)).map(|(_, text)| text.to_owned()));
+    let fixed_inputs = [FIXED_COLOR, FIXED_UV].into_iter().filter(|name| mentions(name));
+    prelude.extend(fixed_inputs.filter_map(|name| adapter.rewritten(&format!("varying vec4 {name};"))));
     let retexted = |line: &Line, text: String| {
         let mut line = line.clone();
         line.text = text;
         line
     };
-    let mut lines: Vec<Line> =
-        written.first().map(|first| retexted(first, prelude.collect::<Vec<_>>().join("\n"))).into_iter().collect();
+    let mut lines: Vec<Line> = written.first().map(|first| retexted(first, prelude.join("\n"))).into_iter().collect();
     lines.extend(
         written
             .iter()

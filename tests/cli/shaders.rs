@@ -167,3 +167,41 @@ fn old_glsl_and_locals_that_shadow_an_import_work() {
     ]);
     project.run("run").exits(0);
 }
+
+#[test]
+fn fixed_function_names_work_in_a_fragment_shader() {
+    let shader = "uniform sampler2D texture;\nlayout(origin_upper_left) in vec4 gl_FragCoord;\n\
+        void main() { gl_FragData[0] = gl_Color * texture2D(texture, gl_TexCoord[0].xy); }";
+    let keys = "shader = 'a.frag', texture = 't', color = [1.0, 0.5, 0.0]";
+    Project::with(&[("shaders/a.frag", shader), ("cases/a.toml", &full(keys, "[10, 10, 0]"))]).run("run").exits(0);
+}
+
+/// OpenGL would look for each of these values elsewhere.
+#[test]
+fn two_row_matrices_and_placed_members_arrive_intact() {
+    let shader = "struct U { a: f32, @align(16) b: f32, turn: mat2x2f, @size(32) c: f32, d: f32 }
+        struct S { @size(16) first: f32, turns: array<mat2x2f> }
+        @group(0) @binding(0) var<uniform> u: U;
+        @group(0) @binding(1) var<storage> s: S;
+        @fragment fn paint() -> @location(0) vec4f {
+            return vec4f(u.b + u.d, u.turn[1].y, s.turns[arrayLength(&s.turns) - 1u][1].x, 255.0) / 255.0;
+        }";
+    let keys = "shader = 'a.wgsl', uniforms.u = { a = 1, b = 2, turn = [3, 4, 5, 6], c = 7, d = 80 }, \
+        uniforms.s = { first = 9, turns = [[10, 11, 12, 13], [14, 15, 16, 17], [18, 19, 20, 21]] }";
+    Project::with(&[("shaders/a.wgsl", shader), ("cases/a.toml", &full(keys, "[82, 6, 20]"))]).run("run").exits(0);
+}
+
+#[test]
+fn a_concave_face_keeps_its_notch_and_its_winding() {
+    let corners = "v 12 8 0\nv 8 8 0\nv 8 12 0\nv 2 12 0\nv 2 2 0\nv 12 2 0\n";
+    let project = Project::new();
+    // 10 × 10 less a notch of 4 × 4. The first face runs clockwise on screen, so it is a back face.
+    let rest = "params.side = 'back'\ndraw = [{ kind = 'mesh', file = 'l.obj', color = 'red', cull = '$side' }]\n\
+        expect = [{ kind = 'count', color = 'red', equals = 84 }]";
+    project.write("cases/a.toml", case([16, 16], rest));
+    for (face, keeps, takes) in [("f 1 2 3 4 5 6", "front", "back"), ("f 1 6 5 4 3 2", "back", "front")] {
+        project.write("cases/l.obj", format!("{corners}{face}\n"));
+        project.run(&format!("run --set side={keeps}")).exits(0);
+        project.run(&format!("run --set side={takes}")).exits(1).says("found none");
+    }
+}
