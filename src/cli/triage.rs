@@ -99,9 +99,10 @@ fn of_image(args: &Triage, output: Output) -> Result<u8> {
         };
     let before = before.clone().map(|panel| shown(panel, earlier.as_ref()));
     let panels = Panels { before, after: shown(after, Some(&diagnosis)), reference, focus: diagnosis.focus() };
+    let caveat = if diagnosis.noise.is_some() { " (a faint fault could hide in After's noise)" } else { "" };
     let verdict = earlier
         .as_ref()
-        .map_or_else(|| panels.verdict(), |earlier| Verdict::weigh(earlier.severity, diagnosis.severity, 0.0, ""));
+        .map_or_else(|| panels.verdict(), |earlier| Verdict::weigh(earlier.severity, diagnosis.severity, 0.0, caveat));
     let title = args.subject.file_name().unwrap_or_default().to_string_lossy();
     let causes = |prefix: &str, diagnosis: &Diagnosis| {
         diagnosis.findings.iter().take(3).map(|finding| format!("{prefix}: {}", finding.summary)).collect::<Vec<_>>()

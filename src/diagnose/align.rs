@@ -253,7 +253,14 @@ pub(super) fn align(image: &Frame, reference: &Frame) -> Option<Aligned> {
     // So is one with no crop, or a true offset would be taken for a crop.
     let exact_first = |(likeness, aligned): (f64, Aligned)| {
         let whole = if aligned.alignment.cropped || likeness < LEAST_LIKENESS / 2.0 { 0.0 } else { 0.15 };
-        (likeness + if aligned.warp.snaps() { 0.04 + 5.0 * whole } else { whole }, aligned)
+        // Pictures a few pixels apart in size were cropped by hand far more often than rescaled.
+        let is_slight = (aligned.warp.scale - 1.0).abs().max_element() < 0.04;
+        let bonus = match aligned.warp.snaps() {
+            true => 0.04 + 5.0 * whole,
+            false if is_slight => -0.05,
+            false => whole,
+        };
+        (likeness + bonus, aligned)
     };
     let simple = best(warps.into_iter().filter_map(judged).map(exact_first).collect());
     if simple.as_ref().is_some_and(|(likeness, _)| *likeness > 0.8) {

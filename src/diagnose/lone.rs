@@ -150,6 +150,8 @@ fn shear(frame: &Frame) -> Option<Finding> {
             .clone()
             .map(|at| f64::from(Metric::CLEAN.cost(pixels[at], pixels[at + (width - extra) as usize])))
             .sum::<f64>()
+            // A shorter step crosses a level edge less often, which is no sign of shear.
+            * (width as f64 / (width - extra.max(0)) as f64)
     };
     let scores: Vec<(i64, f64)> = (-reach..=reach).map(|extra| (extra, unlikeness(extra))).collect();
     let (upright, (extra, best)) = (

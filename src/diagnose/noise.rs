@@ -2,12 +2,14 @@
 
 use glam::Vec4;
 
-use super::pair::{LUMA, Pair, contrast, spread};
+use super::pair::{LUMA, Metric, Pair, contrast, spread};
 use crate::geometry::{Rect, Tally};
 use crate::words::rounded;
 
 /// Beyond this many levels of typical error, a faint seam or a small offset can hide.
 pub(super) const TOO_DEGRADED: f64 = 14.0;
+
+const STRIP: u32 = 32;
 
 /// The median error of the pixels that still differ.
 pub(super) fn level(rest: &Pair<'_>) -> f64 {
@@ -22,13 +24,22 @@ pub(super) fn level(rest: &Pair<'_>) -> f64 {
 /// Both kinds of noise keep the mean of a block; a real difference moves it.
 pub(super) fn beyond_noise(rest: &Pair<'_>) -> Option<Rect> {
     let whole = rest.image.rect();
-    let blocks = (0..whole.height)
-        .step_by(8)
-        .flat_map(|y| (0..whole.width).step_by(8).map(move |x| Rect::new(x, y, 8, 8).intersection(whole)));
     let allowed = 6.0 + level(rest).min(TOO_DEGRADED) as f32 / 2.0;
-    let moved = blocks.filter(|block| {
-        let mean = block.pixels().map(|pixel| rest.change(pixel)).sum::<Vec4>() / 64.0;
-        mean.dot(LUMA).abs() > allowed || mean.abs().max_element() > 4.0 * allowed
+    // Larger blocks show fainter changes, and strips show a thin line that came or went.
+    let shapes = [(8, 8, allowed), (16, 16, 0.6 * allowed), (STRIP, 1, 2.0 * allowed), (1, STRIP, 2.0 * allowed)];
+    let moved = shapes.into_iter().flat_map(|(width, height, allowed)| {
+        let corners = (0..whole.height)
+            .step_by(height as usize)
+            .flat_map(move |y| (0..whole.width).step_by(width as usize).map(move |x| (x, y)));
+        corners.map(move |(x, y)| Rect::new(x, y, width, height).intersection(whole)).filter(move |block| {
+            let mean = block.pixels().map(|pixel| rest.change(pixel)).sum::<Vec4>() / (width * height) as f32;
+            let change = Metric::NOISY.length(mean);
+            // Along a straight edge, noise errs the same way throughout.
+            let ringing = || {
+                block.pixels().map(|pixel| f32::from(contrast(rest.reference, pixel, 2))).sum::<f32>() / STRIP as f32
+            };
+            change > allowed && (width == height || change > allowed + 0.3 * ringing())
+        })
     });
     Tally::of(moved.flat_map(Rect::pixels)).map(|tally| tally.bounds.moved(rest.origin))
 }

@@ -188,6 +188,37 @@ fn neither_new_lettering_nor_a_blurred_patch_passes_for_something_else() {
 }
 
 #[test]
+fn a_crop_of_one_pixel_and_two_flat_bands_are_no_faults() {
+    let project = pictures();
+    for [x, y, width, height] in [[0, 0, 160, 119], [1, 0, 159, 120], [0, 0, 158, 120]] {
+        imageops::crop_imm(&picture(), x, y, width, height).to_image().save(project.path("crop.png")).unwrap();
+        project.run("triage crop.png --reference good.png").exits(0).says("cropped");
+    }
+    RgbaImage::from_fn(64, 64, |_, y| [if y < 32 { 0 } else { 255 }, 0, 0, 255].into())
+        .save(project.path("bands.png"))
+        .unwrap();
+    project.run("triage bands.png").exits(0);
+}
+
+#[test]
+fn a_missing_rule_or_a_faint_recolouring_is_not_jpeg_noise() {
+    let project = Project::new();
+    let panel = |rule: u8, button: u8| {
+        let level = |x, y| match (x, y) {
+            (_, 21) => rule,
+            (20.., 50..) => button,
+            _ => 245,
+        };
+        image::GrayImage::from_fn(128, 96, |x, y| [level(x, y)].into())
+    };
+    panel(200, 120).save(project.path("good.png")).unwrap();
+    for (image, code) in [(panel(245, 120), 1), (panel(200, 128), 1), (panel(200, 120), 0)] {
+        image.save(project.path("bad.jpg")).unwrap();
+        project.run("triage bad.jpg --reference good.png").exits(code);
+    }
+}
+
+#[test]
 fn pictures_of_opposite_shapes_are_unexplained() {
     // Stretched to one width, the tall one would be 8,000 × 8,000,000 pixels.
     let (project, good) = (Project::new(), picture());
