@@ -45,6 +45,7 @@ impl Case {
         if path.is_symlink() {
             files.check_readable(path)?;
         }
+        files.suite.check_own_name(path)?;
         Self::parse(files, Source::read(path)?, settings)
     }
 

@@ -71,7 +71,13 @@ fn from_reports(suite: &Suite, cases: &[CaseFile], reports: &Path, args: &Bless)
         |case: &Outcome| args.selection.tag.is_empty() || case.tags.iter().any(|tag| args.selection.tag.contains(tag));
     let mut cases: Vec<Outcome> =
         earlier.cases.into_iter().filter(|case| names.contains(case.name.as_str()) && tagged(case)).collect();
-    for case in cases.iter_mut().filter(|case| !case.pending.is_empty()) {
+    for case in &mut cases {
+        if case.pending.is_empty() {
+            let was_overridden = case.failed_checks().any(|check| check.kind == "golden");
+            let why = "a frame drawn with --set or --bug cannot be accepted; a golden is of the case as written";
+            case.warnings.extend(was_overridden.then(|| why.to_owned()));
+            continue;
+        }
         match accept::accept(suite, reports, case, &terms) {
             Ok(blessed) => (case.blessed, case.status) = (blessed, Status::Pass),
             Err(problem) if case.fails_assertions() && !args.force => {

@@ -93,12 +93,13 @@ impl RawLayout {
                 .help("pitch counts bytes, not pixels"));
         }
         let needed = self.offset + stride.0 as u64 * u64::from(size.height - 1) + row_bytes as u64;
-        if (bytes.len() as u64) < needed {
+        // Without a pitch, bytes to spare mean that the rows are not as long as declared.
+        if (bytes.len() as u64) < needed || (self.pitch.is_none() && bytes.len() as u64 > needed) {
             return Err(problem!(
                 "the dump holds {} bytes, but {size} pixels in this layout need {needed}",
                 bytes.len()
             )
-            .help("check its size, format, pitch and offset"));
+            .help("check its size, format and offset; give a `pitch` if rows are padded or only a part is wanted"));
         }
         let palette: Vec<Rgba> = self.palette.iter().map(|color| color.to_rgba()).collect();
         let mut unlisted = None;
@@ -147,6 +148,12 @@ mod tests {
         let frame = layout.decode(&[9, 0x00, 0xf8, 9, 0x10, 0x04], Some(Size::new(1, 2))).unwrap();
         // 32/63 and 16/31 of 255 are 129.5 and 131.6.
         assert_eq!(frame.pixels(), [[0, 130, 132, 255], [255, 0, 0, 255]]);
+    }
+
+    #[test]
+    fn a_larger_frame_is_not_read_as_a_smaller_one() {
+        let problem = RawLayout::default().decode(&[0; 4 * 4 * 4], Some(Size::new(2, 2))).err().unwrap();
+        assert!(problem.message.contains("holds 64 bytes") && problem.message.contains("need 16"));
     }
 
     proptest! {

@@ -72,6 +72,18 @@ impl Suite {
         paths::relative(&path.with_extension(""), base)
     }
 
+    /// A case outside the cases folder must not take the golden of one inside it.
+    pub(crate) fn check_own_name(&self, path: &Path) -> Result<()> {
+        let owner = (!path.starts_with(&self.cases)).then(|| self.case_file(&self.case_name(path))).flatten();
+        match owner.filter(|owner| dunce::canonicalize(owner).ok() != dunce::canonicalize(path).ok()) {
+            Some(owner) => {
+                Err(problem!("it has the same name as {}, so they would share one golden", paths::shown(&owner))
+                    .help("rename one of them"))
+            }
+            None => Ok(()),
+        }
+    }
+
     /// The file of the case with this name, whether or not it can be read.
     pub(crate) fn case_file(&self, name: &str) -> Option<PathBuf> {
         let files = [&self.cases, &self.root].map(|base| base.join(format!("{name}.toml")));

@@ -126,6 +126,11 @@ impl Sweep {
                 read(&node, &case.params(&case.moment(0)), stage.options.strategy, place as u64, &mut |from, to| {
                     search::critical_values(stage, &moment, name, from, to, &mut sweep.warnings)
                 });
+            if !is_read(case, name) {
+                sweep.warnings.push(format!(
+                    "neither the case nor a renderer's command uses `{name}`, so its sweep changes nothing"
+                ));
+            }
             sweep.axes.push(Axis {
                 name: name.to_owned(),
                 values: values.map_err(|problem| node.blame(problem).context(format!("the sweep of `{name}`")))?,
@@ -167,6 +172,22 @@ impl Sweep {
             .map(|(axis, place)| Setting { name: axis.name.clone(), value: axis.tidy_value(place) })
             .collect()
     }
+}
+
+fn is_read(case: &Case, name: &str) -> bool {
+    fn mentions(node: &Node, is_in: &dyn Fn(&str) -> bool) -> bool {
+        match &node.value {
+            Value::Text(text) => is_in(text),
+            Value::List(items) => items.iter().any(|item| mentions(item, is_in)),
+            _ => node.entries().iter().any(|entry| mentions(&entry.node, is_in)),
+        }
+    }
+    let is_in = |text: &str| text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name);
+    let renderers = case.suite().config.renderer.values();
+    let mut arguments = renderers.flat_map(|renderer| renderer.command.iter().chain(renderer.env.values()));
+    let mut parts = case.root.entries().iter().filter(|entry| !matches!(&*entry.key, "description" | "sweep"));
+    parts.any(|entry| mentions(&entry.node, &is_in))
+        || arguments.any(|argument| argument.0.contains(&format!("{{{name}}}")))
 }
 
 /// `from..to:step`, `from..to`, or `a,b,c`.

@@ -150,3 +150,21 @@ fn damaged_goldens_and_sidecars_are_named() {
     project.run("run").exits(0).says("merge conflict markers");
     project.run("bless").exits(0).says("repaired");
 }
+
+#[test]
+fn a_case_outside_the_cases_folder_cannot_take_anothers_golden() {
+    let moved = RECT.replace("x = 2", "x = 3");
+    let project = Project::with(&[("rendercheck.toml", ""), ("cases/slow/a.toml", RECT), ("slow/a.toml", &moved)]);
+    project.run("bless cases").exits(0);
+    project.run("bless slow").exits(2).says("share one golden");
+    project.run("run cases").exits(0);
+}
+
+#[test]
+fn a_frame_drawn_with_set_is_refused_with_the_reason() {
+    let project = Project::with(&[("cases/a.toml", RECT)]);
+    project.run("bless").exits(0);
+    project.run("run --set x=3").exits(1);
+    project.run("bless --from reports --force").exits(1).says("drawn with --set");
+    project.run("run").exits(0);
+}

@@ -84,3 +84,12 @@ fn a_strangers_bundle_cannot_reach_outside() {
     replay(1, &[("files/zeros", &vec![0; (512 << 20) + 1])]).says("over the limit");
     assert!(!project.path("escaped").exists());
 }
+
+#[test]
+fn a_sweep_that_reaches_nothing_is_pointed_out() {
+    let rest = "params = { x = 0, y = 0 }\nsweep = { x = [1, 2], y = [0] }\n\
+        draw = [{ kind = 'rect', rect = [0, 'y', 2, 2] }]\nexpect = [{ kind = 'stable' }]";
+    let said = Project::with(&[("cases/a.toml", &case([8, 8], rest))]).json("run");
+    let warnings = said["cases"][0]["warnings"].as_array().unwrap();
+    assert!(warnings.len() == 1 && warnings[0].as_str().unwrap().contains("`x`"), "{warnings:?}");
+}
