@@ -109,8 +109,10 @@ fn explain(start: &Pair<'_>, mut first: Option<Proposal>, diagnosis: &mut Diagno
         });
         let is_global = matches!(last.cause.as_str(), "offset" | "scale" | "channel-swap" | "srgb");
         let matters = gain >= 0.03 * whole || (gain >= 0.8 * cost && is_global);
-        // Transparent texels blend into a sprite that has moved: a symptom, not a second fault.
-        let symptom = last.fields.get("kind").is_some_and(|kind| kind == "fringe") && has_moved(diagnosis);
+        // A sprite that has moved blends in transparent texels and uncovers others: symptoms, not second faults.
+        let is_untraced_bleed = last.fields.get("texel").is_some_and(|texel| texel.is_null());
+        let is_fringe = last.fields.get("kind").is_some_and(|kind| kind == "fringe");
+        let symptom = (is_fringe || is_untraced_bleed) && has_moved(diagnosis);
         if last.cause != "seam" && (repeats || symptom || !matters) {
             break;
         }

@@ -23,7 +23,26 @@ fn dip(frame: &Frame, axis: Axis, pixel: Pixel, width: i64) -> f32 {
     before.min(after) - own
 }
 
-/// Lines that stand out the same way along nearly all of `rect`.
+/// How far a pixel is from any blend of its two sides, in stored values or in linear light.
+fn foreignness(frame: &Frame, axis: Axis, pixel: Pixel) -> f32 {
+    let [before, own, after] = [-1, 0, 1].map(|by| axis.beside(frame, pixel, by) / 255.0);
+    let off_by = |decode: fn(f32) -> f32, encode: fn(f32) -> f32| {
+        let [from, middle, to] = [before, own, after].map(|value| color::map_rgb(value, decode));
+        let amount = ((middle - from).dot(to - from) / from.distance_squared(to).max(1e-9)).clamp(0.0, 1.0);
+        (color::map_rgb(from.lerp(to, amount), encode) - own).abs().max_element() * 255.0
+    };
+    off_by(|value| value, |value| value).min(off_by(color::srgb_to_linear, color::linear_to_srgb))
+}
+
+/// Whether a line shows at nearly every place, or at both ends and too many places between to be chance.
+fn crosses(shows: impl Iterator<Item = bool>) -> bool {
+    let shows: Vec<bool> = shows.collect();
+    let (count, length) = (shows.iter().filter(|&&shows| shows).count() as f32, shows.len() as f32);
+    let has_both_ends = shows.iter().take(2).chain(shows.iter().rev().take(2)).all(|&shows| shows);
+    count >= 0.9 * length || (has_both_ends && count >= (0.4 * length + 2.0 * length.sqrt()).max(0.6 * length))
+}
+
+/// Lines that stand out the same way from one side of `rect` to the other.
 pub(crate) fn seams_across(frame: &Frame, rect: Rect, tolerance: u8) -> Vec<Finding> {
     let least = f32::from(tolerance) + 3.0;
     let lines_of = |axis: Axis| {
@@ -33,14 +52,16 @@ pub(crate) fn seams_across(frame: &Frame, rect: Rect, tolerance: u8) -> Vec<Find
         {
             let ridges: Vec<Vec4> =
                 along.clone().map(|along| ridge(frame, axis, axis.pixel(at, along), width.into())).collect();
-            let agreeing =
-                |(channel, sign): (usize, f32)| ridges.iter().filter(|ridge| ridge[channel] * sign >= least).count();
-            let consistent =
-                (0..4).flat_map(|channel| [(channel, 1.0), (channel, -1.0)]).map(agreeing).max().unwrap_or(0) * 10
-                    >= ridges.len() * 9;
-            let dips =
-                along.clone().filter(|&along| dip(frame, axis, axis.pixel(at, along), width.into()) >= 4.0 * least);
-            let consistent = consistent || dips.count() * 10 >= ridges.len() * 9;
+            let agrees =
+                |(channel, sign): (usize, f32)| crosses(ridges.iter().map(|ridge| ridge[channel] * sign >= least));
+            let pixels = along.clone().map(|along| axis.pixel(at, along));
+            let first = frame[axis.pixel(at, along.start)];
+            let consistent = (0..4).flat_map(|channel| [(channel, 1.0), (channel, -1.0)]).any(agrees)
+                || crosses(pixels.clone().map(|pixel| dip(frame, axis, pixel, width.into()) >= 4.0 * least))
+                || (width == 1
+                    && crosses(
+                        pixels.map(|pixel| frame[pixel] == first && foreignness(frame, axis, pixel) >= 8.0 * least),
+                    ));
             let overlaps = found.last().is_some_and(|last| last.at + last.width > at);
             if !overlaps && (consistent || (width == 1 && is_veiled(frame, axis, at, along.clone(), least.max(8.0)))) {
                 found.push(Line {

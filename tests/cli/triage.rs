@@ -219,6 +219,32 @@ fn a_missing_rule_or_a_faint_recolouring_is_not_jpeg_noise() {
 }
 
 #[test]
+fn a_sprite_that_moved_over_a_still_background_is_an_offset_and_a_bar_that_shrank_is_not() {
+    let project = Project::new();
+    let scene = |name: &str, (left, top): (u32, u32), bar: u32| {
+        let mut image = picture();
+        let disc = (0..16u32)
+            .flat_map(|x| (0..16u32).map(move |y| (x, y)))
+            .filter(|(x, y)| x.abs_diff(8).pow(2) + y.abs_diff(8).pow(2) < 50);
+        disc.for_each(|(x, y)| image[(left + x, top + y)] = [255, 15 * x as u8, 15 * y as u8, 255].into());
+        imageops::replace(&mut image, &RgbaImage::from_pixel(60, 20, [0, 0, 0, 255].into()), 0, 0);
+        imageops::replace(&mut image, &RgbaImage::from_pixel(bar, 6, [255, 0, 0, 255].into()), 4, 4);
+        image.save(project.path(name)).unwrap();
+    };
+    scene("good.png", (70, 60), 40);
+    for (at, bar, wanted) in [
+        ((71, 60), 40, json!({ "cause": "offset", "dx": 1.0, "dy": 0.0 })),
+        ((75, 57), 40, json!({ "cause": "offset", "dx": 5.0, "dy": -3.0 })),
+        ((30, 80), 40, json!({ "cause": "offset", "dx": -40.0, "dy": 20.0 })),
+        ((70, 60), 30, json!({ "cause": "unexplained" })),
+        ((70, 60), 0, json!({ "cause": "unexplained" })),
+    ] {
+        scene("bad.png", at, bar);
+        assert_has(&project.json("triage bad.png --reference good.png")["findings"][0], wanted);
+    }
+}
+
+#[test]
 fn pictures_of_opposite_shapes_are_unexplained() {
     // Stretched to one width, the tall one would be 8,000 × 8,000,000 pixels.
     let (project, good) = (Project::new(), picture());

@@ -10,6 +10,7 @@ pub(super) mod offset;
 mod scale;
 pub(super) mod seam;
 mod source_offset;
+mod sprite_moved;
 pub(super) mod stride;
 pub(super) mod tone;
 
@@ -29,6 +30,7 @@ pub(super) const ALL: &[Hypothesis] = &[
     double_blend::propose,
     edge_ties::propose,
     offset::propose_part,
+    sprite_moved::propose,
     source_offset::propose,
     seam::propose,
     alpha::propose_fringe,

@@ -115,7 +115,8 @@ pub(super) fn propose_part(pair: &Pair<'_>) -> Option<Proposal> {
     let fitting = |region: Rect| {
         let warp = estimate(pair, region).filter(|&warp| agreement(pair, warp, region.grown(1, size)) > 0.6)?;
         // Something small that vanished also looks like background that slid over it.
-        (warp.shift.abs().max_element() < f64::from(region.width.max(region.height)) * 0.75)
+        let (by, extent) = (warp.shift.abs(), region.size().as_vec2().as_dvec2());
+        (by.max_element() < extent.max_element() * 0.75 && (by + 0.9).cmplt(extent).all())
             .then(|| proposal(pair, warp, Some(region)))
     };
     // Any patch of two flat colours half fits some shift; a part that moved fits nearly everywhere.
