@@ -82,6 +82,7 @@ fn touched(touch: &Touch, draw: &DrawSummary) -> String {
     let fate = match touch.fate {
         Fate::Drawn | Fate::Undecided => "drawn",
         Fate::Missed => "missed",
+        Fate::Culled => "culled for the way it faces",
         Fate::Scissored => "cut by the scissor",
         Fate::StencilFailed => "failed the stencil test",
         Fate::DepthFailed => "failed the depth test",

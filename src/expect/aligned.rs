@@ -152,7 +152,7 @@ fn probes(image: &Frame) -> Result<Vec<Pixel>> {
         )
         .key("texture")
         .help(
-            "use a texture that varies both ways, such as a checker; `bounds` and `subpixel-edge` place a plain one",
+            "use a texture with steps of 4 levels or more both ways, such as a checker; `bounds` and `subpixel-edge` place a plain one",
         ));
     }
     let thinned =

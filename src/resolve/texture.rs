@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::Vec4;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -230,10 +229,17 @@ fn view(memory: &Frame, size: Size, keys: &TextureKeys) -> Result<Frame> {
 
 fn halved(level: &Frame, format: Format) -> Frame {
     let size = Size::new((level.size().width / 2).max(1), (level.size().height / 2).max(1));
+    // Along an odd side, each new texel takes in parts of three.
+    let shares = |at: u32, old: u32, new: u32| {
+        let (from, to) = (at * old, (at + 1) * old);
+        (from / new..to.div_ceil(new))
+            .map(move |texel| (texel, (to.min((texel + 1) * new) - from.max(texel * new)) as f32 / old as f32))
+    };
     Frame::from_fn(size, |pixel| {
-        let (x, y) = (i64::from(pixel.x) * 2, i64::from(pixel.y) * 2);
-        let texels = [(0, 0), (1, 0), (0, 1), (1, 1)]
-            .map(|(dx, dy)| format.decode(color::levels(level.clamped(x + dx, y + dy)) / 255.0));
-        color::from_levels(format.encode(texels.iter().sum::<Vec4>() / 4.0) * 255.0)
+        let mean = shares(pixel.y, level.size().height, size.height).flat_map(|(y, down)| {
+            shares(pixel.x, level.size().width, size.width)
+                .map(move |(x, across)| format.decode(color::levels(level[Pixel::new(x, y)]) / 255.0) * (across * down))
+        });
+        color::from_levels(format.encode(mean.sum()) * 255.0)
     })
 }

@@ -40,6 +40,11 @@ pub(crate) fn link(file: &str, request: &Request<'_>) -> Result<Program> {
             .key("shader")
             .help("a file with only a vertex stage goes in `vertex_shader`")
     })?;
+    if writes_depth(&fragment) && request.draw.state.depth.is_none() {
+        return Err(problem!("the shader writes the fragment's depth, but the draw has no depth test")
+            .key("shader")
+            .help("add `depth = true` to the draw"));
+    }
     let own = stage(&vertex_module, ShaderStage::Vertex, keys.vertex_entry.as_deref())
         .map_err(|problem| problem.key("vertex_entry"))?;
     require!(
@@ -64,6 +69,15 @@ pub(crate) fn link(file: &str, request: &Request<'_>) -> Result<Program> {
     let (buffers, instances) = inputs::buffers(&feeds, request)?;
     let bindings = bindings::resolve([&vertex, &fragment], request)?;
     Ok(Program { vertex, fragment, own_vertex_stage, buffers, bindings, instances })
+}
+
+fn writes_depth(stage: &Stage) -> bool {
+    let ir = &stage.module.ir;
+    let is_depth = |binding: &Option<naga::Binding>| *binding == Some(naga::Binding::BuiltIn(naga::BuiltIn::FragDepth));
+    ir.entry_points[stage.index()].function.result.as_ref().is_some_and(|result| match &ir.types[result.ty].inner {
+        naga::TypeInner::Struct { members, .. } => members.iter().any(|member| is_depth(&member.binding)),
+        _ => is_depth(&result.binding),
+    })
 }
 
 /// The modules that hold the vertex and the fragment stage; often the same one.

@@ -192,3 +192,43 @@ fn faults_that_could_slip_past_an_assertion_do_not() {
         .for_each(|(number, rest)| project.write(&format!("cases/{number}.toml"), case([16, 16], rest)));
     assert_eq!(statuses(&project.json("run")), ["fail"; 5]);
 }
+
+#[test]
+fn no_seam_sees_a_gap_behind_a_sprite_or_of_a_middling_colour_but_not_a_soft_edge() {
+    let halves = |left: &str, right: &str, from: f64| {
+        format!(
+            "{{ kind = 'rect', rect = [0, 0, 32.5, 64], color = '{left}' }}, {{ kind = 'rect', rect = [{from}, 0, 32, 64], color = '{right}' }}"
+        )
+    };
+    let sprite = "{ kind = 'rect', rect = [24, 20, 16, 16], color = 'red' }";
+    let soft = "{ kind = 'fullscreen', color = 'red' }, { kind = 'rect', rect = [32.5, 0, 32, 64], color = 'lime' }";
+    for (keys, draws, code) in [
+        ("", format!("{}, {sprite}", halves("green", "green", 33.0)), 1),
+        ("clear = '#6495ed'", halves("#101010", "white", 33.0), 1),
+        ("msaa = 4", soft.to_owned(), 0),
+        ("msaa = 4\nformat = 'rgba8unorm-srgb'", soft.to_owned(), 0),
+    ] {
+        let text = case([64, 64], &format!("{keys}\ndraw = [{draws}]\nexpect = [{{ kind = 'no-seam' }}]"));
+        Project::with(&[("cases/a.toml", &text)]).run("run").exits(code);
+    }
+}
+
+#[test]
+fn the_last_mipmap_of_an_odd_texture_is_its_mean() {
+    let rest = "texture.t = { rows = ['bbbbw'], legend = { b = 'black', w = 'white' }, mipmaps = true }\n\
+        draw = [{ kind = 'sprite', texture = 't', dst = [0, 0, 1, 1] }]\nexpect = [{ kind = 'fill', color = [51, 51, 51] }]";
+    Project::with(&[("cases/a.toml", &case([1, 1], rest))]).run("run").exits(0);
+}
+
+#[test]
+fn a_pixels_history_has_what_was_culled_and_each_point_once() {
+    let rest = "draw = [{ kind = 'mesh', positions = [[0, 0], [8, 0], [0, 8]], cull = 'back' }, \
+        { kind = 'mesh', topology = 'point-list', positions = [[2.5, 3.5]] }]\nexpect = [{ kind = 'count', color = 'white', equals = 1 }]";
+    let project = Project::with(&[("cases/a.toml", &case([8, 8], rest))]);
+    project.run("run --adapter reference").exits(0);
+    let said = project.json("inspect cases/a.toml --pixel 2,3").to_string();
+    assert_eq!(
+        ["culled", "drawn", "missed"].map(|fate| said.matches(&format!("\"fate\":\"{fate}\"")).count()),
+        [1, 1, 0]
+    );
+}

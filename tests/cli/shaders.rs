@@ -205,3 +205,13 @@ fn a_concave_face_keeps_its_notch_and_its_winding() {
         project.run(&format!("run --set side={takes}")).exits(1).says("found none");
     }
 }
+
+#[test]
+fn a_shader_that_writes_depth_needs_a_depth_test() {
+    let shader = "struct Out { @location(0) color: vec4f, @builtin(frag_depth) depth: f32 }
+        @fragment fn paint() -> Out { return Out(vec4f(1.0), 0.5); }";
+    let project = Project::with(&[("shaders/a.wgsl", shader), ("cases/a.toml", &full("shader = 'a.wgsl'", "'white'"))]);
+    project.run("run").exits(2).says("add `depth = true`");
+    project.write("cases/a.toml", full("shader = 'a.wgsl', depth = true", "'white'"));
+    project.run("run").exits(0);
+}

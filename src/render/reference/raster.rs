@@ -61,7 +61,14 @@ pub(crate) fn pixel_history(scene: &Scene, pixel: Pixel) -> Vec<Touch> {
     let mut raster =
         Raster { scene, driver: &Driver::EXACT, only: Some(&only), watched: Some(pixel), history: Vec::new() };
     raster.run();
-    raster.history
+    // A line, a point or a clipped triangle is drawn in pieces; those that missed say nothing new.
+    let pieces = raster.history.chunk_by(|a, b| (a.draw, a.primitive) == (b.draw, b.primitive));
+    let telling = |pieces: &[Touch]| {
+        let hits: Vec<Touch> = pieces.iter().filter(|touch| touch.fate != Fate::Missed).cloned().collect();
+        let nearest = pieces.iter().max_by(|a, b| a.edge_distance.total_cmp(&b.edge_distance));
+        if hits.is_empty() { nearest.cloned().into_iter().collect() } else { hits }
+    };
+    pieces.flat_map(telling).collect()
 }
 
 struct Raster<'a> {
@@ -123,6 +130,9 @@ impl Raster<'_> {
             let near = brush.triangle.bounds(size).grown(1, size).contains(pixel)
                 && brush.triangle.edge_distance(center(pixel)) > -1.0;
             self.history.extend(near.then(|| brush.touch(pixel, target, place)));
+            return;
+        }
+        if brush.triangle.culled {
             return;
         }
         let area = brush.triangle.bounds(size).intersection(state.scissor);
@@ -229,8 +239,12 @@ impl Brush<'_> {
         let sample =
             covered.first().copied().unwrap_or(target.surface.size.index(pixel) * target.sample_offsets().len());
         let before = target.colors[sample][0];
-        let scissored = !covered.is_empty() && !self.draw.state.scissor.contains(pixel);
-        let fate = if scissored { Fate::Scissored } else { self.paint(pixel, target) };
+        let fate = match () {
+            () if covered.is_empty() => Fate::Missed,
+            () if self.triangle.culled => Fate::Culled,
+            () if !self.draw.state.scissor.contains(pixel) => Fate::Scissored,
+            () => self.paint(pixel, target),
+        };
         let footprint = self.footprint(center(pixel), 0.0);
         let mut texels = Vec::new();
         if let Some(texture) = self.texture {

@@ -46,6 +46,8 @@ impl Plane {
 }
 
 pub(super) struct Triangle {
+    /// Never painted, but part of a pixel's history.
+    pub culled: bool,
     /// Clockwise on screen.
     corners: [I64Vec2; 3],
     pub plane: Plane,
@@ -195,7 +197,7 @@ impl Setup<'_> {
         let across = combine(to_b, to_c, |to_b, to_c| to_b * (c.y - a.y) - to_c * (b.y - a.y));
         let down = combine(to_b, to_c, |to_b, to_c| to_c * (b.x - a.x) - to_b * (c.x - a.x));
         wound(snapped, Plane { origin: a, values: corners[0].1, across, down }, None)
-            .filter(|_| self.draw.state.cull != Some(face))
+            .map(|triangle| Triangle { culled: self.draw.state.cull == Some(face), ..triangle })
     }
 
     fn line(&self, (a, from): (DVec2, Values), (b, to): (DVec2, Values)) -> Vec<Triangle> {
@@ -254,5 +256,10 @@ fn cut<T: Copy>(corners: Vec<T>, closed: bool, inside: impl Fn(T) -> f64, betwee
 fn wound(snapped: [DVec2; 3], plane: Plane, line: Option<[DVec2; 2]>) -> Option<Triangle> {
     let [a, b, c] = snapped.map(|at| (at * STEPS).as_i64vec2());
     let area = (b - a).perp_dot(c - a);
-    (area != 0).then_some(Triangle { corners: if area > 0 { [a, b, c] } else { [a, c, b] }, plane, line })
+    (area != 0).then_some(Triangle {
+        culled: false,
+        corners: if area > 0 { [a, b, c] } else { [a, c, b] },
+        plane,
+        line,
+    })
 }

@@ -15,6 +15,7 @@ use crate::scene::{Format, Scene, Surface};
 pub(crate) enum Fate {
     Drawn,
     Missed,
+    Culled,
     Scissored,
     StencilFailed,
     DepthFailed,
