@@ -43,8 +43,8 @@ pub(crate) enum Other {
 pub(crate) trait World {
     fn draw(&mut self, scene: &Scene) -> Result<Frame>;
     fn other(&mut self, other: &Other) -> Result<Arc<Frame>>;
-    /// Whether the case has a sweep or several frames.
-    fn varies(&self) -> bool;
+    /// Whether an assertion sees any frame but the baseline, if it is limited to `only_frame`.
+    fn varies(&self, only_frame: Option<u32>) -> bool;
 }
 
 pub(crate) struct Subject<'a> {
@@ -55,6 +55,8 @@ pub(crate) struct Subject<'a> {
     /// Whether the frame was drawn here from `scene`.
     pub drawn: bool,
     pub tolerance: u8,
+    /// The assertion's own `frame` key.
+    pub only_frame: Option<u32>,
     pub world: &'a mut dyn World,
 }
 
@@ -208,7 +210,7 @@ pub(crate) fn check(node: &Node, subject: &mut Subject<'_>, instead: Option<u8>)
         if frame.is_some_and(|frame| frame != subject.params.frame) {
             return Ok(None);
         }
-        subject.tolerance = instead.unwrap_or(tolerance);
+        (subject.tolerance, subject.only_frame) = (instead.unwrap_or(tolerance), frame);
         let verdict = (kind.run)(node, subject)?;
         let location = (!verdict.pass).then(|| case.source.location(node.span));
         Ok(Some(Check { kind: kind.name.to_owned(), name, verdict, location }))

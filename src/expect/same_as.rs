@@ -67,9 +67,14 @@ pub(super) struct Stable {
 impl Assertion for Stable {
     fn check(self, subject: &mut Subject<'_>) -> Result<Verdict> {
         require!(
-            subject.world.varies(),
+            subject.world.varies(None),
             "kind",
             "`stable` needs a [sweep] or several [frames]; with one frame it checks nothing"
+        );
+        require!(
+            subject.world.varies(subject.only_frame),
+            "frame",
+            "`stable` compares with frame 0, so on that frame alone it checks nothing; remove `frame`"
         );
         let first = subject.world.other(&Other::Baseline)?;
         compare(subject, self.rect, "the first frame".to_owned(), first, true)

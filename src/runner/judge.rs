@@ -152,6 +152,9 @@ pub(crate) fn judge<'a>(stage: &mut Stage<'a>, outcome: &mut Outcome) -> Result<
     if let Some(shot) = judgement.written.shown.as_ref().filter(|_| stage.options.repeats > 0) {
         outcome.checks.push(repeat(stage, shot)?);
     }
+    outcome.warnings.extend(stage.compared_with_itself.iter().map(|source| {
+        format!("{source} drew both sides of a comparison, which shows only that it draws the same twice")
+    }));
     outcome.warnings.dedup();
     settle_status(stage, outcome, &judgement);
     Ok(judgement)

@@ -1,6 +1,6 @@
 //! Gets any frame of one case, and checks its assertions on it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -51,6 +51,8 @@ pub(crate) struct Stage<'a> {
     first: Option<Shot>,
     /// Frames that stay the same over the whole case: other cases', and baselines.
     fixed: HashMap<String, Arc<Frame>>,
+    /// Adapters and renderers that drew both sides of a comparison.
+    pub compared_with_itself: BTreeSet<String>,
 }
 
 impl<'a> Stage<'a> {
@@ -61,7 +63,8 @@ impl<'a> Stage<'a> {
         adapter: AdapterChoice,
         place: usize,
     ) -> Self {
-        Self { session, case, options, adapter, place, used_adapter: false, first: None, fixed: HashMap::new() }
+        let (fixed, compared_with_itself) = Default::default();
+        Self { session, case, options, adapter, place, used_adapter: false, first: None, fixed, compared_with_itself }
     }
 
     pub(super) fn start_with(&mut self, first: Option<Result<Shot>>) -> Result<()> {
@@ -236,7 +239,7 @@ impl<'a> Stage<'a> {
         let case = self.case;
         let normal = Moment { bug: false, ..shot.moment.clone() };
         let (params, drawn) = (case.params(&normal), shot.drawn_scene().is_some());
-        let mut world = View { stage: self, normal, bug: shot.moment.bug };
+        let mut world = View { stage: self, normal, bug: shot.moment.bug, origin: &shot.plan.origin };
         let mut subject = Subject {
             case,
             params: &params,
@@ -244,6 +247,7 @@ impl<'a> Stage<'a> {
             scene: &shot.plan.scene,
             drawn,
             tolerance: 0,
+            only_frame: None,
             world: &mut world,
         };
         expect::check(node, &mut subject, tolerance).map_err(|problem| self.during(&shot.moment, problem))
@@ -300,6 +304,23 @@ struct View<'s, 'a> {
     stage: &'s mut Stage<'a>,
     normal: Moment,
     bug: bool,
+    origin: &'s Origin,
+}
+
+impl View<'_, '_> {
+    /// The name of what drew this very frame, if `other` asks it for the same again.
+    fn own_source(&mut self, other: &Other) -> Option<String> {
+        match (other, self.origin) {
+            _ if self.bug => None,
+            (Other::Renderer(name), Origin::Renderer(own)) => (name == own).then(|| format!("the renderer {name}")),
+            (Other::Adapter(adapter), Origin::Drawn) => {
+                let renderers = &mut self.stage.session.renderers;
+                let own = renderers.info(self.stage.adapter).ok()?.name;
+                (renderers.info(*adapter).ok()?.name == own).then(|| format!("the {own} adapter"))
+            }
+            _ => None,
+        }
+    }
 }
 
 impl World for View<'_, '_> {
@@ -307,13 +328,16 @@ impl World for View<'_, '_> {
         self.stage.draw(scene)
     }
 
-    fn varies(&self) -> bool {
+    fn varies(&self, only_frame: Option<u32>) -> bool {
         let swept = sweep::swept_names(self.stage.case, self.stage.options).next().is_some();
-        (swept || self.stage.case.frame_count() > 1) && !self.stage.is_given_frame()
+        let later_frames = self.stage.case.frame_count() > 1 && only_frame != Some(0);
+        (swept || later_frames) && !self.stage.is_given_frame()
     }
 
     fn other(&mut self, other: &Other) -> Result<Arc<Frame>> {
+        let own_source = self.own_source(other);
         let (case, stage) = (self.stage.case, &mut *self.stage);
+        stage.compared_with_itself.extend(own_source);
         let key = match other {
             Other::Renderer(name) => {
                 return stage.run_renderer(name, case, &resolve::plan(case, &self.normal, None)?, &self.normal);

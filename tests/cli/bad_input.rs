@@ -18,6 +18,7 @@ fn each_mistake_is_named_and_the_other_cases_run() {
         ("expect = [{ kind = 'fill', color = 'black', rect = [4, 4, 5, 1] }]".to_owned(), "outside the 8 × 8 frame"),
         ("expect = [{ kind = 'pixel', color = 'black', at = ['1 / 2', 0] }]".to_owned(), "whole number, found 0.5"),
         ("expect = [{ kind = 'stable' }]".to_owned(), "needs a [sweep]"),
+        ("frames.count = 3\nexpect = [{ kind = 'stable', frame = 0 }]".to_owned(), "remove `frame`"),
         (String::new(), "checks nothing"),
         (format!("{FILL}\n[params]\nclear = 'red'"), "move it above [params]"),
         ("clear = “red”".to_owned(), "curly quotes"),

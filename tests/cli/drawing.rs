@@ -109,6 +109,15 @@ fn each_assertion_fails_with_what_it_expected_and_found() {
 }
 
 #[test]
+fn comparing_an_adapter_with_itself_is_pointed_out() {
+    let rest = "expect = [{ kind = 'same-as', adapter = 'reference' }]";
+    let project = Project::with(&[("cases/a.toml", &case([8, 8], rest))]);
+    project.run("run --adapter reference").exits(0).says("the reference adapter drew both sides");
+    let warnings = &project.json("run --adapter auto")["cases"][0]["warnings"];
+    assert!(warnings.as_array().is_none_or(Vec::is_empty), "{warnings}");
+}
+
+#[test]
 fn aligned_measures_fractions_of_a_pixel() {
     let rest = "params = { x = 0, y = 0 }\ntexture.t = { pattern = 'noise', size = [16, 16] }\n\
         draw = [{ kind = 'sprite', texture = 't', at = ['8 + x', '8 + y'], filter = 'linear' }]\nexpect = [{ kind = 'aligned', texture = 't', at = [8, 8] }]";

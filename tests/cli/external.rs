@@ -47,6 +47,17 @@ fn a_renderers_failures_are_the_cases_error() {
 }
 
 #[test]
+fn comparing_a_renderer_with_itself_is_pointed_out() {
+    let project = engine("echo 'P3 1 1 255 255 0 0' > \"$1\"", "");
+    let against_itself = "kind = 'same-as', renderer = 'e'";
+    project.write(
+        "cases/a.toml",
+        project.text("cases/a.toml").replace("kind = 'fill', color = 'red', tolerance = 2", against_itself),
+    );
+    project.run("run").exits(0).says("the renderer e drew both sides");
+}
+
+#[test]
 fn repeat_exposes_a_flaky_renderer() {
     let project =
         engine("if [ -e seen ]; then red=254; else red=255; fi; touch seen; echo \"P3 1 1 255 $red 0 0\" > \"$1\"", "");
