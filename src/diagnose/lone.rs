@@ -167,12 +167,9 @@ fn shear(frame: &Frame) -> Option<Finding> {
     let reach = (width / 2).min(64);
     let starts = (0..pixels.len().checked_sub((width + reach) as usize)?).step_by((pixels.len() / 60_000) | 1);
     let unlikeness = |extra: i64| {
-        starts
-            .clone()
-            .map(|at| f64::from(Metric::CLEAN.cost(pixels[at], pixels[at + (width - extra) as usize])))
-            .sum::<f64>()
-            // A shorter step crosses a level edge less often, which is no sign of shear.
-            * (width as f64 / (width - extra.max(0)) as f64)
+        let cost = |at: usize| f64::from(Metric::CLEAN.cost(pixels[at], pixels[at + (width - extra) as usize]));
+        // A shorter step crosses a level edge less often, which is no sign of shear.
+        starts.clone().map(cost).sum::<f64>() * (width as f64 / (width - extra.max(0)) as f64)
     };
     let scores: Vec<(i64, f64)> = (-reach..=reach).map(|extra| (extra, unlikeness(extra))).collect();
     let (upright, (extra, best)) = (

@@ -61,7 +61,7 @@ impl Warp {
             let reached = |index: &usize| [1.0 - t.x, t.x][index % 2] * [1.0 - t.y, t.y][index / 2] > 0.05;
             let may_snap = !pair.metric.noisy && !self.snaps();
             let snapped = (0..4).filter(reached).map(|index| taps[index]).find(|&tap| may_snap && tap == seen);
-            snapped.unwrap_or_else(|| color::from_levels(self.sample(pair.reference, pixel)))
+            snapped.unwrap_or_else(|| color::from_levels(self.filter.sample(pair.reference, corner, t)))
         })
     }
 }

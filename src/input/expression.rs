@@ -1,7 +1,7 @@
 //! Arithmetic over parameters, in f64.
 
 use super::node::{Node, Value};
-use super::params::Params;
+use super::params::{Params, in_identifier};
 use crate::limits;
 use crate::problem::{Problem, Result, problem};
 
@@ -144,7 +144,7 @@ impl<'a> Parser<'a> {
         if self.rest.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
             return self.literal();
         }
-        match self.take(|_, c| c.is_alphanumeric() || c == '_') {
+        match self.take(|_, c| in_identifier(c)) {
             "" => Err(self.expected("a number or a name")),
             name if self.eat("(") => self.call(name),
             name => self.variable(name),

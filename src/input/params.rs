@@ -120,6 +120,10 @@ pub(crate) fn unit_hash(words: [u64; 3]) -> f64 {
     (bits >> 11) as f64 / (1u64 << 53) as f64
 }
 
+pub(crate) fn in_identifier(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
 pub(crate) fn is_identifier(name: &str) -> bool {
-    name.starts_with(|c: char| c.is_alphabetic() || c == '_') && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+    name.starts_with(|c: char| c.is_alphabetic() || c == '_') && name.chars().all(in_identifier)
 }

@@ -57,6 +57,10 @@ impl Stage {
     pub(crate) fn index(&self) -> usize {
         self.module.ir.entry_points.iter().take_while(|entry| entry.name != self.entry).count()
     }
+
+    pub(crate) fn uses(&self, global: naga::Handle<naga::GlobalVariable>) -> bool {
+        !self.module.info.get_entry_point(self.index())[global].is_empty()
+    }
 }
 
 impl Program {

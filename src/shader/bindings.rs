@@ -44,7 +44,7 @@ impl Variable<'_> {
 }
 
 fn variables(stage: &Stage) -> impl Iterator<Item = Variable<'_>> {
-    let (ir, uses) = (&stage.module.ir, stage.module.info.get_entry_point(stage.index()));
+    let ir = &stage.module.ir;
     ir.global_variables.iter().filter_map(move |(handle, global)| {
         let slot = global.binding?;
         let named_members = matches!(&ir.types[global.ty].inner, TypeInner::Struct { members, .. } if members.iter().all(|member| member.name.is_some()));
@@ -54,7 +54,7 @@ fn variables(stage: &Stage) -> impl Iterator<Item = Variable<'_>> {
             // SPIR-V that was stripped of its names.
             None => format!("group{}_binding{}", slot.group, slot.binding),
         };
-        Some(Variable { ir, global, name, used: !uses[handle].is_empty() })
+        Some(Variable { ir, global, name, used: stage.uses(handle) })
     })
 }
 

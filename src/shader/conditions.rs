@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::text::{self, Line, Token};
 use crate::input::expression;
 use crate::input::node::{Node, Value};
-use crate::input::params::Params;
+use crate::input::params::{Params, in_identifier};
 use crate::problem::{Result, problem};
 
 pub(super) type Defines = BTreeMap<String, String>;
@@ -13,9 +13,7 @@ pub(super) type Defines = BTreeMap<String, String>;
 /// A name that is not defined counts as false.
 fn holds(condition: &str, defines: &Defines) -> Result<bool> {
     let mut params = Params::default();
-    for name in
-        condition.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !matches!(*word, "true" | "false"))
-    {
+    for name in condition.split(|c| !in_identifier(c)).filter(|word| !matches!(*word, "true" | "false")) {
         params.set(name, Node::unplaced(Value::Text(defines.get(name).map_or("0", String::as_str).to_owned())));
     }
     Ok(expression::number(&Node::unplaced(Value::Text(condition.to_owned())), &params)? != 0.0)
@@ -78,9 +76,8 @@ impl<'a> Preprocessor<'a> {
         let mut text = parts.next().unwrap_or_default().to_owned();
         for part in parts {
             let braced = part.strip_prefix('{').and_then(|part| part.split_once('}'));
-            let (name, rest) = braced.unwrap_or_else(|| {
-                part.split_at(part.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(part.len()))
-            });
+            let (name, rest) =
+                braced.unwrap_or_else(|| part.split_at(part.find(|c| !in_identifier(c)).unwrap_or(part.len())));
             match self.defines.get(name) {
                 Some(value) => text.extend([value, rest]),
                 None if braced.is_some() => {

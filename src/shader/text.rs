@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use crate::input::params::in_identifier;
 use crate::input::source::Source;
 use crate::limits;
 use crate::problem::{Problem, Result, problem};
@@ -154,7 +155,6 @@ impl Token {
 }
 
 pub(super) fn tokens(lines: &[Line]) -> Vec<Token> {
-    let in_word = |c: char| c.is_alphanumeric() || c == '_';
     let mut tokens = Vec::new();
     for (number, line) in lines.iter().enumerate() {
         let mut rest = line.text.trim_start();
@@ -162,7 +162,7 @@ pub(super) fn tokens(lines: &[Line]) -> Vec<Token> {
             let length = match first {
                 '"' => rest[1..].find('"').map_or(rest.len(), |end| end + 2),
                 ':' if rest.starts_with("::") => 2,
-                _ if in_word(first) => rest.find(|c| !in_word(c)).unwrap_or(rest.len()),
+                _ if in_identifier(first) => rest.find(|c| !in_identifier(c)).unwrap_or(rest.len()),
                 _ => first.len_utf8(),
             };
             tokens.push(Token { text: rest[..length].to_owned(), line: number, start: line.text.len() - rest.len() });

@@ -8,7 +8,7 @@ use crate::case::values::Deferred;
 use crate::case::{Case, Moment};
 use crate::input::deserialize;
 use crate::input::node::{Node, Value};
-use crate::input::params::{Params, Setting, unit_hash};
+use crate::input::params::{Params, Setting, in_identifier, unit_hash};
 use crate::limits;
 use crate::problem::{Result, problem, require};
 use crate::runner::protocol::Options;
@@ -182,7 +182,7 @@ fn is_read(case: &Case, name: &str) -> bool {
             _ => node.entries().iter().any(|entry| mentions(&entry.node, is_in)),
         }
     }
-    let is_in = |text: &str| text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name);
+    let is_in = |text: &str| text.split(|c| !in_identifier(c)).any(|word| word == name);
     let renderers = case.suite().config.renderer.values();
     let mut arguments = renderers.flat_map(|renderer| renderer.command.iter().chain(renderer.env.values()));
     let mut parts = case.root.entries().iter().filter(|entry| !matches!(&*entry.key, "description" | "sweep"));

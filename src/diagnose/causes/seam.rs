@@ -84,11 +84,13 @@ fn is_stroke(pair: &Pair<'_>, axis: Axis, at: u32, along: u32) -> bool {
         && (-back..=on).any(|by| [-1, 1].iter().any(|&side| differs(side, by) && differs(2 * side, by)))
 }
 
+/// How far the image is from the reference, `by` lines to the side of the pixel.
+fn error_beside(pair: &Pair<'_>, axis: Axis, pixel: Pixel, by: i64) -> f32 {
+    pair.metric.length(axis.beside(pair.image, pixel, by) - axis.beside(pair.reference, pixel, by))
+}
+
 fn lines(pair: &Pair<'_>, axis: Axis) -> Vec<Line> {
     let (metric, reach) = (pair.metric, if pair.metric.noisy { 3 } else { 2 });
-    let error = |pixel: Pixel, by: i64| {
-        metric.length(axis.beside(pair.image, pixel, by) - axis.beside(pair.reference, pixel, by))
-    };
     let (all, span) = axis.ranges(pair.image.rect());
     // An edge that moved also differs along a line, but takes the colour of one side.
     let stands_out = |pixel: Pixel| {
@@ -100,11 +102,11 @@ fn lines(pair: &Pair<'_>, axis: Axis) -> Vec<Line> {
     let least = |pixel| if metric.noisy { 8.0 + f32::from(contrast(pair.reference, pixel, 1)) / 10.0 } else { 0.0 };
     let mut places = vec![Vec::new(); all.len()];
     for &pixel in &pair.differing {
-        let (own, (at, along)) = (error(pixel, 0), axis.place(pixel));
+        let (own, (at, along)) = (error_beside(pair, axis, pixel, 0), axis.place(pixel));
         if own > least(pixel)
-            && [-reach, reach]
-                .iter()
-                .all(|&by| error(pixel, by) < own / 2.0 || !all.contains(&((i64::from(at) + by) as u32)))
+            && [-reach, reach].iter().all(|&by| {
+                error_beside(pair, axis, pixel, by) < own / 2.0 || !all.contains(&((i64::from(at) + by) as u32))
+            })
         {
             places[at as usize].push(along);
         }
@@ -154,7 +156,7 @@ fn lines(pair: &Pair<'_>, axis: Axis) -> Vec<Line> {
             at,
             width: 1,
             along: first[0]..last[last.len() - 1] + 1,
-            strength: runs.concat().iter().map(|&along| error(axis.pixel(at, along), 0)).sum(),
+            strength: runs.concat().iter().map(|&along| error_beside(pair, axis, axis.pixel(at, along), 0)).sum(),
         };
         match found
             .last_mut()
@@ -175,11 +177,7 @@ fn lines(pair: &Pair<'_>, axis: Axis) -> Vec<Line> {
 fn stands_apart(pair: &Pair<'_>, axis: Axis, line: &Line) -> bool {
     let pixels = || line.along.clone().map(|along| axis.pixel(line.at, along));
     let (length, last) = (line.along.len() as f32, i64::from(line.width) - 1);
-    let error = |by: i64| {
-        let at =
-            |pixel| pair.metric.length(axis.beside(pair.image, pixel, by) - axis.beside(pair.reference, pixel, by));
-        pixels().map(at).sum::<f32>() / length
-    };
+    let error = |by: i64| pixels().map(|pixel| error_beside(pair, axis, pixel, by)).sum::<f32>() / length;
     let step = |by: i64| {
         let at = |pixel| axis.beside(pair.reference, pixel, by) - color::levels(pair.reference[pixel]);
         pair.metric.length(pixels().map(at).sum::<Vec4>() / length)

@@ -11,9 +11,8 @@ pub(super) fn bindings(program: &Program) -> Vec<Binding> {
         let Resource::Buffer(from) = &binding.resource else { return None };
         let place = Some(naga::ResourceBinding { group: binding.group, binding: binding.binding });
         let (ir, global) = [&program.vertex, &program.fragment].into_iter().find_map(|stage| {
-            let (ir, uses) = (&stage.module.ir, stage.module.info.get_entry_point(stage.index()));
-            let found =
-                ir.global_variables.iter().find(|(id, global)| global.binding == place && !uses[*id].is_empty());
+            let ir = &stage.module.ir;
+            let found = ir.global_variables.iter().find(|(id, global)| global.binding == place && stage.uses(*id));
             Some((ir, found?.1))
         })?;
         let least_alignment = if global.space == AddressSpace::Uniform { 16 } else { 1 };

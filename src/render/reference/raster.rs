@@ -239,11 +239,14 @@ impl Brush<'_> {
         let sample =
             covered.first().copied().unwrap_or(target.surface.size.index(pixel) * target.sample_offsets().len());
         let before = target.colors[sample][0];
-        let fate = match () {
-            () if covered.is_empty() => Fate::Missed,
-            () if self.triangle.culled => Fate::Culled,
-            () if !self.draw.state.scissor.contains(pixel) => Fate::Scissored,
-            () => self.paint(pixel, target),
+        let fate = if covered.is_empty() {
+            Fate::Missed
+        } else if self.triangle.culled {
+            Fate::Culled
+        } else if !self.draw.state.scissor.contains(pixel) {
+            Fate::Scissored
+        } else {
+            self.paint(pixel, target)
         };
         let footprint = self.footprint(center(pixel), 0.0);
         let mut texels = Vec::new();
