@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::fmt;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::rc::Rc;
@@ -12,6 +13,7 @@ use libtest_mimic::{Arguments, Completion, Trial};
 use crate::frame::Frame;
 use crate::frame::raw::{PixelFormat, RawLayout};
 use crate::geometry::Size;
+use crate::golden::accept::Terms;
 use crate::input::params::Setting;
 use crate::outcome::{Outcome, Status};
 use crate::problem::{Problem, problem};
@@ -23,6 +25,7 @@ use crate::runner::protocol::{Message, Options, Order, Task};
 use crate::runner::session::{Session, Uplink};
 use crate::suite::Suite;
 use crate::suite::discover::{self, CaseFile};
+use crate::words;
 
 /// A check that failed, or that could not be made. It prints as the command's report would.
 pub struct Error {
@@ -72,6 +75,8 @@ impl Case {
     }
 
     /// Overrides one of the case's `[params]`, as `--set` does.
+    ///
+    /// A golden is of the case as written, so the frame is then checked and never blessed.
     #[must_use]
     pub fn set(mut self, name: &str, value: impl fmt::Display) -> Self {
         self.settings.push(Setting { name: name.to_owned(), value: value.to_string() });
@@ -160,23 +165,46 @@ fn read_texture(device: &wgpu::Device, queue: &wgpu::Queue, texture: &wgpu::Text
 }
 
 fn options_from_environment() -> Result<Options, Error> {
-    let variable = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty() && value != "0");
+    let named = std::env::var("RENDERCHECK_ADAPTER").ok().filter(|name| !name.is_empty() && name != "0");
     let known = crate::input::deserialize::names_of::<AdapterChoice>();
-    let adapter = |name: String| {
+    let parse = |name: String| {
         clap::ValueEnum::from_str(&name, true).map_err(|_| Error::unchecked(Problem::unknown("adapter", &name, known)))
     };
-    let task =
-        variable("RENDERCHECK_BLESS").map_or(Task::Run, |_| Task::Bless { dry_run: false, force: false, reason: None });
-    Ok(Options { task, adapter: variable("RENDERCHECK_ADAPTER").map(adapter).transpose()?, ..Options::default() })
+    let adapter = named.map(parse).transpose()?;
+    let task = if is_blessing()? { Task::Bless(Terms { adapter, ..Terms::default() }) } else { Task::Run };
+    Ok(Options { task, adapter, ..Options::default() })
+}
+
+/// Only a clear yes blesses.
+fn is_blessing() -> Result<bool, Error> {
+    let value = std::env::var_os("RENDERCHECK_BLESS").unwrap_or_default().to_string_lossy().trim().to_lowercase();
+    match value.as_str() {
+        "1" | "true" | "yes" | "y" | "on" => Ok(true),
+        "" | "0" | "false" | "no" | "n" | "off" => Ok(false),
+        _ => Err(Error::unchecked(
+            problem!("RENDERCHECK_BLESS is `{value}`, which is neither yes nor no").help("set it to 1 or 0"),
+        )),
+    }
+}
+
+/// Past the test runner's capture, which would hide it whenever the test passes.
+fn note(text: &str) {
+    drop(anstream::stderr().write_all(text.as_bytes()));
 }
 
 fn judged(outcome: &Outcome) -> Result<(), Error> {
+    let remarks = terminal::remarks_of(outcome);
+    if outcome.status == Status::Xfail {
+        note(&terminal::case_line(outcome));
+        return Ok(());
+    }
     if !outcome.status.is_red() {
+        note(&remarks);
         return Ok(());
     }
     let blessable = !outcome.pending.is_empty() && !outcome.fails_assertions();
     let next = if blessable { "if the frame is right, run the test again with RENDERCHECK_BLESS=1\n" } else { "" };
-    Err(Error { report: terminal::details(outcome) + next, failure: outcome.status == Status::Fail })
+    Err(Error { report: terminal::details(outcome) + &remarks + next, failure: outcome.status == Status::Fail })
 }
 
 /// Runs each case below `path` as a test of its own, under `cargo test` or cargo-nextest.
@@ -191,15 +219,20 @@ fn judged(outcome: &Outcome) -> Result<(), Error> {
 /// ```
 pub fn harness(path: impl AsRef<Path>) -> ExitCode {
     crate::runner::worker::serve_if_asked();
+    static FALLBACK_NOTE: std::sync::Once = std::sync::Once::new();
     thread_local! {
         static POOL: RefCell<Pool> = RefCell::new(Pool::new(Some(std::num::NonZeroUsize::MIN)));
     }
     let run = |suite: &Suite, file: CaseFile| {
         let options = options_from_environment()?;
-        let outcome = POOL.with_borrow_mut(|pool| pool.run(suite, &[file], &options, &mut |_, _| {})).cases.remove(0);
+        let mut results = POOL.with_borrow_mut(|pool| pool.run(suite, &[file], &options, &mut |_, _| {}));
+        if results.adapter.fallback {
+            FALLBACK_NOTE.call_once(|| note(&terminal::fallback(&results.adapter)));
+        }
+        let outcome = results.cases.remove(0);
         judged(&outcome)?;
         Ok(if outcome.status == Status::Skip {
-            Completion::ignored_with(outcome.reason.unwrap_or_default())
+            Completion::ignored_with(words::one_line(&outcome.reason.unwrap_or_default()))
         } else {
             Completion::Completed
         })
@@ -207,6 +240,9 @@ pub fn harness(path: impl AsRef<Path>) -> ExitCode {
     let mut found = discover::discover(&[path.as_ref().to_owned()]);
     if found.suites.is_empty() && found.problems.is_empty() {
         found.problems.push(problem!("there is no case in {}", path.as_ref().display()));
+    }
+    for warning in &found.warnings {
+        note(&terminal::status(terminal::WARN, "Note", warning));
     }
     let broken = |(number, problem)| {
         Trial::test(format!("finding cases ({number})"), move || Err(Error::unchecked(problem).into()))
@@ -216,7 +252,7 @@ pub fn harness(path: impl AsRef<Path>) -> ExitCode {
         let suite = Arc::new(suite);
         trials.extend(files.into_iter().map(|file| {
             let suite = suite.clone();
-            Trial::ignorable_test(file.name.clone(), move || run(&suite, file))
+            Trial::ignorable_test(words::one_line(&file.name), move || run(&suite, file))
         }));
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()

@@ -1,4 +1,4 @@
-//! Earlier versions of an image, from git.
+//! What git knows: the present commit, and earlier versions of an image.
 
 use std::path::Path;
 use std::process::Command;
@@ -8,6 +8,11 @@ use crate::frame::decode;
 use crate::paths;
 use crate::problem::{Result, problem};
 use crate::report::panels::Panel;
+
+pub(crate) fn head(folder: &Path) -> Option<String> {
+    let output = Command::new("git").current_dir(folder).args(["rev-parse", "HEAD"]).output().ok()?;
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}
 
 /// `given` is an image file, or else a revision at which `tracked` is read.
 pub(crate) fn file_or_revision(given: &str, tracked: &Path) -> Result<Panel> {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::case::Case;
 use crate::color::Rgba;
+use crate::disk::{self, FileKind};
 use crate::frame::{Frame, encode};
 use crate::geometry::Pixel;
 use crate::paths;
@@ -99,7 +100,7 @@ pub(crate) fn inspect(
     scene: &Scene,
     frame: &Frame,
     pixel: Option<Pixel>,
-    overlay: &Path,
+    (overlay, overlay_kind): (&Path, FileKind),
 ) -> Result<Inspection> {
     let mut inspection = Inspection { draws: summaries(case, scene), overlay: None, pixel: None };
     match pixel {
@@ -112,7 +113,7 @@ pub(crate) fn inspect(
                 Some(PixelHistory { at, clear, touches: reference::pixel_history(scene, at), color: frame[at] });
         }
         None => {
-            paths::write_output(overlay, &encode::quick_png(&overlay::draw(scene, frame)))?;
+            disk::write(overlay, &encode::quick_png(&overlay::draw(scene, frame)), overlay_kind)?;
             inspection.overlay = Some(paths::shown(overlay));
         }
     }

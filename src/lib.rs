@@ -19,6 +19,7 @@ mod case;
 mod cli;
 mod color;
 mod diagnose;
+mod disk;
 mod expect;
 mod fault;
 mod frame;

@@ -8,6 +8,7 @@ pub(crate) const PIXELS: u64 = 1 << 26;
 /// All the textures of one case together.
 pub(crate) const TEXELS: u64 = 1 << 27;
 pub(crate) const VERTICES: u64 = 4_000_000;
+pub(crate) const INDICES: u64 = VERTICES * 6;
 pub(crate) const SWEEP_POINTS: u64 = 1_000_000;
 pub(crate) const FRAMES: u64 = 100_000;
 pub(crate) const EXPRESSION_DEPTH: usize = 64;

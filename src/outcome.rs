@@ -18,10 +18,11 @@ use crate::timing::Timings;
 
 pub(crate) const VERSION: u32 = 1;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) const ALL_SKIPPED: &str = "nothing was checked: every case is skipped";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Status {
-    #[default]
     Pass,
     Skip,
     Xfail,
@@ -43,53 +44,61 @@ impl Status {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+/// A verdict has no default: results in which a case lacks its status are refused.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Outcome {
     pub name: String,
+    #[serde(default)]
     pub file: String,
     pub status: Status,
     /// `none` for a frame drawn elsewhere.
+    #[serde(default)]
     pub adapter: String,
+    #[serde(default)]
     pub seconds: f64,
+    #[serde(default)]
     pub checks: Vec<Check>,
+    #[serde(default)]
     pub findings: Vec<Finding>,
-    #[serde(skip_serializing_if = "String::is_empty")]
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub description: String,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tags: Vec<String>,
     /// Why it was skipped, or expected to fail.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<Problem>,
     /// What was not checked, or checked otherwise than the case asks.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Box<Evidence>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sweep: Option<Box<SweepResult>>,
+    /// It was run with values that the case does not have, so none of its frames can be a golden.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub overridden: bool,
     /// Frames that `bless --from` and `review` may accept.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pending: Vec<Pending>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub blessed: Vec<Blessed>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub weaknesses: Vec<Weakness>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub inspection: Option<Box<Inspection>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub memory: Option<Box<Memory>>,
-    #[serde(skip_serializing_if = "Timings::is_empty")]
+    #[serde(default, skip_serializing_if = "Timings::is_empty")]
     pub timings: Timings,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub log: Vec<String>,
-    /// Every file it looked for. Only gathered for `--watch`.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    /// Every file it looked for. Only gathered for `--watch` and `--shard`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub inputs: Vec<PathBuf>,
     /// Its parameters' names. Only gathered when the command line sets or sweeps one.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub parameters: Vec<String>,
 }
 
@@ -120,12 +129,18 @@ pub(crate) struct Pending {
     /// The digest of the golden that it was held against.
     pub replaces: Option<String>,
     pub sidecar: Sidecar,
+    /// Its own triptych, if it is not the frame that the case's triptych shows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub triptych: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Blessed {
     pub file: String,
     pub change: String,
+    /// Where a new golden's picture is, until it has been held against the orphans.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub new_picture: Option<PathBuf>,
 }
 
 impl Outcome {
@@ -133,8 +148,28 @@ impl Outcome {
         Self {
             name: case.name.clone(),
             file: crate::paths::shown(&case.path),
+            status: Status::Pass,
             adapter: "none".to_owned(),
-            ..Self::default()
+            seconds: 0.0,
+            checks: Vec::new(),
+            findings: Vec::new(),
+            description: String::new(),
+            tags: Vec::new(),
+            reason: None,
+            error: None,
+            warnings: Vec::new(),
+            evidence: None,
+            sweep: None,
+            overridden: false,
+            pending: Vec::new(),
+            blessed: Vec::new(),
+            weaknesses: Vec::new(),
+            inspection: None,
+            memory: None,
+            timings: Timings::default(),
+            log: Vec::new(),
+            inputs: Vec::new(),
+            parameters: Vec::new(),
         }
     }
 
@@ -198,6 +233,19 @@ impl std::str::FromStr for Shard {
     }
 }
 
+/// What a shard was run on, which all the shards of one run have in common.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Provenance {
+    /// The flags that change what is drawn or checked.
+    pub flags: String,
+    /// The git commit, if there is one.
+    pub commit: Option<String>,
+    /// One digest of the configuration, and of the cases and goldens of every shard.
+    pub sources: String,
+    /// The digest of each other file that this shard read, by its path from the suite root.
+    pub inputs: std::collections::BTreeMap<String, String>,
+}
+
 /// `results.json`, and the output of `--format json`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Results {
@@ -207,6 +255,9 @@ pub(crate) struct Results {
     /// Problems that belong to no one case.
     #[serde(default)]
     pub errors: Vec<Problem>,
+    /// What was passed over, and belongs to no one case.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
     #[serde(default)]
     pub orphans: Vec<String>,
     #[serde(default)]
@@ -218,6 +269,8 @@ pub(crate) struct Results {
     /// Identifies the cases that all the shards had between them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub selection: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub provenance: Option<Provenance>,
     #[serde(default, skip_serializing_if = "Timings::is_empty")]
     pub timings: Timings,
 }
@@ -229,17 +282,56 @@ impl Default for Results {
             adapter: AdapterInfo::none(),
             cases: Vec::new(),
             errors: Vec::new(),
+            warnings: Vec::new(),
             orphans: Vec::new(),
             filtered_out: 0,
             seconds: 0.0,
             shard: None,
             selection: None,
+            provenance: None,
             timings: Timings::default(),
         }
     }
 }
 
 impl Results {
+    /// What stands in the place of the last results while a run is under way, and stays if it never ends.
+    pub(crate) fn unfinished(shard: Option<Shard>) -> Self {
+        let why = Problem::new("the run has not finished: it is under way, was stopped, or could not start");
+        Self { errors: vec![why], shard, ..Self::default() }
+    }
+
+    /// All that concerns the run as a whole.
+    pub(crate) fn without_cases(&self) -> Self {
+        Self {
+            version: self.version,
+            adapter: self.adapter.clone(),
+            cases: Vec::new(),
+            errors: self.errors.clone(),
+            warnings: self.warnings.clone(),
+            orphans: Vec::new(),
+            filtered_out: self.filtered_out,
+            seconds: self.seconds,
+            shard: self.shard,
+            selection: self.selection.clone(),
+            provenance: self.provenance.clone(),
+            timings: self.timings.clone(),
+        }
+    }
+
+    /// The error that kept the run from checking any case.
+    pub(crate) fn why_unchecked(&self) -> Option<&Problem> {
+        if self.cases.is_empty() { self.errors.first() } else { None }
+    }
+
+    /// Says so if every case is skipped, which exits 0 all the same.
+    pub(crate) fn warn_if_all_skipped(&mut self) {
+        self.warnings.retain(|warning| warning != ALL_SKIPPED);
+        if !self.cases.is_empty() && self.count(Status::Skip) == self.cases.len() {
+            self.warnings.push(ALL_SKIPPED.to_owned());
+        }
+    }
+
     pub(crate) fn count(&self, status: Status) -> usize {
         self.cases.iter().filter(|case| case.status == status).count()
     }
@@ -288,6 +380,7 @@ impl Results {
         }
         self.cases.extend(other.cases);
         self.errors.extend(other.errors);
+        self.warnings.extend(other.warnings);
         self.orphans.extend(other.orphans);
         self.filtered_out += other.filtered_out;
         self.seconds += other.seconds;

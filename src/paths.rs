@@ -1,15 +1,11 @@
-//! Paths as people read them, and files written whole or not at all.
+//! Paths as people read them, and reading files.
 
-use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
 
 use crate::problem::{Problem, Result, problem};
 
 static WORKING_FOLDER: LazyLock<PathBuf> = LazyLock::new(|| std::env::current_dir().unwrap_or_default());
-
-/// Marks the temporary file that [`write_atomically`] leaves if it is killed.
-pub(crate) const TEMPORARY_PREFIX: &str = ".rendercheck-tmp";
 
 /// Relative to the working folder where it lies below it.
 pub(crate) fn shown(path: &Path) -> String {
@@ -41,6 +37,11 @@ pub(crate) fn absolute(path: &Path) -> PathBuf {
     result
 }
 
+/// With links resolved, so that two names of one file are equal. As it is, if it does not exist.
+pub(crate) fn real(path: &Path) -> PathBuf {
+    dunce::canonicalize(path).unwrap_or_else(|_| absolute(path))
+}
+
 pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
@@ -66,37 +67,6 @@ pub(crate) fn confine(path: &Path, folder: &Path) -> Result<()> {
             .help("replace the link with a folder")),
         None => Ok(()),
     }
-}
-
-/// Whether the contents must reach the disk before they replace the old ones.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Durability {
-    Synced,
-    Cached,
-}
-
-/// Readers see the old contents or the new, whenever the process dies or the disk fills.
-pub(crate) fn write_atomically(path: &Path, bytes: &[u8], durability: Durability) -> Result<()> {
-    let write = || {
-        let folder = absolute(path).parent().map(Path::to_owned).unwrap_or_default();
-        std::fs::create_dir_all(&folder)?;
-        let create = |path: &Path| std::fs::File::create_new(path);
-        let mut file = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(folder, create)?;
-        file.as_file_mut().write_all(bytes)?;
-        if durability == Durability::Synced {
-            file.as_file().sync_data()?;
-        }
-        file.persist(path).map(drop).map_err(|error| error.error)
-    };
-    write().map_err(|error| Problem::io("write", path, &error))
-}
-
-/// Writes a file that the user named, which may be a pipe or a device.
-pub(crate) fn write_output(path: &Path, bytes: &[u8]) -> Result<()> {
-    if path.metadata().is_ok_and(|found| !found.is_file()) || path.is_symlink() {
-        return std::fs::write(path, bytes).map_err(|error| Problem::io("write", path, &error));
-    }
-    write_atomically(path, bytes, Durability::Cached)
 }
 
 /// Reads a whole file, refusing one over `limit` bytes before allocating for it.

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::case::{Case, Moment};
+use crate::disk::{self, FileKind};
 use crate::frame::encode;
 use crate::problem::{Problem, Result, problem};
 use crate::render::adapter::AdapterInfo;
@@ -130,11 +131,9 @@ pub(crate) fn unpack(bytes: &[u8], folder: &Path) -> Result<(Manifest, Unpacked)
         let entry = zip.by_index(index).map_err(|error| damaged(&error))?;
         if !entry.is_dir() {
             let (path, size) = (place(&String::from_utf8_lossy(entry.name_raw()))?, entry.size());
-            let copy = || {
-                std::fs::create_dir_all(path.parent().unwrap_or(folder))?;
-                std::io::copy(&mut entry.take(size), &mut std::fs::File::create_new(&path)?)
-            };
-            copy().map_err(|error| Problem::io("unpack", &path, &error))?;
+            let mut contents = Vec::new();
+            entry.take(size).read_to_end(&mut contents).map_err(|error| Problem::io("unpack", &path, &error))?;
+            disk::write(&path, &contents, FileKind::Gift)?;
         }
     }
     let shader_paths =

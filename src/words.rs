@@ -35,19 +35,42 @@ pub(crate) fn bytes(count: u64) -> String {
     indicatif::BinaryBytes(count).to_string()
 }
 
-/// Spells out the characters that a terminal would obey instead of showing. Line breaks stay.
+/// Spells out what a terminal or a CI log would obey instead of showing. Line breaks stay.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    let obeyed =
-        |c: char| (c.is_control() && c != '\n') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    if !text.contains(obeyed) {
+    if !text.contains(is_obeyed) && !text.contains("::") && !text.contains("##") {
         return text.into();
     }
     let spell = |c: char| match c {
         '\t' => " ".to_owned(),
-        c if obeyed(c) => c.escape_default().to_string(),
+        c if is_obeyed(c) => c.escape_default().to_string(),
         c => c.to_string(),
     };
-    text.chars().map(spell).collect::<String>().into()
+    let spelt: String = text.chars().map(spell).collect();
+    spelt.split_inclusive('\n').map(without_commands).collect::<String>().into()
+}
+
+fn is_obeyed(c: char) -> bool {
+    (c.is_control() && c != '\n') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// A runner obeys these anywhere in a line.
+const COMMAND_MARKS: [&str; 2] = ["##[", "##vso["];
+
+fn without_commands(line: &str) -> String {
+    // GitHub also obeys `::` at the start of a line, however far it is indented.
+    let mut line = if line.trim_start().starts_with("::") { line.replacen("::", "\\::", 1) } else { line.to_owned() };
+    for mark in COMMAND_MARKS {
+        line = line.replace(mark, &mark.replace('[', "\\["));
+    }
+    line
+}
+
+/// The same JSON, spelt so that a CI log finds no command in it. No line of JSON starts with a colon.
+pub(crate) fn printable_json(mut json: String) -> String {
+    for mark in COMMAND_MARKS {
+        json = json.replace(mark, &mark.replace('[', "\\u005b"));
+    }
+    json
 }
 
 /// [`printable`], on one line.

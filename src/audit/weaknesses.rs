@@ -10,12 +10,13 @@ use crate::expect::{self, Check, Verdict};
 use crate::frame::Frame;
 use crate::frame::difference::Difference;
 use crate::geometry::Rect;
+use crate::golden::store::Golden;
 use crate::input::deserialize;
 use crate::input::node::Node;
 use crate::outcome::{Outcome, Status};
 use crate::problem::{Location, Result};
 use crate::runner::stage::{Shot, Stage};
-use crate::runner::{golden_of, judge, rules};
+use crate::runner::{golden_of, hold_against, judge};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Weakness {
@@ -39,16 +40,18 @@ pub(crate) fn audit(stage: &mut Stage<'_>, outcome: &mut Outcome) -> Result<()> 
         outcome.warnings.push("not audited, since it does not pass".to_owned());
         return Ok(());
     };
-    let golden = if judgement.written.goldens.is_empty() { None } else { golden_of(stage, shot).read()? };
+    let stored = golden_of(stage, shot);
+    let picture = if judgement.written.goldens.is_empty() { None } else { stored.read()? };
+    let golden = picture.as_ref().map(|picture| (&stored, picture));
     let mut found = Vec::new();
-    let changed = unnoticed(stage, shot, golden.as_ref(), &mut found)?;
+    let changed = unnoticed(stage, shot, golden, &mut found)?;
     let message = format!("{} of the {changed} faults that changed the picture were noticed", changed - found.len());
     outcome.checks.push(Check::new(
         "audit",
         Verdict { pass: true, message, ..Verdict::default() }.measured([changed - found.len(), changed]),
     ));
-    if let Some(golden) = &golden {
-        found.extend(loose_golden(stage, shot, golden)?);
+    if let Some((stored, golden)) = golden {
+        found.extend(loose_golden(stage, shot, stored, golden)?);
         if golden.is_blank() && stage.case.expects().is_empty() {
             let message =
                 format!("the golden is all {}, so a renderer that draws nothing may pass", Hex(golden.pixels()[0]));
@@ -70,7 +73,12 @@ pub(crate) fn audit(stage: &mut Stage<'_>, outcome: &mut Outcome) -> Result<()> 
 }
 
 /// Returns how many faults changed the picture.
-fn unnoticed(stage: &mut Stage<'_>, shot: &Shot, golden: Option<&Frame>, found: &mut Vec<Weakness>) -> Result<usize> {
+fn unnoticed(
+    stage: &mut Stage<'_>,
+    shot: &Shot,
+    golden: Option<(&Golden<'_>, &Frame)>,
+    found: &mut Vec<Weakness>,
+) -> Result<usize> {
     let mut changed = 0;
     for mutation in mutations::all(shot.drawn_scene(), &shot.frame) {
         let mut mutant = shot.clone();
@@ -86,7 +94,7 @@ fn unnoticed(stage: &mut Stage<'_>, shot: &Shot, golden: Option<&Frame>, found: 
         let Some(tally) = difference.tally.filter(|_| difference.max() > 1) else { continue };
         changed += 1;
         let by_golden = golden
-            .map(|golden| rules(stage.case, &mutant).compare(&mutant.frame, golden))
+            .map(|(stored, picture)| hold_against(stage.case, &mutant, stored, picture))
             .transpose()?
             .is_some_and(|compared| !compared.verdict.pass);
         if by_golden || stage.check(&mutant)?.iter().flatten().any(|check| !check.verdict.pass) {
@@ -114,11 +122,11 @@ fn unnoticed(stage: &mut Stage<'_>, shot: &Shot, golden: Option<&Frame>, found: 
     Ok(changed)
 }
 
-fn loose_golden(stage: &Stage<'_>, shot: &Shot, golden: &Frame) -> Result<Option<Weakness>> {
+fn loose_golden(stage: &Stage<'_>, shot: &Shot, stored: &Golden<'_>, golden: &Frame) -> Result<Option<Weakness>> {
     let (case, tolerance) = (stage.case, &stage.case.about.tolerance);
-    let difference = rules(case, shot).compare(&shot.frame, golden)?.difference;
-    let pixels = difference.over(tolerance.channel as usize);
-    let channel = (0..=difference.max()).find(|&levels| difference.over(levels) <= pixels).unwrap_or_default();
+    let difference = hold_against(case, shot, stored, golden)?.difference;
+    let pixels = difference.beyond(tolerance.channel as usize);
+    let channel = difference.least_tolerance(pixels);
     let idle = tolerance
         .ignore
         .iter()
@@ -169,8 +177,10 @@ fn backdrop(stage: &mut Stage<'_>, shot: &Shot, node: &Node) -> Result<Option<We
     };
     for (index, draw) in scene.draws.iter().enumerate().filter(|(_, draw)| draw.target.is_none()).take(4) {
         let mut leaking = |counts: &dyn Fn(usize) -> bool| {
-            expect::leaks(scene, &|index, _| counts(index), rect, 0, &mut |scene| stage.draw(scene))
-                .map(|(gaps, _)| gaps)
+            expect::leaks(scene, &|index, draw| draw.target.is_none() && counts(index), rect, 0, &mut |scene| {
+                stage.draw(scene)
+            })
+            .map(|(gaps, _)| gaps)
         };
         if leaking(&|other| other == index)?.tally.is_none() && leaking(&|other| other > index)?.over(254) < rect.area()
         {

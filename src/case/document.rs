@@ -46,7 +46,11 @@ impl Case {
             files.check_readable(path)?;
         }
         files.suite.check_own_name(path)?;
-        Self::parse(files, Source::read(path)?, settings)
+        let case = Self::parse(files, Source::read(path)?, settings)?;
+        if case.golden_mode() != Mode::Off {
+            super::golden_name::check_unclaimed(&case)?;
+        }
+        Ok(case)
     }
 
     pub(crate) fn parse(files: Files, source: Source, settings: &[Setting]) -> Result<Self> {
@@ -56,7 +60,9 @@ impl Case {
         let settings: Vec<Setting> =
             settings.iter().filter(|setting| written.get(&setting.name).is_some()).cloned().collect();
         let mut params = written.clone();
-        settings.iter().for_each(|setting| params.set(&setting.name, setting.node()));
+        for setting in &settings {
+            params.apply(setting);
+        }
         let about: About = deserialize::read_part(&root, &params).map_err(locate)?;
         let inputs = recorded_inputs(&root, &about, &params).map_err(locate)?;
         let case =
@@ -152,18 +158,24 @@ impl Case {
 
     pub(crate) fn params(&self, moment: &Moment) -> Params {
         let mut params = self.written.clone();
-        moment.settings.iter().for_each(|setting| params.set(&setting.name, setting.node()));
-        // An input at frame 0 is a starting value, which `--set` or a sweep replaces like any other.
-        let replaced = |entry: &Entry| moment.settings.iter().any(|setting| setting.name == entry.key);
-        let reached = self.inputs.iter().take_while(|(from, _)| *from <= moment.frame);
-        let recorded = reached.filter(|(from, entry)| *from > 0 || !replaced(entry)).map(|(_, entry)| entry);
-        let bug = if moment.bug { self.root.table("bug").unwrap_or_default() } else { &[] };
-        recorded.chain(bug).for_each(|entry| params.set(&entry.key, entry.node.clone()));
         if let Some(frames) = &self.about.frames {
             params.seed = frames.seed;
             params.frame = moment.frame;
             params.time = f64::from(moment.frame) * frames.dt.unwrap_or(1.0 / 60.0);
         }
+        params.fix_random_values();
+        for setting in &moment.settings {
+            params.apply(setting);
+        }
+        // An input at frame 0 is a starting value, which `--set` or a sweep replaces like any other.
+        let replaced = |entry: &Entry| moment.settings.iter().any(|setting| setting.name == entry.key);
+        let reached = self.inputs.iter().take_while(|(from, _)| *from <= moment.frame);
+        let recorded = reached.filter(|(from, entry)| *from > 0 || !replaced(entry)).map(|(_, entry)| entry);
+        let bug = if moment.bug { self.root.table("bug").unwrap_or_default() } else { &[] };
+        for entry in recorded.chain(bug) {
+            params.set(&entry.key, entry.node.clone());
+        }
+        params.fix_random_overrides();
         params
     }
 }

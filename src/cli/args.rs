@@ -213,7 +213,7 @@ pub(super) struct Bless {
     /// Accept this image for the one case named
     #[arg(long, value_name = "FILE")]
     pub image: Option<PathBuf>,
-    /// Bless even if assertions fail or the old golden is unreadable
+    /// Bless even if assertions fail or the old golden is unreadable; prune pictures that no bless wrote
     #[arg(long)]
     pub force: bool,
 }

@@ -1,15 +1,16 @@
 //! `bless`.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use super::args::{Bless, Global};
 use super::output::Output;
-use super::select;
-use crate::golden::accept::{self, Terms};
-use crate::golden::store;
+use super::{prune, select};
+use crate::golden::accept::{Refusal, Terms};
+use crate::golden::renames::{self, Newcomer};
+use crate::golden::{orphans, saved, store};
 use crate::outcome::{Outcome, Results, Status};
-use crate::paths;
-use crate::problem::Result;
+use crate::problem::{Problem, Result};
 use crate::report::folder::ReportFolder;
 use crate::report::terminal::{self, GOOD, WARN};
 use crate::runner::pool::Pool;
@@ -20,72 +21,96 @@ use crate::words::plural;
 
 pub(super) fn bless(args: &Bless, global: &Global, output: Output) -> Result<u8> {
     let selected = select::select(&args.selection);
-    let task = Task::Bless { dry_run: args.dry_run, force: args.force, reason: args.reason.clone() };
-    let options = Options {
+    let mut options = Options {
         tags: args.selection.tag.clone(),
         image: selected.image(args.image.as_ref())?,
-        ..global.options(task)
+        ..global.options(Task::Run)
     };
-    let (mut results, mut pool, mut pruned) = (selected.results.clone(), Pool::new(global.jobs), Vec::new());
-    let verb = |done: &'static str, planned: &'static str| if args.dry_run { planned } else { done };
-    let line = |outcome: &Outcome| {
-        let written = outcome.blessed.iter().map(|blessed| {
-            terminal::status(GOOD, verb("Blessed", "Would bless"), &format!("{} ({})", blessed.file, blessed.change))
-        });
-        written.collect::<String>()
-            + &if outcome.status == Status::Pass { terminal::remarks_of(outcome) } else { terminal::case_line(outcome) }
-    };
+    let mut results = selected.results.clone();
+    let mut pool = Pool::new(global.jobs);
+    let mut renames = Vec::new();
+    let line = |outcome: &Outcome| case_lines(outcome, args.dry_run);
     for (suite, cases) in &selected.suites {
-        let lock = (!args.dry_run).then(|| select::lock(suite)).flatten();
-        lock.iter().for_each(|_| store::remove_leftovers(suite));
-        results.absorb(match &args.from {
-            Some(reports) => from_reports(suite, cases, reports, args)
-                .inspect(|part| output.text(&part.cases.iter().map(line).collect::<String>()))?,
-            None => select::run_suite(&mut pool, (suite, cases), &options, output, "Drawing", &line),
-        });
-        for orphan in if args.prune { store::orphans(suite, &Default::default()) } else { Vec::new() } {
-            match if args.dry_run { Ok(()) } else { store::remove(suite, &orphan) } {
-                Ok(()) => pruned.push(paths::shown(&orphan)),
-                Err(problem) => results.errors.push(problem),
-            }
+        let lock = if args.dry_run { None } else { select::lock(&suite.reports) };
+        if lock.is_some() {
+            store::remove_leftovers(suite);
         }
+        let orphans = orphans::find(suite, &cases.iter().map(|case| case.name.as_str()).collect());
+        let preview = if args.dry_run && !orphans.is_empty() { tempfile::tempdir().ok() } else { None };
+        let terms = Terms {
+            dry_run: args.dry_run,
+            force: args.force,
+            reason: args.reason.clone(),
+            adapter: global.adapter,
+            preview: preview.as_ref().map(|folder| folder.path().to_owned()),
+        };
+        let mut part = if let Some(reports) = &args.from {
+            let part = from_reports(suite, cases, reports, &options.tags, &terms)?;
+            output.text(&part.cases.iter().map(line).collect::<String>());
+            part
+        } else {
+            options.task = Task::Bless(terms);
+            select::run_suite(&mut pool, (suite, cases), &options, output, "Drawing", &line)
+        };
+        renames.extend(renames::compare(&orphans, &take_newcomers(&mut part)));
+        results.absorb(part);
     }
-    results.errors.extend(selected.verify(&results, &options));
-    output.text(
-        &pruned.iter().map(|file| terminal::status(WARN, verb("Pruned", "Would prune"), file)).collect::<String>(),
-    );
+    selected.conclude(&mut results, &options);
+    // Before any orphan goes.
+    output.text(&renames.iter().map(|line| terminal::status(WARN, "Renamed?", line)).collect::<String>());
+    let pruned = if args.prune { prune::prune(&selected, args, &mut results, output) } else { Vec::new() };
     output.text(&terminal::summary(&results));
     let count = results.cases.iter().map(|case| case.blessed.len()).sum();
-    output.text(&terminal::status(GOOD, verb("Wrote", "Would write"), &plural(count, "golden")));
+    output.text(&terminal::status(GOOD, if args.dry_run { "Would write" } else { "Wrote" }, &plural(count, "golden")));
+    results.warnings.extend(renames);
     let mut document = serde_json::to_value(&results).unwrap_or_default();
-    (document["pruned"], document["dry_run"]) = (pruned.into(), args.dry_run.into());
+    document["pruned"] = pruned.into();
+    document["dry_run"] = args.dry_run.into();
     output.json(&document);
     Ok(results.exit_code())
 }
 
-fn from_reports(suite: &Suite, cases: &[CaseFile], reports: &Path, args: &Bless) -> Result<Results> {
-    let earlier = ReportFolder::new(reports).read_results()?;
-    let terms = Terms { dry_run: args.dry_run, force: args.force, reason: args.reason.clone() };
-    let names: std::collections::HashSet<&str> = cases.iter().map(|case| case.name.as_str()).collect();
-    let tagged =
-        |case: &Outcome| args.selection.tag.is_empty() || case.tags.iter().any(|tag| args.selection.tag.contains(tag));
+fn case_lines(outcome: &Outcome, dry_run: bool) -> String {
+    let verb = if dry_run { "Would bless" } else { "Blessed" };
+    let mut text = String::new();
+    for blessed in &outcome.blessed {
+        text += &terminal::status(GOOD, verb, &format!("{} ({})", blessed.file, blessed.change));
+    }
+    text + &if outcome.status == Status::Pass { terminal::remarks_of(outcome) } else { terminal::case_line(outcome) }
+}
+
+fn take_newcomers(results: &mut Results) -> Vec<Newcomer> {
+    let blessed = results.cases.iter_mut().flat_map(|case| &mut case.blessed);
+    blessed
+        .filter_map(|blessed| Some(Newcomer { picture: blessed.new_picture.take()?, golden: blessed.file.clone() }))
+        .collect()
+}
+
+fn from_reports(suite: &Suite, cases: &[CaseFile], reports: &Path, tags: &[String], terms: &Terms) -> Result<Results> {
+    let earlier = ReportFolder::new(reports).read_checked()?;
+    let names: HashSet<&str> = cases.iter().map(|case| case.name.as_str()).collect();
+    let tagged = |case: &Outcome| tags.is_empty() || case.tags.iter().any(|tag| tags.contains(tag));
     let mut cases: Vec<Outcome> =
         earlier.cases.into_iter().filter(|case| names.contains(case.name.as_str()) && tagged(case)).collect();
     for case in &mut cases {
         if case.pending.is_empty() {
-            let was_overridden = case.failed_checks().any(|check| check.kind == "golden");
-            let why = "a frame drawn with --set or --bug cannot be accepted; a golden is of the case as written";
-            case.warnings.extend(was_overridden.then(|| why.to_owned()));
+            // A run keeps no frame for a golden that failed under `--set` or `--bug`.
+            if case.status == Status::Fail && case.failed_checks().any(|check| check.kind == "golden") {
+                case.warnings.push(Problem::from(Refusal::Overridden).message);
+            }
             continue;
         }
-        match accept::accept(suite, reports, case, &terms) {
-            Ok(blessed) => (case.blessed, case.status) = (blessed, Status::Pass),
-            Err(problem) if case.fails_assertions() && !args.force => {
-                case.warnings.push(problem.to_string().replace('\n', "; "))
+        match saved::accept(suite, reports, case, terms) {
+            Ok(blessed) => {
+                case.blessed = blessed;
+                case.status = Status::Pass;
             }
-            Err(problem) => case.set_error(problem),
+            Err(Refusal::Error(problem)) => case.set_error(problem),
+            Err(refusal) => case.warnings.push(Problem::from(refusal).message),
         }
-        (case.evidence, case.findings, case.pending) = (None, Vec::new(), Vec::new());
+        case.evidence = None;
+        case.findings.clear();
+        case.pending.clear();
         case.checks.retain(|check| check.kind != "golden");
     }
     Ok(Results { adapter: earlier.adapter, cases, ..Results::default() })

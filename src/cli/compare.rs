@@ -1,15 +1,14 @@
 //! `compare`.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::args::Compare;
 use super::output::Output;
 use crate::diagnose::{self, Diagnosis, Hints};
+use crate::disk::{self, FileKind};
 use crate::frame::difference::{Difference, ROUNDED_NOTE};
 use crate::frame::{Frame, decode, encode, stream};
 use crate::outcome::{Status, VERSION};
@@ -17,17 +16,18 @@ use crate::problem::{Problem, Result, problem};
 use crate::report::panels::{Panel, Panels};
 use crate::report::terminal::{self, BAD, GOOD, NOTE};
 use crate::report::{marks, triptych};
+use crate::words::{plural, some_of};
 use crate::{limits, paths};
 
-struct Compared {
-    status: Status,
-    text: String,
-    json: Value,
+pub(super) struct Compared {
+    pub status: Status,
+    pub text: String,
+    pub json: Value,
 }
 
 pub(super) fn compare(args: &Compare, output: Output) -> Result<u8> {
     let mut compared = match (args.a.is_dir(), args.b.is_dir()) {
-        (true, true) => folders(args)?,
+        (true, true) => super::compare_folders::compare(args)?,
         (false, false) => pair(&args.a, &args.b, args.out.as_deref())?,
         _ => {
             [&args.a, &args.b]
@@ -42,7 +42,7 @@ pub(super) fn compare(args: &Compare, output: Output) -> Result<u8> {
     Ok(compared.status.exit_code())
 }
 
-fn pair(a: &Path, b: &Path, out: Option<&Path>) -> Result<Compared> {
+pub(super) fn pair(a: &Path, b: &Path, out: Option<&Path>) -> Result<Compared> {
     let name = paths::shown(b);
     if let Some(streamed) = out.is_none().then(|| stream::compare(a, b)).flatten()
         && let Some(diagnosis) = streamed.excerpt.as_ref().map_or(Some(Diagnosis::default()), diagnose::excerpt)
@@ -51,8 +51,72 @@ fn pair(a: &Path, b: &Path, out: Option<&Path>) -> Result<Compared> {
     }
     let bytes = [paths::read(a, limits::FILE_BYTES)?, paths::read(b, limits::FILE_BYTES)?];
     let hints = Hints { lossy: bytes.iter().any(|bytes| decode::is_lossy(bytes)), ..Hints::default() };
+    if decode::may_be_animated(&bytes[0], a) || decode::may_be_animated(&bytes[1], b) {
+        return animations([(&bytes[0], a), (&bytes[1], b)], &hints, out);
+    }
     let (reference, image) = rayon::join(|| decode::decode(&bytes[0], a), || decode::decode(&bytes[1], b));
-    let (reference, image) = (Arc::new(reference?), Arc::new(image?));
+    frames([Panel::new(paths::shown(a), Arc::new(reference?)), Panel::new(name, Arc::new(image?))], &hints, out)
+}
+
+/// Every frame counts, and the first that differs is described.
+fn animations(files: [(&[u8], &Path); 2], hints: &Hints, out: Option<&Path>) -> Result<Compared> {
+    let [(reference_bytes, reference_path), (bytes, path)] = files;
+    let mut references = decode::frames(reference_bytes, reference_path)?;
+    let mut images = decode::frames(bytes, path)?;
+    let mut counts = [0; 2];
+    let mut differing = Vec::new();
+    let mut shown = None;
+    for number in 0.. {
+        let pair = [references.next().transpose()?, images.next().transpose()?];
+        for (count, frame) in counts.iter_mut().zip(&pair) {
+            *count += usize::from(frame.is_some());
+        }
+        match pair {
+            [None, None] => break,
+            [Some(reference), Some(image)] => {
+                let differs = reference.size() != image.size() || reference.pixels() != image.pixels();
+                if number == 0 || (differs && differing.is_empty()) {
+                    shown = Some((number, [reference, image]));
+                }
+                if differs {
+                    differing.push(number);
+                }
+            }
+            _ => {}
+        }
+    }
+    let (number, [reference, image]) =
+        shown.ok_or_else(|| problem!("{} has no frame to compare", paths::shown(path)))?;
+    let is_still = counts == [1, 1];
+    let panel = |path: &Path, frame: Frame| {
+        let name = if is_still || differing.is_empty() {
+            paths::shown(path)
+        } else {
+            format!("{}, frame {number}", paths::shown(path))
+        };
+        Panel::new(name, Arc::new(frame))
+    };
+    let mut compared = frames([panel(reference_path, reference), panel(path, image)], hints, out)?;
+    if is_still {
+        return Ok(compared);
+    }
+    if counts[0] != counts[1] {
+        let line = format!("{}: it has {}, not {}", paths::shown(path), plural(counts[1], "frame"), counts[0]);
+        let rest = if differing.is_empty() { "" } else { &compared.text };
+        compared.text = terminal::status(BAD, "Differs", &line) + rest;
+        compared.status = Status::Fail;
+    }
+    if !differing.is_empty() {
+        compared.text += &terminal::labelled(NOTE, "frames that differ", &some_of(&differing, 12));
+    }
+    compared.json["frames"] = json!({ "counts": counts, "differing": differing });
+    Ok(compared)
+}
+
+fn frames([reference_panel, after]: [Panel; 2], hints: &Hints, out: Option<&Path>) -> Result<Compared> {
+    let name = after.origin.clone();
+    let reference = reference_panel.frame.clone();
+    let image = after.frame.clone();
     let resized = (reference.size() != image.size()).then_some([&*reference, &*image]);
     let shared = reference.rect().intersection(image.rect());
     let difference = resized.map_or_else(
@@ -60,19 +124,19 @@ fn pair(a: &Path, b: &Path, out: Option<&Path>) -> Result<Compared> {
         |_| Difference::between(&reference.crop(shared), &image.crop(shared)),
     );
     let differs = resized.is_some() || difference.tally.is_some();
-    let diagnosis = if differs { diagnose::pair(&image, &reference, &hints) } else { Diagnosis::default() };
+    let diagnosis = if differs { diagnose::pair(&image, &reference, hints) } else { Diagnosis::default() };
     let mut compared = described(&name, &difference, resized, &diagnosis);
     if let Some(out) = out.filter(|_| differs) {
         let causes: Vec<String> =
             diagnosis.findings.iter().take(3).map(|finding| format!("Cause: {}", finding.summary)).collect();
-        let (after, focus) = (Panel::new(name.clone(), image.clone()), diagnosis.focus());
-        let panels =
-            Panels { before: None, after, reference: Some(Panel::new(paths::shown(a), reference.clone())), focus };
-        paths::write_output(&out.join("triptych.png"), &encode::quick_png(&triptych::draw(&panels, &name, &causes)))?;
-        paths::write_output(
-            &out.join("diff.png"),
-            &encode::quick_png(&marks::difference(&image, Some(&reference), None)),
-        )?;
+        let panels = Panels { before: None, after, reference: Some(reference_panel), focus: diagnosis.focus() };
+        let pictures = [
+            ("triptych.png", triptych::draw(&panels, &name, &causes)),
+            ("diff.png", marks::difference(&image, Some(&reference), None)),
+        ];
+        for (file, picture) in pictures {
+            disk::write(&out.join(file), &encode::quick_png(&picture), FileKind::Picture)?;
+        }
         compared.text += &terminal::labelled(NOTE, "triptych", &paths::shown(&out.join("triptych.png")));
     }
     Ok(compared)
@@ -104,69 +168,4 @@ fn described(name: &str, difference: &Difference, resized: Option<[&Frame; 2]>, 
         "findings": diagnosis.findings, "alignment": diagnosis.alignment, "noise": diagnosis.noise, "notes": notes,
     });
     Compared { status, text, json }
-}
-
-fn images(folder: &Path) -> Result<BTreeSet<PathBuf>> {
-    let mut found = BTreeSet::new();
-    for entry in walkdir::WalkDir::new(folder).follow_links(true) {
-        let entry = entry.map_err(|error| problem!("cannot read {}: {error}", paths::shown(folder)))?;
-        let is_image = entry.file_type().is_file()
-            && decode::EXTENSIONS.iter().any(|extension| paths::has_extension(entry.path(), extension));
-        found.extend(
-            entry
-                .path()
-                .strip_prefix(folder)
-                .ok()
-                .filter(|_| is_image && !entry.file_name().as_encoded_bytes().starts_with(b"._"))
-                .map(Path::to_owned),
-        );
-    }
-    Ok(found)
-}
-
-fn folders(args: &Compare) -> Result<Compared> {
-    let (in_a, in_b) = (images(&args.a)?, images(&args.b)?);
-    let names: Vec<&PathBuf> = in_a.union(&in_b).collect();
-    if names.is_empty() {
-        return Err(problem!("neither folder holds an image"));
-    }
-    let one = |name: &&PathBuf| {
-        let missing = [(&in_a, &args.a), (&in_b, &args.b)]
-            .into_iter()
-            .find(|(found, _)| !found.contains(*name))
-            .map(|(_, folder)| paths::shown(folder));
-        let mut compared = match missing {
-            Some(folder) => Compared {
-                status: Status::Fail,
-                text: terminal::status(BAD, "Missing", &format!("{} is not in {folder}", name.display())),
-                json: json!({ "missing_from": folder }),
-            },
-            None => {
-                pair(&args.a.join(name), &args.b.join(name), args.out.as_ref().map(|out| out.join(name)).as_deref())
-                    .unwrap_or_else(|problem| Compared {
-                        status: Status::Error,
-                        text: terminal::problem("error", &problem),
-                        json: json!({ "error": problem }),
-                    })
-            }
-        };
-        (compared.json["name"], compared.json["status"]) =
-            (paths::relative(name, Path::new("")).into(), json!(compared.status));
-        compared
-    };
-    let all: Vec<Compared> = names.par_iter().map(one).collect();
-    let (status, same) = (
-        all.iter().map(|pair| pair.status).max().unwrap_or_default(),
-        all.iter().filter(|pair| pair.status == Status::Pass).count(),
-    );
-    let totals = terminal::status(
-        if status.is_red() { BAD } else { GOOD },
-        "Compared",
-        &format!("{same} of {} are identical", crate::words::plural(all.len(), "image")),
-    );
-    Ok(Compared {
-        status,
-        text: all.iter().map(|pair| pair.text.as_str()).chain([totals.as_str()]).collect(),
-        json: json!({ "images": all.into_iter().map(|pair| pair.json).collect::<Value>() }),
-    })
 }

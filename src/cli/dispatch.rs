@@ -16,7 +16,12 @@ use crate::runner::{pool, worker};
 /// The whole `rendercheck` command. It is public only so that the binary can call it.
 pub fn command_line() -> ExitCode {
     worker::serve_if_asked();
-    let cli = Cli::parse();
+    let cli = Cli::try_parse().unwrap_or_else(|error| {
+        if error.use_stderr() {
+            super::misuse::withdraw_results();
+        }
+        error.exit()
+    });
     let output = Output(cli.global.format);
     crate::process::word_panics_plainly();
     let ended = std::panic::catch_unwind(|| execute(&cli, output))
@@ -40,7 +45,7 @@ fn execute(Cli { command, global }: &Cli, output: Output) -> anyhow::Result<u8> 
         Command::Triage(args) => triage::triage(args, global, output)?,
         Command::Inspect(args) => inspect::inspect(args, global, output)?,
         Command::Replay(args) => replay::replay(args, global, output)?,
-        Command::Review(args) => review::review(args, output)?,
+        Command::Review(args) => review::review(args, global, output)?,
         Command::Merge(args) => merge::merge(args, output)?,
         Command::Init(args) => init::init(args, output)?,
         Command::Adapters => adapters::adapters(global, output)?,

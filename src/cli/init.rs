@@ -4,6 +4,7 @@ use include_dir::{Dir, include_dir};
 
 use super::args::Init;
 use super::output::Output;
+use crate::disk::{self, FileKind};
 use crate::problem::{Problem, Result};
 use crate::report::terminal::{self, GOOD, NOTE, WARN};
 use crate::suite::{CONFIG_FILE, Suite};
@@ -61,7 +62,7 @@ pub(super) fn init(args: &Init, output: Output) -> Result<u8> {
         if path.symlink_metadata().is_ok() {
             output.text(&terminal::status(WARN, "Kept", &format!("{}, which exists already", paths::shown(&path))));
         } else {
-            paths::write_output(&path, bytes)?;
+            disk::write(&path, bytes, FileKind::Gift)?;
             output.text(&terminal::status(GOOD, "Created", &paths::shown(&path)));
             created.push(paths::shown(&path));
         }

@@ -15,12 +15,10 @@ use crate::runner::protocol::Task;
 use crate::words::rounded;
 
 pub(super) fn inspect(args: &Inspect, global: &Global, output: Output) -> Result<u8> {
-    let (outcome, adapter) = select::run_one(&args.case, &args.overrides, global, |suite, case| {
-        let overlay = args
-            .output
-            .as_deref()
-            .map_or_else(|| suite.reports.join(format!("inspect/{}.png", case.name)), paths::absolute);
-        Task::Inspect { pixel: args.pixel, frame: args.frame, overlay }
+    let (outcome, adapter) = select::run_one(&args.case, &args.overrides, global, |_, _| Task::Inspect {
+        pixel: args.pixel,
+        frame: args.frame,
+        overlay: args.output.as_deref().map(paths::absolute),
     })?;
     let inspection = outcome.inspection.ok_or_else(|| problem!("the case was not drawn"))?;
     output.text(&terminal::adapter(&adapter));

@@ -1,83 +1,132 @@
 //! `merge`.
 
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
 use super::args::Merge;
 use super::output::Output;
-use crate::outcome::Results;
-use crate::problem::{Result, problem};
+use super::{provenance, publish};
+use crate::outcome::{Results, Shard};
+use crate::problem::{Problem, Result, problem};
 use crate::report::folder::{INDEX, ReportFolder};
 use crate::report::terminal::{self, NOTE};
+use crate::words::some_of;
 use crate::{limits, paths};
+
+/// No run has more shards, whatever a damaged file says.
+const MOST_SHARDS: u32 = 10_000;
+
+struct ShardReport {
+    shard: Shard,
+    folder: PathBuf,
+    results: Results,
+}
 
 pub(super) fn merge(args: &Merge, output: Output) -> Result<u8> {
     let out = paths::absolute(&args.out);
-    let mut shards = Vec::new();
-    for given in &args.shards {
-        let folder = paths::absolute(given.parent().filter(|_| given.is_file()).unwrap_or(given));
-        if folder == out {
-            return Err(problem!("{} is both a shard and the output", paths::shown(&out))
-                .help("choose another folder with --out"));
-        }
-        let results = ReportFolder::new(&folder).read_results()?;
-        let shard = results
-            .shard
-            .ok_or_else(|| problem!("{} is not a shard", paths::shown(&folder)).help("run it with --shard I/N"))?;
-        shards.push((shard, folder, results));
-    }
-    shards.sort_by_key(|(shard, ..)| shard.index);
-    let (first, _, earliest) = &shards[0];
-    let mut merged = Results { filtered_out: earliest.filtered_out, ..Results::default() };
-    if let Some((_, folder, _)) =
-        shards.iter().find(|(shard, _, results)| shard.count != first.count || results.selection != earliest.selection)
-    {
-        return Err(problem!("{} is a shard of another run: its count or its cases differ", paths::shown(folder)));
-    }
-    if let Some(pair) = shards.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-        return Err(problem!("shard {}/{} is given twice", pair[0].0.index, first.count));
-    }
-    let missing: Vec<u32> =
-        (1..=first.count.min(10_000)).filter(|&index| shards.iter().all(|(shard, ..)| shard.index != index)).collect();
-    if !missing.is_empty() {
-        merged.errors.push(problem!(
-            "shard {} of {} is missing, so its cases were not checked",
-            crate::words::some_of(missing, 10),
-            first.count
-        ));
-    }
-    let adapters: std::collections::BTreeSet<&String> =
-        shards.iter().map(|(.., results)| &results.adapter.name).filter(|name| *name != "none").collect();
-    if adapters.len() > 1 {
-        merged.errors.push(
-            problem!("the shards ran on different adapters: {}", crate::words::some_of(adapters, 7))
-                .help("pin one with --adapter"),
+    let unfinished = Results::unfinished(None);
+    publish::withdraw_ci(&args.ci, &unfinished)?;
+    let folders: Vec<PathBuf> = args
+        .shards
+        .iter()
+        .map(|given| paths::absolute(given.parent().filter(|_| given.is_file()).unwrap_or(given)))
+        .collect();
+    if folders.iter().any(|folder| paths::real(folder) == paths::real(&out)) {
+        return Err(
+            problem!("{} is both a shard and the output", paths::shown(&out)).help("choose another folder with --out")
         );
     }
-
     let target = ReportFolder::new(&out);
     let _lock = target.lock(|| {});
+    target.withdraw(&unfinished);
+    target.check()?;
+
+    let mut shards = folders.into_iter().map(read_shard).collect::<Result<Vec<_>>>()?;
+    shards.sort_by_key(|report| report.shard.index);
+    check_one_run(&shards)?;
+    let mut merged =
+        Results { filtered_out: shards[0].results.filtered_out, errors: gaps(&shards), ..Results::default() };
     target.clean(|_| true);
-    for (_, folder, mut results) in shards {
-        for (name, evidence) in results.cases.iter_mut().filter_map(|case| Some((&case.name, case.evidence.as_mut()?)))
-        {
-            for file in &evidence.files {
-                let from = paths::below(&folder, file).filter(|path| !path.is_symlink()).ok_or_else(|| {
-                    problem!("{} names the file {file:?}, which is outside it", paths::shown(&folder))
-                })?;
-                paths::confine(&from, &folder)?;
-                target.write(file, &paths::read(&from, limits::FILE_BYTES)?)?;
-            }
-            evidence.triptych = paths::shown(&target.path(&format!("{name}/triptych.png")));
-        }
+    for ShardReport { folder, mut results, .. } in shards {
+        copy_evidence(&mut results, &folder, &target)?;
         merged.absorb(Results { filtered_out: 0, ..results });
     }
     merged.cases.sort_by(|a, b| a.name.cmp(&b.name));
-    merged.orphans.sort();
-    merged.orphans.dedup();
+    for list in [&mut merged.orphans, &mut merged.warnings] {
+        list.sort();
+        list.dedup();
+    }
+    merged.warn_if_all_skipped();
     if merged.cases.is_empty() {
         merged.errors.push(problem!("no case matched in any shard"));
     }
     target.write_results(&merged)?;
-    super::run::for_ci(&merged, &args.ci, output)?;
+    publish::for_ci(&mut merged, &args.ci, output);
     output.text(&(terminal::summary(&merged) + &terminal::status(NOTE, "Report", &paths::shown(&target.path(INDEX)))));
     output.json(&merged);
     Ok(merged.exit_code())
+}
+
+fn read_shard(folder: PathBuf) -> Result<ShardReport> {
+    let mut results = ReportFolder::new(&folder).read_results()?;
+    let shown = paths::shown(&folder);
+    let Some(shard) = results.shard else {
+        return Err(match results.why_unchecked() {
+            Some(why) => why.clone().context(shown),
+            None => problem!("{shown} is not a shard").help("run it with --shard I/N"),
+        });
+    };
+    results.errors = results.errors.into_iter().map(|error| error.context(&shown)).collect();
+    Ok(ShardReport { shard, folder, results })
+}
+
+fn check_one_run(shards: &[ShardReport]) -> Result<()> {
+    // One that checked nothing cannot say which run it is of, and fails the merge by its own error.
+    let finished: Vec<&ShardReport> = shards.iter().filter(|report| report.results.why_unchecked().is_none()).collect();
+    for (place, later) in finished.iter().enumerate() {
+        for earlier in &finished[..place] {
+            if let Some(why) = provenance::difference(&earlier.results, &later.results) {
+                let [earlier, later] = [earlier, later].map(|report| paths::shown(&report.folder));
+                return Err(problem!("{later} is a shard of another run than {earlier}: {why}")
+                    .help("run every shard on the same files, with the same flags"));
+            }
+        }
+    }
+    match shards.windows(2).find(|pair| pair[0].shard == pair[1].shard) {
+        Some([twice, _]) => Err(problem!("shard {}/{} is given twice", twice.shard.index, twice.shard.count)),
+        _ => Ok(()),
+    }
+}
+
+/// What keeps the shards from adding up to one whole run.
+fn gaps(shards: &[ShardReport]) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    let count = shards[0].shard.count;
+    let is_missing = |&index: &u32| shards.iter().all(|report| report.shard.index != index);
+    let missing: Vec<u32> = (1..=count.min(MOST_SHARDS)).filter(is_missing).collect();
+    if !missing.is_empty() {
+        problems.push(problem!("shard {} of {count} is missing, so its cases were not checked", some_of(missing, 10)));
+    }
+    let adapters: BTreeSet<&String> =
+        shards.iter().map(|report| &report.results.adapter.name).filter(|name| *name != "none").collect();
+    if adapters.len() > 1 {
+        problems.push(
+            problem!("the shards ran on different adapters: {}", some_of(adapters, 7)).help("pin one with --adapter"),
+        );
+    }
+    problems
+}
+
+fn copy_evidence(results: &mut Results, folder: &Path, target: &ReportFolder) -> Result<()> {
+    for case in &mut results.cases {
+        let Some(evidence) = &mut case.evidence else { continue };
+        for file in &evidence.files {
+            let outside = || problem!("{} names the file {file:?}, which is outside it", paths::shown(folder));
+            let from = paths::below(folder, file).filter(|path| !path.is_symlink()).ok_or_else(outside)?;
+            paths::confine(&from, folder)?;
+            target.write(file, &paths::read(&from, limits::FILE_BYTES)?)?;
+        }
+        evidence.triptych = paths::shown(&target.path(&format!("{}/triptych.png", case.name)));
+    }
+    Ok(())
 }

@@ -18,7 +18,8 @@ impl Output {
 
     pub(super) fn json(self, document: &impl serde::Serialize) {
         if self.0 == Format::Json {
-            Self::raw((serde_json::to_string_pretty(document).unwrap_or_default() + "\n").as_bytes());
+            let json = serde_json::to_string_pretty(document).unwrap_or_default();
+            Self::raw((crate::words::printable_json(json) + "\n").as_bytes());
         }
     }
 

@@ -4,6 +4,7 @@ use super::args::{Global, Replay};
 use super::output::Output;
 use crate::case::Moment;
 use crate::diagnose::{self, Hints};
+use crate::disk::{self, FileKind};
 use crate::frame::difference::Difference;
 use crate::frame::{decode, encode};
 use crate::problem::{Problem, Result, problem};
@@ -28,7 +29,7 @@ pub(super) fn replay(args: &Replay, global: &Global, output: Output) -> Result<u
     let seen = decode::read(&scratch.path().join(format!("frames/{frame}.png"))).ok();
     let (drawn_file, seen_file) =
         (out.join(format!("frame-{frame}.png")), out.join(format!("frame-{frame}.recorded.png")));
-    seen.iter().try_for_each(|seen| paths::write_output(&seen_file, &encode::quick_png(seen)))?;
+    seen.iter().try_for_each(|seen| disk::write(&seen_file, &encode::quick_png(seen), FileKind::Picture))?;
 
     let task = Task::Replay { output: drawn_file.clone(), moment: Moment { frame, ..manifest.moment } };
     let (suite, case) = (unpacked.suite()?, CaseFile { name: manifest.name.clone(), path: unpacked.case.clone() });

@@ -1,15 +1,16 @@
 //! `review` in the terminal.
 
 use std::io::IsTerminal;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::args::{Format, Review};
+use super::args::{Format, Global, Review};
 use super::output::Output;
-use super::{review_server, select};
+use super::review_server;
+use super::review_state::{Decision, ReviewState};
 use crate::frame::decode;
-use crate::golden::accept::{self, Terms};
+use crate::golden::accept::Terms;
 use crate::golden::store::Golden;
-use crate::outcome::{Blessed, Outcome, Results};
+use crate::outcome::{Outcome, Pending};
 use crate::paths;
 use crate::problem::{Result, problem};
 use crate::report::folder::ReportFolder;
@@ -18,120 +19,148 @@ use crate::report::terminal::{self, GOOD, NOTE, WARN};
 use crate::suite::Suite;
 use crate::words::plural;
 
-/// A run whose changes are being decided.
-pub(super) struct Sitting {
-    pub suite: Suite,
-    pub reports: PathBuf,
-    pub results: Results,
-    terms: Terms,
+#[derive(Clone, Copy, PartialEq)]
+enum Answer {
+    Accept,
+    Reject,
+    AcceptAll,
+    RejectAll,
+    Quit,
 }
 
-impl Sitting {
-    pub(super) fn accept(&self, case: &Outcome) -> Result<Vec<Blessed>> {
-        let _lock = select::lock(&self.suite);
-        accept::accept(&self.suite, &self.reports, case, &self.terms)
-    }
-
-    fn is_open(&self, case: &Outcome) -> bool {
-        let golden = |name: &str| Golden::named(&self.suite, name).and_then(|golden| golden.read()).ok().flatten();
-        case.pending
-            .iter()
-            .any(|pending| golden(&pending.golden).is_none_or(|picture| picture.digest() != pending.sidecar.pixels))
-    }
-
-    fn picture(&self, case: &Outcome) -> Option<()> {
-        let file = |name: &str| {
-            paths::below(&self.reports, &format!("{}/{name}", case.name)).filter(|_| std::io::stdout().is_terminal())
-        };
-        if let Some(sequence) = inline_picture::graphics(&std::fs::read(file("triptych.png")?).ok()?) {
-            Output::raw(sequence.as_bytes());
-        } else if std::env::var("COLORTERM").is_ok_and(|depth| depth == "truecolor" || depth == "24bit")
-            && console::colors_enabled()
-        {
-            let golden = Golden::named(&self.suite, &case.pending[0].golden).ok()?.read().ok().flatten();
-            let frames = [
-                ("Before", golden),
-                ("After", decode::read(&file("after.png")?).ok()),
-                ("Difference", decode::read(&file("diff.png")?).ok()),
-            ];
-            let frames: Vec<_> = frames.into_iter().filter_map(|(label, frame)| Some((label, frame?))).collect();
-            Output::raw(inline_picture::blocks(&frames, console::Term::stdout().size().1.into()).as_bytes());
-        }
-        Some(())
-    }
-}
-
-/// The first letter of the answer; `q` at the end of the input.
-fn ask(prompt: &str, allowed: &str, output: Output) -> char {
-    loop {
-        output.text(prompt);
-        let mut line = String::new();
-        if !std::io::stdin().read_line(&mut line).is_ok_and(|count| count > 0) {
-            return 'q';
-        }
-        if let Some(answer) = line.trim().chars().next().filter(|answer| allowed.contains(*answer)) {
-            return answer;
+impl Answer {
+    /// Only a whole answer counts, so that no other word is taken for its first letter.
+    fn parse(line: &str) -> Option<Self> {
+        match (line.trim(), line.trim().to_lowercase().as_str()) {
+            ("A", _) | (_, "accept all") => Some(Self::AcceptAll),
+            ("R", _) | (_, "reject all") => Some(Self::RejectAll),
+            (_, "a" | "accept") => Some(Self::Accept),
+            (_, "r" | "reject") => Some(Self::Reject),
+            (_, "q" | "quit" | "abort" | "exit") => Some(Self::Quit),
+            _ => None,
         }
     }
 }
 
-pub(super) fn review(args: &Review, output: Output) -> Result<u8> {
+pub(super) fn review(args: &Review, global: &Global, output: Output) -> Result<u8> {
     if output.0 == Format::Json {
         return Err(problem!("`review` asks questions, so it has no JSON form")
             .help("`bless --from REPORTS` accepts without asking"));
     }
     let suite = Suite::open(&Suite::root_of(&paths::absolute(args.suite.as_deref().unwrap_or(Path::new(".")))))?;
     let reports = args.from.as_deref().map_or_else(|| suite.reports.clone(), paths::absolute);
-    let sitting = Sitting {
-        results: ReportFolder::new(&reports).read_results()?,
-        suite,
-        reports,
-        terms: Terms { reason: args.reason.clone(), ..Terms::default() },
-    };
+    let results = ReportFolder::new(&reports).read_checked()?;
+    let terms = Terms { reason: args.reason.clone(), adapter: global.adapter, ..Terms::default() };
+    let mut state = ReviewState::new(suite, reports, results, terms);
     if args.serve {
-        return review_server::serve(&sitting, args.port.unwrap_or(0), output);
+        return review_server::serve(state, args.port.unwrap_or(0), output);
     }
-    let mut groups = sitting.results.groups();
-    groups.iter_mut().for_each(|(_, cases)| cases.retain(|case| sitting.is_open(case)));
-    let (total, mut accepted, mut rejected, mut refused) = (groups.iter().map(|(_, cases)| cases.len()).sum(), 0, 0, 0);
-    'groups: for (cause, cases) in groups.iter().filter(|(_, cases)| !cases.is_empty()) {
-        output.text(&format!("\n{}", terminal::status(NOTE, &plural(cases.len(), "case"), cause)));
-        let mut for_all = None;
-        for (place, case) in cases.iter().enumerate() {
-            let answer = for_all.unwrap_or_else(|| {
-                output.text(&terminal::details(case));
-                sitting.picture(case);
-                let rest = cases.len() - place;
-                let group =
-                    if rest > 1 { format!("[A]ccept or [R]eject all {rest} with this cause, ") } else { String::new() };
-                ask(&format!("[a]ccept, [r]eject, {group}[q]uit? "), "arARq", output)
-            });
-            for_all = answer.is_uppercase().then_some(answer);
-            match answer.to_ascii_lowercase() {
-                'a' => match sitting.accept(case) {
-                    Ok(blessed) => {
-                        accepted += 1;
-                        blessed
-                            .iter()
-                            .for_each(|blessed| output.text(&terminal::status(GOOD, "Blessed", &blessed.file)));
-                    }
-                    Err(problem) => {
-                        refused += 1;
-                        output.text(&terminal::problem("refused", &problem.context(&case.name)));
-                    }
-                },
-                'r' => {
-                    rejected += 1;
-                    output.text(&terminal::status(WARN, "Rejected", &case.name));
-                }
-                _ => break 'groups,
-            }
+    let groups = open_changes(&state);
+    for (cause, names) in &groups {
+        output.text(&format!("\n{}", terminal::status(NOTE, &plural(names.len(), "case"), cause)));
+        if !review_group(&mut state, names, output)? {
+            break;
         }
     }
-    output.text(&terminal::status(
-        GOOD,
-        "Reviewed",
-        &format!("{}: {accepted} accepted, {rejected} rejected, {refused} refused", plural(total, "change")),
-    ));
-    Ok(if refused > 0 { 2 } else { u8::from(accepted < total) })
+    let decisions: Vec<Option<&Decision>> =
+        groups.iter().flat_map(|(_, names)| names).map(|name| state.decisions().get(name)).collect();
+    let count = |wanted: fn(&Decision) -> bool| decisions.iter().flatten().filter(|decision| wanted(decision)).count();
+    let accepted = count(|decision| *decision == Decision::Accepted);
+    let rejected = count(|decision| *decision == Decision::Rejected);
+    let refused = count(|decision| matches!(decision, Decision::Refused(_)));
+    let tally =
+        format!("{}: {accepted} accepted, {rejected} rejected, {refused} refused", plural(decisions.len(), "change"));
+    output.text(&terminal::status(GOOD, "Reviewed", &tally));
+    Ok(if refused > 0 { 2 } else { u8::from(accepted < decisions.len()) })
+}
+
+/// The names of the cases that wait for a decision, by cause.
+fn open_changes(state: &ReviewState) -> Vec<(String, Vec<String>)> {
+    let is_open = |case: &&Outcome| !case.pending.is_empty() && !state.decisions().contains_key(&case.name);
+    let names =
+        |cases: Vec<&Outcome>| cases.into_iter().filter(is_open).map(|case| case.name.clone()).collect::<Vec<_>>();
+    let groups = state.results.groups().into_iter().map(|(cause, cases)| (cause, names(cases)));
+    groups.filter(|(_, names)| !names.is_empty()).collect()
+}
+
+/// Returns whether to go on with the next group.
+fn review_group(state: &mut ReviewState, names: &[String], output: Output) -> Result<bool> {
+    let mut standing = None;
+    for (place, name) in names.iter().enumerate() {
+        let answer = match standing {
+            Some(answer) => answer,
+            None => {
+                show(state, state.change(name)?, output);
+                ask(names.len() - place, output)
+            }
+        };
+        if matches!(answer, Answer::AcceptAll | Answer::RejectAll) {
+            standing = Some(answer);
+        }
+        let said = match answer {
+            Answer::Quit => return Ok(false),
+            Answer::Accept | Answer::AcceptAll => state.accept(name).map(|blessed| {
+                blessed.iter().map(|blessed| terminal::status(GOOD, "Blessed", &blessed.file)).collect()
+            }),
+            Answer::Reject | Answer::RejectAll => state.reject(name).map(|()| terminal::status(WARN, "Rejected", name)),
+        };
+        output.text(&said.unwrap_or_else(|problem| terminal::problem("refused", &problem.context(name))));
+    }
+    Ok(true)
+}
+
+/// The end of the input quits.
+fn ask(left_in_group: usize, output: Output) -> Answer {
+    let group = if left_in_group > 1 {
+        format!("[A]ccept or [R]eject all {left_in_group} with this cause, ")
+    } else {
+        String::new()
+    };
+    loop {
+        output.text(&format!("[a]ccept, [r]eject, {group}[q]uit? "));
+        let mut line = String::new();
+        if !std::io::stdin().read_line(&mut line).is_ok_and(|count| count > 0) {
+            return Answer::Quit;
+        }
+        match Answer::parse(&line) {
+            Some(answer) => return answer,
+            None => output.text(&terminal::labelled(WARN, "not an answer", "type one of the letters in brackets")),
+        }
+    }
+}
+
+/// Shows every frame that accepting the case would make a golden.
+fn show(state: &ReviewState, case: &Outcome, output: Output) {
+    output.text(&terminal::details(case));
+    for pending in &case.pending {
+        let own_triptych = format!("{}/triptych.png", case.name);
+        let is_shown_above = pending.file == format!("{}/after.png", case.name);
+        let picture = pending.triptych.as_ref().unwrap_or(if is_shown_above { &own_triptych } else { &pending.file });
+        let Some(picture) = paths::below(&state.reports, picture) else { continue };
+        if case.pending.len() > 1 || !is_shown_above {
+            let text = format!("{}.png, shown in {}", pending.golden, paths::shown(&picture));
+            output.text(&terminal::labelled(NOTE, "to be accepted", &text));
+        }
+        if std::io::stdout().is_terminal() {
+            Output::raw(in_terminal(state, pending, &picture).unwrap_or_default().as_bytes());
+        }
+    }
+}
+
+fn in_terminal(state: &ReviewState, pending: &Pending, triptych: &Path) -> Option<String> {
+    if let Some(sequence) = inline_picture::graphics(&std::fs::read(triptych).ok()?) {
+        return Some(sequence);
+    }
+    let is_true_color = std::env::var("COLORTERM").is_ok_and(|depth| depth == "truecolor" || depth == "24bit");
+    if !is_true_color || !console::colors_enabled() {
+        return None;
+    }
+    let after = decode::read(&paths::below(&state.reports, &pending.file)?).ok()?;
+    let mut frames = Vec::new();
+    if let Ok(Some(golden)) = Golden::named(&state.suite, &pending.golden).and_then(|golden| golden.read()) {
+        frames.push(("Difference", crate::report::marks::difference(&after, Some(&golden), None)));
+        frames.insert(0, ("Before", golden));
+    }
+    frames.insert(frames.len().min(1), ("After", after));
+    Some(inline_picture::blocks(&frames, console::Term::stdout().size().1.into()))
 }

@@ -1,14 +1,15 @@
 //! `run` and `audit`.
 
-use std::io::Write;
-
-use super::args::{ForCi, Format, Global, Run, Selection};
+use super::args::{Global, Run, Selection};
 use super::output::Output;
+use super::provenance;
+use super::publish::{self, Part, Publisher};
 use super::select::{self, Selected};
-use crate::golden::store;
+use crate::golden::orphans;
+use crate::golden::renames::{self, Newcomer};
 use crate::outcome::{Outcome, Results};
-use crate::problem::{Problem, Result};
-use crate::report::ci;
+use crate::paths;
+use crate::problem::Result;
 use crate::report::folder::{INDEX, ReportFolder};
 use crate::report::terminal::{self, BAD, NOTE};
 use crate::runner::pool::Pool;
@@ -17,10 +18,10 @@ use crate::suite::Suite;
 use crate::suite::discover::CaseFile;
 use crate::sweep::Strategy;
 use crate::words::{plural, shell_path, shell_word};
-use crate::{paths, timing};
 
 pub(super) fn run(args: &Run, global: &Global, output: Output) -> Result<u8> {
     let selected = select::select(&args.selection);
+    let publisher = Publisher::open(&selected, &args.ci)?;
     let options = Options {
         settings: args.overrides.set.clone(),
         bug: args.overrides.bug,
@@ -31,64 +32,58 @@ pub(super) fn run(args: &Run, global: &Global, output: Output) -> Result<u8> {
         repeats: args.repeat.map_or(0, |times| times.get() - 1),
         bundle: args.bundle,
         timings: args.timings,
-        list_inputs: args.watch,
+        list_inputs: args.watch || args.selection.shard.is_some(),
         ..global.options(Task::Run)
     };
     let mut pool = Pool::new(global.jobs);
     if args.watch {
+        drop(publisher);
         return super::watch::watch(args, &options, &mut pool, output);
     }
-    let mut results = selected.results.clone();
-    for (suite, cases) in &selected.suites {
-        let _lock = select::lock(suite);
+    for (suite, _) in &selected.suites {
         ReportFolder::new(&suite.reports).clean(|_| true);
-        let mut part = check(&mut pool, suite, cases, &options, output);
-        let alone = selected.suites.len() == 1;
-        if alone {
-            results.absorb(part);
-            results.errors.extend(selected.verify(&results, &options));
-            part = std::mem::take(&mut results);
-        }
-        (part.shard, part.selection) = (selected.results.shard, selected.results.selection.clone());
-        write_report(suite, &mut part);
-        if alone { results = part } else { results.absorb(part) }
     }
-    if selected.suites.len() != 1 {
-        results.errors.extend(selected.verify(&results, &options));
+    let mut results = selected.results.clone();
+    let mut parts = Vec::new();
+    for (suite, cases) in &selected.suites {
+        parts.push(Part::absorbed(suite, check(&mut pool, suite, cases, &options, output), &mut results));
     }
-    finish(&mut results, args, &selected, output);
+    selected.conclude(&mut results, &options);
+    if results.shard.is_some() {
+        results.provenance = provenance::record(&selected, &options, &mut results);
+    }
+    publisher.publish(&mut results, &parts);
+    drop(publisher);
+    publish::for_ci(&mut results, &args.ci, output);
+    print(&results, args, &selected, output);
     Ok(results.exit_code())
 }
 
 /// Runs the cases, looking for orphans meanwhile.
 pub(super) fn check(pool: &mut Pool, suite: &Suite, cases: &[CaseFile], options: &Options, output: Output) -> Results {
     std::thread::scope(|scope| {
-        let orphans = scope.spawn(|| store::orphans(suite, &cases.iter().map(|case| case.name.as_str()).collect()));
-        let results = select::run_suite(pool, (suite, cases), options, output, "Checking", &terminal::case_line);
-        let pictures = orphans
-            .join()
-            .unwrap_or_default()
-            .into_iter()
-            .filter(|path| paths::has_extension(path, "png") || !path.with_extension("png").exists());
-        Results { orphans: pictures.map(|path| paths::shown(&path)).collect(), ..results }
+        let orphans = scope.spawn(|| orphans::find(suite, &cases.iter().map(|case| case.name.as_str()).collect()));
+        let mut results = select::run_suite(pool, (suite, cases), options, output, "Checking", &terminal::case_line);
+        let orphans = orphans.join().unwrap_or_default();
+        results.orphans =
+            orphans.iter().filter_map(|orphan| orphan.files().next()).map(|path| paths::shown(path)).collect();
+        results.warnings.extend(renames::compare(&orphans, &newcomers(suite, &results)));
+        results
     })
 }
 
-pub(super) fn write_report(suite: &Suite, results: &mut Results) {
-    let folder = ReportFolder::new(&suite.reports);
-    let trace = (!results.timings.events.is_empty())
-        .then(|| folder.write("trace.json", results.timings.trace().to_string().as_bytes()));
-    results.timings.events = Vec::new();
-    timing::turn(trace.is_some());
-    let scope = timing::scope("report");
-    let written = folder.write_results(results);
-    drop(scope);
-    results.timings.absorb(timing::Timings { events: Vec::new(), ..timing::take() });
-    results.errors.extend(trace.unwrap_or(Ok(())).and(written).err());
+/// The frames that have no golden yet.
+fn newcomers(suite: &Suite, results: &Results) -> Vec<Newcomer> {
+    let pending = results.cases.iter().flat_map(|case| &case.pending).filter(|pending| pending.replaces.is_none());
+    pending
+        .map(|pending| Newcomer {
+            golden: paths::shown(&suite.golden.join(format!("{}.png", pending.golden))),
+            picture: suite.reports.join(&pending.file),
+        })
+        .collect()
 }
 
-pub(super) fn finish(results: &mut Results, args: &Run, selected: &Selected, output: Output) {
-    results.errors.extend(for_ci(results, &args.ci, output).err());
+pub(super) fn print(results: &Results, args: &Run, selected: &Selected, output: Output) {
     if args.timings {
         output.text(&terminal::timings(results));
     }
@@ -147,24 +142,6 @@ fn next_steps(results: &Results, args: &Run) -> Vec<String> {
     steps
 }
 
-pub(super) fn for_ci(results: &Results, args: &ForCi, output: Output) -> Result<()> {
-    let github = args.github || std::env::var("GITHUB_ACTIONS").is_ok_and(|value| value == "true");
-    if github {
-        let print = if output.0 == Format::Json { Output::error } else { |text: &str| Output::raw(text.as_bytes()) };
-        print(&ci::annotations(results));
-    }
-    let job_summary = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|_| github).map(std::path::PathBuf::from);
-    for path in args.summary.iter().chain(&job_summary) {
-        let appended = std::fs::File::options()
-            .create(true)
-            .append(true)
-            .open(path)
-            .and_then(|mut file| file.write_all(ci::summary(results).as_bytes()));
-        appended.map_err(|error| Problem::io("write", path, &error))?;
-    }
-    args.junit.iter().try_for_each(|path| paths::write_output(path, ci::junit(results)?.as_bytes()))
-}
-
 pub(super) fn audit(selection: &Selection, global: &Global, output: Output) -> u8 {
     let (selected, mut pool) = (select::select(selection), Pool::new(global.jobs));
     let (mut results, options) =
@@ -176,7 +153,7 @@ pub(super) fn audit(selection: &Selection, global: &Global, output: Output) -> u
     for (suite, cases) in &selected.suites {
         results.absorb(select::run_suite(&mut pool, (suite, cases), &options, output, "Auditing", &line));
     }
-    results.errors.extend(selected.verify(&results, &options));
+    selected.conclude(&mut results, &options);
     let counts = results
         .cases
         .iter()

@@ -24,10 +24,38 @@ pub(super) struct Selected {
     pub suites: Vec<(Suite, Vec<CaseFile>)>,
     /// Holds what went wrong or was filtered out so far.
     pub results: Results,
+    /// The roots of suites that were asked for and gave no case.
+    pub idle_roots: Vec<PathBuf>,
     /// How many cases the filters left, in all shards together.
     matched: usize,
+    /// The filters that match no case.
+    idle_filters: Vec<String>,
     /// The cases of other shards, with their suite's root.
-    elsewhere: Vec<(PathBuf, CaseFile)>,
+    pub elsewhere: Vec<(PathBuf, CaseFile)>,
+}
+
+/// What the command line is held against, of a case that may not have been run.
+#[derive(Default)]
+struct Header {
+    tags: Vec<String>,
+    parameters: Vec<String>,
+    /// It did not load, or failed in some other way.
+    is_broken: bool,
+}
+
+impl Header {
+    fn of(outcome: &Outcome) -> Self {
+        Self { tags: outcome.tags.clone(), parameters: outcome.parameters.clone(), is_broken: outcome.error.is_some() }
+    }
+
+    fn read(root: &Path, case: &CaseFile) -> Result<Self> {
+        let loaded = crate::case::Case::load(Suite::open(root)?.into(), &case.path, &[])?;
+        Ok(Self {
+            tags: loaded.about.tags.iter().map(|tag| tag.0.clone()).collect(),
+            parameters: loaded.parameter_names().map(str::to_owned).collect(),
+            is_broken: false,
+        })
+    }
 }
 
 fn matches(name: &str, filter: &str) -> bool {
@@ -40,9 +68,11 @@ fn matches(name: &str, filter: &str) -> bool {
 }
 
 pub(super) fn select(selection: &Selection) -> Selected {
-    let discover::Found { mut suites, problems } = discover::discover(&selection.paths);
-    let (mut results, mut names) =
-        (Results { errors: problems, shard: selection.shard, ..Results::default() }, Vec::new());
+    let discover::Found { mut suites, problems, warnings, idle_roots } = discover::discover(&selection.paths);
+    let mut results = Results { errors: problems, warnings, shard: selection.shard, ..Results::default() };
+    let mut idle_filters = selection.filter.clone();
+    idle_filters.retain(|filter| !suites.iter().flat_map(|(_, cases)| cases).any(|case| matches(&case.name, filter)));
+    let mut names = Vec::new();
     let mut elsewhere = Vec::new();
     for (suite, cases) in &mut suites {
         let found = cases.len();
@@ -55,7 +85,7 @@ pub(super) fn select(selection: &Selection) -> Selected {
         elsewhere.extend(others.map(|case| (suite.root.clone(), case)));
     }
     results.selection = selection.shard.map(|_| paths::digest(format!("{names:?}{:?}", selection.tag).as_bytes()));
-    Selected { suites, results, matched: names.len(), elsewhere }
+    Selected { suites, results, idle_roots, matched: names.len(), idle_filters, elsewhere }
 }
 
 impl Selected {
@@ -68,44 +98,56 @@ impl Selected {
     }
 
     /// What is wrong with the command line, now that the cases have been read. A shard may be empty.
-    pub(super) fn verify(&self, results: &Results, options: &Options) -> Vec<Problem> {
-        let mut cases: Vec<Outcome> = Vec::new();
-        if results.cases.is_empty() || !unknown_parameters(results.cases.iter(), options).is_empty() {
+    fn verify(&self, results: &Results, options: &Options) -> Vec<Problem> {
+        let mut cases: Vec<Header> = results.cases.iter().map(Header::of).collect();
+        // Other shards' cases are read only if this one's leave something unaccounted for.
+        if cases.is_empty() || !unknown_parameters(&cases, options).is_empty() || !idle_tags(&cases, options).is_empty()
+        {
             let tagged =
-                |case: &Outcome| options.tags.is_empty() || case.tags.iter().any(|tag| options.tags.contains(tag));
-            cases.extend(
-                self.elsewhere.iter().map(|(root, case)| header(root, case).unwrap_or_default()).filter(tagged),
+                |case: &Header| options.tags.is_empty() || case.tags.iter().any(|tag| options.tags.contains(tag));
+            let others = self.elsewhere.iter().map(|(root, case)| Header::read(root, case).unwrap_or_default());
+            cases.extend(others.filter(tagged));
+        }
+        if cases.is_empty() && !results.errors.is_empty() {
+            return Vec::new();
+        }
+        let filters = self.idle_filters.iter().map(|filter| ("--filter", filter));
+        let tags = idle_tags(&cases, options).into_iter().filter(|_| self.matched > 0).map(|tag| ("--tag", tag));
+        let idle = |(flag, word): (&str, &String)| {
+            problem!("no case matched `{flag} {word}`").help("correct it, or leave it out")
+        };
+        let mut problems: Vec<Problem> = filters.chain(tags).map(idle).collect();
+        if cases.is_empty() && problems.is_empty() {
+            problems.push(
+                problem!("no case matched").help("cases are .toml files; `rendercheck init` makes a first suite"),
             );
         }
-        if results.cases.is_empty() && cases.is_empty() {
-            let help = if results.filtered_out > 0 {
-                "check --filter and --tag"
-            } else {
-                "cases are .toml files; `rendercheck init` makes a first suite"
-            };
-            return results.errors.is_empty().then(|| problem!("no case matched").help(help)).into_iter().collect();
-        }
-        unknown_parameters(results.cases.iter().chain(&cases), options)
+        problems.extend(unknown_parameters(&cases, options));
+        problems
+    }
+
+    /// Adds what can be said of a command only once its cases have been run.
+    pub(super) fn conclude(&self, results: &mut Results, options: &Options) {
+        results.errors.extend(self.verify(results, options));
+        results.warn_if_all_skipped();
     }
 }
 
-/// A case's tags and parameters, without running it.
-fn header(root: &Path, case: &CaseFile) -> Result<Outcome> {
-    let loaded = crate::case::Case::load(Suite::open(root)?.into(), &case.path, &[])?;
-    let tags = loaded.about.tags.iter().map(|tag| tag.0.clone()).collect();
-    Ok(Outcome { tags, parameters: loaded.parameter_names().map(str::to_owned).collect(), ..Outcome::default() })
+fn idle_tags<'a>(cases: &[Header], options: &'a Options) -> Vec<&'a String> {
+    options.tags.iter().filter(|tag| !cases.iter().any(|case| case.tags.contains(tag))).collect()
 }
 
-fn unknown_parameters<'a>(mut cases: impl Iterator<Item = &'a Outcome> + Clone, options: &Options) -> Vec<Problem> {
-    let known: BTreeSet<&String> = cases.clone().flat_map(|case| &case.parameters).collect();
-    let unread = cases.all(|case| case.error.is_some());
-    let unknown =
-        options.settings.iter().chain(&options.sweeps).filter(|setting| !known.contains(&setting.name) && !unread);
+fn unknown_parameters(cases: &[Header], options: &Options) -> Vec<Problem> {
+    if cases.iter().all(|case| case.is_broken) {
+        return Vec::new();
+    }
+    let known: BTreeSet<&String> = cases.iter().flat_map(|case| &case.parameters).collect();
+    let unknown = options.settings.iter().chain(&options.sweeps).filter(|setting| !known.contains(&setting.name));
     unknown.map(|setting| Problem::unknown("parameter", &setting.name, &known).context("on the command line")).collect()
 }
 
-pub(super) fn lock(suite: &Suite) -> Option<std::fs::File> {
-    ReportFolder::new(&suite.reports)
+pub(super) fn lock(reports: &Path) -> Option<std::fs::File> {
+    ReportFolder::new(reports)
         .lock(|| Output::error(&terminal::status(NOTE, "Blocking", "waiting for another rendercheck in this suite")))
 }
 
@@ -161,7 +203,7 @@ pub(super) fn run_one(
         Options { settings: overrides.set.clone(), bug: overrides.bug, ..global.options(task(&suite, &case)) };
     if !options.settings.is_empty() {
         // Checked before anything is written.
-        unknown_parameters([header(&suite.root, &case)?].iter(), &options).into_iter().next().map_or(Ok(()), Err)?;
+        unknown_parameters(&[Header::read(&suite.root, &case)?], &options).into_iter().next().map_or(Ok(()), Err)?;
     }
     Pool::run_one(&suite, &case, &options)
 }

@@ -8,7 +8,9 @@ use notify::{RecursiveMode, Watcher};
 
 use super::args::Run;
 use super::output::Output;
-use super::{run, select};
+use super::publish::{self, Part, Publisher};
+use super::run;
+use super::select::{self, Selected};
 use crate::outcome::{Outcome, Results};
 use crate::paths;
 use crate::problem::{Result, problem};
@@ -33,6 +35,66 @@ fn is_affected(suite: &Suite, case: &CaseFile, inputs: &[PathBuf], changed: &Pat
         || inputs.iter().any(|input| input == changed)
 }
 
+/// The last outcome of each case file; `None` for one that a tag filter leaves out.
+type Known = BTreeMap<PathBuf, Option<Outcome>>;
+
+fn due_cases(
+    suite: &Suite,
+    cases: &[CaseFile],
+    known: &Known,
+    changed: &[PathBuf],
+    options: &Options,
+) -> Vec<CaseFile> {
+    let is_due = |case: &&CaseFile| {
+        let Some(outcome) = known.get(&case.path) else { return true };
+        let inputs: Vec<PathBuf> =
+            outcome.iter().flat_map(|outcome| outcome.inputs.iter().chain(&options.image).cloned()).collect();
+        changed.iter().any(|path| is_affected(suite, case, &inputs, path))
+    };
+    cases.iter().filter(is_due).cloned().collect()
+}
+
+/// The work after one save. It prints what it ran, and its files tell of every case.
+struct Round<'a> {
+    args: &'a Run,
+    options: &'a Options,
+    output: Output,
+    selected: &'a Selected,
+    /// For each suite.
+    due: &'a [Vec<CaseFile>],
+}
+
+impl Round<'_> {
+    fn run(&self, pool: &mut Pool, known: &mut Known) -> Result<()> {
+        let Self { args, options, output, selected, due } = *self;
+        let publisher = Publisher::open(selected, &args.ci)?;
+        let mut fresh = selected.results.clone();
+        let mut whole = selected.results.clone();
+        let mut parts = Vec::new();
+        for ((suite, cases), due) in selected.suites.iter().zip(due) {
+            ReportFolder::new(&suite.reports)
+                .clean(|name| known.is_empty() || due.iter().any(|case| case.name == name));
+            let ran = if due.is_empty() { Results::default() } else { run::check(pool, suite, due, options, output) };
+            for case in due {
+                known.insert(case.path.clone(), ran.cases.iter().find(|outcome| outcome.name == case.name).cloned());
+            }
+            let cases = cases.iter().filter_map(|case| known.get(&case.path)?.clone()).collect();
+            parts.push(Part::absorbed(suite, Results { cases, ..ran.clone() }, &mut whole));
+            fresh.absorb(ran);
+        }
+        selected.conclude(&mut whole, options);
+        publisher.publish(&mut whole, &parts);
+        publish::for_ci(&mut whole, &args.ci, output);
+        if known.is_empty() {
+            return Err(whole.errors.pop().unwrap_or_else(|| problem!("no case matched")));
+        }
+        let status = format!("for changes, with {} red in all; Ctrl-C stops", whole.red().count());
+        run::print(&Results { errors: whole.errors, warnings: whole.warnings, ..fresh }, args, selected, output);
+        output.text(&terminal::status(NOTE, "Watching", &status));
+        Ok(())
+    }
+}
+
 pub(super) fn watch(args: &Run, options: &Options, pool: &mut Pool, output: Output) -> Result<u8> {
     let (sender, events) = std::sync::mpsc::channel();
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
@@ -43,9 +105,10 @@ pub(super) fn watch(args: &Run, options: &Options, pool: &mut Pool, output: Outp
             .for_each(|path| drop(sender.send(path)));
     })
     .map_err(|error| problem!("cannot watch for changes: {error}"))?;
-    // By case file; `None` for one that a tag filter leaves out.
-    let mut known: BTreeMap<PathBuf, Option<Outcome>> = BTreeMap::new();
-    let (mut watched, mut changed, mut problems) = (BTreeSet::new(), Vec::<PathBuf>::new(), None);
+    let mut known = Known::new();
+    let mut watched = BTreeSet::new();
+    let mut changed = Vec::new();
+    let mut last_found = None;
     let mut follow = |folder: &Path, mode| {
         if !watched.contains(folder) && watcher.watch(folder, mode).is_ok() {
             watched.insert(folder.to_owned());
@@ -53,68 +116,23 @@ pub(super) fn watch(args: &Run, options: &Options, pool: &mut Pool, output: Outp
     };
     loop {
         let selected = select::select(&args.selection);
-        let mut shown = selected.results.clone();
-        let mut ran = problems.replace(shown.errors.len()) != Some(shown.errors.len());
         for (suite, cases) in &selected.suites {
-            [&suite.cases, &suite.golden].into_iter().for_each(|folder| follow(folder, RecursiveMode::Recursive));
-            cases
-                .iter()
-                .filter_map(|case| case.path.parent())
-                .chain([&*suite.root])
-                .for_each(|folder| follow(folder, RecursiveMode::NonRecursive));
-            let stale = |case: &&CaseFile| {
-                let inputs = |outcome: &Option<Outcome>| {
-                    outcome
-                        .iter()
-                        .flat_map(|outcome| outcome.inputs.iter().chain(&options.image).cloned())
-                        .collect::<Vec<_>>()
-                };
-                known
-                    .get(&case.path)
-                    .map(inputs)
-                    .is_none_or(|inputs| changed.iter().any(|path| is_affected(suite, case, &inputs, path)))
-            };
-            let due: Vec<CaseFile> = cases.iter().filter(stale).cloned().collect();
-            if due.is_empty() {
-                continue;
+            follow(&suite.cases, RecursiveMode::Recursive);
+            follow(&suite.golden, RecursiveMode::Recursive);
+            for folder in cases.iter().filter_map(|case| case.path.parent()).chain([&*suite.root]) {
+                follow(folder, RecursiveMode::NonRecursive);
             }
-            let _lock = select::lock(suite);
-            ReportFolder::new(&suite.reports)
-                .clean(|name| known.is_empty() || due.iter().any(|case| case.name == name));
-            let part = run::check(pool, suite, &due, options, output);
-            known.extend(
-                due.iter().map(|case| {
-                    (case.path.clone(), part.cases.iter().find(|outcome| outcome.name == case.name).cloned())
-                }),
-            );
-            let inputs = part.cases.iter().flat_map(|case| &case.inputs).chain(&options.image);
-            inputs.filter_map(|input| input.parent()).for_each(|folder| follow(folder, RecursiveMode::NonRecursive));
-            run::write_report(
-                suite,
-                &mut Results {
-                    cases: cases.iter().filter_map(|case| known.get(&case.path)?.clone()).collect(),
-                    ..part.clone()
-                },
-            );
-            shown.absorb(part);
-            ran = true;
         }
-        if known.is_empty() {
-            return Err(shown.errors.pop().unwrap_or_else(|| problem!("no case matched")));
+        let due: Vec<Vec<CaseFile>> =
+            selected.suites.iter().map(|(suite, cases)| due_cases(suite, cases, &known, &changed, options)).collect();
+        let case_count: usize = selected.suites.iter().map(|(_, cases)| cases.len()).sum();
+        let found = Some((case_count, selected.results.errors.len()));
+        if std::mem::replace(&mut last_found, found) != found || due.iter().any(|cases| !cases.is_empty()) {
+            Round { args, options, output, selected: &selected, due: &due }.run(pool, &mut known)?;
         }
-        if ran {
-            run::finish(&mut shown, args, &selected, output);
-            let red = selected
-                .suites
-                .iter()
-                .flat_map(|(_, cases)| cases)
-                .filter_map(|case| known.get(&case.path)?.as_ref())
-                .filter(|outcome| outcome.status.is_red());
-            output.text(&terminal::status(
-                NOTE,
-                "Watching",
-                &format!("for changes, with {} red in all; Ctrl-C stops", red.count()),
-            ));
+        let inputs = known.values().flatten().flat_map(|case| &case.inputs).chain(&options.image);
+        for folder in inputs.filter_map(|input| input.parent()) {
+            follow(folder, RecursiveMode::NonRecursive);
         }
         changed = events.recv().into_iter().chain(std::iter::from_fn(|| events.recv_timeout(QUIET).ok())).collect();
         if changed.is_empty() {

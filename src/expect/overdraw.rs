@@ -1,17 +1,21 @@
 //! No pixel is drawn too often. The adapter itself does the counting, so shaders may discard.
 
+use std::sync::Arc;
+
 use glam::Vec4;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use wgpu::{CompareFunction, StencilFaceState, StencilOperation};
 
-use super::{Area, Assertion, Subject, Verdict};
-use crate::geometry::Tally;
+use super::{Area, Assertion, Subject, Verdict, World};
+use crate::frame::Frame;
+use crate::frame::difference::Difference;
+use crate::geometry::{Pixel, Rect, Tally};
 use crate::problem::{Result, require};
 use crate::scene::state::Stencil;
-use crate::scene::{Draw, Format, Scene, Surface};
+use crate::scene::{Content, Draw, Format, Scene, Surface, Texels, Texture, TextureId};
 
-/// No pixel is drawn more often than `max`.
+/// No pixel of the frame or of a render target is drawn more often than `max`.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Overdraw {
     /// The whole frame by default.
@@ -71,25 +75,108 @@ fn counting(scene: &Scene, max: u8) -> Result<Scene> {
     Ok(probe)
 }
 
-impl Assertion for Overdraw {
-    fn check(self, subject: &mut Subject<'_>) -> Result<Verdict> {
-        let (scene, rect, max) = (subject.drawn_scene()?, subject.area(self.rect, "rect")?, self.max);
-        require!(max < 255, "max", "counting stops at 255, so `max` must be less");
-        let counts = subject.world.draw(&counting(scene, max)?)?;
-        let count = |pixel| counts[pixel][0].max(if counts[pixel][1] > 0 { max + 1 } else { 0 });
-        let most = rect.pixels().map(count).max().unwrap_or(0);
-        let times = |count: u8| crate::words::plural(count.into(), "time");
-        Ok(match Tally::of(rect.pixels().filter(|&pixel| count(pixel) > max)) {
-            None => Verdict::pass(format!("no pixel of {rect} is drawn more than {}", times(most)), rect),
-            Some(wrong) => Verdict::fail(
-                format!(
-                    "expected each pixel drawn at most {}, found up to {}; wrong: {wrong}",
-                    times(max),
-                    times(most)
-                ),
-                wrong.bounds,
-            ),
+/// The scene with the render target in the place of the frame.
+fn with_target_as_frame(scene: &Scene, id: TextureId) -> Scene {
+    let mut probe = Scene { frame: scene.surface(Some(id)), ..scene.clone() };
+    probe.draws.retain(|draw| draw.target.is_some());
+    for draw in probe.draws.iter_mut().filter(|draw| draw.target == Some(id)) {
+        draw.target = None;
+    }
+    probe
+}
+
+/// The scene with `paint` laid over the render target after each run of draws into it.
+fn painted(scene: &Scene, id: TextureId, paint: Frame) -> Scene {
+    let mut probe = Scene { draws: Vec::new(), ..scene.clone() };
+    let painter =
+        Draw { target: Some(id), texture: Some(TextureId(scene.textures.len())), ..Draw::fullscreen(paint.size()) };
+    let texels = Texels { levels: vec![Arc::new(paint)], format: Format::Rgba, indexed: false };
+    probe.textures.push(Texture { name: "overdraw".to_owned(), content: Content::Texels(texels) });
+    for run in scene.draws.chunk_by(|a, b| a.target == b.target) {
+        probe.draws.extend_from_slice(run);
+        if run[0].target == Some(id) {
+            probe.draws.push(painter.clone());
         }
-        .measured(most))
+    }
+    probe
+}
+
+/// How often each pixel of one surface was drawn.
+struct Counts {
+    frame: Frame,
+    max: u8,
+}
+
+impl Counts {
+    fn of(scene: &Scene, max: u8, world: &mut dyn World) -> Result<Self> {
+        Ok(Self { frame: world.draw(&counting(scene, max)?)?, max })
+    }
+
+    fn at(&self, pixel: Pixel) -> u8 {
+        let [mean, is_over, ..] = self.frame[pixel];
+        mean.max(if is_over > 0 { self.max + 1 } else { 0 })
+    }
+
+    fn most(&self, rect: Rect) -> u8 {
+        rect.pixels().map(|pixel| self.at(pixel)).max().unwrap_or(0)
+    }
+
+    fn over(&self, rect: Rect) -> Option<Tally> {
+        Tally::of(rect.pixels().filter(|&pixel| self.at(pixel) > self.max))
+    }
+
+    /// The pixels of the frame's `rect` that show a texel of the render target that was drawn too often.
+    fn shown_in(&self, scene: &Scene, id: TextureId, rect: Rect, world: &mut dyn World) -> Result<Option<Tally>> {
+        let mut marked = |level: u8| {
+            let paint = |pixel| if self.at(pixel) > self.max { [level, level, level, 255] } else { [0; 4] };
+            world.draw(&painted(scene, id, Frame::from_fn(self.frame.size(), paint)))
+        };
+        Ok(Difference::within(&marked(0)?, &marked(255)?, rect, |_| true).tally)
+    }
+}
+
+fn times(count: u8) -> String {
+    crate::words::plural(count.into(), "time")
+}
+
+impl Overdraw {
+    fn failure(&self, most: u8, place: &str, wrong: Tally, rect: Rect) -> Verdict {
+        let (allowed, found) = (times(self.max), times(most));
+        let message =
+            format!("expected each pixel drawn at most {allowed}, found up to {found}{place}; wrong: {wrong}");
+        Verdict::fail(message, rect).measured(most)
+    }
+}
+
+impl Assertion for Overdraw {
+    /// The frame and each render target are counted apart.
+    fn check(self, subject: &mut Subject<'_>) -> Result<Verdict> {
+        let scene = subject.drawn_scene()?;
+        let rect = subject.area(self.rect, "rect")?;
+        require!(self.max < 255, "max", "counting stops at 255, so `max` must be less");
+        let counts = Counts::of(scene, self.max, subject.world)?;
+        let mut most = counts.most(rect);
+        if let Some(wrong) = counts.over(rect) {
+            return Ok(self.failure(most, "", wrong, wrong.bounds));
+        }
+        let is_drawn_into = |id: &TextureId| scene.draws.iter().any(|draw| draw.target == Some(*id));
+        for id in (0..scene.textures.len()).map(TextureId).filter(is_drawn_into) {
+            let counts = Counts::of(&with_target_as_frame(scene, id), self.max, subject.world)?;
+            let whole = counts.frame.rect();
+            if let Some(wrong) = counts.over(whole) {
+                let shown = counts.shown_in(scene, id, rect, subject.world)?;
+                if shown.is_some() || self.rect.is_none() {
+                    let place = format!(" in the render target `{}`", scene.textures[id.0].name);
+                    return Ok(self.failure(
+                        counts.most(whole),
+                        &place,
+                        wrong,
+                        shown.map_or(rect, |shown| shown.bounds),
+                    ));
+                }
+            }
+            most = most.max(counts.most(whole).min(self.max));
+        }
+        Ok(Verdict::pass(format!("no pixel of {rect} is drawn more than {}", times(most)), rect).measured(most))
     }
 }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::{Area, Assertion, Other, Subject, Verdict};
 use crate::color::Hex;
 use crate::frame::Frame;
-use crate::frame::difference::{Difference, ROUNDED_NOTE};
+use crate::frame::difference::{Difference, ROUNDED_NOTE, exceeds};
 use crate::frame::raw::RawLayout;
 use crate::problem::{Result, problem, require};
 use crate::render::adapter::AdapterChoice;
@@ -108,18 +108,9 @@ fn compare(
                 ));
             }
         };
-        let placed = |pixel| {
-            if rect.contains(pixel) {
-                other.clamped((pixel.x - corner.x).into(), (pixel.y - corner.y).into())
-            } else {
-                frame[pixel]
-            }
-        };
-        other = Arc::new(Frame::from_fn(frame.size(), placed));
+        other = Arc::new(frame.patched(rect, &other, corner));
     }
-    let exact = Difference::within(frame, &other, rect, |_| true);
-    let beyond = |pixel| crate::color::distance(frame[pixel], other[pixel]) > subject.tolerance;
-    let difference = if subject.tolerance == 0 { exact } else { Difference::within(frame, &other, rect, beyond) };
+    let difference = Difference::within(frame, &other, rect, |pixel| exceeds(frame, &other, pixel, subject.tolerance));
     let verdict = match (difference.tally, same) {
         (None, true) => Verdict::pass(format!("{rect} equals {name}"), rect),
         (None, false) => Verdict::fail(format!("expected {rect} to differ from {name}, found it equal"), rect),

@@ -26,6 +26,19 @@ pub(crate) struct Bucket {
 
 pub(crate) const ROUNDED_NOTE: &str = "a 16-bit image was rounded to 8 bits to compare it with an 8-bit one";
 
+/// 65,535 is 255 times this.
+const DEEP_STEPS_A_LEVEL: usize = 257;
+
+/// Whether the frames differ at `pixel` by more than a tolerance, as [`Difference::beyond`] counts it.
+pub(crate) fn exceeds(a: &Frame, b: &Frame, pixel: Pixel, tolerance: u8) -> bool {
+    let Some((deep_a, deep_b)) = a.deep().zip(b.deep()) else {
+        return crate::color::distance(a[pixel], b[pixel]) > tolerance;
+    };
+    let index = a.size().index(pixel);
+    let most = usize::from(tolerance) * DEEP_STEPS_A_LEVEL;
+    (0..4).any(|c| usize::from(deep_a[index][c].abs_diff(deep_b[index][c])) > most)
+}
+
 impl Difference {
     pub(crate) fn between(a: &Frame, b: &Frame) -> Self {
         Self::within(a, b, a.rect(), |_| true)
@@ -93,6 +106,16 @@ impl Difference {
     /// How many pixels differ by more than `levels`.
     pub(crate) fn over(&self, levels: usize) -> usize {
         self.counts.iter().skip(levels + 1).sum()
+    }
+
+    /// How many pixels exceed a tolerance, which counts levels of 255 at any depth.
+    pub(crate) fn beyond(&self, tolerance: usize) -> usize {
+        self.over(if self.sixteen_bit { tolerance * DEEP_STEPS_A_LEVEL } else { tolerance })
+    }
+
+    /// The least tolerance that at most `pixels` exceed.
+    pub(crate) fn least_tolerance(&self, pixels: usize) -> usize {
+        (0..255).find(|&tolerance| self.beyond(tolerance) <= pixels).unwrap_or(255)
     }
 
     /// The sum over all pixels of the worst channel's difference.

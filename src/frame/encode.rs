@@ -7,18 +7,51 @@ use png::{BitDepth, ColorType, Compression, Filter};
 use super::Frame;
 use crate::color::Rgba;
 
-/// For reports, where time matters more than size.
-pub(crate) fn quick_png(frame: &Frame) -> Vec<u8> {
-    write(frame, &true_color(frame), Compression::Fast, Filter::Up)
+/// The text chunk by which a picture is known as rendercheck's own.
+const SIGNATURE: [&str; 2] = ["Software", "rendercheck"];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Signed {
+    Yes,
+    No,
 }
 
-/// For what is kept, in version control or a bug tracker: the smallest of the lossless layouts.
+/// For reports, where time matters more than size.
+pub(crate) fn quick_png(frame: &Frame) -> Vec<u8> {
+    quick(frame, Signed::Yes)
+}
+
+/// For a frame that is kept in version control: the smallest of the lossless layouts.
 pub(crate) fn small_png(frame: &Frame) -> Vec<u8> {
+    small(frame, Signed::No)
+}
+
+/// The same for a picture of our own making, which a later run may replace.
+pub(crate) fn small_signed_png(frame: &Frame) -> Vec<u8> {
+    small(frame, Signed::Yes)
+}
+
+fn quick(frame: &Frame, signed: Signed) -> Vec<u8> {
+    write(frame, &true_color(frame), Compression::Fast, Filter::Up, signed)
+}
+
+fn small(frame: &Frame, signed: Signed) -> Vec<u8> {
     let effort = if frame.size().area() > 1 << 18 { Compression::Balanced } else { Compression::High };
     match indexed(frame) {
-        Some(layout) => write(frame, &layout, effort, Filter::NoFilter),
-        None => write(frame, &true_color(frame), effort, Filter::Adaptive),
+        Some(layout) => write(frame, &layout, effort, Filter::NoFilter, signed),
+        None => write(frame, &true_color(frame), effort, Filter::Adaptive, signed),
     }
+}
+
+pub(crate) fn is_signed(head: &[u8]) -> bool {
+    let chunk = format!("tEXt{}", SIGNATURE.join("\0"));
+    head.windows(chunk.len()).any(|bytes| bytes == chunk.as_bytes())
+}
+
+/// Earlier releases signed nothing. Their pictures are known by being, to the byte, what this encoder writes.
+pub(crate) fn is_encoded_here(bytes: &[u8], path: &std::path::Path) -> bool {
+    super::decode::decode(bytes, path)
+        .is_ok_and(|frame| quick(&frame, Signed::No) == bytes || small_png(&frame) == bytes)
 }
 
 /// The frame's colours and each pixel's place among them, if there are at most 256.
@@ -63,7 +96,7 @@ fn indexed(frame: &Frame) -> Option<Layout> {
     Some(Layout { color: ColorType::Indexed, depth: BitDepth::Eight, palette, data })
 }
 
-fn write(frame: &Frame, layout: &Layout, compression: Compression, filter: Filter) -> Vec<u8> {
+fn write(frame: &Frame, layout: &Layout, compression: Compression, filter: Filter, signed: Signed) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, frame.size().width, frame.size().height);
     encoder.set_color(layout.color);
@@ -75,6 +108,10 @@ fn write(frame: &Frame, layout: &Layout, compression: Compression, filter: Filte
         if layout.palette.iter().any(|color| color[3] < 255) {
             encoder.set_trns(layout.palette.iter().map(|color| color[3]).collect::<Vec<_>>());
         }
+    }
+    if signed == Signed::Yes {
+        let [keyword, text] = SIGNATURE.map(str::to_owned);
+        encoder.add_text_chunk(keyword, text).expect("the signature is plain text");
     }
     let written = encoder
         .write_header()

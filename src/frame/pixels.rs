@@ -88,6 +88,30 @@ impl Frame {
         Self::new(rect.size(), pixels)
     }
 
+    /// A copy in which `rect` shows `patch`, whose own top left lies at `corner`. It has 16 bits if the patch has.
+    pub(crate) fn patched(&self, rect: Rect, patch: &Self, corner: Pixel) -> Self {
+        let source = |pixel: Pixel| {
+            if rect.contains(pixel) {
+                (patch, Pixel::new(pixel.x - corner.x, pixel.y - corner.y))
+            } else {
+                (self, pixel)
+            }
+        };
+        let sources = self.rect().pixels().map(source);
+        if patch.deep.is_some() {
+            Self::from_deep(self.size, sources.map(|(frame, pixel)| frame.deep_pixel(pixel)).collect())
+        } else {
+            Self::new(self.size, sources.map(|(frame, pixel)| frame[pixel]).collect())
+        }
+    }
+
+    fn deep_pixel(&self, pixel: Pixel) -> [u16; 4] {
+        match &self.deep {
+            Some(deep) => deep[self.size.index(pixel)],
+            None => self[pixel].map(|level| u16::from_le_bytes([level; 2])),
+        }
+    }
+
     pub(crate) fn map(&self, change: impl Fn(Rgba) -> Rgba) -> Self {
         Self::new(self.size, self.pixels.iter().map(|&pixel| change(pixel)).collect())
     }

@@ -40,7 +40,8 @@ fn open(path: &Path) -> Option<(Reader, Size)> {
     let reader = decoder.read_info().ok()?;
     let size = limits::check_size(Size::new(reader.info().width, reader.info().height)).ok()?;
     let plain = reader.output_color_type() == (png::ColorType::Rgba, png::BitDepth::Eight) && !reader.info().interlaced;
-    (plain && size.area() >= WORTHWHILE).then_some((reader, size))
+    let is_still = reader.info().animation_control.is_none();
+    (plain && is_still && size.area() >= WORTHWHILE).then_some((reader, size))
 }
 
 fn read_band(reader: &mut Reader, mut band: Vec<Rgba>, width: usize, rows: usize) -> Option<Vec<Rgba>> {

@@ -1,80 +1,159 @@
-//! Accepts the very frames that an earlier run saved, without drawing them again.
+//! The one rule for making a frame a golden. The command, the library and review all go by it.
 
-use std::path::Path;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use super::sidecar::Sidecar;
 use super::store::Golden;
-use crate::frame::decode;
-use crate::input::source::Source;
-use crate::outcome::{Blessed, Outcome, Pending};
-use crate::problem::{Result, problem};
+use crate::disk::{self, FileKind};
+use crate::frame::{Frame, encode};
+use crate::outcome::{Blessed, Outcome, Status};
+use crate::paths;
+use crate::problem::{Problem, Result, problem};
+use crate::render::adapter::{AdapterChoice, AdapterInfo};
 use crate::suite::Suite;
-use crate::{limits, paths};
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Terms {
     pub dry_run: bool,
     pub force: bool,
     pub reason: Option<String>,
+    /// The adapter that the user named, which overrides the suite's pin.
+    pub adapter: Option<AdapterChoice>,
+    /// Where a dry run leaves the new goldens, so that they can be held against the orphans.
+    pub preview: Option<PathBuf>,
 }
 
-/// Nothing is written unless every pending frame of the case is still good.
-pub(crate) fn accept(suite: &Suite, reports: &Path, outcome: &Outcome, terms: &Terms) -> Result<Vec<Blessed>> {
-    if outcome.fails_assertions() && !terms.force {
-        return Err(problem!("its assertions fail, so its frame is not accepted")
-            .help("fix them, or use `rendercheck bless --force`"));
-    }
-    let mut ready = Vec::new();
-    for pending in &outcome.pending {
-        let belongs = pending
-            .golden
-            .strip_prefix(&outcome.name)
-            .is_some_and(|rest| rest.is_empty() || (rest.starts_with('@') && !rest.contains('/')));
-        let golden = Golden::named(suite, &pending.golden)?;
-        let file = paths::below(reports, &pending.file).filter(|_| belongs && suite.case_file(&outcome.name).is_some());
-        let frame = decode::read(&file.ok_or_else(|| problem!("this suite has no such case"))?)?;
-        let current = golden.read()?.map(|picture| picture.digest());
-        if frame.digest() != pending.sidecar.pixels {
-            return Err(stale("its frame in the reports is no longer the one that was shown"));
-        }
-        if current.as_ref() == Some(&pending.sidecar.pixels) {
-            continue;
-        }
-        if !terms.force {
-            check_fresh(suite, pending, current.as_ref())?;
-        }
-        ready.push((golden, frame, pending, if current.is_some() { "changed" } else { "new" }));
-    }
-    let write = |(golden, frame, pending, change): (Golden<'_>, _, &Pending, &str)| {
-        if !terms.dry_run {
-            golden.write(&frame, &Sidecar { reason: terms.reason.clone(), ..pending.sidecar.clone() })?;
-        }
-        Ok(Blessed { file: paths::shown(&golden.path()), change: change.to_owned() })
-    };
-    ready.into_iter().map(write).collect()
+/// A frame that is put forward as a golden.
+pub(crate) struct Offer<'a> {
+    pub golden: Golden<'a>,
+    pub frame: Arc<Frame>,
+    pub sidecar: Sidecar,
+    pub change: Change,
 }
 
-fn stale(why: &str) -> crate::problem::Problem {
-    problem!("stale: {why}").help("run the case again")
+/// What accepting an offer would do to its golden.
+pub(crate) enum Change {
+    New,
+    /// In words.
+    Changed(String),
+    /// The old picture cannot be read, so nobody has seen what would be lost.
+    Unreadable(Problem),
+    /// The picture stays and the sidecar is written again, for this reason.
+    Sidecar(&'static str),
 }
 
-fn check_fresh(suite: &Suite, pending: &Pending, current: Option<&String>) -> Result<()> {
-    if current != pending.replaces.as_ref() {
-        return Err(stale("its golden has changed since that run"));
+pub(crate) enum Refusal {
+    /// Drawn or judged with values that the case does not have. Not even force accepts that.
+    Overridden,
+    ChecksFail,
+    Error(Problem),
+}
+
+impl From<Problem> for Refusal {
+    fn from(problem: Problem) -> Self {
+        Self::Error(problem)
     }
-    let readable = suite.readable_folders();
-    for (name, digest) in &pending.sidecar.inputs {
-        // A frame that only CI generated is not here to be compared.
-        let path = dunce::canonicalize(suite.root.join(name))
-            .ok()
-            .filter(|path| readable.iter().any(|folder| path.starts_with(folder)));
-        let Some(path) = path else { continue };
-        let bytes = paths::read(&path, limits::FILE_BYTES)?;
-        if paths::digest(&bytes) != *digest
-            && !Source::decode(&path, bytes).is_ok_and(|source| paths::digest(source.text.as_bytes()) == *digest)
-        {
-            return Err(stale(&format!("{name} has changed since that run")));
+}
+
+impl From<Refusal> for Problem {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::Overridden => {
+                problem!(
+                    "not blessed: a golden is of the case as written, not of a frame drawn with --set, --bug or `Case::set`"
+                )
+            }
+            Refusal::ChecksFail => {
+                problem!("not blessed, since its checks fail; `rendercheck bless --force` blesses it anyway")
+            }
+            Refusal::Error(problem) => problem,
         }
+    }
+}
+
+/// The part of the rule that needs no frame.
+pub(super) fn check_case(outcome: &Outcome, terms: &Terms) -> Result<(), Refusal> {
+    if outcome.overridden {
+        return Err(Refusal::Overridden);
+    }
+    if !terms.force && (outcome.status == Status::Xfail || outcome.fails_assertions()) {
+        return Err(Refusal::ChecksFail);
     }
     Ok(())
+}
+
+/// Writes every offer of the case, or none if the rule refuses one.
+pub(crate) fn accept(
+    suite: &Suite,
+    outcome: &Outcome,
+    offers: &[Offer<'_>],
+    terms: &Terms,
+) -> Result<Vec<Blessed>, Refusal> {
+    check_case(outcome, terms)?;
+    for offer in offers {
+        offer.golden.check_writable()?;
+        if !terms.force {
+            check_adapter(suite, offer, terms)?;
+            check_old_picture(suite, offer)?;
+        }
+    }
+    offers.iter().map(|offer| write(offer, terms).map_err(Refusal::Error)).collect()
+}
+
+fn check_adapter(suite: &Suite, offer: &Offer<'_>, terms: &Terms) -> Result<()> {
+    let Some(pin) = suite.config.adapter else { return Ok(()) };
+    let drawn_on = &offer.sidecar.adapter;
+    let is_chosen =
+        [pin].into_iter().chain(terms.adapter).any(|choice| choice == AdapterChoice::Auto || choice.name() == drawn_on);
+    let is_adapters_own = offer.golden.name.ends_with(&format!("@{drawn_on}"));
+    if is_chosen || is_adapters_own || *drawn_on == AdapterInfo::none().name {
+        return Ok(());
+    }
+    Err(problem!("its frame was drawn on {drawn_on}, but the suite is pinned to {}", pin.name())
+        .help(format!("run it on {}, or accept this frame with `--adapter {drawn_on}`", pin.name())))
+}
+
+fn check_old_picture(suite: &Suite, offer: &Offer<'_>) -> Result<()> {
+    let path = offer.golden.path();
+    let is_input =
+        || offer.sidecar.inputs.keys().any(|input| paths::real(&suite.root.join(input)) == paths::real(&path));
+    match &offer.change {
+        Change::Unreadable(problem) => Err(problem.clone()),
+        Change::Changed(_) if !offer.golden.sidecar_path().exists() && is_input() => {
+            Err(problem!("{} is a picture that this case reads, and no bless wrote it", paths::shown(&path))
+                .help("rename the case or move the picture; `--force` replaces it with the frame"))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn write(offer: &Offer<'_>, terms: &Terms) -> Result<Blessed> {
+    let Offer { golden, frame, sidecar, change } = offer;
+    let sidecar = Sidecar { reason: terms.reason.clone().or(sidecar.reason.clone()), ..sidecar.clone() };
+    let (file, words) = match change {
+        Change::New => (golden.path(), "new"),
+        Change::Changed(words) => (golden.path(), words.as_str()),
+        Change::Unreadable(_) => (golden.path(), "replaced, since it could not be read"),
+        Change::Sidecar(why) => (golden.sidecar_path(), *why),
+    };
+    match change {
+        _ if terms.dry_run => {}
+        Change::Sidecar(_) => golden.write_sidecar(&sidecar)?,
+        _ => golden.write(frame, &sidecar)?,
+    }
+    let new_picture = if matches!(change, Change::New) { new_picture(offer, terms)? } else { None };
+    Ok(Blessed { file: paths::shown(&file), change: words.to_owned(), new_picture })
+}
+
+fn new_picture(offer: &Offer<'_>, terms: &Terms) -> Result<Option<PathBuf>> {
+    if !terms.dry_run {
+        return Ok(Some(offer.golden.path()));
+    }
+    let Some(folder) = &terms.preview else { return Ok(None) };
+    let path = folder.join(format!("{}.png", offer.frame.digest()));
+    disk::write(&path, &encode::quick_png(&offer.frame), FileKind::Picture)?;
+    Ok(Some(path))
 }

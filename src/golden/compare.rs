@@ -72,10 +72,13 @@ impl Rules<'_> {
         } else {
             size.rect().pixels().filter(|&pixel| !ignored.iter().any(|rect| rect.contains(pixel))).count()
         };
-        if tolerance.pixels as usize >= compared
-            || tolerance.channel >= if frame.deep().is_some() { 65_535 } else { 255 }
-        {
+        if tolerance.pixels as usize >= compared {
             return invalid("this tolerance lets every frame pass, so the golden checks nothing".to_owned());
+        }
+        if tolerance.channel >= 255 {
+            return Err(problem!("this tolerance lets every frame pass, so the golden checks nothing")
+                .key("tolerance")
+                .help("`channel` counts levels of 255, in 16-bit pictures too"));
         }
         Ok(ignored)
     }
@@ -145,12 +148,11 @@ impl Rules<'_> {
         let mut details: Vec<String> = difference.rounded.then(|| ROUNDED_NOTE.to_owned()).into_iter().collect();
         let verdict = match difference.tally {
             None => Verdict::pass(format!("matches the golden{forgiven}"), whole),
-            Some(tally) if difference.over(channel) <= pixels => {
+            Some(tally) if difference.beyond(channel) <= pixels => {
                 Verdict::pass(format!("within the tolerance: {}{forgiven}", difference.summary()), tally.bounds)
             }
             Some(tally) => {
-                let least_channel =
-                    (0..=difference.max()).find(|&levels| difference.over(levels) <= pixels).unwrap_or_default();
+                let least_channel = difference.least_tolerance(pixels);
                 let flip = figures
                     .max_flip
                     .map(|flip| format!(", or flip = {:.3}", (flip * 1000.0).ceil() / 1000.0))
@@ -158,7 +160,7 @@ impl Rules<'_> {
                 details.push(difference.histogram_text());
                 details.push(format!(
                     "smallest tolerance that would pass: channel = {least_channel}, or pixels = {}{flip}",
-                    difference.over(channel)
+                    difference.beyond(channel)
                 ));
                 Verdict::fail(format!("differs from the golden: {}{forgiven}", difference.summary()), tally.bounds)
             }

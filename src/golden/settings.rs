@@ -22,7 +22,7 @@ pub(crate) enum Mode {
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Tolerance {
-    /// Levels that any pixel may differ by.
+    /// Levels of 255 that any pixel may differ by.
     pub channel: u32,
     /// How many pixels may exceed that.
     pub pixels: u32,

@@ -1,4 +1,5 @@
-//! The record that `bless` keeps beside a golden. It explains a comparison and never decides one.
+//! The record that `bless` keeps beside a golden. It explains a comparison, and tells a portable
+//! golden whether the scene is still the one that was blessed.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -6,6 +7,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::case::Case;
+use crate::disk::SIDECAR_HEADER;
 use crate::expect::Check;
 use crate::frame::Frame;
 use crate::geometry::Size;
@@ -14,6 +16,7 @@ use crate::input::source::Source;
 use crate::paths;
 use crate::problem::{Result, problem};
 use crate::render::adapter::AdapterInfo;
+use crate::scene::Scene;
 
 const VERSION: u32 = 1;
 
@@ -31,6 +34,12 @@ pub(crate) struct Sidecar {
     pub size: Size,
     /// The digest of the pixels, which tells whether the golden was replaced by hand.
     pub pixels: String,
+    /// The digest of the scene, if the frame was drawn from one without an own shader.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scene: Option<String>,
+    /// It was blessed although an assertion failed.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub forced: bool,
     /// What the assertions found.
     pub measured: Vec<String>,
     /// The case as it was, to show what has changed in it.
@@ -41,7 +50,13 @@ pub(crate) struct Sidecar {
 }
 
 impl Sidecar {
-    pub(crate) fn new(case: &Case, frame: &Frame, adapter: Option<&AdapterInfo>, checks: &[Check]) -> Self {
+    pub(crate) fn new(
+        case: &Case,
+        frame: &Frame,
+        scene: Option<&Scene>,
+        adapter: Option<&AdapterInfo>,
+        checks: &[Check],
+    ) -> Self {
         let own = (case.source.path.clone(), Some(paths::digest(case.source.text.as_bytes())));
         let inputs = case.files.inputs().into_iter().chain([own]);
         Self {
@@ -51,6 +66,8 @@ impl Sidecar {
             reason: None,
             size: frame.size(),
             pixels: frame.digest(),
+            scene: scene.and_then(Scene::digest),
+            forced: checks.iter().any(|check| check.kind != "golden" && !check.verdict.pass),
             measured: checks
                 .iter()
                 .filter(|check| check.kind != "golden")
@@ -63,17 +80,27 @@ impl Sidecar {
         }
     }
 
-    pub(crate) fn read(path: &Path) -> Result<Option<Self>> {
-        if !path.exists() {
-            return Ok(None);
-        }
-        let source = Source::read(path)?;
-        let version = Node::parse(&source)?.get("version").map(ToString::to_string);
-        if version.as_ref().and_then(|version| version.parse::<u32>().ok()).is_some_and(|version| version > VERSION) {
+    /// Refuses a file of a later format, which must be neither misread nor written over.
+    pub(crate) fn check_version(path: &Path) -> Result<()> {
+        let version = || {
+            let source = Source::read(path).ok()?;
+            source.text.lines().find_map(|line| line.strip_prefix("version = "))?.parse::<u32>().ok()
+        };
+        if version().is_some_and(|version| version > VERSION) {
             return Err(
                 problem!("{} was written by a newer rendercheck", paths::shown(path)).help("upgrade rendercheck")
             );
         }
+        Ok(())
+    }
+
+    pub(crate) fn read(path: &Path) -> Result<Option<Self>> {
+        if !path.exists() {
+            return Ok(None);
+        }
+        Self::check_version(path)?;
+        let source = Source::read(path)?;
+        Node::parse(&source)?;
         toml::from_str(&source.text)
             .map(Some)
             .map_err(|error| problem!("{} is damaged: {}", paths::shown(path), error.message()))
@@ -81,7 +108,7 @@ impl Sidecar {
 
     pub(crate) fn to_toml(&self) -> Result<String> {
         let body = toml::to_string_pretty(self).map_err(|error| problem!("cannot write the sidecar: {error}"))?;
-        Ok(format!("# Written by `rendercheck bless`. Only the PNG decides a comparison.\n{body}"))
+        Ok(format!("{SIDECAR_HEADER} Commit it with the PNG.\n{body}"))
     }
 
     /// What differs between this record of the bless and the same record made now.

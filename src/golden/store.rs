@@ -1,17 +1,17 @@
-//! The only code that writes under `golden/`.
+//! Where a golden is, and reading and writing it.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::sidecar::Sidecar;
 use crate::case::Case;
+use crate::disk::{self, FileKind};
 use crate::frame::{Frame, decode, encode};
-use crate::input::source::Source;
-use crate::paths::{self, Durability};
+use crate::paths;
 use crate::problem::{Problem, Result, problem};
 use crate::suite::Suite;
 
 /// One golden and its sidecar.
+#[derive(Clone)]
 pub(crate) struct Golden<'a> {
     suite: &'a Suite,
     /// The path below the golden folder, without an extension.
@@ -70,20 +70,38 @@ impl<'a> Golden<'a> {
             .map(|problem| problem.help("`rendercheck bless` writes the sidecar again"))
     }
 
-    /// The picture goes first: a sidecar left behind by a kill is known by its digest.
-    pub(crate) fn write(&self, frame: &Frame, sidecar: &Sidecar) -> Result<()> {
-        paths::confine(&self.path(), &self.suite.golden)?;
-        paths::write_atomically(&self.path(), &encode::small_png(frame), Durability::Synced)?;
-        self.write_sidecar(sidecar)
+    /// The sidecar, if it is the record of this very picture.
+    pub(crate) fn sidecar_of(&self, picture: &Frame) -> Result<Sidecar> {
+        let sidecar = Sidecar::read(&self.sidecar_path())?.ok_or_else(|| problem!("the golden has no sidecar"))?;
+        if sidecar.pixels != picture.digest() {
+            return Err(problem!("the golden was replaced by hand"));
+        }
+        Ok(sidecar)
     }
 
-    pub(crate) fn write_sidecar(&self, sidecar: &Sidecar) -> Result<()> {
-        paths::confine(&self.sidecar_path(), &self.suite.golden)?;
-        paths::write_atomically(&self.sidecar_path(), sidecar.to_toml()?.as_bytes(), Durability::Cached)
+    /// Refuses to go on if writing this golden would replace something else.
+    pub(super) fn check_writable(&self) -> Result<()> {
+        paths::confine(&self.path(), &self.suite.golden)?;
+        disk::check(&self.path(), FileKind::Golden)?;
+        disk::check(&self.sidecar_path(), FileKind::Sidecar)?;
+        Sidecar::check_version(&self.sidecar_path())
+    }
+
+    /// The old sidecar goes before the picture changes, so a kill leaves none rather than a wrong one.
+    pub(super) fn write(&self, frame: &Frame, sidecar: &Sidecar) -> Result<()> {
+        let picture = disk::stage(&self.path(), &encode::small_png(frame), FileKind::Golden)?;
+        let record = disk::stage(&self.sidecar_path(), sidecar.to_toml()?.as_bytes(), FileKind::Sidecar)?;
+        disk::remove(&self.sidecar_path(), FileKind::Sidecar, &self.suite.golden)?;
+        picture.commit()?;
+        record.commit()
+    }
+
+    pub(super) fn write_sidecar(&self, sidecar: &Sidecar) -> Result<()> {
+        disk::write(&self.sidecar_path(), sidecar.to_toml()?.as_bytes(), FileKind::Sidecar)
     }
 }
 
-fn files(suite: &Suite) -> impl Iterator<Item = PathBuf> {
+pub(crate) fn files(suite: &Suite) -> impl Iterator<Item = PathBuf> {
     walkdir::WalkDir::new(&suite.golden)
         .into_iter()
         .flatten()
@@ -91,54 +109,9 @@ fn files(suite: &Suite) -> impl Iterator<Item = PathBuf> {
         .map(walkdir::DirEntry::into_path)
 }
 
-/// Goldens and sidecars whose case file is gone. `known` names cases that surely exist.
-pub(crate) fn orphans(suite: &Suite, known: &HashSet<&str>) -> Vec<PathBuf> {
-    let is_orphan = |path: &PathBuf| {
-        let name = paths::relative(&path.with_extension(""), &suite.golden);
-        let owners = || name.match_indices('@').map(|(at, _)| &name[..at]).chain([name.as_str()]);
-        let ours = || {
-            paths::has_extension(path, "png")
-                || (paths::has_extension(path, "toml")
-                    && Sidecar::read(path).is_ok_and(|read| read.is_some_and(|sidecar| !sidecar.pixels.is_empty())))
-        };
-        !owners().any(|owner| known.contains(owner))
-            && ours()
-            && !owners().any(|owner| suite.case_file(owner).is_some())
-    };
-    let mut orphans: Vec<PathBuf> = files(suite).filter(is_orphan).collect();
-    if !orphans.is_empty() {
-        keep_those_named(suite, &mut orphans);
-    }
-    orphans.sort();
-    orphans
-}
-
-/// A picture that some case names, as its reference say, is in use. Even a broken case's text counts.
-fn keep_those_named(suite: &Suite, orphans: &mut Vec<PathBuf>) {
-    let folder = if suite.cases.is_dir() { &suite.cases } else { &suite.root };
-    let files =
-        walkdir::WalkDir::new(folder).follow_links(true).into_iter().flatten().map(walkdir::DirEntry::into_path);
-    let cases = files.filter(|path| paths::has_extension(path, "toml") && !path.starts_with(&suite.golden));
-    for text in cases.filter_map(|path| Some(Source::read(&path).ok()?.text.replace("\\\\", "/").replace('\\', "/"))) {
-        let named =
-            |orphan: &PathBuf| text.contains(&paths::relative(orphan, suite.golden.parent().unwrap_or(&suite.golden)));
-        if text.contains(".png") {
-            orphans.retain(|orphan| !named(orphan));
-        }
-    }
-}
-
-/// Also removes the folders that this leaves empty.
-pub(crate) fn remove(suite: &Suite, path: &Path) -> Result<()> {
-    std::fs::remove_file(path).map_err(|error| Problem::io("remove", path, &error))?;
-    drop(path.ancestors().skip(1).take_while(|folder| *folder != suite.golden).try_for_each(std::fs::remove_dir));
-    Ok(())
-}
-
 /// Removes what a killed `bless` left. Only call it while holding the suite's lock.
 pub(crate) fn remove_leftovers(suite: &Suite) {
-    let is_leftover = |path: &PathBuf| {
-        path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(paths::TEMPORARY_PREFIX))
-    };
-    files(suite).filter(is_leftover).for_each(|path| drop(std::fs::remove_file(path)));
+    for path in files(suite).filter(|path| FileKind::Temporary.recognises(path)) {
+        drop(disk::remove(&path, FileKind::Temporary, &suite.golden));
+    }
 }

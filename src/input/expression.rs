@@ -5,21 +5,62 @@ use super::params::{Params, in_identifier};
 use crate::limits;
 use crate::problem::{Problem, Result, problem};
 
-/// The finite number that a node holds or computes.
-pub(crate) fn number(node: &Node, params: &Params) -> Result<f64> {
-    let value = evaluate(node, params, 0, &mut 0).map_err(|problem| problem.at(node.span))?;
-    if !value.is_finite() {
-        let help = node.text().map_or("write an ordinary number", |_| "look for a division by zero");
-        return Err(problem!("the number must be finite, not {value}").at(node.span).help(help));
-    }
-    Ok(value)
+/// A value, and whether it is a float by its type: `2.0` and `x * 0.5` are, `2` and `floor(x)` are not.
+#[derive(Clone, Copy)]
+pub(crate) struct Number {
+    pub value: f64,
+    pub is_float: bool,
 }
 
-fn evaluate(node: &Node, params: &Params, depth: usize, steps: &mut usize) -> Result<f64> {
+impl Number {
+    fn float(value: f64) -> Self {
+        Self { value, is_float: true }
+    }
+
+    fn whole(value: impl Into<f64>) -> Self {
+        Self { value: value.into(), is_float: false }
+    }
+}
+
+/// The type of a result.
+#[derive(Clone, Copy)]
+enum Yields {
+    Whole,
+    Float,
+    /// A float if any operand is one.
+    Same,
+}
+
+impl Yields {
+    fn of(self, value: f64, operands: &[Number]) -> Number {
+        let is_float = match self {
+            Self::Whole => false,
+            Self::Float => true,
+            Self::Same => operands.iter().any(|operand| operand.is_float),
+        };
+        Number { value, is_float }
+    }
+}
+
+/// The finite number that a node holds or computes.
+pub(crate) fn number(node: &Node, params: &Params) -> Result<f64> {
+    typed_number(node, params).map(|number| number.value)
+}
+
+pub(crate) fn typed_number(node: &Node, params: &Params) -> Result<Number> {
+    let number = evaluate(node, params, 0, &mut 0).map_err(|problem| problem.at(node.span))?;
+    if !number.value.is_finite() {
+        let help = node.text().map_or("write an ordinary number", |_| "look for a division by zero");
+        return Err(problem!("the number must be finite, not {}", number.value).at(node.span).help(help));
+    }
+    Ok(number)
+}
+
+fn evaluate(node: &Node, params: &Params, depth: usize, steps: &mut usize) -> Result<Number> {
     match &node.value {
-        Value::Integer(number) => Ok(*number as f64),
-        Value::Float(number) => Ok(*number),
-        Value::Bool(flag) => Ok(f64::from(*flag)),
+        Value::Integer(number) => Ok(Number::whole(*number as f64)),
+        Value::Float(number) => Ok(Number::float(*number)),
+        Value::Bool(flag) => Ok(Number::whole(*flag)),
         Value::Text(text) => {
             let mut parser = Parser { rest: text, params, depth, steps };
             let value = parser.binary(0)?;
@@ -29,52 +70,52 @@ fn evaluate(node: &Node, params: &Params, depth: usize, steps: &mut usize) -> Re
     }
 }
 
-type Operator = (&'static str, u8, fn(f64, f64) -> f64);
+type Operator = (&'static str, u8, Yields, fn(f64, f64) -> f64);
 
 const UNARY: u8 = 6;
 
 /// Longer spellings come first. A higher number binds more tightly.
 const OPERATORS: &[Operator] = &[
-    ("||", 1, |a, b| f64::from(a != 0.0 || b != 0.0)),
-    ("&&", 2, |a, b| f64::from(a != 0.0 && b != 0.0)),
-    ("==", 3, |a, b| f64::from(a == b)),
-    ("!=", 3, |a, b| f64::from(a != b)),
-    ("<=", 3, |a, b| f64::from(a <= b)),
-    (">=", 3, |a, b| f64::from(a >= b)),
-    ("<", 3, |a, b| f64::from(a < b)),
-    (">", 3, |a, b| f64::from(a > b)),
-    ("**", 7, f64::powf),
-    ("^", 7, f64::powf),
-    ("+", 4, |a, b| a + b),
-    ("-", 4, |a, b| a - b),
-    ("*", 5, |a, b| a * b),
-    ("/", 5, |a, b| a / b),
-    ("%", 5, |a, b| a % b),
+    ("||", 1, Yields::Whole, |a, b| f64::from(a != 0.0 || b != 0.0)),
+    ("&&", 2, Yields::Whole, |a, b| f64::from(a != 0.0 && b != 0.0)),
+    ("==", 3, Yields::Whole, |a, b| f64::from(a == b)),
+    ("!=", 3, Yields::Whole, |a, b| f64::from(a != b)),
+    ("<=", 3, Yields::Whole, |a, b| f64::from(a <= b)),
+    (">=", 3, Yields::Whole, |a, b| f64::from(a >= b)),
+    ("<", 3, Yields::Whole, |a, b| f64::from(a < b)),
+    (">", 3, Yields::Whole, |a, b| f64::from(a > b)),
+    ("**", 7, Yields::Same, f64::powf),
+    ("^", 7, Yields::Same, f64::powf),
+    ("+", 4, Yields::Same, |a, b| a + b),
+    ("-", 4, Yields::Same, |a, b| a - b),
+    ("*", 5, Yields::Same, |a, b| a * b),
+    ("/", 5, Yields::Same, |a, b| a / b),
+    ("%", 5, Yields::Same, |a, b| a % b),
 ];
 
-type Function = (&'static str, usize, fn(&[f64]) -> f64);
+type Function = (&'static str, usize, Yields, fn(&[f64]) -> f64);
 
 const FUNCTIONS: &[Function] = &[
-    ("abs", 1, |x| x[0].abs()),
-    ("atan2", 2, |x| x[0].atan2(x[1]).to_degrees()),
-    ("ceil", 1, |x| x[0].ceil()),
-    ("clamp", 3, |x| x[0].max(x[1]).min(x[2])),
-    ("cos", 1, |x| sin_cos_degrees(x[0]).1),
-    ("f32", 1, |x| f64::from(x[0] as f32)),
-    ("floor", 1, |x| x[0].floor()),
-    ("fract", 1, |x| x[0] - x[0].floor()),
-    ("if", 3, |x| if x[0] == 0.0 { x[2] } else { x[1] }),
-    ("max", 2, |x| x[0].max(x[1])),
-    ("min", 2, |x| x[0].min(x[1])),
-    ("mix", 3, |x| x[0] + (x[1] - x[0]) * x[2]),
-    ("mod", 2, |x| x[0].rem_euclid(x[1])),
-    ("pow", 2, |x| x[0].powf(x[1])),
-    ("round", 1, |x| x[0].round()),
-    ("sign", 1, |x| if x[0] == 0.0 { 0.0 } else { x[0].signum() }),
-    ("sin", 1, |x| sin_cos_degrees(x[0]).0),
-    ("sqrt", 1, |x| x[0].sqrt()),
-    ("tan", 1, |x| x[0].to_radians().tan()),
-    ("trunc", 1, |x| x[0].trunc()),
+    ("abs", 1, Yields::Same, |x| x[0].abs()),
+    ("atan2", 2, Yields::Float, |x| x[0].atan2(x[1]).to_degrees()),
+    ("ceil", 1, Yields::Whole, |x| x[0].ceil()),
+    ("clamp", 3, Yields::Same, |x| x[0].max(x[1]).min(x[2])),
+    ("cos", 1, Yields::Float, |x| sin_cos_degrees(x[0]).1),
+    ("f32", 1, Yields::Float, |x| f64::from(x[0] as f32)),
+    ("floor", 1, Yields::Whole, |x| x[0].floor()),
+    ("fract", 1, Yields::Float, |x| x[0] - x[0].floor()),
+    ("if", 3, Yields::Same, |x| if x[0] == 0.0 { x[2] } else { x[1] }),
+    ("max", 2, Yields::Same, |x| x[0].max(x[1])),
+    ("min", 2, Yields::Same, |x| x[0].min(x[1])),
+    ("mix", 3, Yields::Same, |x| x[0] + (x[1] - x[0]) * x[2]),
+    ("mod", 2, Yields::Same, |x| x[0].rem_euclid(x[1])),
+    ("pow", 2, Yields::Same, |x| x[0].powf(x[1])),
+    ("round", 1, Yields::Whole, |x| x[0].round()),
+    ("sign", 1, Yields::Whole, |x| if x[0] == 0.0 { 0.0 } else { x[0].signum() }),
+    ("sin", 1, Yields::Float, |x| sin_cos_degrees(x[0]).0),
+    ("sqrt", 1, Yields::Float, |x| x[0].sqrt()),
+    ("tan", 1, Yields::Float, |x| x[0].to_radians().tan()),
+    ("trunc", 1, Yields::Whole, |x| x[0].trunc()),
 ];
 
 /// Exact at right angles, so that a quarter turn keeps edges on the pixel grid.
@@ -102,7 +143,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn binary(&mut self, weakest: u8) -> Result<f64> {
+    fn binary(&mut self, weakest: u8) -> Result<Number> {
         self.depth += 1;
         *self.steps += 1;
         if self.depth > limits::EXPRESSION_DEPTH || *self.steps > limits::EXPRESSION_STEPS {
@@ -111,7 +152,7 @@ impl<'a> Parser<'a> {
                 .help("does a parameter refer to itself?"));
         }
         let mut left = self.operand()?;
-        while let Some(&(token, strength, apply)) =
+        while let Some(&(token, strength, yields, apply)) =
             OPERATORS.iter().find(|(token, ..)| self.rest.trim_start().starts_with(token))
         {
             if strength < weakest {
@@ -119,21 +160,23 @@ impl<'a> Parser<'a> {
             }
             self.eat(token);
             // Powers alone group to the right.
-            left = apply(left, self.binary(if strength > UNARY { strength } else { strength + 1 })?);
+            let right = self.binary(if strength > UNARY { strength } else { strength + 1 })?;
+            left = yields.of(apply(left.value, right.value), &[left, right]);
         }
         self.depth -= 1;
         Ok(left)
     }
 
-    fn operand(&mut self) -> Result<f64> {
+    fn operand(&mut self) -> Result<Number> {
         if self.eat("-") {
-            return Ok(-self.binary(UNARY)?);
+            let operand = self.binary(UNARY)?;
+            return Ok(Number { value: -operand.value, ..operand });
         }
         if self.eat("+") {
             return self.binary(UNARY);
         }
         if self.eat("!") {
-            return Ok(f64::from(self.binary(UNARY)? == 0.0));
+            return Ok(Number::whole(self.binary(UNARY)?.value == 0.0));
         }
         if self.eat("(") {
             let value = self.binary(0)?;
@@ -160,14 +203,15 @@ impl<'a> Parser<'a> {
         taken
     }
 
-    fn literal(&mut self) -> Result<f64> {
+    fn literal(&mut self) -> Result<Number> {
         let digits = self.take(|previous, c| {
             c.is_ascii_digit() || ".eE".contains(c) || ("eE".contains(previous) && "+-".contains(c))
         });
-        digits.parse().map_err(|_| problem!("`{digits}` is not a number"))
+        let value = digits.parse().map_err(|_| problem!("`{digits}` is not a number"))?;
+        Ok(Number { value, is_float: digits.contains(['.', 'e', 'E']) })
     }
 
-    fn variable(&mut self, name: &str) -> Result<f64> {
+    fn variable(&mut self, name: &str) -> Result<Number> {
         match (self.params.get(name), name) {
             (Some(node), _) => {
                 evaluate(node, self.params, self.depth, self.steps).map_err(|problem| match self.depth {
@@ -175,16 +219,16 @@ impl<'a> Parser<'a> {
                     _ => problem,
                 })
             }
-            (None, "frame") => Ok(self.params.frame.into()),
-            (None, "time") => Ok(self.params.time),
-            (None, "pi") => Ok(std::f64::consts::PI),
-            (None, "true") => Ok(1.0),
-            (None, "false") => Ok(0.0),
-            (None, _) => self.params.lookup(name).map(|_| 0.0),
+            (None, "frame") => Ok(Number::whole(self.params.frame)),
+            (None, "time") => Ok(Number::float(self.params.time)),
+            (None, "pi") => Ok(Number::float(std::f64::consts::PI)),
+            (None, "true") => Ok(Number::whole(true)),
+            (None, "false") => Ok(Number::whole(false)),
+            (None, _) => self.params.lookup(name).map(|_| Number::whole(0)),
         }
     }
 
-    fn call(&mut self, name: &str) -> Result<f64> {
+    fn call(&mut self, name: &str) -> Result<Number> {
         let mut arguments = Vec::new();
         while !self.eat(")") {
             if !arguments.is_empty() && !self.eat(",") {
@@ -194,18 +238,20 @@ impl<'a> Parser<'a> {
         }
         if name == "random" {
             return match arguments[..] {
-                [] => Ok(self.params.random(None)),
-                [key] => Ok(self.params.random(Some(key))),
+                [] => Ok(Number::float(self.params.random(None))),
+                [key] => Ok(Number::float(self.params.random(Some(key.value)))),
                 _ => Err(problem!("`random` takes no argument, or one key")),
             };
         }
         let names = FUNCTIONS.iter().map(|(name, ..)| *name).chain(["random"]);
-        let (_, count, apply) = FUNCTIONS
+        let (_, count, yields, apply) = FUNCTIONS
             .iter()
             .find(|(known, ..)| *known == name)
             .ok_or_else(|| Problem::unknown("function", name, names))?;
+        let values: Vec<f64> = arguments.iter().map(|argument| argument.value).collect();
         if matches!(name, "min" | "max") && arguments.len() > 2 {
-            return Ok(arguments[1..].iter().fold(arguments[0], |best, &next| apply(&[best, next])));
+            let best = values[1..].iter().fold(values[0], |best, &next| apply(&[best, next]));
+            return Ok(yields.of(best, &arguments));
         }
         if arguments.len() != *count {
             return Err(problem!(
@@ -214,7 +260,9 @@ impl<'a> Parser<'a> {
                 arguments.len()
             ));
         }
-        Ok(apply(&arguments))
+        // The condition of an `if` is no part of its result.
+        let operands = if name == "if" { &arguments[1..] } else { &arguments };
+        Ok(yields.of(apply(&values), operands))
     }
 }
 

@@ -5,3 +5,4 @@ pub(crate) mod expression;
 pub(crate) mod node;
 pub(crate) mod params;
 pub(crate) mod source;
+pub(crate) mod spelling;

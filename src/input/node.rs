@@ -34,7 +34,26 @@ impl Node {
     pub(crate) fn parse(source: &Source) -> Result<Self> {
         let table = DeTable::parse(&source.text).map_err(|error| syntax_problem(source, &error))?;
         let value = from_table(table.into_inner()).map_err(|problem| source.locate(problem))?;
-        Ok(Self::unplaced(value))
+        let root = Self::unplaced(value);
+        if source.is_lossy
+            && let Some(span) = root.undecoded_text()
+        {
+            return Err(source.locate(problem!("this text is not UTF-8").at(span).help("save the file as UTF-8")));
+        }
+        Ok(root)
+    }
+
+    /// The first key or string in which a character was lost in decoding.
+    fn undecoded_text(&self) -> Option<Span> {
+        let is_damaged = |text: &str| text.contains(char::REPLACEMENT_CHARACTER);
+        match &self.value {
+            Value::Text(text) if is_damaged(text) => Some(self.span),
+            Value::List(items) => items.iter().find_map(Self::undecoded_text),
+            Value::Table(entries) => entries.iter().find_map(|entry| {
+                if is_damaged(&entry.key) { Some(entry.key_span) } else { entry.node.undecoded_text() }
+            }),
+            _ => None,
+        }
     }
 
     /// A value that stands in no file, such as one from the command line.
@@ -159,6 +178,8 @@ fn syntax_problem(source: &Source, error: &toml::de::Error) -> Problem {
         invalid.help("the line has a typographic dash; TOML needs a plain minus (-)")
     } else if location.text.contains(['\u{a0}', '\u{200b}', '\u{202f}', '\u{3000}', '\u{feff}']) {
         invalid.help("the line has a non-breaking or invisible space; type it again with plain spaces")
+    } else if source.is_lossy && location.text.contains(char::REPLACEMENT_CHARACTER) {
+        invalid.help("the line is not UTF-8; save the file as UTF-8")
     } else if location.text.starts_with("```") {
         invalid.help("delete the Markdown fences around the text")
     } else if location.text.contains('\\') {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::node::{Node, Value};
 use super::source::Source;
+use super::spelling;
 use crate::problem::{Problem, Result};
 
 /// One `name=value` from `--set`, a sweep or a bundle.
@@ -20,7 +21,7 @@ impl Setting {
     pub(crate) fn node(&self) -> Node {
         let text = self.value.trim();
         let as_toml = || {
-            let source = Source { path: "--set".into(), text: format!("value = {text}") };
+            let source = Source { path: "--set".into(), text: format!("value = {text}"), is_lossy: false };
             Node::parse(&source).ok()?.get("value").cloned().map(forget_spans)
         };
         let number = text.parse().map(Value::Integer).or_else(|_| text.parse().map(Value::Float));
@@ -73,10 +74,48 @@ pub(crate) struct Params {
 }
 
 impl Params {
-    pub(crate) fn set(&mut self, name: &str, node: Node) {
-        match self.values.iter_mut().find(|(known, _)| known == name) {
-            Some((_, value)) => *value = node,
-            None => self.values.push((name.to_owned(), node)),
+    /// A float stays a float when it is given a whole value.
+    pub(crate) fn set(&mut self, name: &str, mut node: Node) {
+        let Some((_, old)) = self.values.iter_mut().find(|(known, _)| known == name) else {
+            self.values.push((name.to_owned(), node));
+            return;
+        };
+        if let (Value::Float(_), Value::Integer(whole)) = (&old.value, &node.value) {
+            node.value = Value::Float(*whole as f64);
+        }
+        *old = node;
+    }
+
+    /// Text stays text when it is given a value that looks like a number, such as the version `1.10`.
+    pub(crate) fn apply(&mut self, setting: &Setting) {
+        let mut node = setting.node();
+        let is_number = matches!(node.value, Value::Integer(_) | Value::Float(_));
+        if is_number && self.get(&setting.name).is_some_and(|old| spelling::is_text(old, self)) {
+            node.value = Value::Text(setting.value.trim().to_owned());
+        }
+        self.set(&setting.name, node);
+    }
+
+    /// Draws the numbers of the parameters' `random()` calls now, so that every use sees the same.
+    pub(crate) fn fix_random_values(&mut self) {
+        let mut values = std::mem::take(&mut self.values);
+        for (_, node) in &mut values {
+            fix_random_calls(node, &mut || self.random(None));
+        }
+        self.values = values;
+    }
+
+    /// Likewise for values that replaced others. They leave every other number of the frame as it is.
+    pub(crate) fn fix_random_overrides(&mut self) {
+        /// Far beyond the number of any other call.
+        const FIRST_CALL: u64 = 1 << 62;
+        const CALLS_A_PARAMETER: u64 = 1 << 32;
+        for (place, (_, node)) in (0..).zip(&mut self.values) {
+            let mut call = FIRST_CALL + place * CALLS_A_PARAMETER;
+            fix_random_calls(node, &mut || {
+                call += 1;
+                unit_hash([self.seed, self.frame.into(), call])
+            });
         }
     }
 
@@ -111,6 +150,39 @@ impl Params {
         };
         unit_hash(words)
     }
+}
+
+/// Writes a number in place of each `random()`.
+fn fix_random_calls(node: &mut Node, next: &mut dyn FnMut() -> f64) {
+    match &mut node.value {
+        Value::Text(text) => {
+            while let Some(call) = find_random_call(text) {
+                text.replace_range(call, &format!("({:?})", next()));
+            }
+        }
+        Value::List(items) => {
+            for item in items {
+                fix_random_calls(item, next);
+            }
+        }
+        Value::Table(entries) => {
+            for entry in entries {
+                fix_random_calls(&mut entry.node, next);
+            }
+        }
+        _ => {}
+    }
+}
+
+fn find_random_call(text: &str) -> Option<std::ops::Range<usize>> {
+    text.match_indices("random").find_map(|(start, name)| {
+        if text[..start].ends_with(in_identifier) {
+            return None;
+        }
+        let inside = text[start + name.len()..].trim_start().strip_prefix('(')?;
+        let rest = inside.trim_start().strip_prefix(')')?;
+        Some(start..text.len() - rest.len())
+    })
 }
 
 /// A number from 0 up to 1 that is the same on every platform and in every release.

@@ -10,37 +10,25 @@ pub(crate) struct Source {
     pub path: PathBuf,
     /// UTF-8 with `\n` line ends and no byte order mark.
     pub text: String,
+    /// Some bytes were not text, and U+FFFD stands in their place. That is harmless in a comment.
+    pub is_lossy: bool,
 }
 
 impl Source {
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        Self::decode(path, paths::read(path, limits::TEXT_BYTES)?)
+        Self::decode(path, &paths::read(path, limits::TEXT_BYTES)?)
     }
 
-    pub(crate) fn decode(path: &Path, bytes: Vec<u8>) -> Result<Self> {
-        let not_text = |line: usize| {
-            problem!("{}:{line}: the file is neither UTF-8 nor UTF-16", paths::shown(path)).help("save it as UTF-8")
-        };
-        let utf16 = |unit: fn([u8; 2]) -> u16| {
-            let (pairs, rest) = bytes.as_chunks::<2>();
-            let units: Vec<u16> = pairs.iter().map(|&pair| unit(pair)).collect();
-            String::from_utf16(&units).ok().filter(|_| rest.is_empty()).ok_or_else(|| not_text(1))
-        };
-        let mut text = match bytes[..] {
-            [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf16(u16::from_le_bytes)?,
-            [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf16(u16::from_be_bytes)?,
-            _ => String::from_utf8(bytes).map_err(|error| {
-                let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-                not_text(valid.split(|&byte| byte == b'\n').count())
-            })?,
-        };
-        if text.starts_with('\u{feff}') {
-            text.remove(0);
+    /// UTF-8, unless a byte order mark says otherwise.
+    pub(crate) fn decode(path: &Path, bytes: &[u8]) -> Result<Self> {
+        let (text, _, is_lossy) = encoding_rs::UTF_8.decode(bytes);
+        if let Some((before, _)) = text.split_once('\0') {
+            let place = format!("{}:{}", paths::shown(path), before.split('\n').count());
+            return Err(problem!("{place}: the file holds NUL bytes, as UTF-16 without a byte order mark does")
+                .help("save it as UTF-8"));
         }
-        if text.contains('\r') {
-            text = text.replace("\r\n", "\n").replace('\r', "\n");
-        }
-        Ok(Self { path: path.to_owned(), text })
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        Ok(Self { path: path.to_owned(), text, is_lossy })
     }
 
     pub(crate) fn location(&self, span: Span) -> Location {

@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 
 use super::gpu::ORIGINAL_ENVIRONMENT;
 use crate::case::Case;
+use crate::disk::{self, FileKind};
 use crate::frame::{Frame, decode};
-use crate::input::expression;
 use crate::input::params::{Params, is_identifier};
+use crate::input::{expression, spelling};
 use crate::problem::{Problem, Result, problem};
 use crate::process::{self, Tail};
 use crate::resolve::Plan;
@@ -137,6 +138,13 @@ fn wait_for(mut command: Command, program: &str, limit: Duration, watcher: Watch
     }
 }
 
+const AS_TEXT: &str = ":text";
+const AS_NUMBER: &str = ":number";
+
+fn is_placeholder(inside: &str) -> bool {
+    is_identifier(inside.strip_suffix(AS_TEXT).or(inside.strip_suffix(AS_NUMBER)).unwrap_or(inside))
+}
+
 struct Placeholders<'a> {
     case: &'a Case,
     plan: &'a Plan,
@@ -151,9 +159,9 @@ impl Placeholders<'_> {
         let (mut filled, mut rest) = (String::new(), template);
         while let Some((before, after)) = rest.split_once('{') {
             filled += before;
-            rest = match (after.strip_prefix('{'), after.split_once('}').filter(|(name, _)| is_identifier(name))) {
-                (None, Some((name, after))) => {
-                    filled += &self.value(name)?;
+            rest = match (after.strip_prefix('{'), after.split_once('}').filter(|(inside, _)| is_placeholder(inside))) {
+                (None, Some((inside, after))) => {
+                    filled += &self.placeholder(inside)?;
                     after
                 }
                 (escaped, _) => {
@@ -165,13 +173,27 @@ impl Placeholders<'_> {
         Ok(filled + rest)
     }
 
+    /// `{name:text}` and `{name:number}` settle a value that could be read either way.
+    fn placeholder(&self, inside: &str) -> Result<String> {
+        if let Some(name) = inside.strip_suffix(AS_TEXT) {
+            return Ok(self.params.lookup(name)?.to_string());
+        }
+        if let Some(name) = inside.strip_suffix(AS_NUMBER) {
+            return Ok(expression::number(self.params.lookup(name)?, self.params)?.to_string());
+        }
+        self.value(inside)
+    }
+
     fn value(&self, name: &str) -> Result<String> {
         let size = || self.plan.size.ok_or_else(|| problem!("its command uses {{{name}}}, but the case has no `size`"));
         Ok(match (name, self.params.get(name)) {
             ("output", _) => self.output.display().to_string(),
             ("scene", _) => {
                 size()?;
-                paths::write_output(&self.scene, scene::export::to_json(&self.plan.scene).to_string().as_bytes())?;
+                if !self.scene.exists() {
+                    let json = scene::export::to_json(&self.plan.scene).to_string();
+                    disk::write(&self.scene, json.as_bytes(), FileKind::Gift)?;
+                }
                 self.scene.display().to_string()
             }
             ("width", _) if self.plan.size.is_some() || self.params.get(name).is_none() => size()?.width.to_string(),
@@ -179,13 +201,7 @@ impl Placeholders<'_> {
             ("case", _) => self.case.name.clone(),
             ("frame", _) => self.params.frame.to_string(),
             ("time", _) => self.params.time.to_string(),
-            (_, Some(node)) => {
-                let is_expression = node.text().is_some_and(|text| text.contains(|c: char| !c.is_ascii_digit()));
-                expression::number(node, self.params)
-                    .ok()
-                    .filter(|_| is_expression)
-                    .map_or_else(|| node.to_string(), |number| number.to_string())
-            }
+            (_, Some(node)) => spelling::for_program(node, self.params),
             (_, None) => {
                 let built_in = ["output", "scene", "width", "height", "case", "frame", "time"];
                 return Err(Problem::unknown(

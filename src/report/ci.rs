@@ -72,6 +72,7 @@ pub(crate) fn annotations(results: &Results) -> String {
         .take(50)
         .map(annotation)
         .chain(results.errors.iter().map(|error| format!("::error::{}\n", data(&error.to_string()))))
+        .chain(results.warnings.iter().map(|warning| format!("::warning::{}\n", data(warning))))
         .collect()
 }
 
@@ -94,5 +95,6 @@ pub(crate) fn summary(results: &Results) -> String {
         );
     }
     text.extend(results.errors.iter().map(|error| format!("\n**Error:** {}\n", markdown(&error.to_string()))));
+    text.extend(results.warnings.iter().map(|warning| format!("\n**Note:** {}\n", markdown(warning))));
     text
 }

@@ -5,9 +5,10 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::outcome::Results;
 
-const SCRIPTS: [&str; 5] = [
+const SCRIPTS: [&str; 6] = [
     include_str!("page/dom.js"),
     include_str!("page/viewer.js"),
+    include_str!("page/review.js"),
     include_str!("page/case.js"),
     include_str!("page/overview.js"),
     include_str!("page/main.js"),
@@ -43,6 +44,7 @@ pub(crate) fn page(results: &Results, json: &str, review: bool) -> String {
                 noscript {
                     h1 { (results.tally()) }
                     p { "Adapter: " (results.adapter.name) }
+                    @for error in &results.errors { p { (error.message) } }
                     @for case in results.red().take(MOST_LISTED) {
                         h2 { (case.name) ": " (case.cause()) }
                         p { (case.description) }

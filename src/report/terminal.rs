@@ -56,7 +56,7 @@ pub(crate) fn adapter(adapter: &AdapterInfo) -> String {
     status(GOOD, "Adapter", &format!("{} ({})", adapter.name, adapter.description)) + &fallback(adapter)
 }
 
-fn fallback(adapter: &AdapterInfo) -> String {
+pub(crate) fn fallback(adapter: &AdapterInfo) -> String {
     let warning = || {
         format!(
             "no software adapter was found, so `{}` draws instead; {}",
@@ -196,6 +196,7 @@ pub(crate) fn summary(results: &Results) -> String {
         );
     }
     text.extend(results.orphans.iter().map(|orphan| status(WARN, "Orphan", &format!("{orphan} has no case"))));
+    text.extend(results.warnings.iter().map(|warning| status(WARN, "Note", warning)));
     let (style, verb) = if results.exit_code() == 0 { (GOOD, "Finished") } else { (BAD, "Failed") };
     text += &status(
         style,

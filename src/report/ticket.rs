@@ -4,10 +4,11 @@ use std::path::Path;
 
 use super::panels::{Panels, ROLES, Verdict};
 use crate::diagnose::Diagnosis;
+use crate::disk::{self, FileKind};
 use crate::frame::{Frame, encode};
-use crate::paths;
 use crate::problem::Result;
 use crate::words::one_line;
+use crate::{limits, paths};
 
 /// Text that stays text in Markdown: no markup, links, mentions or line breaks.
 pub(super) fn markdown(text: &str) -> String {
@@ -20,8 +21,19 @@ pub(super) fn markdown(text: &str) -> String {
     one_line(text).chars().map(escape).collect::<String>().replace("://", "\\://")
 }
 
-fn save(out: &Path, name: &str, bytes: &[u8]) -> Result<String> {
-    paths::write_output(&out.join(name), bytes).map(|()| paths::shown(&out.join(name)))
+/// Writes all of the files, or none if one would replace something. Returns their paths.
+fn save(out: &Path, files: Vec<(&str, Vec<u8>, FileKind)>) -> Result<Vec<String>> {
+    let mut staged = Vec::new();
+    for (name, bytes, kind) in &files {
+        let path = out.join(name);
+        if !paths::read(&path, limits::FILE_BYTES).is_ok_and(|old| old == *bytes) {
+            staged.push(disk::stage(&path, bytes, *kind)?);
+        }
+    }
+    for file in staged {
+        file.commit()?;
+    }
+    Ok(files.iter().map(|(name, ..)| paths::shown(&out.join(name))).collect())
 }
 
 /// Returns the paths of the triptych and the Markdown.
@@ -55,7 +67,8 @@ pub(crate) fn write(
         );
     }
     text.extend(diagnosis.remarks().iter().map(|note| format!("\nNote: {}\n", markdown(note))));
-    Ok(vec![save(out, "triptych.png", &encode::small_png(triptych))?, save(out, "report.md", text.as_bytes())?])
+    let picture = ("triptych.png", encode::small_signed_png(triptych), FileKind::Picture);
+    save(out, vec![picture, ("report.md", disk::seal_ticket(&text).into_bytes(), FileKind::Ticket)])
 }
 
 /// A case that fails on this picture, and passes once `frame.png` is replaced by a right one.
@@ -68,7 +81,7 @@ pub(crate) fn write_starter(
     let summary = diagnosis.findings.first().map_or("Reported fault", |finding| &finding.summary);
     let mut case = format!("description = {}\n", toml::Value::from(summary));
     case += "# Replace this with your renderer's output, or name a `renderer` instead.\nimage = \"frame.png\"\ngolden = \"off\"\n";
-    save(out, "frame.png", &encode::small_png(frame))?;
+    let mut files = vec![("frame.png", encode::small_png(frame), FileKind::Gift)];
     let seams = diagnosis.findings.iter().filter(|finding| finding.cause == "seam").filter_map(|finding| finding.area);
     let around = |seam: crate::geometry::Rect| {
         seam.grown(3, frame.size()).intersection(
@@ -83,12 +96,13 @@ pub(crate) fn write_starter(
     let visible: Vec<_> =
         seams.map(around).filter(|&rect| !crate::diagnose::seams_across(frame, rect, 0).is_empty()).take(4).collect();
     if let Some(reference) = reference {
-        save(out, "reference.png", &encode::small_png(reference))?;
+        files.push(("reference.png", encode::small_png(reference), FileKind::Gift));
         case += "reference = \"reference.png\"\n\n[[expect]]\nkind = \"same-as\"\nimage = \"reference.png\"\n";
     } else if visible.is_empty() {
-        save(out, "reported.png", &encode::small_png(frame))?;
+        files.push(("reported.png", encode::small_png(frame), FileKind::Gift));
         case += "\n# With no reference, all that is known is that this picture is wrong.\n[[expect]]\nkind = \"differs-from\"\nimage = \"reported.png\"\n";
     }
     case.extend(visible.iter().map(|rect| format!("\n[[expect]]\nkind = \"no-seam\"\nrect = {rect}\n")));
-    save(out, "case.toml", case.as_bytes())
+    files.insert(0, ("case.toml", case.into_bytes(), FileKind::Gift));
+    Ok(save(out, files)?.remove(0))
 }

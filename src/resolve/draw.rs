@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Context;
+use super::bake::{Stamp, bake};
 use super::camera::{self, Camera, Window};
 use super::shapes::{self, Geometry, Setting};
 use super::state::{Blend, Cull, DepthKeys, SamplerKeys, StencilKeys, Wrap};
@@ -19,8 +20,8 @@ use crate::input::deserialize;
 use crate::input::expression::sin_cos_degrees;
 use crate::input::node::Node;
 use crate::problem::{Result, problem, require};
-use crate::scene::state::{Sampler, State, Viewport};
-use crate::scene::{Content, Draw, Primitive, Surface, TextureId, Vertex};
+use crate::scene::state::{Depth, Sampler, State, Viewport};
+use crate::scene::{Content, Draw, Primitive, Surface, TextureId};
 use crate::{limits, shader};
 
 #[derive(Deserialize, JsonSchema)]
@@ -171,11 +172,23 @@ pub(super) fn resolve_all(
     }
     let depths = pending.iter().flat_map(|pending| &pending.draw.vertices).map(|vertex| vertex.position.z);
     let z_range = depths.fold((0.0f32, 0.0f32), |(least, most), z| (least.min(z), most.max(z)));
-    let finish = |pending: Pending<'_>| {
+    let mut draws = Vec::with_capacity(pending.len());
+    for mut pending in pending {
         let node = pending.node;
-        project(pending, context, camera, z_range).map_err(|problem| node.blame(problem))
-    };
-    pending.into_iter().map(finish).collect()
+        let further = std::mem::take(&mut pending.geometry.further);
+        let draw = project(pending, context, camera, z_range).map_err(|problem| node.blame(problem))?;
+        let further: Vec<Draw> =
+            further.into_iter().map(|(primitive, indices)| alike(&draw, primitive, indices)).collect();
+        draws.push(draw);
+        draws.extend(further);
+    }
+    Ok(draws)
+}
+
+/// The same draw, for the lines or points that its mesh has as well. Those take no depth bias.
+fn alike(draw: &Draw, primitive: Primitive, indices: Vec<u32>) -> Draw {
+    let depth = draw.state.depth.map(|depth| Depth { bias: Default::default(), ..depth });
+    Draw { primitive, indices, state: State { depth, ..draw.state }, ..draw.clone() }
 }
 
 fn place<'a>(
@@ -209,22 +222,15 @@ fn place<'a>(
     let tint = surface.format.decode(own.color.unwrap_or(geometry.color).to_vec4());
     let single = [Placement::default()];
     let copies = if let Some(Instances::List(copies)) = &keys.instances { &copies[..] } else { &single };
-    let total = geometry.vertices.len().max(geometry.indices.len() / 6) as u64 * copies.len() as u64;
-    limits::check("vertices", total, limits::VERTICES)?;
-    let (mut vertices, mut indices) = (Vec::with_capacity(total as usize), Vec::new());
+    let mut stamps = Vec::with_capacity(copies.len());
     for copy in copies {
-        let transform = transform * copy.transform(pivot, y_is_up)?;
-        let tint = copy.color.map_or(tint, |color| tint * surface.format.decode(color.to_vec4()));
-        indices.extend(geometry.indices.iter().map(|index| index + vertices.len() as u32));
-        let bake = |vertex: &Vertex| Vertex {
-            position: transform * vertex.position,
-            color: surface.format.decode(vertex.color) * tint,
-            uv: vertex.uv,
-            normal: transformed_normal(transform, vertex.normal),
-        };
-        vertices.extend(geometry.vertices.iter().map(bake));
+        stamps.push(Stamp {
+            transform: transform * copy.transform(pivot, y_is_up)?,
+            tint: copy.color.map_or(tint, |color| tint * surface.format.decode(color.to_vec4())),
+        });
     }
-    geometry.attributes.values_mut().for_each(|values| *values = values.repeat(copies.len()));
+    bake(&mut geometry, &stamps, surface.format, keys.shader.is_some())?;
+    let vertices = std::mem::take(&mut geometry.vertices);
     require!(
         vertices.iter().all(|vertex| vertex.position.is_finite()),
         "kind",
@@ -239,7 +245,7 @@ fn place<'a>(
         target,
         primitive: geometry.primitive,
         vertices,
-        indices,
+        indices: std::mem::take(&mut geometry.indices),
         transform,
         view: Mat4::IDENTITY,
         projection: Mat4::IDENTITY,
@@ -249,13 +255,6 @@ fn place<'a>(
         program: None,
     };
     Ok(Pending { node, keys, draw, camera: own_camera, geometry })
-}
-
-fn transformed_normal(transform: Mat4, normal: Vec3) -> Vec3 {
-    if normal == Vec3::ZERO || transform == Mat4::IDENTITY {
-        return normal;
-    }
-    (Mat3::from_mat4(transform).inverse().transpose() * normal).normalize_or_zero()
 }
 
 fn target(keys: &Common, context: &Context<'_>, frame: Surface) -> Result<(Option<TextureId>, Surface)> {

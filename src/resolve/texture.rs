@@ -107,20 +107,58 @@ impl Legend {
 
 pub(crate) fn resolve_all(case: &Case, params: &Params) -> Result<Vec<Texture>> {
     let entries = case.root.table("texture")?;
-    let mut resolver = Resolver { case, params, entries, done: vec![None; entries.len()], open: Vec::new(), texels: 0 };
+    let keys = read_keys(case, params, entries)?;
+    let mut resolver = Resolver { case, entries, keys: &keys, done: vec![None; entries.len()], open: Vec::new() };
     let texture =
         |(index, entry): (usize, &Entry)| Ok(Texture { name: entry.key.clone(), content: resolver.content(index)? });
     entries.iter().enumerate().map(texture).collect()
 }
 
+/// Every texture's keys, once it is known that their texels together are within the limit.
+fn read_keys(case: &Case, params: &Params, entries: &[Entry]) -> Result<Vec<TextureKeys>> {
+    let mut texels = 0;
+    let mut read = |entry: &Entry| {
+        let keys: TextureKeys = deserialize::read(&entry.node, params)?;
+        texels += keys.texels(case)?;
+        limits::check("texels in all", texels, limits::TEXELS)?;
+        Ok(keys)
+    };
+    entries.iter().map(|entry| read(entry).map_err(|problem| blame(entry, problem))).collect()
+}
+
+fn blame(entry: &Entry, problem: Problem) -> Problem {
+    entry.node.blame(problem).at(entry.key_span)
+}
+
+impl TextureKeys {
+    /// Found without building the texture. Keys that do not fit together are reported when it is built.
+    fn texels(&self, case: &Case) -> Result<u64> {
+        let size = match (&self.file, &self.raw, &self.rows) {
+            (Some(file), None, _) => {
+                let size = case.find(file).and_then(|path| case.files.image_size(&path));
+                size.map_err(|problem| problem.key("file"))?
+            }
+            (Some(_), Some(raw), _) => raw.size.unwrap_or_default(),
+            (None, _, Some(rows)) => return Ok(rows.iter().map(|row| row.0.chars().count() as u64).sum()),
+            (None, ..) if self.size.is_some() => self.stated_size()?,
+            (None, ..) => Size::default(),
+        };
+        Ok(size.area() as u64)
+    }
+
+    fn stated_size(&self) -> Result<Size> {
+        let missing = || problem!("the key `size` is missing").help("a texture needs `file`, `rows` or a `size`");
+        limits::check_size(self.size.ok_or_else(missing)?).map_err(|problem| problem.key("size"))
+    }
+}
+
 struct Resolver<'a> {
     case: &'a Case,
-    params: &'a Params,
+    keys: &'a [TextureKeys],
     entries: &'a [Entry],
     done: Vec<Option<Content>>,
     /// Views that wait for the texture they look into.
     open: Vec<usize>,
-    texels: u64,
 }
 
 impl Resolver<'_> {
@@ -130,27 +168,17 @@ impl Resolver<'_> {
         }
         let entry = &self.entries[index];
         self.open.push(index);
-        let content = self.read(entry).map_err(|problem| entry.node.blame(problem).at(entry.key_span))?;
+        let content = self.read(entry, &self.keys[index]).map_err(|problem| blame(entry, problem))?;
         self.open.pop();
         Ok(self.done[index].insert(content).clone())
     }
 
-    fn reserve(&mut self, size: Option<Size>) -> Result<Size> {
-        let size = size
-            .ok_or_else(|| problem!("the key `size` is missing").help("a texture needs `file`, `rows` or a `size`"))?;
-        limits::check_size(size).map_err(|problem| problem.key("size"))?;
-        self.texels += size.area() as u64;
-        limits::check("texels in all", self.texels, limits::TEXELS).map(|()| size)
-    }
-
-    fn read(&mut self, entry: &Entry) -> Result<Content> {
-        let keys: TextureKeys = deserialize::read(&entry.node, self.params)?;
+    fn read(&mut self, entry: &Entry, keys: &TextureKeys) -> Result<Content> {
         let only = |own: deserialize::Keys| deserialize::check_keys(&entry.node, &[own, &["format", "mipmaps"]]);
         let (image, indexed) = if let Some(file) = &keys.file {
             only(&["file", "raw"])?;
             let load = self.case.find(file).and_then(|path| self.case.files.image(&path, keys.raw.as_ref(), None));
             let image = load.map_err(|problem| problem.key("file"))?;
-            self.reserve(Some(image.size()))?;
             (image, keys.raw.as_ref().is_some_and(|raw| raw.format == PixelFormat::Indexed))
         } else if let Some(rows) = &keys.rows {
             only(&["rows", "legend"])?;
@@ -163,20 +191,15 @@ impl Resolver<'_> {
                 Pattern::Coords => &["pattern", "size"],
                 Pattern::Noise => &["pattern", "size", "seed"],
             })?;
-            (Arc::new(generate(pattern, self.reserve(keys.size)?, &keys)?), false)
+            (Arc::new(generate(pattern, keys.stated_size()?, keys)?), false)
         } else if let Some(of) = &keys.of {
             only(&["of", "size", "start", "pitch"])?;
-            let (size, memory) = (self.reserve(keys.size)?, self.viewed(of)?);
-            (Arc::new(view(&memory.levels[0], size, &keys)?), memory.indexed)
+            let (size, memory) = (keys.stated_size()?, self.viewed(of)?);
+            (Arc::new(view(&memory.levels[0], size, keys)?), memory.indexed)
         } else {
             only(&["size", "clear", "msaa"])?;
             require!(!keys.mipmaps, "mipmaps", "a render target cannot have mipmaps");
-            return Ok(Content::Target(super::plan::surface(
-                self.reserve(keys.size)?,
-                keys.format,
-                keys.clear,
-                keys.msaa,
-            )?));
+            return Ok(Content::Target(super::plan::surface(keys.stated_size()?, keys.format, keys.clear, keys.msaa)?));
         };
         let mut levels = vec![image];
         while let Some(last) = levels.last().filter(|last| keys.mipmaps && last.size().area() > 1) {

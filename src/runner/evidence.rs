@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::goldens;
+use super::goldens::{self, GoldenShot};
 use super::judge::{Judgement, Playback};
 use super::stage::{Shot, Stage};
 use crate::case::Moment;
@@ -155,6 +155,15 @@ fn gather(stage: &mut Stage<'_>, shot: &Shot, outcome: Option<&Outcome>, sources
     Ok(Found { shot: shot.clone(), panels, against, diagnosis })
 }
 
+/// A further frame that accepting the case would make a golden, so that it can be seen first.
+fn pending_triptych(case: &str, shot: &GoldenShot<'_>) -> Frame {
+    let before = shot.picture().map(|picture| Panel::new(format!("golden/{}.png", shot.golden.name), picture.clone()));
+    let after = Panel::new(format!("frame {}", shot.number), shot.frame.clone());
+    let panels = Panels { before, after, reference: None, focus: shot.check.verdict.rect };
+    let remark = format!("Failed golden: {}", shot.check.verdict.message);
+    triptych::draw(&panels, &format!("{case}, frame {}", shot.number), &[remark])
+}
+
 impl Found {
     pub(super) fn triptych(&self, title: &str, failures: &[String]) -> Frame {
         let causes = self.diagnosis.findings.iter().take(3).map(|finding| format!("Cause: {}", finding.summary));
@@ -216,21 +225,24 @@ impl Found {
         }
         let mut changes = Vec::new();
         for golden in judgement.written.goldens.iter().filter(|golden| !golden.check.verdict.pass) {
-            let sidecar = Sidecar::new(case, &golden.frame, adapter.as_ref(), &outcome.checks);
+            let sidecar = Sidecar::new(case, &golden.frame, golden.scene.as_ref(), adapter.as_ref(), &outcome.checks);
             golden.heat_map.iter().try_for_each(|heat_map| put("flip.png", &encode::quick_png(heat_map)).map(drop))?;
             changes = golden.changes(&sidecar);
-            if case.settings.is_empty() && !stage.options.bug {
+            if !outcome.overridden {
                 let suffix = golden.golden.name.strip_prefix(&case.name).unwrap_or_default();
-                let file = if Arc::ptr_eq(&golden.frame, &self.shot.frame) {
-                    after.clone()
+                let (file, triptych) = if Arc::ptr_eq(&golden.frame, &self.shot.frame) {
+                    (after.clone(), None)
                 } else {
-                    put(&format!("pending{suffix}.png"), &encode::quick_png(&golden.frame))?
+                    let file = put(&format!("pending{suffix}.png"), &encode::quick_png(&golden.frame))?;
+                    let picture = encode::quick_png(&pending_triptych(&case.name, golden));
+                    (file, Some(put(&format!("triptych{suffix}@pending.png"), &picture)?))
                 };
                 outcome.pending.push(Pending {
                     golden: golden.golden.name.clone(),
                     file,
                     replaces: golden.picture().map(|picture| picture.digest()),
                     sidecar,
+                    triptych,
                 });
             } else if !changes.is_empty() {
                 changes.retain(|change| !change.starts_with("nothing"));

@@ -2,21 +2,27 @@
 
 use std::sync::Arc;
 
+use super::protocol::Task;
 use super::stage::{Shot, Stage};
 use crate::case::Case;
 use crate::expect::{Check, Verdict};
 use crate::frame::Frame;
-use crate::golden::Mode;
-use crate::golden::compare::Rules;
+use crate::golden::compare::{Comparison, Rules};
 use crate::golden::sidecar::Sidecar;
 use crate::golden::store::Golden;
+use crate::golden::{Mode, blessed_case};
 use crate::problem::Result;
 use crate::resolve::Origin;
+use crate::scene::Scene;
 use crate::{paths, timing};
 
 pub(crate) struct GoldenShot<'a> {
     pub golden: Golden<'a>,
     pub frame: Arc<Frame>,
+    /// The frame's number in its case.
+    pub number: u32,
+    /// What it was drawn from. Only kept where a sidecar may be written.
+    pub scene: Option<Scene>,
     /// The golden's picture, if it exists.
     pub accepted: Result<Option<Arc<Frame>>>,
     pub check: Check,
@@ -28,8 +34,26 @@ pub(super) fn has_golden(case: &Case, frame: u32) -> bool {
     case.golden_mode() != Mode::Off && listed.map_or(frame + 1 == case.frame_count(), |listed| listed.contains(&frame))
 }
 
-pub(crate) fn rules<'a>(case: &'a Case, shot: &'a Shot) -> Rules<'a> {
+fn rules<'a>(case: &'a Case, shot: &'a Shot) -> Rules<'a> {
     Rules { mode: case.golden_mode(), tolerance: &case.about.tolerance, scene: shot.drawn_scene() }
+}
+
+/// Holds a frame against the golden's picture. A driver is forgiven only on the scene that was blessed.
+pub(crate) fn hold_against(case: &Case, shot: &Shot, golden: &Golden<'_>, picture: &Frame) -> Result<Comparison> {
+    let rules = rules(case, shot);
+    let would_forgive = rules.mode == Mode::Portable && rules.why_strict().is_none() && *shot.frame != *picture;
+    let doubt = rules.scene.filter(|_| would_forgive).and_then(|scene| {
+        let sidecar = golden.sidecar_of(picture);
+        sidecar.and_then(|sidecar| blessed_case::check_same_scene(&sidecar, case, shot.moment.frame, scene)).err()
+    });
+    let Some(doubt) = doubt else { return rules.compare(&shot.frame, picture) };
+    let mut comparison = Rules { mode: Mode::Exact, ..rules }.compare(&shot.frame, picture)?;
+    if !comparison.verdict.pass {
+        let why = format!("compared exactly, with nothing put down to the driver: {}", doubt.message);
+        let detail = comparison.verdict.detail.take();
+        comparison.verdict.detail = Some([why].into_iter().chain(detail).collect::<Vec<_>>().join("\n"));
+    }
+    Ok(comparison)
 }
 
 pub(crate) fn golden_of<'a>(stage: &mut Stage<'a>, shot: &Shot) -> Golden<'a> {
@@ -43,10 +67,14 @@ pub(super) fn compare<'a>(stage: &mut Stage<'a>, shot: &Shot, warnings: &mut Vec
     let (golden, rules) = (golden_of(stage, shot), rules(stage.case, shot));
     warnings.extend(rules.why_strict().map(str::to_owned));
     warnings.extend(golden.sidecar_damage().map(|problem| problem.to_string()));
+    if matches!(&shot.plan.origin, Origin::Image(path) if paths::real(path) == paths::real(&golden.path())) {
+        warnings.push("the frame is the golden's own file, so comparing the two shows nothing".to_owned());
+    }
     let accepted = golden.read().map(|frame| frame.map(Arc::new));
     let (verdict, heat_map) = match &accepted {
         Ok(Some(accepted)) => {
-            rules.compare(&shot.frame, accepted).map(|comparison| (comparison.verdict, comparison.heat_map))?
+            let comparison = hold_against(stage.case, shot, &golden, accepted)?;
+            (comparison.verdict, comparison.heat_map)
         }
         _ => {
             rules.ignored(&shot.frame)?;
@@ -63,8 +91,11 @@ pub(super) fn compare<'a>(stage: &mut Stage<'a>, shot: &Shot, warnings: &mut Vec
         }
     };
     let name = (stage.case.frame_count() > 1).then(|| format!("frame {}", shot.moment.frame));
+    let needs_scene = !verdict.pass || matches!(stage.options.task, Task::Bless(_));
     Ok(GoldenShot {
         golden,
+        number: shot.moment.frame,
+        scene: if needs_scene { shot.drawn_scene().cloned() } else { None },
         frame: shot.frame.clone(),
         accepted,
         check: Check { name, ..Check::new("golden", verdict) },
@@ -75,6 +106,13 @@ pub(super) fn compare<'a>(stage: &mut Stage<'a>, shot: &Shot, warnings: &mut Vec
 impl GoldenShot<'_> {
     pub(super) fn picture(&self) -> Option<&Arc<Frame>> {
         self.accepted.as_ref().ok()?.as_ref()
+    }
+
+    /// Whether the frame differs from a golden that is known to be right by the case's assertions.
+    pub(super) fn differs_from_right_frame(&self, case: &Case) -> bool {
+        let Some(picture) = self.picture().filter(|_| !self.check.verdict.pass) else { return false };
+        case.expects().is_empty()
+            || self.golden.sidecar_of(picture).is_ok_and(|sidecar| blessed_case::met_present_assertions(&sidecar, case))
     }
 
     pub(super) fn changes(&self, now: &Sidecar) -> Vec<String> {

@@ -289,17 +289,21 @@ fn settle_status(stage: &Stage<'_>, outcome: &mut Outcome, judgement: &Judgement
     outcome.status = if failed { Status::Fail } else { Status::Pass };
     let Some(reason) = &case.about.xfail else { return };
     outcome.reason = Some(reason.0.clone());
-    // A missing golden is not the known failure, and must not hide that it has gone.
-    let mismatch =
-        judgement.written.goldens.iter().any(|golden| golden.picture().is_some() && !golden.check.verdict.pass);
-    // Nor is a bug that goes unnoticed, or flakiness.
+    // A bug that goes unnoticed is not the known failure, nor is flakiness.
     if outcome.failed_checks().any(|check| matches!(check.kind.as_str(), "bug" | "repeat")) {
         return;
     }
-    if mismatch || outcome.fails_assertions() {
+    // Nor is a golden that is missing, or that may be a picture of the fault: a fix would never match it.
+    if outcome.fails_assertions()
+        || judgement.written.goldens.iter().any(|golden| golden.differs_from_right_frame(case))
+    {
         outcome.status = Status::Xfail;
-    } else if !failed {
-        let message = format!("expected to fail ({}), but every check holds; remove `xfail`", reason.0);
+    } else if !failed || !case.expects().is_empty() {
+        let message = if failed {
+            format!("expected to fail ({}), but every assertion holds; remove `xfail`, then bless it", reason.0)
+        } else {
+            format!("expected to fail ({}), but every check holds; remove `xfail`", reason.0)
+        };
         let location = case.root.get("xfail").map(|node| case.source.location(node.span));
         outcome.checks.push(Check { location, ..Check::new("xfail", Verdict { message, ..Verdict::default() }) });
         outcome.status = Status::Fail;

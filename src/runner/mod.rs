@@ -11,5 +11,5 @@ pub(crate) mod stage;
 mod tasks;
 pub(crate) mod worker;
 
-pub(crate) use goldens::{golden_of, rules};
+pub(crate) use goldens::{golden_of, hold_against};
 pub(crate) use judge::{Playback, Still, judge};

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::case::Moment;
 use crate::geometry::Pixel;
+use crate::golden::accept::Terms;
 use crate::input::params::Setting;
 use crate::outcome::Outcome;
 use crate::render::adapter::{AdapterChoice, AdapterInfo};
@@ -17,11 +18,7 @@ use crate::sweep::Strategy;
 pub(crate) enum Task {
     #[default]
     Run,
-    Bless {
-        dry_run: bool,
-        force: bool,
-        reason: Option<String>,
-    },
+    Bless(Terms),
     /// With no moment given, the case's last frame.
     Render {
         output: PathBuf,
@@ -41,7 +38,8 @@ pub(crate) enum Task {
     Inspect {
         pixel: Option<Pixel>,
         frame: Option<u32>,
-        overlay: PathBuf,
+        /// By default, in the reports folder.
+        overlay: Option<PathBuf>,
     },
     /// Only opens the adapter.
     Probe,

@@ -98,7 +98,7 @@ impl Session {
         }
         self.renderers.warm_up(adapter);
         let own_shader = case.root.tables("draw").ok()?.iter().any(|draw| draw.get("shader").is_some());
-        if own_shader || !matches!(options.task, Task::Run | Task::Bless { .. }) {
+        if own_shader || !matches!(options.task, Task::Run | Task::Bless(_)) {
             return None;
         }
         let _scope = timing::scope("resolve");
@@ -160,9 +160,12 @@ fn load(suite: Rc<Suite>, file: &CaseFile, options: &Options, outcome: &mut Outc
     if !options.settings.is_empty() || !options.sweeps.is_empty() {
         outcome.parameters = case.parameter_names().map(str::to_owned).collect();
     }
+    // A bless takes no settings at all, not even a misspelt one.
+    let settings = if matches!(options.task, Task::Bless(_)) { &options.settings } else { &case.settings };
+    outcome.overridden = options.bug || !settings.is_empty();
     // Naming one case to render or inspect overrides its `skip`.
     if let Some(reason) =
-        case.about.skip.as_ref().filter(|_| matches!(options.task, Task::Run | Task::Bless { .. } | Task::Audit))
+        case.about.skip.as_ref().filter(|_| matches!(options.task, Task::Run | Task::Bless(_) | Task::Audit))
     {
         (outcome.status, outcome.reason) = (Status::Skip, Some(reason.0.clone()));
     }

@@ -1,12 +1,14 @@
 //! Feeds a shader's vertex locations from a draw's vertices.
 
+use std::collections::BTreeSet;
+
 use naga::{Binding, ScalarKind, TypeInner};
 use wgpu::VertexFormat as Format;
 
-use super::Request;
+use super::{Request, input_names};
 use crate::limits;
 use crate::problem::{Problem, Result, problem, require};
-use crate::resolve::vertex_buffer::padded;
+use crate::resolve::mesh::vertex_buffer::padded;
 use crate::scene::Vertex;
 use crate::scene::program::{Stage, VertexBuffer};
 
@@ -80,30 +82,22 @@ fn attributes_for(locations: &[Location<'_>], request: &Request<'_>) -> Result<V
             .map(|name| if name == "colour" { "color".to_owned() } else { name.clone() })
             .collect());
     }
-    let guess = |location: &Location<'_>| {
-        let per_instance = request.keys.instance_attributes.iter().flat_map(|attributes| attributes.keys());
-        let exact = request.attributes.keys().chain(per_instance).find(|name| *name == location.name).cloned();
-        let name = location.name.to_lowercase();
-        let hints = [
-            ("normal", "normal"),
-            ("uv", "uv"),
-            ("tex", "uv"),
-            ("col", "color"),
-            ("tint", "color"),
-            ("pos", "position"),
-        ];
-        exact
-            .or(hints.iter().find(|(hint, _)| name.contains(hint)).map(|(_, attribute)| (*attribute).to_owned()))
-            .ok_or_else(|| {
-                problem!(
-                    "cannot tell what feeds @location({}); list an attribute for each location in `inputs`",
-                    location.number
-                )
-                .key("shader")
-                .help(wanted())
-            })
-    };
-    locations.iter().map(guess).collect()
+    let per_instance = request.keys.instance_attributes.iter().flat_map(|attributes| attributes.keys());
+    let given: Vec<&str> = request.attributes.keys().chain(per_instance).map(String::as_str).collect();
+    let mut attributes: Vec<String> = Vec::new();
+    for location in locations {
+        // Two locations that seem to want the same are two things, of which the mesh has one.
+        let plain = input_names::attribute(location.name, &given).filter(|found| !attributes.contains(found));
+        attributes.push(plain.ok_or_else(|| {
+            problem!(
+                "cannot tell what feeds @location({}); list an attribute for each location in `inputs`",
+                location.number
+            )
+            .key("shader")
+            .help(wanted())
+        })?);
+    }
+    Ok(attributes)
 }
 
 pub(super) fn feeds(vertex: &Stage, request: &Request<'_>) -> Result<Vec<Feed>> {
@@ -176,18 +170,23 @@ pub(super) fn buffers(feeds: &[Feed], request: &Request<'_>) -> Result<(Vec<Vert
         }
         per_vertex.push((
             feed,
-            match feed.attribute.as_str() {
-                CLIP => standard(&|vertex| draw.clip(vertex).0),
-                "position" => standard(&|vertex| vertex.position),
-                "color" => standard(&|vertex| vertex.color),
-                "uv" => standard(&|vertex| vertex.uv.extend(0.0).extend(1.0)),
-                "normal" => standard(&|vertex| vertex.normal.extend(0.0)),
-                name => attributes.get(name).cloned().ok_or_else(|| {
+            match (feed.attribute.as_str(), attributes.get(&feed.attribute)) {
+                (_, Some(values)) => values.clone(),
+                (CLIP, _) => standard(&|vertex| draw.clip(vertex).0),
+                ("position", _) => standard(&|vertex| vertex.position),
+                ("color", _) => standard(&|vertex| vertex.color),
+                ("uv", _) => standard(&|vertex| vertex.uv.extend(0.0).extend(1.0)),
+                ("normal", _) => standard(&|vertex| vertex.normal.extend(0.0)),
+                (name, None) => {
                     let named = attributes.keys().chain(instanced.clone().map(|(name, _)| name)).map(String::as_str);
-                    Problem::unknown("input", name, STANDARD.into_iter().chain(named)).key("inputs")
-                })?,
+                    let known: BTreeSet<&str> = STANDARD.into_iter().chain(named).collect();
+                    return Err(Problem::unknown("input", name, known).key("inputs"));
+                }
             },
         ));
+    }
+    for (feed, values) in per_vertex.iter().chain(&per_instance) {
+        check_fits(feed, values)?;
     }
     let steps = [(wgpu::VertexStepMode::Vertex, per_vertex), (wgpu::VertexStepMode::Instance, per_instance)];
     Ok((
@@ -198,6 +197,22 @@ pub(super) fn buffers(feeds: &[Feed], request: &Request<'_>) -> Result<(Vec<Vert
             .collect(),
         instances,
     ))
+}
+
+/// An integer input takes only what it can hold as it is.
+fn check_fits(feed: &Feed, values: &[[f64; 4]]) -> Result<()> {
+    let (kind, range) = match feed.kind {
+        ScalarKind::Sint => ("i32", f64::from(i32::MIN)..=f64::from(i32::MAX)),
+        ScalarKind::Uint => ("u32", 0.0..=f64::from(u32::MAX)),
+        _ => return Ok(()),
+    };
+    let mut numbers = values.iter().flat_map(|value| &value[..feed.count]);
+    match numbers.find(|number| number.fract() != 0.0 || !range.contains(number)) {
+        Some(number) => Err(problem!("the shader reads `{}` as {kind}, which cannot hold {number}", feed.attribute)
+            .key("shader")
+            .help("give the attribute an integer format of that sign, and the draw no colour or transform that changes it")),
+        None => Ok(()),
+    }
 }
 
 fn interleave(step: wgpu::VertexStepMode, columns: &[(&Feed, Vec<[f64; 4]>)]) -> VertexBuffer {

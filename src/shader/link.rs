@@ -7,8 +7,8 @@ use naga::ShaderStage;
 use super::compile::{self, Language};
 use super::conditions::Defines;
 use super::{bindings, imports, inputs};
-use crate::input::expression;
 use crate::input::node::{Node, Value};
+use crate::input::{expression, spelling};
 use crate::problem::{Problem, Result, problem, require};
 use crate::resolve::Context;
 use crate::resolve::draw::Common;
@@ -94,14 +94,13 @@ fn modules(file: &str, request: &Request<'_>) -> Result<(Arc<Module>, Arc<Module
     let mut defines = Defines::new();
     for entry in request.keys.defines.iter().flat_map(|_| request.node.table("defines")).flatten() {
         let value = params.substitute(&entry.node)?;
-        let computed = value.text().and_then(|_| expression::number(value, params).ok());
         let is_glsl = Language::of(&fragment)? == Language::Glsl;
-        match (&value.value, computed) {
-            (Value::Bool(false), _) => None,
-            (Value::Bool(true), _) if is_glsl => defines.insert(entry.key.clone(), "1".to_owned()),
-            (_, Some(number)) => defines.insert(entry.key.clone(), number.to_string()),
-            (_, None) => defines.insert(entry.key.clone(), value.to_string()),
+        let text = match value.value {
+            Value::Bool(false) => continue,
+            Value::Bool(true) if is_glsl => "1".to_owned(),
+            _ => spelling::for_shader(value, params),
         };
+        defines.insert(entry.key.clone(), text);
     }
     let compile_both = || {
         let mut varyings = Vec::new();

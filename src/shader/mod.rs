@@ -5,6 +5,7 @@ mod compile;
 mod conditions;
 mod glsl;
 mod imports;
+mod input_names;
 mod inputs;
 mod link;
 mod text;

@@ -6,6 +6,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::{CONFIG_FILE, Suite};
+use crate::disk::FileKind;
+use crate::input::node::Node;
+use crate::input::source::Source;
 use crate::paths;
 use crate::problem::{Problem, Result, problem};
 
@@ -21,17 +24,30 @@ pub(crate) struct Found {
     pub suites: Vec<(Suite, Vec<CaseFile>)>,
     /// What stood in the way of finding more.
     pub problems: Vec<Problem>,
+    /// What was passed over, though it looks meant for a run.
+    pub warnings: Vec<String>,
+    /// The roots of suites that were asked for and could not be searched, or gave no case.
+    pub idle_roots: Vec<PathBuf>,
 }
 
 /// With no path, the suite around the working folder is meant.
 pub(crate) fn discover(given: &[PathBuf]) -> Found {
     let mut search = Search::default();
     let default = [Suite::root_of(&paths::absolute(Path::new(".")))];
+    let mut idle_roots = Vec::new();
     for path in if given.is_empty() { &default[..] } else { given } {
-        if let Err(problem) = search.add(&paths::absolute(path)) {
-            search.problems.push(problem);
+        let path = paths::absolute(path);
+        let before = search.files;
+        let added = search.add(&path);
+        if search.files == before {
+            idle_roots.push(root_around(&path));
+            if added.is_ok() && given.len() > 1 {
+                search.warnings.push(format!("no case was found in {}", paths::shown(&path)));
+            }
         }
+        search.problems.extend(added.err());
     }
+    idle_roots.extend(search.suites.iter().filter(|(_, suite)| suite.is_none()).map(|(root, _)| root.clone()));
     let mut problems = search.problems;
     let mut suites: Vec<_> = search.suites.into_values().flatten().collect();
     for (_, cases) in &mut suites {
@@ -40,7 +56,12 @@ pub(crate) fn discover(given: &[PathBuf]) -> Found {
         drop_clashes(cases, &mut problems);
     }
     suites.retain(|(_, cases)| !cases.is_empty());
-    Found { suites, problems }
+    Found { suites, problems, warnings: search.warnings, idle_roots }
+}
+
+/// The root of the suite that a path is in, or would be in if it existed.
+pub(crate) fn root_around(path: &Path) -> PathBuf {
+    Suite::root_of(path.ancestors().find(|folder| folder.is_dir()).unwrap_or(path))
 }
 
 /// Exactly one case, by its file or by its name in the suite around the working folder.
@@ -81,6 +102,9 @@ struct Search {
     suites: BTreeMap<PathBuf, Option<(Suite, Vec<CaseFile>)>>,
     roots: HashMap<PathBuf, PathBuf>,
     problems: Vec<Problem>,
+    warnings: Vec<String>,
+    /// How many case files have been met.
+    files: usize,
 }
 
 impl Search {
@@ -113,6 +137,23 @@ impl Search {
         }
         if let Some((suite, cases)) = self.suite_of(path.parent().unwrap_or(&path)) {
             cases.push(CaseFile { name: suite.case_name(&path), path });
+            self.files += 1;
+        }
+        Ok(())
+    }
+
+    /// An editor on Windows adds `.txt` to a name and then hides it. Any other ending may be meant.
+    fn note_near_miss(&mut self, path: &Path) -> Result<()> {
+        let meant = path.with_extension("");
+        if !paths::has_extension(&meant, "toml") {
+            return Ok(());
+        }
+        let message = format!("{} is not read, since its name does not end in .toml", paths::shown(path));
+        match (paths::has_extension(path, "txt"), meant.exists()) {
+            (true, false) => return Err(Problem::new(message).help(format!("rename it to {}", paths::shown(&meant)))),
+            // A backup, or what a merge left.
+            (false, true) => {}
+            _ => self.warnings.push(message),
         }
         Ok(())
     }
@@ -140,8 +181,10 @@ impl Search {
             let entry = entry.map_err(failed)?;
             let (path, name, kind) = (entry.path(), entry.file_name(), entry.file_type().map_err(failed)?);
             let is_case = paths::has_extension(&path, "toml") && name != CONFIG_FILE && name != "Cargo.toml";
-            let added = if name.as_encoded_bytes().starts_with(b".") || generated.contains(&path) {
+            let added = if name.as_encoded_bytes().starts_with(b".") {
                 Ok(())
+            } else if generated.contains(&path) {
+                check_holds_no_case(&path)
             } else if kind.is_dir() || (kind.is_symlink() && path.is_dir()) {
                 self.add_folder(&path, above)
             } else if is_case {
@@ -149,12 +192,32 @@ impl Search {
             } else if kind.is_symlink() {
                 path.metadata().map(drop).map_err(|error| Problem::io("follow the link", &path, &error))
             } else {
-                Ok(())
+                self.note_near_miss(&path)
             };
             self.problems.extend(added.err());
         }
         above.pop();
         folder.read_dir().map(drop).map_err(failed)
+    }
+}
+
+/// The golden and reports folders are not searched, so a case in one would never run.
+fn check_holds_no_case(folder: &Path) -> Result<()> {
+    let is_case = |path: &PathBuf| {
+        let has_case_keys =
+            |root: Node| ["size", "image", "renderer", "expect"].iter().any(|key| root.get(key).is_some());
+        // A starter lies beside its ticket until someone moves it into the suite.
+        paths::has_extension(path, "toml")
+            && !FileKind::Sidecar.recognises(path)
+            && !path.with_file_name("report.md").exists()
+            && Source::read(path).and_then(|source| Node::parse(&source)).is_ok_and(has_case_keys)
+    };
+    match walkdir::WalkDir::new(folder).into_iter().flatten().map(walkdir::DirEntry::into_path).find(is_case) {
+        Some(case) => {
+            Err(problem!("{} is in a folder that rendercheck writes to, where no case is run", paths::shown(&case))
+                .help("move it, or choose other `folders` in rendercheck.toml"))
+        }
+        None => Ok(()),
     }
 }
 

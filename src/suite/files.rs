@@ -89,6 +89,11 @@ impl Files {
         })
     }
 
+    /// From its header, without decoding it.
+    pub(crate) fn image_size(&self, path: &Path) -> Result<Size> {
+        self.once(format!("size {}", path.display()), || decode::size(&self.bytes(path)?, path))
+    }
+
     pub(crate) fn image(&self, path: &Path, raw: Option<&RawLayout>, size: Option<Size>) -> Result<Arc<Frame>> {
         let bytes = self.bytes(path)?;
         if let Some(raw) = raw {

@@ -42,6 +42,15 @@ impl Suite {
         suite.map_err(|problem| source.locate(node.blame(problem)))
     }
 
+    /// Where the suite's reports are, as far as a configuration that may be broken tells.
+    pub(crate) fn reports_of(root: &Path) -> PathBuf {
+        let text = Source::read(&root.join(CONFIG_FILE)).map(|source| source.text).unwrap_or_default();
+        let (table, _) = toml::de::DeTable::parse_recoverable(&text);
+        let folders = table.get_ref().get("folders");
+        let written = folders.and_then(|folders| folders.get_ref().get("reports")?.get_ref().as_str());
+        resolve(root, written.unwrap_or("reports"))
+    }
+
     pub(crate) fn with_config(root: &Path, config: Config) -> Result<Self> {
         let folder = |given: &Option<String>, default: &str| resolve(root, given.as_deref().unwrap_or(default));
         let cases = folder(&config.folders.cases, "cases");

@@ -14,6 +14,9 @@ use crate::problem::{Result, problem, require};
 use crate::runner::protocol::Options;
 use crate::runner::stage::Stage;
 
+/// A last step shorter than this share of the others is the rounding error of a range that they divide.
+const STEP_NOISE: f64 = 1e-6;
+
 /// A list of values, or a range.
 #[derive(Deserialize, JsonSchema)]
 #[schemars(untagged)]
@@ -27,7 +30,7 @@ pub(crate) enum AxisKeys {
 pub(crate) struct RangeKeys {
     from: f64,
     to: f64,
-    /// Tries `from + i × step`.
+    /// Tries `from + i × step`, and then `to`.
     step: Option<f64>,
     /// Tries this many random values, one in each equal part of the range.
     samples: Option<u64>,
@@ -50,13 +53,36 @@ pub(crate) struct Strategy {
 enum Values {
     Listed(Vec<String>),
     Numbers(Vec<f64>),
-    Grid { from: f64, step: f64, count: u64 },
-    Random { from: f64, to: f64, count: u64, seed: u64 },
+    /// The last value is `to`, however short its step.
+    Grid {
+        from: f64,
+        to: f64,
+        step: f64,
+        count: u64,
+    },
+    Random {
+        from: f64,
+        to: f64,
+        count: u64,
+        seed: u64,
+    },
+}
+
+impl Values {
+    fn has_fractions(&self) -> bool {
+        match self {
+            Self::Listed(_) => false,
+            Self::Grid { from, to, step, .. } => [from, to, step].iter().any(|number| number.fract() != 0.0),
+            Self::Numbers(_) | Self::Random { .. } => true,
+        }
+    }
 }
 
 pub(super) struct Axis {
     pub name: String,
     values: Values,
+    /// The range is of floats and the parameter is not written as one, so a whole value must say so itself.
+    marks_floats: bool,
 }
 
 impl Axis {
@@ -68,17 +94,25 @@ impl Axis {
         }
     }
 
-    /// As `--set` takes it, to the last bit.
-    pub(super) fn value(&self, index: u64) -> String {
+    /// To the last bit.
+    fn value(&self, index: u64) -> String {
         let number = match self.values {
             Values::Listed(ref values) => return values[index as usize].clone(),
             Values::Numbers(ref values) => values[index as usize],
+            Values::Grid { to, count, .. } if index + 1 == count => to,
             Values::Grid { from, step, .. } => from + index as f64 * step,
             Values::Random { from, to, count, seed } => {
                 from + (to - from) * (index as f64 + unit_hash([seed, count, index])) / count as f64
             }
         };
         (number + 0.0).to_string()
+    }
+
+    fn setting(&self, mut value: String) -> Setting {
+        if self.marks_floats && !value.contains('.') {
+            value += ".0";
+        }
+        Setting { name: self.name.clone(), value }
     }
 
     /// Without the noise in the last digits.
@@ -122,19 +156,18 @@ impl Sweep {
             let asked = stage.options.sweeps.iter().rfind(|sweep| sweep.name == name);
             let node = asked.map_or_else(|| Ok(case.root.table("sweep")?[place].node.clone()), from_command_line)?;
             let moment = Moment { bug, ..case.last_moment() };
-            let values =
-                read(&node, &case.params(&case.moment(0)), stage.options.strategy, place as u64, &mut |from, to| {
-                    search::critical_values(stage, &moment, name, from, to, &mut sweep.warnings)
-                });
+            let params = case.params(&case.moment(0));
+            let values = read(&node, &params, stage.options.strategy, place as u64, &mut |from, to| {
+                search::critical_values(stage, &moment, name, from, to, &mut sweep.warnings)
+            });
             if !is_read(case, name) {
                 sweep.warnings.push(format!(
                     "neither the case nor a renderer's command uses `{name}`, so its sweep changes nothing"
                 ));
             }
-            sweep.axes.push(Axis {
-                name: name.to_owned(),
-                values: values.map_err(|problem| node.blame(problem).context(format!("the sweep of `{name}`")))?,
-            });
+            let values = values.map_err(|problem| node.blame(problem).context(format!("the sweep of `{name}`")))?;
+            let is_float = matches!(params.lookup(name)?.value, Value::Float(_));
+            sweep.axes.push(Axis { name: name.to_owned(), marks_floats: values.has_fractions() && !is_float, values });
         }
         if sweep.axes.is_empty() {
             return Ok(None);
@@ -164,13 +197,11 @@ impl Sweep {
     }
 
     pub(crate) fn point(&self, point: u64) -> Vec<Setting> {
-        self.places(point).map(|(axis, place)| Setting { name: axis.name.clone(), value: axis.value(place) }).collect()
+        self.places(point).map(|(axis, place)| axis.setting(axis.value(place))).collect()
     }
 
     pub(crate) fn tidy_point(&self, point: u64) -> Vec<Setting> {
-        self.places(point)
-            .map(|(axis, place)| Setting { name: axis.name.clone(), value: axis.tidy_value(place) })
-            .collect()
+        self.places(point).map(|(axis, place)| axis.setting(axis.tidy_value(place))).collect()
     }
 }
 
@@ -183,18 +214,21 @@ fn is_read(case: &Case, name: &str) -> bool {
         }
     }
     let is_in = |text: &str| text.split(|c| !in_identifier(c)).any(|word| word == name);
+    let placeholders = [format!("{{{name}}}"), format!("{{{name}:")];
     let renderers = case.suite().config.renderer.values();
     let mut arguments = renderers.flat_map(|renderer| renderer.command.iter().chain(renderer.env.values()));
     let mut parts = case.root.entries().iter().filter(|entry| !matches!(&*entry.key, "description" | "sweep"));
     parts.any(|entry| mentions(&entry.node, &is_in))
-        || arguments.any(|argument| argument.0.contains(&format!("{{{name}}}")))
+        || arguments.any(|argument| placeholders.iter().any(|placeholder| argument.0.contains(placeholder)))
 }
 
 /// `from..to:step`, `from..to`, or `a,b,c`.
 fn from_command_line(sweep: &Setting) -> Result<Node> {
     let parse = |text: &str| Setting { name: String::new(), value: text.to_owned() }.node();
     let Some((from, rest)) = sweep.value.split_once("..") else {
-        return Ok(Node::unplaced(Value::List(sweep.value.split(',').map(parse).collect())));
+        // Each stays as it was typed until the parameter's type is known.
+        let typed = |text: &str| Node::unplaced(Value::Text(text.trim().to_owned()));
+        return Ok(Node::unplaced(Value::List(sweep.value.split(',').map(typed).collect())));
     };
     let (to, step) = rest.trim_start_matches('=').split_once(':').map_or((rest, None), |(to, step)| (to, Some(step)));
     let parts = [("from", Some(from)), ("to", Some(to)), ("step", step)]
@@ -234,9 +268,9 @@ fn read(
         (Some(step), None, false) => {
             require!(step != 0.0, "step", "`step` is 0, so the sweep would never end");
             require!((to - from) / step >= 0.0, "step", "a `step` of {step} leads away from {to}");
-            let count = ((to - from) / step * (1.0 + 1e-12) + 1e-9).floor() + 1.0;
+            let count = ((to - from) / step - STEP_NOISE).ceil() + 1.0;
             limits::check("sweep points", count as u64, limits::SWEEP_POINTS)?;
-            Ok(Values::Grid { from, step, count: count as u64 })
+            Ok(Values::Grid { from, to, step, count: count as u64 })
         }
         (None, Some(count), false) => {
             require!(count > 0, "samples", "`samples` must be at least 1");

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::gl_flat;
 use crate::scene::{Draw, Scene};
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -25,14 +26,16 @@ pub(super) struct Call<'a> {
 }
 
 impl Mesh {
-    pub(super) fn add<'a>(&mut self, scene: &'a Scene) -> Vec<Call<'a>> {
+    pub(super) fn add<'a>(&mut self, scene: &'a Scene, is_gl: bool) -> Vec<Call<'a>> {
         let mut calls: Vec<Call<'a>> = Vec::new();
         for draw in scene.draws.iter().filter(|draw| !draw.indices.is_empty() && draw.state.scissor.area() > 0) {
             let start = self.indices.len() as u32;
-            // A user's shader brings its own vertex buffers.
-            let base = if draw.program.is_some() { 0 } else { self.vertices.len() as u32 };
-            self.indices.extend(draw.indices.iter().map(|index| index + base));
-            if draw.program.is_none() {
+            if draw.program.is_some() {
+                // A user's shader brings its own vertex buffers.
+                self.indices.extend(if is_gl { gl_flat::indices(draw) } else { draw.indices.clone() });
+            } else {
+                let base = self.vertices.len() as u32;
+                self.indices.extend(draw.indices.iter().map(|index| index + base));
                 let vertices = draw.vertices.iter();
                 self.vertices.extend(vertices.map(|vertex| ClipVertex {
                     clip: draw.clip(vertex).0.into(),

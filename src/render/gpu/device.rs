@@ -122,7 +122,7 @@ impl Gpu {
     fn draw(&mut self, jobs: &[Job<'_>]) -> Result<Flight> {
         let _scope = timing::scope("draw");
         let (mut mesh, mut slots) = (Mesh::default(), Vec::<Slot>::new());
-        let calls: Vec<_> = jobs.iter().map(|job| mesh.add(job.scene)).collect();
+        let calls: Vec<_> = jobs.iter().map(|job| mesh.add(job.scene, self.resources.is_gl)).collect();
         for (job, calls) in jobs.iter().zip(&calls) {
             self.admit(*job)?;
             self.resources.ledger.note_draw_calls(job.case, calls.len());

@@ -2,7 +2,9 @@
 
 mod calls;
 mod device;
+mod gl_flat;
 mod gl_layout;
+mod gl_viewport;
 mod ledger;
 mod open;
 mod pass;

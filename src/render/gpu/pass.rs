@@ -7,10 +7,12 @@ use wgpu::{BindingResource, BufferUsages, LoadOp, Operations, StoreOp};
 
 use super::calls::Call;
 use super::gl_layout;
+use super::gl_viewport::WholeViewport;
 use super::pipelines::Pipelines;
 use super::resources::{Buffer, Image, Resources, Shape, texture_format};
 use crate::render::Job;
 use crate::scene::program::{Binding, Resource};
+use crate::scene::state::State;
 use crate::scene::{Content, Surface, Texels, TextureId};
 
 /// Records a batch, and keeps what it made alive until the batch has been submitted.
@@ -111,14 +113,18 @@ impl<'a> Recorder<'a> {
         let mut pass = self.encoder.begin_render_pass(&descriptor).forget_lifetime();
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
         for Call { draw, indices } in calls {
-            let pipeline = self.pipelines.get(
-                &self.resources.device,
-                draw,
-                target.shape,
-                target.depth.as_ref().map(|_| depth_format),
-            );
+            let State { mut scissor, mut viewport, .. } = draw.state;
+            let whole = if self.resources.is_gl { WholeViewport::around(viewport) } else { None };
+            if let Some(whole) = whole {
+                scissor = scissor.intersection(whole.pixels(target.shape.size));
+                viewport = whole.viewport;
+            }
+            if scissor.area() == 0 {
+                continue;
+            }
+            let depth_format = target.depth.as_ref().map(|_| depth_format);
+            let pipeline = self.pipelines.get(self.resources, draw, target.shape, depth_format, whole);
             pass.set_pipeline(&pipeline);
-            let (scissor, viewport) = (draw.state.scissor, draw.state.viewport);
             pass.set_scissor_rect(scissor.x, scissor.y, scissor.width, scissor.height);
             pass.set_viewport(viewport.x, viewport.y, viewport.width, viewport.height, 0.0, 1.0);
             if draw.state.blend.color.uses_constant() || draw.state.blend.alpha.uses_constant() {
@@ -132,8 +138,7 @@ impl<'a> Recorder<'a> {
                         self.buffer(&buffer.bytes, BufferUsages::VERTEX, job, "shader vertices").slice(..),
                     );
                 }
-                let is_gl = self.resources.device.adapter_info().backend == wgpu::Backend::Gl;
-                let repacked = is_gl.then(|| gl_layout::bindings(program));
+                let repacked = self.resources.is_gl.then(|| gl_layout::bindings(program));
                 self.bind(&mut pass, &pipeline, repacked.as_ref().unwrap_or(&program.bindings), job, targets);
             } else {
                 pass.set_vertex_buffer(0, self.vertices.slice(..));
@@ -148,6 +153,8 @@ impl<'a> Recorder<'a> {
             }
             pass.draw_indexed(indices.clone(), 0, 0..draw.program.as_ref().map_or(1, |program| program.instances));
         }
+        // OpenGL resolves only what the last scissor lets through, and the rest would be an earlier scene's.
+        pass.set_scissor_rect(0, 0, target.shape.size.width, target.shape.size.height);
     }
 
     fn buffer(&mut self, bytes: &[u8], usage: BufferUsages, job: Job<'_>, label: &str) -> Buffer {

@@ -3,8 +3,12 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
+use glam::Vec4;
+
 use super::calls::ClipVertex;
-use super::resources::Shape;
+use super::gl_flat;
+use super::gl_viewport::{self, WholeViewport};
+use super::resources::{Resources, Shape};
 use crate::scene::program::{Program, Stage};
 use crate::scene::state::{Depth, Stencil};
 use crate::scene::{Draw, Primitive};
@@ -35,6 +39,8 @@ struct Key {
     cull: Option<wgpu::Face>,
     depth: Option<Depth>,
     stencil: Option<Stencil>,
+    /// The bits of [`WholeViewport::correction`].
+    correction: Option<[u32; 8]>,
 }
 
 #[derive(Default)]
@@ -53,15 +59,22 @@ fn signature(program: &Program) -> String {
     format!("{stages:?}{layouts:?}")
 }
 
+fn built_in(sampling: &str) -> naga::Module {
+    let text = include_str!("built_in.wgsl").replace("center", sampling);
+    naga::front::wgsl::parse_str(&text).expect("the built-in shader is valid")
+}
+
 impl Pipelines {
     pub(super) fn get(
         &mut self,
-        device: &wgpu::Device,
+        resources: &Resources,
         draw: &Draw,
         color: Shape,
         depth_format: Option<wgpu::TextureFormat>,
+        whole_viewport: Option<WholeViewport>,
     ) -> wgpu::RenderPipeline {
         let state = &draw.state;
+        let correction = whole_viewport.map(|whole| whole.correction());
         let key = Key {
             shading: match &draw.program {
                 Some(program) => Shading::Own(signature(program)),
@@ -76,6 +89,7 @@ impl Pipelines {
             cull: state.cull,
             depth: state.depth,
             stencil: state.stencil.map(|stencil| Stencil { reference: 0, ..stencil }),
+            correction: correction.map(|vectors| bytemuck::cast(vectors.map(|vector| vector.to_array()))),
         };
         if let Some(pipeline) = self.pipelines.get(&key) {
             return pipeline.clone();
@@ -84,34 +98,50 @@ impl Pipelines {
         if self.pipelines.len() >= MOST_KEPT {
             *self = Self::default();
         }
-        let pipeline = self.create(device, &key, draw);
+        let pipeline = self.create(resources, &key, draw, correction);
         self.pipelines.insert(key, pipeline.clone());
         pipeline
     }
 
     fn module(
         &mut self,
-        device: &wgpu::Device,
-        digest: &str,
-        label: &str,
-        source: impl FnOnce() -> wgpu::ShaderSource<'static>,
+        resources: &Resources,
+        (digest, label): (&str, &str),
+        corrected: Option<(&str, [Vec4; 2])>,
+        source: impl FnOnce() -> naga::Module,
     ) -> wgpu::ShaderModule {
-        let create =
-            || device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source: source() });
-        self.modules.entry(digest.to_owned()).or_insert_with(create).clone()
+        let create = || {
+            let mut ir = source();
+            if resources.is_gl {
+                gl_flat::drop_first_sampling(&mut ir);
+            }
+            if let Some((entry, correction)) = corrected {
+                gl_viewport::correct(&mut ir, entry, correction);
+            }
+            let source = wgpu::ShaderSource::Naga(Cow::Owned(ir));
+            resources.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
+        };
+        self.modules.entry(format!("{digest}{corrected:?}")).or_insert_with(create).clone()
     }
 
-    fn create(&mut self, device: &wgpu::Device, key: &Key, draw: &Draw) -> wgpu::RenderPipeline {
+    fn create(
+        &mut self,
+        resources: &Resources,
+        key: &Key,
+        draw: &Draw,
+        correction: Option<[Vec4; 2]>,
+    ) -> wgpu::RenderPipeline {
         let built_in_attributes = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x2];
         let layout = |array_stride, step_mode, attributes| {
             Some(wgpu::VertexBufferLayout { array_stride, step_mode, attributes })
         };
         let ([vertex, fragment], buffers): ([Entry<'_>; 2], Vec<_>) = match &draw.program {
             Some(program) => {
-                let stages = [&program.vertex, &program.fragment].map(|Stage { module, entry, constants }| {
-                    let compiled = self.module(device, &module.digest, &module.file, || {
-                        wgpu::ShaderSource::Naga(Cow::Owned(module.ir.clone()))
-                    });
+                let stages = [(&program.vertex, correction), (&program.fragment, None)].map(|(stage, correction)| {
+                    let Stage { module, entry, constants } = stage;
+                    let corrected = correction.map(|correction| (entry.as_str(), correction));
+                    let compiled =
+                        self.module(resources, (&module.digest, &module.file), corrected, || module.ir.clone());
                     (compiled, entry.as_str(), constants.iter().map(|(name, value)| (name.as_str(), *value)).collect())
                 });
                 (
@@ -125,9 +155,8 @@ impl Pipelines {
             }
             None => {
                 let sampling = if draw.state.centroid { "centroid" } else { "center" };
-                let source =
-                    || wgpu::ShaderSource::Wgsl(include_str!("built_in.wgsl").replace("center", sampling).into());
-                let module = self.module(device, sampling, "built-in", source);
+                let corrected = correction.map(|correction| ("place", correction));
+                let module = self.module(resources, (sampling, "built-in"), corrected, || built_in(sampling));
                 let stages = ["place", if draw.texture.is_some() { "textured" } else { "plain" }]
                     .map(|entry| (module.clone(), entry, Vec::new()));
                 (
@@ -149,7 +178,7 @@ impl Pipelines {
             Primitive::Lines => wgpu::PrimitiveTopology::LineList,
             Primitive::Triangles => wgpu::PrimitiveTopology::TriangleList,
         };
-        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        resources.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: draw.program.as_ref().map(|program| program.fragment.module.file.as_str()),
             layout: None,
             vertex: wgpu::VertexState {

@@ -35,6 +35,8 @@ pub(super) fn texture_format(format: Format) -> TextureFormat {
 pub(super) struct Resources {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    /// wgpu departs from WebGPU on OpenGL, in ways that the `gl_` modules make up for.
+    pub is_gl: bool,
     pub ledger: Ledger,
     attachments: HashMap<Shape, Image>,
     buffers: HashMap<&'static str, Buffer>,
@@ -44,6 +46,7 @@ pub(super) struct Resources {
 impl Resources {
     pub(super) fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
         Self {
+            is_gl: device.adapter_info().backend == wgpu::Backend::Gl,
             device,
             queue,
             ledger: Ledger::default(),

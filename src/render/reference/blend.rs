@@ -28,8 +28,11 @@ pub(super) fn store(range: Range, format: Format, play: Option<f32>) -> Stored {
     [(low - play).floor(), (high + play).ceil()].map(|levels| levels.to_array().map(|level| level as u8))
 }
 
-fn equation(part: BlendComponent, source: Vec4, behind: Vec4, constant: Vec4) -> Vec4 {
-    let factor = |factor| match factor {
+/// Rounding both products of a blend may cost this many levels, besides the rounding of their sum.
+const PRODUCT_PLAY: f32 = 0.25;
+
+fn factor(factor: Factor, source: Vec4, behind: Vec4, constant: Vec4) -> Vec4 {
+    match factor {
         Factor::Zero => Vec4::ZERO,
         Factor::Src => source,
         Factor::OneMinusSrc => 1.0 - source,
@@ -43,8 +46,21 @@ fn equation(part: BlendComponent, source: Vec4, behind: Vec4, constant: Vec4) ->
         Factor::Constant => constant,
         Factor::OneMinusConstant => 1.0 - constant,
         _ => Vec4::ONE,
-    };
-    let (source, behind) = (source * factor(part.src_factor), behind * factor(part.dst_factor));
+    }
+}
+
+/// 1 in each channel where a product has to be rounded. A whole level times 0 or 1 is a whole level.
+fn rounded_channels(part: BlendComponent, source: Vec4, behind: Vec4, constant: Vec4) -> Vec4 {
+    let is_trivial = |value: Vec4| value.cmpeq(Vec4::ZERO) | value.cmpeq(Vec4::ONE);
+    let [for_source, for_behind] =
+        [part.src_factor, part.dst_factor].map(|name| factor(name, source, behind, constant));
+    Vec4::select(is_trivial(for_source) & is_trivial(for_behind), Vec4::ZERO, Vec4::ONE)
+}
+
+fn equation(part: BlendComponent, source: Vec4, behind: Vec4, constant: Vec4) -> Vec4 {
+    let [for_source, for_behind] =
+        [part.src_factor, part.dst_factor].map(|name| factor(name, source, behind, constant));
+    let (source, behind) = (source * for_source, behind * for_behind);
     match part.operation {
         Operation::Add => source + behind,
         Operation::Subtract => source - behind,
@@ -74,8 +90,16 @@ pub(super) fn blend(source: Range, behind: Stored, state: &State, format: Format
             |range: Range| [range.low, range.high, range.low.with_w(range.high.w), range.high.with_w(range.low.w)];
         let (sources, behinds) =
             (corners(load(store(source, format, Some(0.0)), format)), corners(load(behind, format)));
-        let results = sources.iter().flat_map(|&source| behinds.map(|behind| blended(source, behind)));
-        store(results.fold(blended(sources[0], behinds[0]), Range::hull), format, Some(0.25))
+        let with_play = |source: Vec4, behind: Vec4| {
+            let [color, alpha] = [state.blend.color, state.blend.alpha]
+                .map(|part| rounded_channels(part, source, behind, state.blend_constant));
+            let rounded = if format.is_srgb() { Vec4::ZERO } else { color.with_w(alpha.w) };
+            blended(source, behind).widened(rounded * PRODUCT_PLAY / 255.0)
+        };
+        let results = sources.iter().flat_map(|&source| behinds.map(|behind| with_play(source, behind)));
+        // Through the sRGB curve no sum is exact.
+        let play = if format.is_srgb() { PRODUCT_PLAY } else { 0.0 };
+        store(results.fold(with_play(sources[0], behinds[0]), Range::hull), format, Some(play))
     };
     let written = BVec4A::from_array(state.color_write);
     [0, 1].map(|end| std::array::from_fn(|c| if written.test(c) { result[end][c] } else { behind[end][c] }))

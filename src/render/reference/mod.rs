@@ -4,6 +4,7 @@
 //! a [`Driver`] widens them to what a conforming implementation may produce.
 
 mod blend;
+mod depth;
 mod driver;
 pub(crate) mod history;
 mod raster;

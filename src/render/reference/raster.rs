@@ -1,17 +1,21 @@
 //! Walks a scene's triangles, pixel by pixel.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use glam::{DVec2, I64Vec2, Vec4, Vec4Swizzles};
 
 use super::blend;
+use super::depth::{FragmentDepth, Freedom, PlaneId};
 use super::driver::{Driver, Latitude, Range};
 use super::history::{Tap, Touch};
 use super::sample::{Footprint, Sampled};
 use super::setup::{STEPS, Setup, Triangle};
-use super::target::{self, Distance, Fate, Target};
+use super::target::{Fate, Target};
 use crate::frame::Frame;
 use crate::geometry::{Pixel, Rect, Size};
 use crate::problem::{Result, problem};
 use crate::render::adapter::AdapterChoice;
+use crate::scene::state::Viewport;
 use crate::scene::{Content, Draw, Primitive, Scene, TextureId};
 use crate::timing;
 
@@ -86,6 +90,8 @@ struct Brush<'a> {
     draw: &'a Draw,
     texture: Option<&'a Sampled<'a>>,
     triangle: &'a Triangle,
+    /// Only where a driver has freedom in a depth test.
+    plane: Option<PlaneId>,
 }
 
 impl Raster<'_> {
@@ -111,9 +117,10 @@ impl Raster<'_> {
             };
             let target = draw.target.map_or(&mut frame, |id| targets[id.0].get_or_insert_with(|| fresh(id)));
             for (primitive, indices) in draw.primitives().enumerate() {
+                let plane = (!exact && draw.state.depth.is_some()).then(|| plane_id(draw, indices));
                 for triangle in &(Setup { draw, driver }).triangles(indices) {
                     self.fill(
-                        &Brush { scene, driver, draw, texture: texture.as_ref(), triangle },
+                        &Brush { scene, driver, draw, texture: texture.as_ref(), triangle, plane },
                         target,
                         (number, primitive),
                     );
@@ -142,6 +149,16 @@ impl Raster<'_> {
             None => area.pixels().for_each(paint),
         }
     }
+}
+
+fn plane_id(draw: &Draw, indices: &[u32]) -> PlaneId {
+    let Viewport { x, y, width, height } = draw.state.viewport;
+    let corners = indices.iter().map(|&index| draw.clip(&draw.vertices[index as usize]).0);
+    let mut hasher = DefaultHasher::new();
+    for numbers in corners.chain([Vec4::new(x, y, width, height)]) {
+        numbers.to_array().map(f32::to_bits).hash(&mut hasher);
+    }
+    PlaneId(hasher.finish())
 }
 
 fn center(pixel: Pixel) -> DVec2 {
@@ -181,7 +198,7 @@ impl Brush<'_> {
         let (sure, mut fate) = (triangle.is_sure_of(center(pixel)), Fate::Missed);
         for (sample, at) in covered {
             fate = if state.needs_depth_buffer() {
-                target.test(sample, self.distance(at, stray), state, sure)
+                target.test(sample, &self.depth(at, stray), state, sure)
             } else {
                 Fate::Drawn
             };
@@ -195,18 +212,16 @@ impl Brush<'_> {
         fate
     }
 
-    fn distance(&self, at: DVec2, stray: f64) -> Distance {
-        let (plane, format) = (&self.triangle.plane, self.scene.depth_format);
-        let (depth, slope) = (plane.at(at)[1].w, plane.across[1].w.abs().max(plane.down[1].w.abs()));
-        let bias = self.draw.state.depth.map_or(0.0, |test| target::bias(test, depth, slope, format));
-        // A level, unbiased surface has the same depth on every driver.
-        let settled = self.driver.is_exact() || (slope == 0.0 && bias == 0.0);
-        let play = if settled {
-            0.0
-        } else {
-            2.0 * slope * stray + bias.abs() + target::depth_step(depth, format) + depth * 4e-7
-        };
-        Distance { depth: target::quantized(depth + bias, format), play: play as f32 }
+    fn depth(&self, at: DVec2, stray: f64) -> FragmentDepth {
+        let plane = &self.triangle.plane;
+        FragmentDepth {
+            depth: plane.at(at)[1].w,
+            slope: plane.across[1].w.abs().max(plane.down[1].w.abs()),
+            deepest: self.triangle.deepest(),
+            bias: self.draw.state.depth.map(|test| test.bias).unwrap_or_default(),
+            format: self.scene.depth_format,
+            freedom: self.plane.map(|plane| Freedom { plane, stray }),
+        }
     }
 
     fn footprint(&self, at: DVec2, stray: f64) -> Footprint {

@@ -75,6 +75,11 @@ impl Triangle {
         self.edges().map(distance).into_iter().fold(f64::INFINITY, f64::min)
     }
 
+    /// The greatest depth of its corners.
+    pub(super) fn deepest(&self) -> f64 {
+        self.corners.map(|corner| self.plane.at(corner.as_dvec2() / STEPS)[1].w).into_iter().fold(0.0, f64::max)
+    }
+
     pub(super) fn bounds(&self, size: Size) -> Rect {
         let [a, b, c] = self.corners;
         let (min, max): (I64Vec2, I64Vec2) = (a.min(b).min(c) >> 8, (a.max(b).max(c) >> 8) + I64Vec2::ONE);

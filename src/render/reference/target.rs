@@ -2,12 +2,13 @@
 
 use glam::{I64Vec2, Vec4};
 use serde::{Deserialize, Serialize};
-use wgpu::{CompareFunction as Compare, StencilOperation as Operation, TextureFormat};
+use wgpu::StencilOperation as Operation;
 
 use super::blend::{self, Stored};
+use super::depth::{FragmentDepth, StoredDepth, holds};
 use super::driver::Range;
 use crate::frame::Frame;
-use crate::scene::state::{Depth, State};
+use crate::scene::state::State;
 use crate::scene::{Format, Scene, Surface};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,17 +24,10 @@ pub(crate) enum Fate {
     Undecided,
 }
 
-/// A depth, and how far a driver's may be from it.
-#[derive(Clone, Copy)]
-pub(super) struct Distance {
-    pub depth: f32,
-    pub play: f32,
-}
-
 pub(super) struct Target {
     pub surface: Surface,
     pub colors: Vec<Stored>,
-    depths: Vec<(Distance, u8)>,
+    depths: Vec<(StoredDepth, u8)>,
 }
 
 impl Target {
@@ -41,7 +35,7 @@ impl Target {
         let count = surface.size.area() * surface.samples as usize;
         let clear = blend::store(Range::exactly(surface.clear), surface.format, (!exact).then_some(0.0));
         let tested = scene.draws.iter().any(|draw| draw.state.needs_depth_buffer());
-        let far = Distance { depth: quantized(scene.depth_clear.into(), scene.depth_format), play: 0.0 };
+        let far = StoredDepth::cleared(scene.depth_clear, scene.depth_format);
         Self { surface, colors: vec![clear; count], depths: vec![(far, 0); if tested { count } else { 0 }] }
     }
 
@@ -54,31 +48,30 @@ impl Target {
     }
 
     /// Runs the stencil and depth tests on one sample, and updates both buffers.
-    pub(super) fn test(&mut self, sample: usize, new: Distance, state: &State, sure: bool) -> Fate {
+    pub(super) fn test(&mut self, sample: usize, new: &FragmentDepth, state: &State, sure: bool) -> Fate {
         let Some((old, stencil)) = self.depths.get_mut(sample) else { return Fate::Drawn };
-        let stencil_passes = state
-            .stencil
-            .is_none_or(|test| holds(test.face.compare, test.reference & test.read_mask, *stencil & test.read_mask));
-        let depth_passes = state.depth.is_none_or(|test| holds(test.compare, new.depth, old.depth));
+        let stencil_passes = state.stencil.is_none_or(|test| {
+            holds(test.face.compare, (test.reference & test.read_mask).cmp(&(*stencil & test.read_mask)))
+        });
+        let (may_pass, may_fail) = state.depth.map_or((true, false), |test| new.test(test.compare, *old));
         if let Some(test) = state.stencil {
-            let operation = [[test.face.fail_op; 2], [test.face.depth_fail_op, test.face.pass_op]]
-                [usize::from(stencil_passes)][usize::from(depth_passes)];
+            let operation = match (stencil_passes, may_pass) {
+                (false, _) => test.face.fail_op,
+                (true, false) => test.face.depth_fail_op,
+                (true, true) => test.face.pass_op,
+            };
             *stencil = (*stencil & !test.write_mask) | (operate(operation, *stencil, test.reference) & test.write_mask);
         }
-        let Some(test) = state.depth.filter(|_| stencil_passes) else {
-            return if stencil_passes { Fate::Drawn } else { Fate::StencilFailed };
-        };
-        let gap = (new.depth - old.depth).abs();
-        let undecided = gap < new.play + old.play && !matches!(test.compare, Compare::Always | Compare::Never);
-        if test.write && (depth_passes || undecided) {
-            let either = Distance { depth: (new.depth + old.depth) / 2.0, play: gap / 2.0 + new.play.max(old.play) };
-            *old = if undecided || !sure { either } else { new };
+        if !stencil_passes {
+            return Fate::StencilFailed;
         }
-        match (undecided, depth_passes) {
-            (true, _) => Fate::Undecided,
-            (_, true) => Fate::Drawn,
-            (_, false) => Fate::DepthFailed,
+        if !may_pass {
+            return Fate::DepthFailed;
         }
+        if state.depth.is_some_and(|test| test.write) {
+            *old = if may_fail || !sure { new.stored().hull(*old) } else { new.stored() };
+        }
+        if may_fail { Fate::Undecided } else { Fate::Drawn }
     }
 
     /// The lowest and the highest frame, with samples averaged.
@@ -101,42 +94,6 @@ impl Target {
         });
         let (low, high) = pixels.map(|[low, high]| (low, high)).unzip();
         [low, high].map(|pixels| Frame::new(self.surface.size, pixels))
-    }
-}
-
-/// The smallest difference that the format can hold at this depth.
-pub(super) fn depth_step(depth: f64, format: TextureFormat) -> f64 {
-    match format {
-        TextureFormat::Depth16Unorm => 1.0 / 65_535.0,
-        TextureFormat::Depth24Plus | TextureFormat::Depth24PlusStencil8 => 1.0 / 16_777_215.0,
-        _ => (depth.abs().max(1e-30).log2().floor() - 23.0).exp2(),
-    }
-}
-
-pub(super) fn quantized(depth: f64, format: TextureFormat) -> f32 {
-    let step = depth_step(depth, format);
-    ((depth.clamp(0.0, 1.0) / step).round() * step) as f32
-}
-
-pub(super) fn bias(test: Depth, depth: f64, slope: f64, format: TextureFormat) -> f64 {
-    let bias = f64::from(test.bias.constant) * depth_step(depth, format) + f64::from(test.bias.slope_scale) * slope;
-    match f64::from(test.bias.clamp) {
-        most if most > 0.0 => bias.min(most),
-        least if least < 0.0 => bias.max(least),
-        _ => bias,
-    }
-}
-
-fn holds<T: PartialOrd>(compare: Compare, new: T, old: T) -> bool {
-    match compare {
-        Compare::Never => false,
-        Compare::Less => new < old,
-        Compare::Equal => new == old,
-        Compare::LessEqual => new <= old,
-        Compare::Greater => new > old,
-        Compare::NotEqual => new != old,
-        Compare::GreaterEqual => new >= old,
-        Compare::Always => true,
     }
 }
 

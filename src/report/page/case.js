@@ -87,7 +87,7 @@ async function casePage(run, outcome, keys) {
   const viewer = data && evidence && new Viewer(pictures, [...evidence.panels], marks);
   const locate = (/** @type {Rect | null | undefined} */ rect) => viewer && rect && el("button", { onclick: () => viewer.show(rect) }, "show");
   const decision = el("span", { className: "decide" });
-  const refresh = () => decision.replaceChildren(el("output", { id: "decision" }, run.decisions.get(outcome.name)), decisionButtons(run, [outcome], refresh) ?? "");
+  const refresh = () => decision.replaceChildren(el("output", { id: "decision" }, run.decisions.get(outcome.name)), caseButtons(run, outcome, refresh) ?? "");
   refresh();
   const press = (/** @type {string} */ selector) => () => decision.querySelector(selector)?.dispatchEvent(new Event("click"));
   keys.set("a", press(".accept")).set("r", press(".reject"));
@@ -99,10 +99,11 @@ async function casePage(run, outcome, keys) {
     keys.set("c", () => viewer.change({ channel: CHANNELS[(CHANNELS.indexOf(viewer.state.channel) + 1) % CHANNELS.length] }));
   }
   return el("main", {},
-    el("div", { className: "heading" }, el("a", { href: "#" }, "‹ All cases"), el("h2", {}, outcome.name), badge(outcome.status), el("span", { className: "faint" }, `on ${outcome.adapter} ${evidence?.moment ?? ""}`), decision),
+    el("div", { className: "heading" }, el("a", { href: "#" }, "‹ All cases"), el("h2", {}, outcome.name), badge(outcome.status), el("span", { className: "faint" }, `on ${outcome.adapter} ${evidence?.moment ?? ""}`),
+      furtherFrames(outcome).length > 0 && el("b", {}, `${outcome.pending?.length} golden frames differ: see below`), decision),
     el("p", { id: "description" }, outcome.description), evidence && el("p", { className: "faint" }, evidence.verdict),
     evidence && !data && el("p", { className: "card bad" }, "This case's pictures are missing. Keep the whole reports folder together."),
     viewer?.element, viewer && data.stills.length > 0 && player(data.stills, viewer, keys),
-    ...verdictCards(outcome, locate), ...detailPanels(outcome, data, locate),
+    furtherFramesCard(outcome), ...verdictCards(outcome, locate), ...detailPanels(outcome, data, locate),
     el("footer", {}, "Keys: j k next and previous · Esc back · 1–5 mode · c channel · m marks · + − 0 zoom · arrows move the cursor · , . p step and play", run.review && " · a accept · r reject"));
 }

@@ -46,29 +46,3 @@ function timingTable(timings) {
     [path, String(count), ...[total, min, total / count, max].map((seconds) => (seconds * 1e3).toFixed(3))]);
   return table(["Scope", "Count", "Total ms", "Min", "Mean", "Max"], rows);
 }
-
-/** @param {Outcome} outcome @returns {boolean} */
-function isAcceptable(outcome) {
-  return Boolean(outcome.pending) && outcome.checks.every((check) => check.pass || check.kind === "golden");
-}
-
-/** @param {Run} run @param {Outcome[]} outcomes @param {() => void} done @returns {HTMLElement | null} */
-function decisionButtons(run, outcomes, done) {
-  const open = outcomes.filter((outcome) => isAcceptable(outcome) && run.decisions.get(outcome.name) !== "accepted");
-  if (!run.review || open.length === 0) return null;
-  const accept = async () => {
-    for (const { name, pending } of open) {
-      const body = JSON.stringify({ name, frames: pending?.map((change) => change.sidecar.pixels) });
-      const reply = await fetch("accept", { method: "POST", body }).catch(() => null);
-      run.decisions.set(name, reply?.ok ? "accepted" : `refused: ${reply ? await reply.text() : "the review server has stopped"}`);
-    }
-    done();
-  };
-  const reject = () => {
-    for (const { name } of open) run.decisions.set(name, "rejected");
-    done();
-  };
-  const count = open.length > 1 ? ` all ${open.length}` : "";
-  return el("span", { className: "decide" },
-    el("button", { className: "accept", onclick: accept }, `Accept${count}`), el("button", { className: "reject", onclick: reject }, `Reject${count}`));
-}

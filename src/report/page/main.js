@@ -24,6 +24,7 @@ async function route() {
   keys.set("j", step(1)).set("k", step(-1)).set("Escape", () => (location.hash = ""));
   // Until the new page is there, no key may act on the old one.
   activeKeys = new Map();
+  await loadDecisions(run);
   const page = outcome ? await casePage(run, outcome, keys) : overviewPage(run, keys);
   if (hash !== location.hash) return;
   activeKeys = keys;

@@ -6,10 +6,15 @@ const PAGE = 50;
 /** @type {{ text: string, hidden: Set<string>, shown: Outcome[] }} */
 const filter = { text: "", hidden: new Set(), shown: [] };
 
+/** How many rows each group shows, which outlasts a refresh. @type {Map<string, number>} */
+const listed = new Map();
+
 /** @param {Run} run @param {Outcome} outcome @returns {HTMLElement} */
 function caseRow(run, outcome) {
   const thumbnail = outcome.evidence && el("img", { loading: "lazy", alt: "", src: fileUrl(`${outcome.name}/diff.png`) });
-  return el("a", { className: "row", href: `#${encodeURIComponent(outcome.name)}` }, badge(outcome.status), thumbnail, el("b", {}, outcome.name),
+  // A group is accepted from here, so every frame that would become a golden is on show.
+  const frames = (run.review ? outcome.pending ?? [] : []).map(({ file, golden }) => el("img", { alt: golden, title: `${golden}.png`, src: fileUrl(file) }));
+  return el("a", { className: "row", href: `#${encodeURIComponent(outcome.name)}` }, badge(outcome.status), thumbnail, ...frames, el("b", {}, outcome.name),
     el("span", { className: "faint" }, outcome.reason ?? outcome.description), el("em", {}, run.decisions.get(outcome.name)));
 }
 
@@ -17,14 +22,17 @@ function caseRow(run, outcome) {
 function caseGroup(run, title, outcomes, refresh) {
   const rows = el("div");
   const more = el("button");
+  const buttons = el("span", { className: "decide" });
   more.onclick = () => {
-    rows.append(...outcomes.slice(rows.children.length, Math.max(PAGE, rows.children.length * 3)).map((outcome) => caseRow(run, outcome)));
+    rows.append(...outcomes.slice(rows.children.length, Math.max(listed.get(title) ?? PAGE, PAGE, rows.children.length * 3)).map((outcome) => caseRow(run, outcome)));
     more.textContent = `Show more of the other ${outcomes.length - rows.children.length}`;
     more.hidden = rows.children.length === outcomes.length;
+    listed.set(title, rows.children.length);
+    buttons.replaceChildren(groupButtons(run, outcomes.slice(0, rows.children.length), refresh) ?? "");
   };
   more.click();
   const heading = el("h2", {}, `${outcomes.length} ${outcomes.length === 1 ? "case" : "cases"}: ${title}`);
-  return el("section", { className: "card group" }, el("div", { className: "heading" }, heading, decisionButtons(run, outcomes, refresh)), rows, more);
+  return el("section", { className: "card group" }, el("div", { className: "heading" }, heading, buttons), rows, more);
 }
 
 /** @param {Run} run @returns {[string, Outcome[]][]} Red groups first, the largest leading. */
@@ -70,7 +78,8 @@ function overviewPage(run, keys) {
   });
   refresh();
   const slowest = [...results.cases].sort((a, b) => b.seconds - a.seconds).slice(0, 10).map((outcome) => [outcome.name, (outcome.seconds * 1e3).toFixed(2)]);
-  return el("main", {}, el("div", { className: "toolbar" }, search, el("span", { className: "choices" }, ...toggles)), ...results.errors.map(problemCard), list,
+  return el("main", {}, el("div", { className: "toolbar" }, search, el("span", { className: "choices" }, ...toggles)), ...results.errors.map(problemCard),
+    ...(results.warnings ?? []).map((warning) => el("p", { className: "card cause" }, warning)), list,
     results.orphans.length > 0 && section(`Goldens with no case (${results.orphans.length})`, false, el("pre", {}, results.orphans.join("\n"))),
     section("Timings", false, timingTable(results.timings), table(["Slowest cases", "ms"], slowest)),
     el("footer", {}, "Keys: / search · j open the first case · Tab and Enter follow a link"));

@@ -11,17 +11,18 @@ interface Finding { cause: string; summary: string; evidence: string; usually: s
 interface Timings { scopes: Record<string, { count: number; total: number; min: number; max: number }> }
 interface Memory { peak_bytes: number; current_bytes: number; pool_bytes: number; draw_calls: number; labels: Record<string, number>; leaks: string[] }
 interface Evidence { moment: string; against: string; panels: string[]; verdict: string; notes: string[]; changed_since_bless: string[]; files: string[] }
+interface Pending { golden: string; file: string; triptych?: string; sidecar: { pixels: string } }
 interface Sweep { points: number; failed: number; reproduce: string; ranges: { name: string; failing: [string, string][] }[] }
 
 interface Outcome {
   name: string; file: string; status: Status; adapter: string; seconds: number; checks: Check[]; findings: Finding[];
   description?: string; tags?: string[]; reason?: string; error?: Problem; warnings?: string[]; evidence?: Evidence;
-  sweep?: Sweep; pending?: { sidecar: { pixels: string } }[]; memory?: Memory; timings?: Timings; log?: string[];
+  sweep?: Sweep; pending?: Pending[]; memory?: Memory; timings?: Timings; log?: string[];
 }
 
 interface Results {
   adapter: { name: string; description: string; fallback: boolean };
-  cases: Outcome[]; errors: Problem[]; orphans: string[]; seconds: number; timings?: Timings;
+  cases: Outcome[]; errors: Problem[]; warnings?: string[]; orphans: string[]; seconds: number; timings?: Timings;
 }
 
 interface Run { results: Results; review: boolean; causes: string[]; tally: string; decisions: Map<string, string> }

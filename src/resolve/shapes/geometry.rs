@@ -57,7 +57,7 @@ impl Setting<'_> {
     }
 }
 
-/// Further values for each vertex, by name, that only a user's shader reads.
+/// Values for each vertex by name, exactly as the user gave them, for the user's shader.
 pub(crate) type Attributes = BTreeMap<String, Vec<[f64; 4]>>;
 
 #[derive(Clone)]
@@ -65,7 +65,10 @@ pub(crate) struct Geometry {
     pub primitive: Primitive,
     pub vertices: Vec<Vertex>,
     pub indices: Vec<u32>,
+    /// Indices of other kinds of primitive over the same vertices. Each list becomes a draw of its own.
+    pub further: Vec<(Primitive, Vec<u32>)>,
     pub attributes: Attributes,
+    pub has_linear_colors: bool,
     pub texture: Option<TextureId>,
     pub pivot: Vec3,
     pub color: Color,
@@ -116,7 +119,9 @@ impl Geometry {
             primitive,
             vertices: Vec::new(),
             indices: Vec::new(),
+            further: Vec::new(),
             attributes: Attributes::new(),
+            has_linear_colors: false,
             texture: None,
             pivot: Vec3::ZERO,
             color: Color::WHITE,

@@ -10,8 +10,9 @@ use super::{Geometry, Setting, Shape};
 use crate::case::values::{NamesOf, OneOrMore, Position};
 use crate::color::Color;
 use crate::problem::{Result, problem, require};
-use crate::resolve::mesh_file::{self, MeshData};
-use crate::resolve::vertex_buffer::{self, IndexFormat, Layout};
+use crate::resolve::mesh::data::MeshData;
+use crate::resolve::mesh::file as mesh_file;
+use crate::resolve::mesh::vertex_buffer::{self, IndexFormat, Layout};
 
 /// Vertices written out, or read from OBJ, glTF or a raw buffer.
 #[derive(Deserialize, JsonSchema)]
@@ -61,7 +62,10 @@ impl Shape for Mesh {
             }
             _ => return Err(problem!("a mesh takes either `positions` or `file`, and `layout` only with `file`")),
         };
-        self.colors.iter().for_each(|colors| data.set("color", colors.iter().map(|color| color.to_vec4().to_array())));
+        if let Some(colors) = &self.colors {
+            data.set("color", colors.iter().map(|color| color.to_vec4().to_array()));
+            data.has_linear_colors = false;
+        }
         self.uvs.iter().for_each(|uvs| data.set("uv", uvs.iter().copied()));
         self.normals.iter().for_each(|normals| data.set("normal", normals.iter().map(|normal| normal.0.to_array())));
         for (name, values) in self.attributes.iter().flatten() {
@@ -87,6 +91,13 @@ impl Shape for Mesh {
             "a mesh with a `texture` needs `uvs`"
         );
         let topology = self.topology.or(data.topology).unwrap_or_default();
-        Ok(Geometry { texture, ..data.into_geometry(topology)? })
+        let mut geometry = data.into_geometry(topology)?;
+        // These keys hold colours and directions as a case means them, not data for a shader.
+        for (name, is_written) in [("color", self.colors.is_some()), ("normal", self.normals.is_some())] {
+            if is_written && !self.attributes.as_ref().is_some_and(|attributes| attributes.contains_key(name)) {
+                geometry.attributes.remove(name);
+            }
+        }
+        Ok(Geometry { texture, ..geometry })
     }
 }

@@ -1,10 +1,11 @@
 //! Cuts a mesh file's faces into triangles.
 
-use glam::Vec3;
+use glam::{DVec4, Vec3};
 
 /// The triangles of the face with these corners, as indices into `points`, wound as the face is.
-pub(super) fn triangles(face: &[u32], points: &[[f32; 3]]) -> Vec<u32> {
-    let corners: Vec<Vec3> = face.iter().map(|&index| points[index as usize].into()).collect();
+pub(super) fn triangles(face: &[u32], points: &[[f64; 4]]) -> Vec<u32> {
+    let corners: Vec<Vec3> =
+        face.iter().map(|&index| DVec4::from(points[index as usize]).truncate().as_vec3()).collect();
     let turn = |[a, b, c]: [usize; 3]| (corners[b] - corners[a]).cross(corners[c] - corners[a]);
     let fan = || (2..face.len()).map(|last| [0, last - 1, last]);
     let normal: Vec3 = fan().map(turn).sum();

@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::mesh_file::{FILL, MeshData, RESTART};
+use super::data::{FILL, MeshData, RESTART};
+use super::scalar::Scalar;
 use crate::case::values::OneOrMore;
 use crate::limits;
 use crate::problem::{Result, problem, require};
@@ -35,51 +36,68 @@ struct Attribute {
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 #[schemars(inline, with = "String")]
-struct Format {
-    read: fn(&[u8]) -> f64,
-    bytes: usize,
-    count: usize,
-    bgra: bool,
+enum Format {
+    Vector {
+        scalar: Scalar,
+        count: usize,
+    },
+    Bgra {
+        scalar: Scalar,
+    },
+    /// Three channels of ten bits and one of two, from the low bits up.
+    Packed,
 }
 
 impl TryFrom<String> for Format {
     type Error = String;
 
     fn try_from(name: String) -> Result<Self, String> {
-        let unknown = || {
+        Self::named(&name).ok_or_else(|| {
             format!(
                 "`{name}` is not a vertex format\nuse WebGPU's names, such as float32x3, unorm8x4, unorm8x4-bgra or uint16x2"
             )
-        };
-        let bgra = name == "unorm8x4-bgra";
-        let (scalar, count) = name.trim_end_matches("-bgra").split_once('x').unwrap_or((&name, "1"));
-        let (bytes, read): (usize, fn(&[u8]) -> f64) = match scalar {
-            "float64" => (8, |b| bytemuck::pod_read_unaligned::<f64>(b)),
-            "float32" => (4, |b| f32::from_le_bytes([b[0], b[1], b[2], b[3]]).into()),
-            "float16" => (2, |b| half::f16::from_le_bytes([b[0], b[1]]).into()),
-            "uint32" => (4, |b| u32::from_le_bytes([b[0], b[1], b[2], b[3]]).into()),
-            "sint32" => (4, |b| i32::from_le_bytes([b[0], b[1], b[2], b[3]]).into()),
-            "uint16" => (2, |b| u16::from_le_bytes([b[0], b[1]]).into()),
-            "sint16" => (2, |b| i16::from_le_bytes([b[0], b[1]]).into()),
-            "unorm16" => (2, |b| f64::from(u16::from_le_bytes([b[0], b[1]])) / 65_535.0),
-            "snorm16" => (2, |b| (f64::from(i16::from_le_bytes([b[0], b[1]])) / 32_767.0).max(-1.0)),
-            "uint8" => (1, |b| b[0].into()),
-            "sint8" => (1, |b| (b[0] as i8).into()),
-            "unorm8" => (1, |b| f64::from(b[0]) / 255.0),
-            "snorm8" => (1, |b| (f64::from(b[0] as i8) / 127.0).max(-1.0)),
-            _ => return Err(unknown()),
-        };
-        let count = count
-            .parse()
-            .ok()
-            .filter(|count| (1..=4).contains(count) && bgra == name.ends_with("-bgra"))
-            .ok_or_else(unknown)?;
-        Ok(Self { read, bytes, count, bgra })
+        })
+    }
+}
+
+impl Format {
+    fn named(name: &str) -> Option<Self> {
+        match name {
+            "unorm10-10-10-2" => Some(Self::Packed),
+            "unorm8x4-bgra" => Some(Self::Bgra { scalar: Scalar::named("unorm8")? }),
+            _ => {
+                let (scalar, count) = name.split_once('x').unwrap_or((name, "1"));
+                let count = count.parse().ok().filter(|count| (1..=4).contains(count))?;
+                Some(Self::Vector { scalar: Scalar::named(scalar)?, count })
+            }
+        }
+    }
+
+    fn bytes(self) -> usize {
+        match self {
+            Self::Vector { scalar, count } => scalar.bytes * count,
+            Self::Bgra { .. } | Self::Packed => 4,
+        }
+    }
+
+    fn read(self, bytes: &[u8]) -> [f64; 4] {
+        match self {
+            Self::Vector { scalar, count } => scalar.vector(bytes, count),
+            Self::Bgra { scalar } => {
+                let [b, g, r, a] = scalar.vector(bytes, 4);
+                [r, g, b, a]
+            }
+            Self::Packed => {
+                let word = u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]);
+                [(0, 1023), (10, 1023), (20, 1023), (30, 3)]
+                    .map(|(shift, most)| f64::from((word >> shift) & most) / f64::from(most))
+            }
+        }
     }
 }
 
 impl Layout {
-    pub(super) fn read(&self, bytes: &[u8]) -> Result<MeshData> {
+    pub(crate) fn read(&self, bytes: &[u8]) -> Result<MeshData> {
         require!(
             self.attributes.iter().any(|attribute| attribute.name == "position"),
             "layout",
@@ -88,7 +106,7 @@ impl Layout {
         let (mut starts, mut end, mut size) = (Vec::new(), 0, 0);
         for attribute in &self.attributes {
             let start = attribute.offset.map_or(end, |offset| offset as usize);
-            end = start + attribute.format.bytes * attribute.format.count;
+            end = start + attribute.format.bytes();
             size = size.max(end);
             starts.push(start);
         }
@@ -112,13 +130,7 @@ impl Layout {
         limits::check("vertices", count as u64, limits::VERTICES)?;
         let mut data = MeshData::default();
         for (Attribute { name, format, .. }, start) in self.attributes.iter().zip(starts) {
-            let value = |vertex: usize| {
-                let at =
-                    |c: usize| vertex * stride + start + format.bytes * if format.bgra { [2, 1, 0, 3][c] } else { c };
-                std::array::from_fn(|c| {
-                    if c < format.count { (format.read)(&bytes[at(c)..][..format.bytes]) } else { FILL[c] }
-                })
-            };
+            let value = |vertex: usize| format.read(&bytes[vertex * stride + start..]);
             let repeated =
                 data.attributes.insert(name.replace("colour", "color"), (0..count).map(value).collect()).is_some();
             require!(!repeated, "layout", "two attributes are named \"{name}\"");
@@ -135,8 +147,8 @@ pub(crate) enum IndexFormat {
 }
 
 impl IndexFormat {
-    pub(super) fn read(self, bytes: &[u8]) -> Result<Vec<u32>> {
-        limits::check("bytes of indices", bytes.len() as u64, limits::VERTICES * 24)?;
+    pub(crate) fn read(self, bytes: &[u8]) -> Result<Vec<u32>> {
+        limits::check("bytes of indices", bytes.len() as u64, limits::INDICES * 4)?;
         let widen = |index: u16| if index == u16::MAX { RESTART } else { index.into() };
         match (self, bytes.as_chunks::<2>(), bytes.as_chunks::<4>()) {
             (Self::Uint16, (words, []), _) => Ok(words.iter().map(|&word| widen(u16::from_le_bytes(word))).collect()),
