@@ -78,10 +78,12 @@ try {
   await page.fill("input[type=search]", "9999");
   assert.equal(await page.locator("a.row").count(), 1);
 
-  
+  const serve = () => {
+    server = spawn(binary, ["review", "--serve"], { cwd: suite });
+    return new Promise((resolve) => server.stdout.once("data", (line) => resolve(String(line).match(/http:\S+/)[0])));
+  };
   assert.equal(rendercheck("run"), 1);
-  server = spawn(binary, ["review", "--serve"], { cwd: suite });
-  const address = await new Promise((resolve) => server.stdout.once("data", (line) => resolve(String(line).match(/http:\S+/)[0])));
+  const address = await serve();
   assert.equal((await fetch(new URL("/wrong/", address))).status, 403);
   for (const headers of [{}, { Origin: "http://localhost:1" }]) assert.equal((await fetch(`${address}accept`, { method: "POST", headers, body: "{}" })).status, 403);
   await page.goto(address);
@@ -96,6 +98,27 @@ try {
   await press("a");
   await shows("#decision", "refused: stale");
   assert.equal(rendercheck("run", "cases/square.toml"), 0);
+  server.kill();
+
+  const film = (x) => `frames = { count = 3, golden = [0, 2] }\n${square(x)}`;
+  const names = ["film 1", "film 2"];
+  for (const name of names) fs.writeFileSync(inSuite(`cases/${name}.toml`), film(4));
+  assert.equal(rendercheck("bless", "--filter", "film"), 0);
+  for (const name of names) fs.writeFileSync(inSuite(`cases/${name}.toml`), film(5));
+  assert.equal(rendercheck("run", "--filter", "film"), 1);
+  await page.goto(await serve());
+  await open("film 1");
+  await shows(".further figcaption", "film 1.png");
+  await shoot("further-frames");
+  await press("r");
+  await shows("#decision", "rejected");
+  await page.reload();
+  await shows("#decision", "rejected");
+  await press("Escape");
+  await shoot("group");
+  await page.click(".group button.accept");
+  await shows("a.row em", "accepted");
+  assert.deepEqual(names.map((name) => rendercheck("run", `cases/${name}.toml`)), [1, 0], "accepting a group leaves the rejected");
 
   assert.deepEqual(faults, []);
   assert.notEqual(await page.title(), "ran");

@@ -2,6 +2,8 @@
 //!
 //! It needs lavapipe, llvmpipe and SwiftShader, and fails if portable goldens miss their targets.
 
+#[path = "accuracy/portable.rs"]
+mod portable;
 mod support;
 
 use std::collections::BTreeMap;
@@ -10,94 +12,6 @@ use std::path::Path;
 use fastrand::Rng;
 use image::{RgbaImage, imageops};
 use serde_json::{Value, json};
-
-const SCENES: usize = 600;
-const ADAPTERS: [&str; 3] = ["lavapipe", "llvmpipe", "swiftshader"];
-const FAULTS: [&str; 4] = ["shift=0.25", "shift=-0.5", "short=1", "gap=1"];
-
-fn random_draw(random: &mut Rng) -> String {
-    // Half of all coordinates are whole, as in 2D games.
-    let whole = random.bool();
-    let mut number = |least: f64, most: f64| {
-        let value = least + random.f64() * (most - least);
-        if whole { value.round() } else { value }
-    };
-    let (x, y, width, height, angle) =
-        (number(-8.0, 100.0), number(-8.0, 100.0), number(12.0, 60.0), number(12.0, 60.0), number(0.0, 360.0));
-    let corners: Vec<[f64; 2]> = (0..4).map(|_| [number(-10.0, 138.0), number(-10.0, 138.0)]).collect();
-    let mut color =
-        || format!("'#{:06x}{}'", random.u32(..1 << 24) | 0x40_4000, ["", "", "80", "c3"][random.usize(..4)]);
-    let (tint, colors) = (color(), [color(), color(), color(), color()].join(", "));
-    let (filter, angle) = (["nearest", "linear"][random.usize(..2)], if random.u8(..3) == 0 { 0.0 } else { angle });
-    let blend = ["alpha", "alpha", "alpha", "add", "premultiplied"][random.usize(..5)];
-    let shape = match random.u8(..5) {
-        0 => format!("kind = 'rect', rect = [{x}, {y}, {width}, {height}], rotate = {angle}, color = {tint}"),
-        1 => format!("kind = 'mesh', topology = 'triangle-strip', positions = {corners:?}, colors = [{colors}]"),
-        2 => format!("kind = 'sprite', texture = 't', at = [{x}, {y}], rotate = {angle}, filter = '{filter}'"),
-        3 => format!(
-            "kind = 'sprite', texture = 't', dst = [{x}, {y}, {width}, {height}], rotate = {angle}, filter = '{filter}', color = {tint}"
-        ),
-        _ => format!("kind = 'mesh', topology = 'line-list', positions = {corners:?}, color = {tint}"),
-    };
-    format!("{{ {shape}, blend = '{blend}' }}")
-}
-
-fn random_scene(random: &mut Rng) -> String {
-    let draws: Vec<String> = (0..random.usize(2..7)).map(|_| random_draw(random)).collect();
-    let (msaa, x, y) = ([1, 1, 4][random.usize(..3)], random.u32(20..100), random.u32(..100));
-    format!(
-        "size = [128, 128]\nclear = '#0d0d1f'\nmsaa = {msaa}\nparams = {{ shift = 0, short = 0, gap = 0 }}\n\
-         camera = {{ position = ['-shift', '-shift'], range = {{ right = '128 - short', bottom = '128 - short' }} }}\n\
-         texture.t = {{ pattern = 'noise', size = [32, 32], seed = {x} }}\n\
-         draw = [{}, {{ kind = 'rect', rect = [{}, {y}, '16 - gap', 20], color = 'teal' }}, {{ kind = 'rect', rect = [{x}, {y}, 16, 20], color = 'teal' }}]",
-        draws.join(",\n"),
-        x - 16
-    )
-}
-
-fn portable(folder: &Path, seed: u64) -> bool {
-    let mut random = Rng::with_seed(seed);
-    support::write_cases(folder, (0..SCENES).map(|_| random_scene(&mut random)));
-    let mode = |mode: &str| {
-        std::fs::write(folder.join("rendercheck.toml"), format!("golden = '{mode}'"))
-            .expect("the scratch folder is writable")
-    };
-    // A dry run compares like `run`, without drawing a triptych for each failure.
-    let differing = |adapter: &str| {
-        let results = support::json(folder, &format!("bless --dry-run --adapter {adapter}"));
-        let cases = results["cases"].as_array().cloned().unwrap_or_default();
-        assert!(cases.len() == SCENES && cases.iter().all(|case| case["status"] == "pass"), "{adapter}: {}", cases[0]);
-        cases.into_iter().filter(|case| case["blessed"].is_array()).collect::<Vec<Value>>()
-    };
-    let mut met = true;
-    for blessed_on in ADAPTERS {
-        mode("exact");
-        support::json(folder, &format!("bless --adapter {blessed_on}"));
-        for other in ADAPTERS.into_iter().filter(|other| *other != blessed_on) {
-            let [exact, alarms] = ["exact", "portable"].map(|name| (mode(name), differing(other)).1);
-            println!(
-                "blessed on {blessed_on}, run on {other}: {} of {SCENES} differ, {} false alarms",
-                exact.len(),
-                alarms.len()
-            );
-            alarms.iter().take(3).for_each(|case| println!("  {}", case["blessed"]));
-            met &= alarms.is_empty();
-        }
-    }
-    for fault in FAULTS {
-        let (name, value) = fault.split_once('=').expect("a fault is name=value");
-        let mut random = Rng::with_seed(seed);
-        support::write_cases(
-            folder,
-            (0..SCENES)
-                .map(|_| random_scene(&mut random).replace(&format!("{name} = 0"), &format!("{name} = {value}"))),
-        );
-        let [changed, caught] = ["exact", "portable"].map(|name| (mode(name), differing(ADAPTERS[2]).len()).1);
-        println!("{fault}: changed {changed} pictures, caught {caught}");
-        met &= caught * 100 >= changed * 99;
-    }
-    met
-}
 
 /// An edited picture, and the finding that is right by construction; null if there is no fault.
 fn edited(kind: usize, good: &RgbaImage, random: &mut Rng) -> (RgbaImage, Value) {
@@ -205,8 +119,8 @@ fn triage(folder: &Path, seed: u64) -> image::ImageResult<()> {
 fn main() -> anyhow::Result<()> {
     let (seed, scratch) =
         (std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(1), tempfile::tempdir()?);
-    let met = portable(scratch.path(), seed);
+    let met = portable::measure(scratch.path(), seed);
     triage(scratch.path(), seed)?;
-    anyhow::ensure!(met, "portable goldens raised a false alarm or missed more than 1% of a fault");
+    anyhow::ensure!(met, "portable goldens raised a false alarm or missed a fault");
     Ok(())
 }

@@ -56,7 +56,7 @@ impl FileKind {
         let mut head = Vec::new();
         let was_read =
             path.is_file() && File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head)).is_ok();
-        let text = String::from_utf8_lossy(&head);
+        let (text, ..) = encoding_rs::UTF_8.decode(&head);
         let has_all = |marks: &[&str]| marks.iter().all(|mark| text.contains(mark));
         match self {
             Self::Golden | Self::List => !path.is_dir(),

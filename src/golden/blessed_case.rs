@@ -1,27 +1,60 @@
 //! What a sidecar can tell of the case as it was blessed.
 
 use super::sidecar::Sidecar;
-use crate::case::Case;
+use crate::case::{Case, Moment};
+use crate::frame::difference::Difference;
 use crate::input::node::Node;
 use crate::input::source::Source;
 use crate::problem::{Result, problem};
+use crate::render::reference::{self, Driver};
 use crate::scene::Scene;
 use crate::suite::files::Files;
 use crate::{paths, resolve};
 
-/// Succeeds only if `scene`, the case's at `frame`, is the one that was blessed.
-pub(crate) fn check_same_scene(sidecar: &Sidecar, case: &Case, frame: u32, scene: &Scene) -> Result<()> {
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Likeness {
+    Same,
+    /// The sidecar has no digest, and the scene has changed by no more than a level in any pixel. The release
+    /// that wrote such sidecars would not bless so small a change, so it may have been accepted all along.
+    WithinRounding,
+}
+
+/// How `scene`, the case's at `frame`, is like the one that was blessed. The error says why it is not.
+pub(crate) fn compare_scenes(sidecar: &Sidecar, case: &Case, frame: u32, scene: &Scene) -> Result<Likeness> {
     let now = scene.digest();
     if now.is_some() && now == sidecar.scene {
-        return Ok(());
+        return Ok(Likeness::Same);
     }
     // A sidecar may have no digest, and another platform or release may round a sine the other way.
     // So the blessed case is resolved here, where it can be.
     match blessed_scene(sidecar, case, frame) {
-        Ok(blessed) if now.is_some() && blessed.digest() == now => Ok(()),
+        Ok(blessed) if now.is_some() && blessed.digest() == now => Ok(Likeness::Same),
+        Ok(blessed)
+            if sidecar.scene.is_none() && is_written(case, frame, scene) && is_within_rounding(&blessed, scene) =>
+        {
+            Ok(Likeness::WithinRounding)
+        }
         Err(unknown) if sidecar.scene.is_none() => Err(unknown),
         _ => Err(problem!("the scene is not the one that was blessed")),
     }
+}
+
+/// Whether it is the scene that the case's file gives, with nothing set on top.
+fn is_written(case: &Case, frame: u32, scene: &Scene) -> bool {
+    let written = resolve::plan(case, &Moment { frame, ..Moment::default() }, None);
+    written.is_ok_and(|plan| plan.scene.digest() == scene.digest())
+}
+
+/// On a driver with fine sub-pixels and on one with coarse ones, since either may hide a move from the other.
+fn is_within_rounding(a: &Scene, b: &Scene) -> bool {
+    let is_alike_on = |subpixel_bits| {
+        let [a, b] = [a, b].map(|scene| {
+            let [frame, _] = reference::bounds(scene, &Driver { subpixel_bits, ..Driver::EXACT }, None);
+            frame
+        });
+        Difference::between(&a, &b).max() <= 1
+    };
+    a.frame.size == b.frame.size && !a.has_own_shader() && [8, 4].into_iter().all(is_alike_on)
 }
 
 fn blessed_source(sidecar: &Sidecar, case: &Case) -> Option<Source> {

@@ -5,9 +5,10 @@ use super::stage::Stage;
 use super::{judge, tasks};
 use crate::case::Case;
 use crate::frame::Frame;
+use crate::golden::Mode;
 use crate::golden::accept::{self, Change, Offer, Refusal, Terms};
+use crate::golden::blessed_case::{self, Likeness};
 use crate::golden::sidecar::Sidecar;
-use crate::golden::{Mode, blessed_case};
 use crate::outcome::{Outcome, Status};
 use crate::problem::{Problem, Result};
 
@@ -62,14 +63,14 @@ fn outdated_record(case: &Case, shot: &GoldenShot<'_>, picture: &Frame) -> Optio
     let portable = shot.scene.as_ref().filter(|scene| case.golden_mode() == Mode::Portable && !scene.has_own_shader());
     let sidecar = shot.golden.sidecar_of(picture);
     let is_same_scene = |sidecar: &Sidecar| {
-        portable.is_none_or(|scene| blessed_case::check_same_scene(sidecar, case, shot.number, scene).is_ok())
+        portable.is_none_or(|scene| {
+            matches!(blessed_case::compare_scenes(sidecar, case, shot.number, scene), Ok(Likeness::Same))
+        })
     };
     match sidecar {
         Ok(sidecar) if is_same_scene(&sidecar) => None,
         // A sidecar must not pair the old picture with the new scene.
-        _ if portable.is_some() && !is_same_picture => {
-            Some(Change::Changed("changed, within the tolerance".to_owned()))
-        }
+        _ if portable.is_some() && !is_same_picture => Some(Change::Changed("changed, too little to fail".to_owned())),
         Ok(_) => Some(Change::Sidecar("the same frame, of a changed scene")),
         Err(_) if shot.golden.sidecar_damage().is_some() => Some(Change::Sidecar("repaired")),
         Err(_) if is_same_picture => Some(Change::Sidecar("recorded")),

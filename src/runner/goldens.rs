@@ -7,10 +7,11 @@ use super::stage::{Shot, Stage};
 use crate::case::Case;
 use crate::expect::{Check, Verdict};
 use crate::frame::Frame;
+use crate::golden::Mode;
+use crate::golden::blessed_case::{self, Likeness};
 use crate::golden::compare::{Comparison, Rules};
 use crate::golden::sidecar::Sidecar;
 use crate::golden::store::Golden;
-use crate::golden::{Mode, blessed_case};
 use crate::problem::Result;
 use crate::resolve::Origin;
 use crate::scene::Scene;
@@ -42,17 +43,22 @@ fn rules<'a>(case: &'a Case, shot: &'a Shot) -> Rules<'a> {
 pub(crate) fn hold_against(case: &Case, shot: &Shot, golden: &Golden<'_>, picture: &Frame) -> Result<Comparison> {
     let rules = rules(case, shot);
     let would_forgive = rules.mode == Mode::Portable && rules.why_strict().is_none() && *shot.frame != *picture;
-    let doubt = rules.scene.filter(|_| would_forgive).and_then(|scene| {
-        let sidecar = golden.sidecar_of(picture);
-        sidecar.and_then(|sidecar| blessed_case::check_same_scene(&sidecar, case, shot.moment.frame, scene)).err()
-    });
-    let Some(doubt) = doubt else { return rules.compare(&shot.frame, picture) };
-    let mut comparison = Rules { mode: Mode::Exact, ..rules }.compare(&shot.frame, picture)?;
-    if !comparison.verdict.pass {
-        let why = format!("compared exactly, with nothing put down to the driver: {}", doubt.message);
-        let detail = comparison.verdict.detail.take();
-        comparison.verdict.detail = Some([why].into_iter().chain(detail).collect::<Vec<_>>().join("\n"));
-    }
+    let Some(scene) = rules.scene.filter(|_| would_forgive) else { return rules.compare(&shot.frame, picture) };
+    let sidecar = golden.sidecar_of(picture);
+    let likeness = sidecar.and_then(|sidecar| blessed_case::compare_scenes(&sidecar, case, shot.moment.frame, scene));
+    let mode = if likeness.is_ok() { Mode::Portable } else { Mode::Exact };
+    let mut comparison = Rules { mode, ..rules }.compare(&shot.frame, picture)?;
+    let remark = match likeness {
+        Ok(Likeness::WithinRounding) => {
+            "the scene has changed since the bless, by no more than a level; `rendercheck bless` records it".to_owned()
+        }
+        Err(why) if !comparison.verdict.pass => {
+            format!("compared exactly, with nothing put down to the driver: {}", why.message)
+        }
+        _ => return Ok(comparison),
+    };
+    let detail = comparison.verdict.detail.take();
+    comparison.verdict.detail = Some([remark].into_iter().chain(detail).collect::<Vec<_>>().join("\n"));
     Ok(comparison)
 }
 

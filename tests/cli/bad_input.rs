@@ -62,7 +62,7 @@ fn shipped_cases_work_however_an_editor_saves_them() {
     let savers: [fn(&str) -> Vec<u8>; 3] = [
         |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes(),
         |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
     ];
     for save in savers {
         let project = Project::new();

@@ -41,23 +41,6 @@ fn a_shader_that_never_ends_costs_one_case() {
 }
 
 #[test]
-fn pixels_do_not_depend_on_batching_or_order() {
-    let project = Project::new();
-    for number in 0..20 {
-        let state = ["", "msaa = 4", "format = 'bgra8unorm'", "clear = '#10203040'"][number % 4];
-        let draw = format!(
-            "draw = [{{ kind = 'rect', rect = [2, 2, 9, 5], rotate = {}, color = '#ff800080', depth = {} }}]",
-            number * 7,
-            number % 3 == 0
-        );
-        project.write(&format!("cases/{number}.toml"), format!("size = [16, 16]\n{state}\n{draw}"));
-    }
-    project.run("bless -j1").exits(0);
-    project.run("run -j7 --repeat 2").exits(0);
-    project.run("run --filter 1").exits(0);
-}
-
-#[test]
 fn killed_or_racing_blesses_leave_whole_goldens() {
     let project = blessed(24);
     let lit = |number: usize| {

@@ -64,25 +64,6 @@ fn prune_spares_every_case_that_exists() {
 }
 
 #[test]
-fn portable_forgives_rounding_but_not_the_fill_rule() {
-    let project = Project::with(&[
-        ("cases/a.toml", &RECT.replace("'red'", "[0.3, 0.0, 0.0]")),
-        ("rendercheck.toml", "golden = 'portable'"),
-    ]);
-    // 0.3 is 76.5, so 76 and 77 are both right, and 78 is not.
-    for (red, code) in [(76, 0), (77, 0), (78, 1), (77, 0)] {
-        let golden = image::RgbaImage::from_fn(16, 8, |x, y| {
-            [if (2..6).contains(&x) && (2..5).contains(&y) { red } else { 0 }, 0, 0, 255].into()
-        });
-        project.write("golden/a.png", "");
-        golden.save(project.path("golden/a.png")).unwrap();
-        project.run("run").exits(code);
-    }
-    project.run("run --set x=1.5").exits(1);
-    project.run("run --set x=2.5").exits(0);
-}
-
-#[test]
 fn perceptual_forgives_a_level_but_not_a_move() {
     let text = format!(
         "golden = 'perceptual'\n{}",

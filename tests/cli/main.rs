@@ -1,6 +1,9 @@
 //! Runs the real binary in temporary suites.
 
+mod accepting;
+mod adapters;
 mod bad_input;
+mod blind_spots;
 mod ci;
 mod drawing;
 #[cfg(unix)]
@@ -9,7 +12,12 @@ mod faults;
 mod fuzz;
 mod goldens;
 mod library;
+mod ownership;
+mod parameters;
+mod portable;
 mod project;
 mod shaders;
+mod stale_results;
 mod sweeps;
 mod triage;
+mod vertex_data;

@@ -58,6 +58,27 @@ impl Project {
         image::open(self.path(name)).unwrap().into_rgba8()
     }
 
+    pub(crate) fn edit(&self, name: &str, old: &str, new: &str) {
+        assert!(self.text(name).contains(old), "{old:?} is not in {name}");
+        self.write(name, self.text(name).replace(old, new));
+    }
+
+    /// A 16 × 8 picture of one colour, in the format that its name says.
+    pub(crate) fn paint(&self, name: &str, color: [u8; 3]) {
+        self.write(name, "");
+        image::RgbImage::from_pixel(16, 8, color.into()).save(self.path(name)).unwrap();
+    }
+
+    /// The software adapters of this machine. There must be one.
+    pub(crate) fn adapters(&self) -> Vec<String> {
+        let listed = self.json("adapters")["adapters"].as_array().unwrap().clone();
+        let found =
+            listed.iter().filter(|adapter| adapter["found"] == true).map(|adapter| adapter["name"].as_str().unwrap());
+        let names: Vec<String> = found.filter(|name| !["gpu", "reference"].contains(name)).map(str::to_owned).collect();
+        assert!(!names.is_empty(), "no software adapter is installed");
+        names
+    }
+
     /// Arguments are split at spaces.
     pub(crate) fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_rendercheck"));
