@@ -79,6 +79,9 @@ pub(crate) struct Outcome {
     /// It was run with values that the case does not have, so none of its frames can be a golden.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub overridden: bool,
+    /// It belongs to another suite of the same run, and is listed only for its failure.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub guest: bool,
     /// Frames that `bless --from` and `review` may accept.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pending: Vec<Pending>,
@@ -161,6 +164,7 @@ impl Outcome {
             evidence: None,
             sweep: None,
             overridden: false,
+            guest: false,
             pending: Vec::new(),
             blessed: Vec::new(),
             weaknesses: Vec::new(),
@@ -271,6 +275,9 @@ pub(crate) struct Results {
     pub selection: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub provenance: Option<Provenance>,
+    /// The suite's root, from the top of its repository if it is in one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub suite: Option<String>,
     #[serde(default, skip_serializing_if = "Timings::is_empty")]
     pub timings: Timings,
 }
@@ -289,6 +296,7 @@ impl Default for Results {
             shard: None,
             selection: None,
             provenance: None,
+            suite: None,
             timings: Timings::default(),
         }
     }
@@ -315,6 +323,7 @@ impl Results {
             shard: self.shard,
             selection: self.selection.clone(),
             provenance: self.provenance.clone(),
+            suite: None,
             timings: self.timings.clone(),
         }
     }

@@ -10,7 +10,8 @@ use crate::golden::accept::{Refusal, Terms};
 use crate::golden::renames::{self, Newcomer};
 use crate::golden::{orphans, saved, store};
 use crate::outcome::{Outcome, Results, Status};
-use crate::problem::{Problem, Result};
+use crate::paths;
+use crate::problem::{Problem, Result, problem};
 use crate::report::folder::ReportFolder;
 use crate::report::terminal::{self, GOOD, WARN};
 use crate::runner::pool::Pool;
@@ -31,6 +32,12 @@ pub(super) fn bless(args: &Bless, global: &Global, output: Output) -> Result<u8>
     let mut renames = Vec::new();
     let line = |outcome: &Outcome| case_lines(outcome, args.dry_run);
     for (suite, cases) in &selected.suites {
+        // A report is one suite's. It lists the failures of those inside it, without their frames.
+        let is_nested =
+            selected.suites.iter().any(|(outer, _)| outer.root != suite.root && suite.root.starts_with(&outer.root));
+        if is_nested && args.from.is_some() {
+            continue;
+        }
         let lock = if args.dry_run { None } else { select::lock(&suite.reports) };
         if lock.is_some() {
             store::remove_leftovers(suite);
@@ -88,11 +95,19 @@ fn take_newcomers(results: &mut Results) -> Vec<Newcomer> {
 
 fn from_reports(suite: &Suite, cases: &[CaseFile], reports: &Path, tags: &[String], terms: &Terms) -> Result<Results> {
     let earlier = ReportFolder::new(reports).read_checked()?;
+    saved::check_suite(suite, &earlier, terms)?;
     let names: HashSet<&str> = cases.iter().map(|case| case.name.as_str()).collect();
     let tagged = |case: &Outcome| tags.is_empty() || case.tags.iter().any(|tag| tags.contains(tag));
-    let mut cases: Vec<Outcome> =
-        earlier.cases.into_iter().filter(|case| names.contains(case.name.as_str()) && tagged(case)).collect();
-    for case in &mut cases {
+    let mut cases: Vec<Outcome> = earlier
+        .cases
+        .into_iter()
+        .filter(|case| (case.guest || names.contains(case.name.as_str())) && tagged(case))
+        .collect();
+    if cases.is_empty() && !names.is_empty() {
+        return Err(problem!("the run in {} has none of these cases", paths::shown(reports))
+            .help("name the report of a run that checked them"));
+    }
+    for case in cases.iter_mut().filter(|case| !case.guest) {
         if case.pending.is_empty() {
             // A run keeps no frame for a golden that failed under `--set` or `--bug`.
             if case.status == Status::Fail && case.failed_checks().any(|check| check.kind == "golden") {

@@ -126,6 +126,12 @@ fn frames([reference_panel, after]: [Panel; 2], hints: &Hints, out: Option<&Path
     let differs = resized.is_some() || difference.tally.is_some();
     let diagnosis = if differs { diagnose::pair(&image, &reference, hints) } else { Diagnosis::default() };
     let mut compared = described(&name, &difference, resized, &diagnosis);
+    if let Some(out) = out.filter(|_| !differs) {
+        // An earlier comparison's pictures would show a difference that is gone.
+        for file in ["triptych.png", "diff.png"] {
+            drop(disk::remove(&out.join(file), FileKind::Picture, out));
+        }
+    }
     if let Some(out) = out.filter(|_| differs) {
         let causes: Vec<String> =
             diagnosis.findings.iter().take(3).map(|finding| format!("Cause: {}", finding.summary)).collect();

@@ -1,6 +1,8 @@
 //! `compare` on two folders. No file in them goes unmentioned, but for hidden ones and sidecars.
 
 use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -16,9 +18,29 @@ use crate::problem::{Problem, Result, problem};
 use crate::report::terminal::{self, BAD, GOOD, WARN};
 use crate::words::{plural, some_of};
 
-/// Files that lie beside pictures and are surely none. Any other may be one in a format that is not read.
-const NOT_PICTURES: [&str; 13] =
-    ["csv", "db", "html", "ini", "json", "log", "md", "meta", "toml", "txt", "xml", "yaml", "yml"];
+/// Pictures that are not read, whatever their first bytes look like.
+const UNREAD_PICTURES: [&str; 17] = [
+    "avif", "bin", "dat", "dds", "eps", "exr", "hdr", "heic", "jxl", "ktx2", "pdf", "ps", "raw", "rgb", "svg", "xbm",
+    "xpm",
+];
+
+/// Enough of a file's start to tell text from anything else.
+const HEAD_BYTES: u64 = 4096;
+
+/// A file that lies beside pictures and is surely none. Any other may be one in a format that is not read.
+fn is_no_picture(path: &Path) -> bool {
+    if decode::EXTENSIONS.iter().chain(&UNREAD_PICTURES).any(|extension| paths::has_extension(path, extension)) {
+        return false;
+    }
+    let mut head = Vec::new();
+    if !path.is_file() || File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head)).is_err() {
+        return false;
+    }
+    let (text, ..) = encoding_rs::UTF_8.decode(&head);
+    let is_text = !text.contains(|c: char| c.is_ascii_control() && !c.is_ascii_whitespace() && c != '\u{1b}');
+    let is_picture = decode::size(&head, path).is_ok() || text.starts_with("version https://git-lfs");
+    (is_text && !is_picture) || path.ends_with("Thumbs.db")
+}
 
 /// A folder's files, by their paths from it.
 #[derive(Default)]
@@ -44,7 +66,7 @@ fn list(folder: &Path, out: Option<&Path>) -> Result<Listing> {
         if entry.file_type().is_dir() || is_attributes || (is_hidden && !has_any(decode::EXTENSIONS)) {
             continue;
         }
-        if !has_any(&NOT_PICTURES) {
+        if !is_no_picture(path) {
             listing.pictures.insert(name.to_owned());
         } else if !(has_any(&["toml"]) && FileKind::Sidecar.recognises(path)) {
             listing.others.insert(name.to_owned());

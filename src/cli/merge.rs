@@ -31,12 +31,16 @@ pub(super) fn merge(args: &Merge, output: Output) -> Result<u8> {
         .iter()
         .map(|given| paths::absolute(given.parent().filter(|_| given.is_file()).unwrap_or(given)))
         .collect();
+    let target = ReportFolder::new(&out);
     if folders.iter().any(|folder| paths::real(folder) == paths::real(&out)) {
+        // A pattern that takes in the last merge's report, which is no shard and must not stay.
+        if folders.len() > 1 && target.read_results().is_ok_and(|results| results.shard.is_none()) {
+            target.withdraw(&unfinished);
+        }
         return Err(
             problem!("{} is both a shard and the output", paths::shown(&out)).help("choose another folder with --out")
         );
     }
-    let target = ReportFolder::new(&out);
     let _lock = target.lock(|| {});
     target.withdraw(&unfinished);
     target.check()?;
@@ -49,6 +53,7 @@ pub(super) fn merge(args: &Merge, output: Output) -> Result<u8> {
     target.clean(|_| true);
     for ShardReport { folder, mut results, .. } in shards {
         copy_evidence(&mut results, &folder, &target)?;
+        merged.suite = results.suite.take().or(merged.suite);
         merged.absorb(Results { filtered_out: 0, ..results });
     }
     merged.cases.sort_by(|a, b| a.name.cmp(&b.name));

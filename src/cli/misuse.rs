@@ -34,11 +34,10 @@ pub(super) fn withdraw_results() {
 /// Of the suites that its paths lead to, or else of the one around the working folder.
 fn reports_of_run(words: &[OsString]) -> Vec<PathBuf> {
     let is_cases = |path: &&Path| path.is_dir() || paths::has_extension(path, "toml");
-    let mut given: Vec<&Path> = words.iter().map(Path::new).filter(is_cases).collect();
-    if given.is_empty() {
-        given.push(Path::new("."));
-    }
-    given.into_iter().map(|path| Suite::reports_of(&discover::root_around(&paths::absolute(path)))).collect()
+    let given: Vec<PathBuf> = words.iter().map(Path::new).filter(is_cases).map(Path::to_owned).collect();
+    let found = discover::discover(&given);
+    let idle = found.idle_roots.iter().map(|root| Suite::reports_of(root));
+    found.suites.into_iter().map(|(suite, _)| suite.reports).chain(idle).collect()
 }
 
 fn value_of(words: &[OsString], flag: &str) -> Option<PathBuf> {

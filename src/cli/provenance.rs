@@ -56,6 +56,9 @@ pub(super) fn difference(a: &Results, b: &Results) -> Option<String> {
     if a.shard.map(|shard| shard.count) != b.shard.map(|shard| shard.count) || a.selection != b.selection {
         return Some("their count or their cases differ".to_owned());
     }
+    if a.suite.is_some() && b.suite.is_some() && a.suite != b.suite {
+        return Some("they are of different suites".to_owned());
+    }
     let (a, b) = match (&a.provenance, &b.provenance) {
         (Some(a), Some(b)) => (a, b),
         (None, None) => return None,

@@ -1,25 +1,40 @@
 //! `bless --prune`.
 
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::rc::Rc;
+
 use super::args::Bless;
 use super::output::Output;
 use super::select::{self, Selected};
-use crate::golden::orphans;
+use crate::case::Case;
+use crate::golden::{Mode, orphans};
 use crate::outcome::Results;
 use crate::paths;
 use crate::report::terminal::{self, WARN};
-use crate::suite::discover;
+use crate::suite::Suite;
+use crate::suite::discover::{self, CaseFile};
 
 /// Removes the orphans of every selected suite, and returns their files.
 pub(super) fn prune(selected: &Selected, args: &Bless, results: &mut Results, output: Output) -> Vec<String> {
     // The command may have named a part of a suite, and an orphan's case could be in the rest.
     let roots: Vec<_> = selected.suites.iter().map(|(suite, _)| suite.root.clone()).collect();
+    let found = discover::discover(&roots);
     if results.errors.is_empty() {
-        results.errors.extend(discover::discover(&roots).problems);
+        results.errors.extend(found.problems);
     }
     if results.exit_code() != 0 {
         results
             .warnings
             .push("nothing was pruned: an orphan may belong to a case that was not found or not blessed".to_owned());
+        return Vec::new();
+    }
+    if let Some(case) = unblessed_case(found.suites, results) {
+        let why = format!(
+            "nothing was pruned: {} has no golden yet, and may be an orphan's case under a new name",
+            paths::shown(&case)
+        );
+        results.warnings.push(why);
         return Vec::new();
     }
     let mut pruned = Vec::new();
@@ -45,4 +60,23 @@ pub(super) fn prune(selected: &Selected, args: &Bless, results: &mut Results, ou
         }
     }
     pruned
+}
+
+/// A case that this bless left out, and that wants a golden which it does not have.
+fn unblessed_case(suites: Vec<(Suite, Vec<CaseFile>)>, results: &Results) -> Option<PathBuf> {
+    let blessed: HashSet<&str> = results.cases.iter().map(|case| case.file.as_str()).collect();
+    for (suite, cases) in suites {
+        let owners = orphans::names_with_goldens(&suite);
+        let suite = Rc::new(suite);
+        for case in cases {
+            if blessed.contains(paths::shown(&case.path).as_str()) || owners.contains(&case.name) {
+                continue;
+            }
+            let loaded = Case::load(suite.clone(), &case.path, &[]).ok();
+            if loaded.is_none_or(|case| case.golden_mode() != Mode::Off && case.about.skip.is_none()) {
+                return Some(case.path);
+            }
+        }
+    }
+    None
 }

@@ -15,6 +15,7 @@ use crate::problem::{Problem, Result};
 use crate::report::ci;
 use crate::report::folder::ReportFolder;
 use crate::suite::Suite;
+use crate::words::shell_path;
 use crate::{paths, timing};
 
 /// The reports folders of a run, locked for as long as it lasts.
@@ -51,6 +52,7 @@ impl Publisher {
     pub(super) fn publish(&self, whole: &mut Results, parts: &[Part<'_>]) {
         let mut problems = Vec::new();
         if let [only] = self.folders.keys().collect::<Vec<_>>()[..] {
+            whole.suite = parts.first().and_then(|part| part.suite.place_in_repository());
             problems.extend(write_report(only, whole).err());
         } else {
             for folder in self.folders.keys() {
@@ -84,6 +86,7 @@ impl<'a> Part<'a> {
 fn share_of(folder: &Path, whole: &Results, parts: &[Part<'_>]) -> Results {
     let (own, others): (Vec<&Part<'_>>, Vec<&Part<'_>>) = parts.iter().partition(|part| part.suite.reports == folder);
     let mut share = whole.without_cases();
+    share.suite = own.first().and_then(|part| part.suite.place_in_repository());
     for part in &own {
         share.cases.extend_from_slice(&whole.cases[part.cases.clone()]);
         share.orphans.extend_from_slice(&part.orphans);
@@ -100,8 +103,12 @@ fn share_of(folder: &Path, whole: &Results, parts: &[Part<'_>]) -> Results {
 
 /// Named by its file, which no case of this suite can be. Its pictures stay in its own suite's report.
 fn as_guest(case: &Outcome, suite: &Suite) -> Outcome {
-    let mut guest = Outcome { name: case.file.clone(), evidence: None, pending: Vec::new(), ..case.clone() };
-    guest.warnings.push(format!("it belongs to another suite, whose report is in {}", paths::shown(&suite.reports)));
+    let mut guest =
+        Outcome { name: case.file.clone(), guest: true, evidence: None, pending: Vec::new(), ..case.clone() };
+    let [root, reports] = [&suite.root, &suite.reports].map(|path| shell_path(&paths::shown(path)));
+    guest.warnings.push(format!(
+        "it belongs to another suite, whose own report has its frame: rendercheck review {root} --from {reports}"
+    ));
     guest
 }
 

@@ -9,6 +9,7 @@ use super::review_server;
 use super::review_state::{Decision, ReviewState};
 use crate::frame::decode;
 use crate::golden::accept::Terms;
+use crate::golden::saved;
 use crate::golden::store::Golden;
 use crate::outcome::{Outcome, Pending};
 use crate::paths;
@@ -51,6 +52,12 @@ pub(super) fn review(args: &Review, global: &Global, output: Output) -> Result<u
     let reports = args.from.as_deref().map_or_else(|| suite.reports.clone(), paths::absolute);
     let results = ReportFolder::new(&reports).read_checked()?;
     let terms = Terms { reason: args.reason.clone(), adapter: global.adapter, ..Terms::default() };
+    saved::check_suite(&suite, &results, &terms)?;
+    for warning in &results.warnings {
+        Output::error(&terminal::status(WARN, "Note", warning));
+    }
+    let guests: String = results.cases.iter().filter(|case| case.guest).map(terminal::case_line).collect();
+    Output::error(&guests);
     let mut state = ReviewState::new(suite, reports, results, terms);
     if args.serve {
         return review_server::serve(state, args.port.unwrap_or(0), output);
@@ -71,7 +78,7 @@ pub(super) fn review(args: &Review, global: &Global, output: Output) -> Result<u
     let tally =
         format!("{}: {accepted} accepted, {rejected} rejected, {refused} refused", plural(decisions.len(), "change"));
     output.text(&terminal::status(GOOD, "Reviewed", &tally));
-    Ok(if refused > 0 { 2 } else { u8::from(accepted < decisions.len()) })
+    Ok(if refused > 0 { 2 } else { u8::from(accepted < decisions.len() || !guests.is_empty()) })
 }
 
 /// The names of the cases that wait for a decision, by cause.

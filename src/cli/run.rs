@@ -1,5 +1,8 @@
 //! `run` and `audit`.
 
+use std::collections::HashSet;
+use std::path::Path;
+
 use super::args::{Global, Run, Selection};
 use super::output::Output;
 use super::provenance;
@@ -97,11 +100,31 @@ pub(super) fn print(results: &Results, args: &Run, selected: &Selected, output: 
     if results.red().next().is_some() {
         output.text(&terminal::status(NOTE, "Report", &report(INDEX)));
     }
-    output.text(&next_steps(results, args).iter().map(|step| terminal::status(NOTE, "Next", step)).collect::<String>());
+    output.text(
+        &next_steps(results, args, selected)
+            .iter()
+            .map(|step| terminal::status(NOTE, "Next", step))
+            .collect::<String>(),
+    );
     output.json(results);
 }
 
-fn next_steps(results: &Results, args: &Run) -> Vec<String> {
+/// A review is of one suite, by default the one around the working folder.
+fn review_commands(changed: &[&Outcome], selected: &Selected) -> String {
+    let files: HashSet<&str> = changed.iter().map(|case| case.file.as_str()).collect();
+    let here = Suite::root_of(&paths::absolute(Path::new(".")));
+    let mut commands = Vec::new();
+    for (suite, cases) in &selected.suites {
+        if cases.iter().any(|case| files.contains(paths::shown(&case.path).as_str())) {
+            let root =
+                if suite.root == here { String::new() } else { format!(" {}", shell_path(&paths::shown(&suite.root))) };
+            commands.push(format!("rendercheck review{root}"));
+        }
+    }
+    commands.join(", then ")
+}
+
+fn next_steps(results: &Results, args: &Run, selected: &Selected) -> Vec<String> {
     let (blessable, broken): (Vec<&Outcome>, Vec<&Outcome>) =
         results.red().partition(|case| !case.pending.is_empty() && !case.fails_assertions());
     let given: String =
@@ -132,8 +155,9 @@ fn next_steps(results: &Results, args: &Run) -> Vec<String> {
         [] => {}
         [case] => steps.push(format!("if the frame is right: rendercheck bless {}{image}", shell_path(&case.file))),
         _ => steps.push(format!(
-            "to accept the {} one by one: rendercheck review; all at once: rendercheck bless{given}",
-            plural(blessable.len(), "change")
+            "to accept the {} one by one: {}; all at once: rendercheck bless{given}",
+            plural(blessable.len(), "change"),
+            review_commands(&blessable, selected),
         )),
     }
     steps.extend(

@@ -30,6 +30,8 @@ pub(super) struct Selected {
     matched: usize,
     /// The filters that match no case.
     idle_filters: Vec<String>,
+    /// The cases that the filters left out, with their suite's root.
+    filtered: Vec<(PathBuf, CaseFile)>,
     /// The cases of other shards, with their suite's root.
     pub elsewhere: Vec<(PathBuf, CaseFile)>,
 }
@@ -73,19 +75,20 @@ pub(super) fn select(selection: &Selection) -> Selected {
     let mut idle_filters = selection.filter.clone();
     idle_filters.retain(|filter| !suites.iter().flat_map(|(_, cases)| cases).any(|case| matches(&case.name, filter)));
     let mut names = Vec::new();
+    let mut filtered = Vec::new();
     let mut elsewhere = Vec::new();
     for (suite, cases) in &mut suites {
-        let found = cases.len();
-        cases.retain(|case| {
-            selection.filter.is_empty() || selection.filter.iter().any(|filter| matches(&case.name, filter))
-        });
-        results.filtered_out += found - cases.len();
+        let is_left_out = |case: &mut CaseFile| {
+            !selection.filter.is_empty() && !selection.filter.iter().any(|filter| matches(&case.name, filter))
+        };
+        filtered.extend(cases.extract_if(.., is_left_out).map(|case| (suite.root.clone(), case)));
         names.extend(cases.iter().map(|case| case.name.clone()));
         let others = cases.extract_if(.., |case| selection.shard.is_some_and(|shard| !shard.holds(&case.name)));
         elsewhere.extend(others.map(|case| (suite.root.clone(), case)));
     }
+    results.filtered_out = filtered.len();
     results.selection = selection.shard.map(|_| paths::digest(format!("{names:?}{:?}", selection.tag).as_bytes()));
-    Selected { suites, results, idle_roots, matched: names.len(), idle_filters, elsewhere }
+    Selected { suites, results, idle_roots, matched: names.len(), idle_filters, filtered, elsewhere }
 }
 
 impl Selected {
@@ -112,7 +115,14 @@ impl Selected {
             return Vec::new();
         }
         let filters = self.idle_filters.iter().map(|filter| ("--filter", filter));
-        let tags = idle_tags(&cases, options).into_iter().filter(|_| self.matched > 0).map(|tag| ("--tag", tag));
+        let mut tags = if self.matched > 0 { idle_tags(&cases, options) } else { Vec::new() };
+        if !tags.is_empty() && !cases.is_empty() {
+            // A tag is no mistake if it is only the filters that leave its cases out.
+            let filtered: Vec<Header> =
+                self.filtered.iter().filter_map(|(root, case)| Header::read(root, case).ok()).collect();
+            tags.retain(|tag| !filtered.iter().any(|case| case.tags.contains(tag)));
+        }
+        let tags = tags.into_iter().map(|tag| ("--tag", tag));
         let idle = |(flag, word): (&str, &String)| {
             problem!("no case matched `{flag} {word}`").help("correct it, or leave it out")
         };

@@ -88,7 +88,7 @@ impl Round<'_> {
         if known.is_empty() {
             return Err(whole.errors.pop().unwrap_or_else(|| problem!("no case matched")));
         }
-        let status = format!("for changes, with {} red in all; Ctrl-C stops", whole.red().count());
+        let status = format!("for changes, with {} red in all; Ctrl-C stops", whole.red().count() + whole.errors.len());
         run::print(&Results { errors: whole.errors, warnings: whole.warnings, ..fresh }, args, selected, output);
         output.text(&terminal::status(NOTE, "Watching", &status));
         Ok(())

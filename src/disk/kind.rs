@@ -85,7 +85,8 @@ impl FileKind {
 /// A merge or a formatter may have taken its first line.
 fn is_sidecar(text: &str) -> bool {
     let has_line = |start: &str| text.lines().any(|line| line.starts_with(start));
-    has_line(SIDECAR_HEADER) || (has_line("version = ") && (has_line("pixels = \"") || text.starts_with("<<<<<<<")))
+    has_line(SIDECAR_HEADER)
+        || (has_line("version = 1") && (has_line("driver = ") && has_line("pixels = ") || text.starts_with("<<<<<<<")))
 }
 
 /// A summary is added to the end of a file, which harms no prose and would break anything else.

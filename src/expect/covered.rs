@@ -63,7 +63,8 @@ impl Probe {
         scene.frame.clear = Vec3::splat(level).extend(1.0);
         for id in layers {
             if let Content::Target(surface) = &mut scene.textures[id.0].content {
-                surface.clear = Vec3::splat(level * surface.clear.w).extend(surface.clear.w);
+                let opacity = if may_ignore_alpha(&self.scene, *id) { 1.0 } else { surface.clear.w };
+                surface.clear = Vec3::splat(level * opacity).extend(surface.clear.w);
             }
         }
         scene
@@ -93,6 +94,16 @@ fn is_layer(scene: &Scene, id: TextureId) -> bool {
     };
     matches!(scene.textures[id.0].content, Content::Target(_))
         && scene.draws.iter().any(|draw| lays_over(draw) && draw.sampled_textures().any(|sampled| sampled == id))
+}
+
+/// Whether a draw may show the target's colour even where it is clear: it does not blend, or it is a post pass.
+fn may_ignore_alpha(scene: &Scene, id: TextureId) -> bool {
+    let shows_it_alone =
+        |draw: &&Draw| draw.sampled_textures().count() > 0 && draw.sampled_textures().all(|sampled| sampled == id);
+    scene.draws.iter().filter(shows_it_alone).any(|draw| {
+        let blend = draw.state.blend.color;
+        blend.dst_factor == BlendFactor::Zero || (draw.program.is_some() && blend.src_factor == BlendFactor::SrcAlpha)
+    })
 }
 
 type Render<'a> = &'a mut dyn FnMut(&Scene) -> Result<Frame>;

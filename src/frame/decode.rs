@@ -49,6 +49,9 @@ pub(crate) fn may_be_animated(bytes: &[u8], path: &Path) -> bool {
 
 fn unnamed_frames<'a>(bytes: &'a [u8], path: &Path) -> Result<Frames<'a>> {
     let format = format_of(bytes, path)?;
+    if format == ImageFormat::WebP && is_short_riff(bytes) {
+        return Err(corrupt("it is shorter than its header says"));
+    }
     match animation::frames(bytes, format)? {
         Some(frames) => Ok(frames),
         None => Ok(Box::new(std::iter::once(still(bytes, format)))),
@@ -94,6 +97,23 @@ pub(super) fn corrupt(cause: impl std::fmt::Display) -> Problem {
     problem!("the image is corrupt or cut short: {cause}")
 }
 
+fn unreadable(error: image::ImageError) -> Problem {
+    match error {
+        image::ImageError::Unsupported(_) => {
+            problem!("this kind of image is not read: {error}").help("save it as a PNG")
+        }
+        _ => corrupt(error),
+    }
+}
+
+/// The length follows the tag, and counts the bytes after the two.
+fn is_short_riff(bytes: &[u8]) -> bool {
+    match bytes {
+        [_, _, _, _, a, b, c, d, rest @ ..] => rest.len() < u32::from_le_bytes([*a, *b, *c, *d]) as usize,
+        _ => true,
+    }
+}
+
 pub(super) fn memory_limits() -> image::Limits {
     let mut allowed = image::Limits::default();
     allowed.max_alloc = Some(limits::PIXELS * 16);
@@ -103,7 +123,7 @@ pub(super) fn memory_limits() -> image::Limits {
 fn open(bytes: &[u8], format: ImageFormat) -> Result<impl ImageDecoder> {
     let mut reader = image::ImageReader::with_format(Cursor::new(bytes), format);
     reader.limits(memory_limits());
-    reader.into_decoder().map_err(corrupt)
+    reader.into_decoder().map_err(unreadable)
 }
 
 pub(super) fn checked_size(decoder: &impl ImageDecoder) -> Result<Size> {
@@ -130,7 +150,7 @@ fn still(bytes: &[u8], format: ImageFormat) -> Result<Frame> {
     let size = checked_size(&decoder)?;
     let color = decoder.color_type();
     check_whole(bytes, format, color)?;
-    let image = image::DynamicImage::from_decoder(decoder).map_err(corrupt)?;
+    let image = image::DynamicImage::from_decoder(decoder).map_err(unreadable)?;
     Ok(if color.bytes_per_pixel() > color.channel_count() {
         Frame::from_deep(size, into_pixels(image.into_rgba16().into_raw()))
     } else {

@@ -9,7 +9,7 @@ use super::sidecar::Sidecar;
 use super::store::Golden;
 use crate::disk::{self, FileKind};
 use crate::frame::{Frame, encode};
-use crate::outcome::{Blessed, Outcome, Status};
+use crate::outcome::{Blessed, Outcome};
 use crate::paths;
 use crate::problem::{Problem, Result, problem};
 use crate::render::adapter::{AdapterChoice, AdapterInfo};
@@ -49,6 +49,7 @@ pub(crate) enum Refusal {
     /// Drawn or judged with values that the case does not have. Not even force accepts that.
     Overridden,
     ChecksFail,
+    KnownFailure,
     Error(Problem),
 }
 
@@ -69,6 +70,9 @@ impl From<Refusal> for Problem {
             Refusal::ChecksFail => {
                 problem!("not blessed, since its checks fail; `rendercheck bless --force` blesses it anyway")
             }
+            Refusal::KnownFailure => {
+                problem!("not blessed, since it has `xfail`; `rendercheck bless --force` blesses it anyway")
+            }
             Refusal::Error(problem) => problem,
         }
     }
@@ -79,8 +83,12 @@ pub(super) fn check_case(outcome: &Outcome, terms: &Terms) -> Result<(), Refusal
     if outcome.overridden {
         return Err(Refusal::Overridden);
     }
-    if !terms.force && (outcome.status == Status::Xfail || outcome.fails_assertions()) {
+    if !terms.force && outcome.fails_assertions() {
         return Err(Refusal::ChecksFail);
+    }
+    // Of the cases that are run, only one with `xfail` has a reason.
+    if !terms.force && outcome.reason.is_some() {
+        return Err(Refusal::KnownFailure);
     }
     Ok(())
 }

@@ -6,6 +6,7 @@ use crate::frame::difference::Difference;
 use crate::input::node::Node;
 use crate::input::source::Source;
 use crate::problem::{Result, problem};
+use crate::render::adapter::AdapterInfo;
 use crate::render::reference::{self, Driver};
 use crate::scene::Scene;
 use crate::suite::files::Files;
@@ -27,10 +28,11 @@ pub(crate) fn compare_scenes(sidecar: &Sidecar, case: &Case, frame: u32, scene: 
     }
     // A sidecar may have no digest, and another platform or release may round a sine the other way.
     // So the blessed case is resolved here, where it can be.
+    let is_from_before_digests = sidecar.scene.is_none() && sidecar.adapter != AdapterInfo::none().name;
     match blessed_scene(sidecar, case, frame) {
         Ok(blessed) if now.is_some() && blessed.digest() == now => Ok(Likeness::Same),
         Ok(blessed)
-            if sidecar.scene.is_none() && is_written(case, frame, scene) && is_within_rounding(&blessed, scene) =>
+            if is_from_before_digests && is_written(case, frame, scene) && is_within_rounding(&blessed, scene) =>
         {
             Ok(Likeness::WithinRounding)
         }

@@ -33,6 +33,8 @@ pub(crate) struct Comparison {
     pub difference: Difference,
     pub figures: Figures,
     pub heat_map: Option<Frame>,
+    /// Why a portable golden forgave nothing.
+    pub why_exact: Option<String>,
 }
 
 pub(crate) struct Rules<'a> {
@@ -90,6 +92,7 @@ impl Rules<'_> {
             difference: Difference::default(),
             figures: Figures::default(),
             heat_map: None,
+            why_exact: None,
         };
         if frame.size() != golden.size() {
             comparison.verdict =

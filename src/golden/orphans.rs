@@ -10,7 +10,7 @@ use crate::frame::decode;
 use crate::input::source::Source;
 use crate::paths;
 use crate::problem::Result;
-use crate::suite::{CONFIG_FILE, Suite};
+use crate::suite::{CONFIG_FILE, Suite, discover};
 
 /// A picture, a sidecar, or both.
 pub(crate) struct Orphan {
@@ -68,6 +68,12 @@ pub(crate) fn find(suite: &Suite, known: &HashSet<&str>) -> Vec<Orphan> {
     candidates.into_iter().filter(|picture| !uses.holds(picture)).map(orphan).collect()
 }
 
+/// The name of every case that some file in the golden folder could belong to.
+pub(crate) fn names_with_goldens(suite: &Suite) -> HashSet<String> {
+    let names: Vec<String> = store::files(suite).map(|path| golden_name(&path, suite)).collect();
+    names.iter().flat_map(|name| owners(name)).map(str::to_owned).collect()
+}
+
 fn is_sidecar(path: &Path) -> bool {
     path.metadata().is_ok_and(|found| found.len() > 0) && FileKind::Sidecar.recognises(path)
 }
@@ -99,10 +105,11 @@ struct Uses {
 impl Uses {
     fn around(suite: &Suite) -> Self {
         let mut uses = Self::default();
-        let shared = suite.golden.parent().unwrap_or(&suite.golden);
-        let tops: BTreeSet<&Path> = [&suite.root, &suite.cases, shared].into();
+        // Suites that share a golden folder lie below the folder that holds both it and them.
+        let shared = suite.root.ancestors().find(|above| suite.golden.starts_with(above) && above.parent().is_some());
+        let tops: BTreeSet<&Path> = [&suite.root, &suite.cases, shared.unwrap_or(&suite.root)].into();
         for top in tops.iter().filter(|top| !tops.iter().any(|other| other != *top && top.starts_with(other))) {
-            for path in toml_files(top) {
+            for path in discover::toml_files(top) {
                 uses.add(&path, suite);
             }
         }
@@ -139,17 +146,4 @@ impl Uses {
         };
         self.is_unknown || self.pictures.contains(&real) || self.suites.iter().any(claims)
     }
-}
-
-/// Leaves out hidden folders and those of build tools.
-fn toml_files(top: &Path) -> impl Iterator<Item = PathBuf> {
-    let is_generated = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        entry.depth() > 0
-            && entry.file_type().is_dir()
-            && (name.starts_with('.') || name == "node_modules" || entry.path().join("CACHEDIR.TAG").exists())
-    };
-    let entries =
-        walkdir::WalkDir::new(top).follow_links(true).into_iter().filter_entry(move |entry| !is_generated(entry));
-    entries.flatten().map(walkdir::DirEntry::into_path).filter(|path| paths::has_extension(path, "toml"))
 }

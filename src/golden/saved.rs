@@ -7,10 +7,21 @@ use super::accept::{self, Change, Offer, Refusal, Terms};
 use super::store::Golden;
 use crate::frame::decode;
 use crate::input::source::Source;
-use crate::outcome::{Blessed, Outcome, Pending};
+use crate::outcome::{Blessed, Outcome, Pending, Results};
 use crate::problem::{Result, problem};
 use crate::suite::Suite;
 use crate::{limits, paths};
+
+/// Refuses the report of another suite, whose cases may have the same names and the same text.
+pub(crate) fn check_suite(suite: &Suite, results: &Results, terms: &Terms) -> Result<()> {
+    match (&results.suite, suite.place_in_repository()) {
+        (Some(theirs), Some(ours)) if *theirs != ours && !terms.force => {
+            Err(problem!("the report is of the suite in {theirs}, not of the one in {ours}")
+                .help("name that suite; if it has moved, `bless --from` takes --force"))
+        }
+        _ => Ok(()),
+    }
+}
 
 /// Nothing is written unless every pending frame of the case is still good.
 pub(crate) fn accept(suite: &Suite, reports: &Path, outcome: &Outcome, terms: &Terms) -> Result<Vec<Blessed>, Refusal> {
@@ -61,7 +72,7 @@ fn offer<'a>(
 }
 
 fn stale(why: &str) -> crate::problem::Problem {
-    problem!("stale: {why}").help("run the case again")
+    problem!("stale: {why}").help("run the case again, and review that run")
 }
 
 fn check_fresh(suite: &Suite, pending: &Pending, current: Option<&String>) -> Result<()> {

@@ -60,10 +60,15 @@ impl<'a> Golden<'a> {
         })
     }
 
+    /// For a quick look. Empty if there is no sidecar.
+    pub(crate) fn sidecar_text(&self) -> String {
+        std::fs::read_to_string(self.sidecar_path()).unwrap_or_default()
+    }
+
     /// Parsing every sidecar would slow a run, so only one that may hold merge markers is read.
-    pub(crate) fn sidecar_damage(&self) -> Option<Problem> {
+    pub(crate) fn sidecar_damage(&self, text: &str) -> Option<Problem> {
         let path = self.sidecar_path();
-        let suspect = std::fs::read_to_string(&path).is_ok_and(|text| text.contains("<<<<<<<"));
+        let suspect = text.contains("<<<<<<<");
         suspect
             .then(|| Sidecar::read(&path).err())
             .flatten()

@@ -74,14 +74,18 @@ pub(crate) struct Params {
 }
 
 impl Params {
-    /// A float stays a float when it is given a whole value.
+    /// A float stays a float when it is given a whole value, and a number stays one when it is given `1/4`.
     pub(crate) fn set(&mut self, name: &str, mut node: Node) {
         let Some((_, old)) = self.values.iter_mut().find(|(known, _)| known == name) else {
             self.values.push((name.to_owned(), node));
             return;
         };
-        if let (Value::Float(_), Value::Integer(whole)) = (&old.value, &node.value) {
-            node.value = Value::Float(*whole as f64);
+        match (&old.value, &node.value) {
+            (Value::Float(_), Value::Integer(whole)) => node.value = Value::Float(*whole as f64),
+            (Value::Float(_) | Value::Integer(_), Value::Text(text)) if spelling::is_one_operation(text) => {
+                node.value = Value::Text(format!("({text})"));
+            }
+            _ => {}
         }
         *old = node;
     }

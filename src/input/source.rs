@@ -22,6 +22,8 @@ impl Source {
     /// UTF-8, unless a byte order mark says otherwise.
     pub(crate) fn decode(path: &Path, bytes: &[u8]) -> Result<Self> {
         let (text, _, is_lossy) = encoding_rs::UTF_8.decode(bytes);
+        // Some exporters pad the end of a file.
+        let text = text.trim_end_matches('\0');
         if let Some((before, _)) = text.split_once('\0') {
             let place = format!("{}:{}", paths::shown(path), before.split('\n').count());
             return Err(problem!("{place}: the file holds NUL bytes, as UTF-16 without a byte order mark does")

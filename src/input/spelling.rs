@@ -12,6 +12,12 @@ fn is_plain_text(text: &str) -> bool {
     is_code || text.parse::<f64>().is_ok() || text.parse::<bool>().is_ok()
 }
 
+/// Such as `1/4` or `10-3`, which is text unless a number is expected.
+pub(crate) fn is_one_operation(text: &str) -> bool {
+    let sides = text.trim_start_matches('-').split_once(['/', '-', '+']);
+    sides.is_some_and(|(left, right)| left.parse::<f64>().is_ok() && right.parse::<f64>().is_ok())
+}
+
 /// Whether the node is a string that is no expression.
 pub(crate) fn is_text(node: &Node, params: &Params) -> bool {
     let node = named(node, params);

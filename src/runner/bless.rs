@@ -37,7 +37,13 @@ pub(super) fn bless(stage: &mut Stage<'_>, outcome: &mut Outcome, terms: &Terms)
             outcome.warnings.push(Problem::from(Refusal::Overridden).message);
             return tasks::report_failure(stage, &judgement, outcome);
         }
-        Err(refusal) if !offers.is_empty() => outcome.warnings.push(Problem::from(refusal).message),
+        Err(refusal) if !offers.is_empty() => {
+            outcome.warnings.push(Problem::from(refusal).message);
+            if !outcome.fails_assertions() {
+                // The golden's check is all that there is to say why the case is red.
+                return Ok(());
+            }
+        }
         Err(_) => {}
     }
     outcome.checks.retain(|check| check.kind != "golden");
@@ -72,7 +78,9 @@ fn outdated_record(case: &Case, shot: &GoldenShot<'_>, picture: &Frame) -> Optio
         // A sidecar must not pair the old picture with the new scene.
         _ if portable.is_some() && !is_same_picture => Some(Change::Changed("changed, too little to fail".to_owned())),
         Ok(_) => Some(Change::Sidecar("the same frame, of a changed scene")),
-        Err(_) if shot.golden.sidecar_damage().is_some() => Some(Change::Sidecar("repaired")),
+        Err(_) if shot.golden.sidecar_damage(&shot.golden.sidecar_text()).is_some() => {
+            Some(Change::Sidecar("repaired"))
+        }
         Err(_) if is_same_picture => Some(Change::Sidecar("recorded")),
         Err(_) => None,
     }

@@ -51,7 +51,15 @@ pub(super) fn of_judgement(
     sources: &Sources<'_>,
 ) -> Result<Found> {
     let shot = shown(judgement).shown.as_ref().ok_or_else(|| problem!("no frame was drawn"))?;
-    let found = gather(stage, shot, Some(outcome), sources)?;
+    let mut found = gather(stage, shot, Some(outcome), sources)?;
+    // Noise is put down to a driver, which is just what cannot be said here.
+    if let Some(why) = judgement.written.goldens.iter().find_map(|golden| golden.why_exact.as_ref()) {
+        for finding in found.diagnosis.findings.iter_mut().filter(|finding| finding.cause == "rounding") {
+            finding.usually = format!("a very small change or another driver; here {why}");
+            finding.experiment =
+                "run it on the adapter that blessed it, and bless it again if the frame is right".to_owned();
+        }
+    }
     outcome.findings.clone_from(&found.diagnosis.findings);
     Ok(found)
 }

@@ -28,6 +28,8 @@ pub(crate) struct GoldenShot<'a> {
     pub accepted: Result<Option<Arc<Frame>>>,
     pub check: Check,
     pub heat_map: Option<Frame>,
+    /// Why a portable golden forgave nothing.
+    pub why_exact: Option<String>,
 }
 
 pub(super) fn has_golden(case: &Case, frame: u32) -> bool {
@@ -53,6 +55,7 @@ pub(crate) fn hold_against(case: &Case, shot: &Shot, golden: &Golden<'_>, pictur
             "the scene has changed since the bless, by no more than a level; `rendercheck bless` records it".to_owned()
         }
         Err(why) if !comparison.verdict.pass => {
+            comparison.why_exact = Some(why.message.clone());
             format!("compared exactly, with nothing put down to the driver: {}", why.message)
         }
         _ => return Ok(comparison),
@@ -68,18 +71,44 @@ pub(crate) fn golden_of<'a>(stage: &mut Stage<'a>, shot: &Shot) -> Golden<'a> {
     Golden::of(stage.case, shot.moment.frame, adapter.as_ref().map(|adapter| adapter.name.as_str()))
 }
 
+/// The frame passes here, but would be compared exactly on another adapter. Better to learn that now than in CI.
+fn unrecorded_scene(case: &Case, shot: &Shot, golden: &Golden<'_>, picture: &Frame, record: &str) -> Option<String> {
+    let rules = rules(case, shot);
+    let is_as_written = shot.moment.settings.is_empty() && !shot.moment.bug;
+    if rules.mode != Mode::Portable || rules.why_strict().is_some() || case.about.per_adapter || !is_as_written {
+        return None;
+    }
+    // With every digest in the sidecar's text, nothing has changed and it need not be parsed.
+    let own = paths::digest(case.source.text.as_bytes());
+    if case.files.inputs().into_values().flatten().chain([own]).all(|digest| record.contains(&digest)) {
+        return None;
+    }
+    let scene = rules.scene?;
+    let likeness = golden
+        .sidecar_of(picture)
+        .and_then(|sidecar| blessed_case::compare_scenes(&sidecar, case, shot.moment.frame, scene));
+    let why = likeness.err()?.message;
+    Some(format!("{why}, so another adapter's frame would be compared exactly; `rendercheck bless` records the scene"))
+}
+
 pub(super) fn compare<'a>(stage: &mut Stage<'a>, shot: &Shot, warnings: &mut Vec<String>) -> Result<GoldenShot<'a>> {
     let _scope = timing::scope("golden");
     let (golden, rules) = (golden_of(stage, shot), rules(stage.case, shot));
     warnings.extend(rules.why_strict().map(str::to_owned));
-    warnings.extend(golden.sidecar_damage().map(|problem| problem.to_string()));
+    let record = golden.sidecar_text();
+    warnings.extend(golden.sidecar_damage(&record).map(|problem| problem.to_string()));
     if matches!(&shot.plan.origin, Origin::Image(path) if paths::real(path) == paths::real(&golden.path())) {
         warnings.push("the frame is the golden's own file, so comparing the two shows nothing".to_owned());
     }
     let accepted = golden.read().map(|frame| frame.map(Arc::new));
+    let mut why_exact = None;
     let (verdict, heat_map) = match &accepted {
         Ok(Some(accepted)) => {
             let comparison = hold_against(stage.case, shot, &golden, accepted)?;
+            why_exact = comparison.why_exact;
+            if **accepted == *shot.frame && matches!(stage.options.task, Task::Run) {
+                warnings.extend(unrecorded_scene(stage.case, shot, &golden, accepted, &record));
+            }
             (comparison.verdict, comparison.heat_map)
         }
         _ => {
@@ -106,6 +135,7 @@ pub(super) fn compare<'a>(stage: &mut Stage<'a>, shot: &Shot, warnings: &mut Vec
         accepted,
         check: Check { name, ..Check::new("golden", verdict) },
         heat_map,
+        why_exact,
     })
 }
 

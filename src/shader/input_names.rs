@@ -1,5 +1,7 @@
 //! Which attribute a shader's input asks for, where its name makes that plain.
 
+use std::collections::BTreeSet;
+
 /// The words that name each attribute.
 const NAMES: [(&str, &[&str]); 4] = [
     ("position", &["position", "positions", "pos"]),
@@ -20,13 +22,38 @@ const DOUBTS: [&str; 15] = [
     "tangent", "view", "second",
 ];
 
-/// `given` lists the mesh's and the instances' attributes. `None` when in doubt.
-pub(super) fn attribute(name: &str, given: &[&str]) -> Option<String> {
-    if given.contains(&name) {
-        return Some(name.to_owned());
+/// An attribute that the mesh or the instances have.
+pub(super) struct Given<'a> {
+    pub name: &'a str,
+    pub is_per_instance: bool,
+}
+
+impl Given<'_> {
+    /// `a_baseColor` asks for `base_color`, and `instance_color` for the instances' `color`.
+    fn is_named_by(&self, asked: &[String]) -> bool {
+        let is_idle = |word: &&String| self.is_per_instance && matches!(word.as_str(), "inst" | "instance");
+        let own = telling_words(self.name);
+        !own.is_empty() && own.iter().filter(|word| !is_idle(word)).eq(asked.iter().filter(|word| !is_idle(word)))
     }
+}
+
+fn telling_words(name: &str) -> Vec<String> {
     let mut words = words(name);
     words.retain(|word| !FILLERS.contains(&word.as_str()));
+    words
+}
+
+/// `None` when in doubt.
+pub(super) fn attribute(name: &str, given: &[Given<'_>]) -> Option<String> {
+    if given.iter().any(|given| given.name == name) {
+        return Some(name.to_owned());
+    }
+    let mut words = telling_words(name);
+    let alike: BTreeSet<&str> =
+        given.iter().filter(|given| given.is_named_by(&words)).map(|given| given.name).collect();
+    if let Some(first) = alike.first() {
+        return (alike.len() == 1).then(|| (*first).to_owned());
+    }
     if words.iter().any(|word| DOUBTS.contains(&word.as_str())) {
         return None;
     }
@@ -98,6 +125,17 @@ mod tests {
         for name in names {
             assert_eq!(attribute(name, &[]), None, "{name}");
         }
-        assert_eq!(attribute("uv1", &["uv1"]).as_deref(), Some("uv1"));
+    }
+
+    #[test]
+    fn the_users_own_attributes_come_first() {
+        let given = [("uv1", false), ("tint", false), ("baseColor", false), ("offset", true)]
+            .map(|(name, is_per_instance)| Given { name, is_per_instance });
+        for (name, fed) in
+            [("a_uv1", "uv1"), ("aTint", "tint"), ("base_color", "baseColor"), ("instance_offset", "offset")]
+        {
+            assert_eq!(attribute(name, &given).as_deref(), Some(fed));
+        }
+        assert_eq!(attribute("instance_tint", &given), None);
     }
 }

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use naga::{Binding, ScalarKind, TypeInner};
 use wgpu::VertexFormat as Format;
 
-use super::{Request, input_names};
+use super::Request;
+use super::input_names::{self, Given};
 use crate::limits;
 use crate::problem::{Problem, Result, problem, require};
 use crate::resolve::mesh::vertex_buffer::padded;
@@ -83,7 +84,9 @@ fn attributes_for(locations: &[Location<'_>], request: &Request<'_>) -> Result<V
             .collect());
     }
     let per_instance = request.keys.instance_attributes.iter().flat_map(|attributes| attributes.keys());
-    let given: Vec<&str> = request.attributes.keys().chain(per_instance).map(String::as_str).collect();
+    let of_mesh = request.attributes.keys().map(|name| Given { name, is_per_instance: false });
+    let given: Vec<Given<'_>> = of_mesh.chain(per_instance.map(|name| Given { name, is_per_instance: true })).collect();
+    let known: BTreeSet<&str> = STANDARD.into_iter().chain(given.iter().map(|given| given.name)).collect();
     let mut attributes: Vec<String> = Vec::new();
     for location in locations {
         // Two locations that seem to want the same are two things, of which the mesh has one.
@@ -94,7 +97,7 @@ fn attributes_for(locations: &[Location<'_>], request: &Request<'_>) -> Result<V
                 location.number
             )
             .key("shader")
-            .help(wanted())
+            .help(format!("{}; the draw has: {}", wanted(), crate::words::some_of(&known, 20)))
         })?);
     }
     Ok(attributes)

@@ -35,19 +35,24 @@ pub(crate) fn discover(given: &[PathBuf]) -> Found {
     let mut search = Search::default();
     let default = [Suite::root_of(&paths::absolute(Path::new(".")))];
     let mut idle_roots = Vec::new();
-    for path in if given.is_empty() { &default[..] } else { given } {
-        let path = paths::absolute(path);
+    let asked: Vec<PathBuf> =
+        if given.is_empty() { &default[..] } else { given }.iter().map(|path| paths::absolute(path)).collect();
+    for path in &asked {
         let before = search.files;
-        let added = search.add(&path);
+        let added = search.add(path);
         if search.files == before {
-            idle_roots.push(root_around(&path));
+            idle_roots.push(root_around(path));
             if added.is_ok() && given.len() > 1 {
-                search.warnings.push(format!("no case was found in {}", paths::shown(&path)));
+                search.warnings.push(format!("no case was found in {}", paths::shown(path)));
             }
         }
         search.problems.extend(added.err());
     }
-    idle_roots.extend(search.suites.iter().filter(|(_, suite)| suite.is_none()).map(|(root, _)| root.clone()));
+    for (root, _) in search.suites.iter().filter(|(_, suite)| suite.is_none()) {
+        // Its cases were not searched, so nor were the suites among them.
+        let inner = toml_files(&root.join("cases")).filter(|path| path.ends_with(CONFIG_FILE));
+        idle_roots.extend(inner.filter_map(|path| path.parent().map(Path::to_owned)).chain([root.clone()]));
+    }
     let mut problems = search.problems;
     let mut suites: Vec<_> = search.suites.into_values().flatten().collect();
     for (_, cases) in &mut suites {
@@ -55,6 +60,13 @@ pub(crate) fn discover(given: &[PathBuf]) -> Found {
         cases.dedup_by(|a, b| a.path == b.path);
         drop_clashes(cases, &mut problems);
     }
+    if suites.len() > 1 {
+        drop_shared_goldens(&mut suites, &mut problems);
+    }
+    let is_asked_for = |root: &PathBuf| asked.iter().any(|path| root.starts_with(path));
+    idle_roots.extend(
+        suites.iter().filter(|(_, cases)| cases.is_empty()).map(|(suite, _)| suite.root.clone()).filter(is_asked_for),
+    );
     suites.retain(|(_, cases)| !cases.is_empty());
     Found { suites, problems, warnings: search.warnings, idle_roots }
 }
@@ -176,12 +188,17 @@ impl Search {
             return self.add_folder(&cases, above);
         }
         let generated = [suite.golden.clone(), suite.reports.clone()];
+        let is_cases_folder = folder.starts_with(&suite.cases) && suite.cases != suite.root;
         above.push(real);
         for entry in folder.read_dir().into_iter().flatten() {
             let entry = entry.map_err(failed)?;
             let (path, name, kind) = (entry.path(), entry.file_name(), entry.file_type().map_err(failed)?);
             let is_case = paths::has_extension(&path, "toml") && name != CONFIG_FILE && name != "Cargo.toml";
             let added = if name.as_encoded_bytes().starts_with(b".") {
+                // Outside the cases folder, hidden folders belong to other tools and can be huge.
+                let hidden = if is_cases_folder || !kind.is_dir() { case_within(&path) } else { None };
+                self.warnings
+                    .extend(hidden.map(|case| format!("{} is not read, since it is hidden", paths::shown(&case))));
                 Ok(())
             } else if generated.contains(&path) {
                 check_holds_no_case(&path)
@@ -201,23 +218,39 @@ impl Search {
     }
 }
 
-/// The golden and reports folders are not searched, so a case in one would never run.
-fn check_holds_no_case(folder: &Path) -> Result<()> {
-    let is_case = |path: &PathBuf| {
-        let has_case_keys =
-            |root: Node| ["size", "image", "renderer", "expect"].iter().any(|key| root.get(key).is_some());
-        // A starter lies beside its ticket until someone moves it into the suite.
-        paths::has_extension(path, "toml")
-            && !FileKind::Sidecar.recognises(path)
+/// The first case at or below a path that is not searched.
+fn case_within(path: &Path) -> Option<PathBuf> {
+    let has_case_keys = |root: Node| ["size", "image", "renderer", "expect"].iter().any(|key| root.get(key).is_some());
+    // A starter lies beside its ticket until someone moves it into the suite.
+    toml_files(path).find(|path| {
+        !FileKind::Sidecar.recognises(path)
             && !path.with_file_name("report.md").exists()
             && Source::read(path).and_then(|source| Node::parse(&source)).is_ok_and(has_case_keys)
-    };
-    match walkdir::WalkDir::new(folder).into_iter().flatten().map(walkdir::DirEntry::into_path).find(is_case) {
-        Some(case) => {
-            Err(problem!("{} is in a folder that rendercheck writes to, where no case is run", paths::shown(&case))
-                .help("move it, or choose other `folders` in rendercheck.toml"))
+    })
+}
+
+/// The golden and reports folders are not searched, so a case in one would never run.
+fn check_holds_no_case(folder: &Path) -> Result<()> {
+    let Some(case) = case_within(folder) else { return Ok(()) };
+    Err(problem!("{} is in a folder that rendercheck writes to, where no case is run", paths::shown(&case))
+        .help("move it, or choose other `folders` in rendercheck.toml"))
+}
+
+/// Suites may share a golden folder, but not a golden.
+fn drop_shared_goldens(suites: &mut [(Suite, Vec<CaseFile>)], problems: &mut Vec<Problem>) {
+    let mut owners: HashMap<PathBuf, PathBuf> = HashMap::new();
+    let mut clashing = Vec::new();
+    for (suite, cases) in suites.iter() {
+        for case in cases {
+            if let Some(other) = owners.insert(suite.golden.join(&case.name), case.path.clone()) {
+                let [a, b] = [&other, &case.path].map(|path| paths::shown(path));
+                problems.push(problem!("{a} and {b} would share one golden").help("rename one of them"));
+                clashing.extend([other, case.path.clone()]);
+            }
         }
-        None => Ok(()),
+    }
+    for (_, cases) in suites {
+        cases.retain(|case| !clashing.contains(&case.path));
     }
 }
 
@@ -234,4 +267,17 @@ fn drop_clashes(cases: &mut Vec<CaseFile>, problems: &mut Vec<Problem>) {
         }
     }
     cases.retain(|case| !clashing.contains(&case.path));
+}
+
+/// Leaves out hidden folders and those of build tools.
+pub(crate) fn toml_files(top: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let is_generated = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() > 0
+            && entry.file_type().is_dir()
+            && (name.starts_with('.') || name == "node_modules" || entry.path().join("CACHEDIR.TAG").exists())
+    };
+    let entries =
+        walkdir::WalkDir::new(top).follow_links(true).into_iter().filter_entry(move |entry| !is_generated(entry));
+    entries.flatten().map(walkdir::DirEntry::into_path).filter(|path| paths::has_extension(path, "toml"))
 }

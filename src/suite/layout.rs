@@ -105,13 +105,21 @@ impl Suite {
         configured.chain([self.root.join("shaders")]).collect()
     }
 
+    fn repository(&self) -> Option<&Path> {
+        let is_top = |folder: &&Path| [".git", ".hg", ".svn", ".jj"].iter().any(|marker| folder.join(marker).exists());
+        self.root.ancestors().find(is_top)
+    }
+
+    /// Tells it from the other suites of its repository, in any checkout.
+    pub(crate) fn place_in_repository(&self) -> Option<String> {
+        Some(format!("./{}", paths::relative(&self.root, self.repository()?)))
+    }
+
     /// The repository and the configured paths, with links resolved.
     pub(crate) fn readable_folders(&self) -> Vec<PathBuf> {
-        let is_repository =
-            |folder: &&Path| [".git", ".hg", ".svn", ".jj"].iter().any(|marker| folder.join(marker).exists());
         let mut folders = vec![self.sealed.as_ref().unwrap_or(&self.root).clone()];
         if self.sealed.is_none() {
-            folders.extend(self.root.ancestors().find(is_repository).map(Path::to_owned));
+            folders.extend(self.repository().map(Path::to_owned));
             let configured =
                 self.config.read_paths.iter().chain(&self.config.shader_paths).chain(&self.config.folders.cases);
             folders.extend(configured.map(|path| resolve(&self.root, path)));

@@ -225,7 +225,7 @@ fn is_read(case: &Case, name: &str) -> bool {
 /// `from..to:step`, `from..to`, or `a,b,c`.
 fn from_command_line(sweep: &Setting) -> Result<Node> {
     let parse = |text: &str| Setting { name: String::new(), value: text.to_owned() }.node();
-    let Some((from, rest)) = sweep.value.split_once("..") else {
+    let Some((from, rest)) = sweep.value.split_once("..").filter(|(_, rest)| !rest.starts_with(['/', '\\'])) else {
         // Each stays as it was typed until the parameter's type is known.
         let typed = |text: &str| Node::unplaced(Value::Text(text.trim().to_owned()));
         return Ok(Node::unplaced(Value::List(sweep.value.split(',').map(typed).collect())));

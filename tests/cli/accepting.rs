@@ -108,3 +108,13 @@ fn the_server_keeps_the_decisions() {
     assert_eq!(post("accept", "a", true), 200);
     assert_eq!(Server::start(&project).decisions(), json!({ "a": "accepted", "b": "accepted" }));
 }
+
+#[test]
+fn another_suites_report_and_a_known_failure_are_not_accepted() {
+    let project = Project::with(&[(".git/HEAD", ""), ("one/cases/a.toml", RECT), ("two/cases/a.toml", RECT)]);
+    project.run("run one/cases two/cases").exits(1).says("rendercheck review one, then rendercheck review two");
+    project.run("bless one/cases --from two/reports").exits(2).says("the report is of the suite in ./two");
+    project.write("one/cases/a.toml", format!("xfail = 'too red'\n{RECT}"));
+    project.run("bless one/cases").exits(1).says("since it has `xfail`");
+    assert!(!project.path("one/golden").exists());
+}

@@ -140,3 +140,42 @@ fn scissors_fractional_viewports_and_flat_values_are_as_in_webgpu() {
         project.run(&format!("run --adapter {adapter}")).exits(0).says("9 passed");
     }
 }
+
+#[test]
+fn msaa_keeps_to_the_scissor_and_the_viewport() {
+    let glsl =
+        "#version 330\nflat in vec4 color;\nout vec4 result;\nvoid main() { result = color + 0.0 * gl_FragCoord; }";
+    let project =
+        Project::with(&[("shaders/flat.wgsl", FLAT), ("shaders/own.wgsl", OWN_STAGES), ("shaders/s.frag", glsl)]);
+    let shaders = [
+        "",
+        "shader = 'flat.wgsl',",
+        "shader = 'own.wgsl', uniforms.camera = '@view-projection',",
+        "shader = 's.frag',",
+    ];
+    // The samples lie 1/8, 3/8, 5/8 and 7/8 into a pixel either way, so each sample that is covered adds 64.
+    let edges = [([2, 3], 191), ([9, 3], 64), ([5, 1], 64), ([5, 5], 191), ([1, 3], 0), ([10, 3], 0)];
+    let edges = edges.map(|(at, level)| {
+        format!("{{ kind = 'pixel', at = {at:?}, color = [{level}, {level}, {level}], tolerance = 1 }}")
+    });
+    let exactly = "{ kind = 'count', color = 'white', equals = 64 }, { kind = 'count', color = 'black', equals = 192 }";
+    let areas = [
+        ("scissor = [4, 4, 8, 8]", exactly.to_owned()),
+        ("viewport = [4, 4, 8, 8]", exactly.to_owned()),
+        ("viewport = [2.25, 1.75, 7, 4]", edges.join(", ")),
+    ];
+    for (row, shader) in shaders.iter().enumerate() {
+        for (column, (area, expect)) in areas.iter().enumerate() {
+            let rest = format!(
+                "msaa = 4\ndraw = [{{ kind = 'rect', rect = [-4, -4, 24, 24], {shader} {area} }}]\nexpect = [{expect}]"
+            );
+            project.write(&format!("cases/{row}-{column}.toml"), case([16, 16], &rest));
+        }
+    }
+    let halves = "msaa = 4\ndraw = [{ kind = 'fullscreen', scissor = [0, 0, 8, 16] }, { kind = 'fullscreen', scissor = [8, 0, 8, 16] }]";
+    project
+        .write("cases/halves.toml", case([16, 16], &format!("{halves}\nexpect = [{{ kind = 'overdraw', max = 1 }}]")));
+    for adapter in project.adapters() {
+        project.run(&format!("run --adapter {adapter}")).exits(0).says("13 passed");
+    }
+}

@@ -28,9 +28,21 @@ fn covered_sees_into_render_targets() {
     layered(7, "", inner_backdrop, "alpha", "kind = 'covered', by = 'tiles'").exits(1).says("column 7");
     layered(8, clear, backdrop, "alpha", "kind = 'covered', by = 'tiles'").exits(0);
     layered(7, clear, backdrop, "alpha", "kind = 'covered', by = 'tiles'").exits(1);
+    layered(7, clear, backdrop, "replace", "kind = 'covered'").exits(1);
     // An overlay and a glow are meant to have holes.
     layered(7, clear, backdrop, "premultiplied", "kind = 'covered'").exits(0);
     layered(7, "", backdrop, "add", "kind = 'covered'").exits(0);
+}
+
+#[test]
+fn covered_sees_a_hole_in_a_clear_target_through_a_post_pass() {
+    let shader = "@group(0) @binding(0) var t: texture_2d<f32>;\n\
+        @fragment fn f(@builtin(position) at: vec4f) -> @location(0) vec4f { return vec4f(textureLoad(t, vec2i(at.xy), 0).rgb, 1.0); }";
+    let rest = "params.width = 16\ntexture.scene = { size = [16, 8], clear = '#00000000' }\nexpect = [{ kind = 'covered' }]\n\
+        draw = [{ kind = 'rect', rect = [0, 0, 'width', 8], target = 'scene' }, { kind = 'fullscreen', texture = 'scene', shader = 's.wgsl' }]";
+    let project = Project::with(&[("cases/s.wgsl", shader), ("cases/a.toml", &case([16, 8], rest))]);
+    project.run("run").exits(0);
+    project.run("run --set width=15").exits(1).says("8 pixels in column 15");
 }
 
 #[test]
@@ -103,7 +115,7 @@ fn every_frame_of_an_animation_counts() {
 
 #[test]
 fn compare_passes_over_no_file_in_silence() {
-    let project = Project::with(&[("a/notes.txt", "x"), ("a/.DS_Store", "x")]);
+    let project = Project::with(&[("a/notes.txt", "x"), ("a/.DS_Store", "x"), ("b/LICENSE", "Public domain")]);
     for extension in ["png", "gif", "tiff"] {
         project.paint(&format!("a/p.{extension}"), [255, 0, 0]);
         project.paint(&format!("b/p.{extension}"), [255, 0, 0]);
@@ -130,6 +142,9 @@ fn a_picture_that_is_cut_short_or_has_more_pages_is_not_judged() {
         project.run(&format!("compare {whole} {whole}")).exits(0);
         project.run(&format!("compare {cut} {cut}")).exits(2).says("cut short");
     }
+    let webp = project.read("whole.webp");
+    project.write("cut.webp", &webp[..webp.len() - 2]);
+    project.run("compare cut.webp cut.webp").exits(2).says("shorter than its header says");
     project.write("trailer.jpg", [project.read("whole.jpg"), b"a camera's own data".to_vec()].concat());
     project.run("compare whole.jpg trailer.jpg").exits(0);
 
@@ -193,6 +208,10 @@ fn whatever_selects_nothing_is_named() {
     project.run("run cases empty").exits(0).says("no case was found in empty");
     project.write("cases/c.toml.off", RECT);
     project.run("run").exits(0).says("cases/c.toml.off is not read");
+    project.write("cases/.wip/d.toml", RECT);
+    project.run("run").exits(0).says("cases/.wip/d.toml is not read");
+    project.write("cases/other.toml", format!("tags = ['world']\n{RECT}"));
+    project.run("run --tag ui --tag world --filter a").exits(0);
     project.write("cases/b.toml.txt", RECT);
     project.run("run").exits(2).says("rename it to cases/b.toml");
 }

@@ -216,3 +216,27 @@ fn no_moment_of_a_bless_has_a_sidecar_that_contradicts_its_picture() {
         assert!(String::from_utf8(sidecar).unwrap().contains(&format!("x = {x}\n")));
     }
 }
+
+#[test]
+fn nothing_is_pruned_while_a_case_that_was_left_out_has_no_golden() {
+    let project = with_orphan();
+    project.write("cases/renamed.toml", RECT);
+    project.run("bless cases/a.toml --prune").exits(0).says("cases/renamed.toml has no golden yet");
+    assert!(project.path("golden/gone.png").exists());
+}
+
+#[test]
+fn suites_may_share_a_golden_folder_but_not_a_golden() {
+    let config = "folders.golden = '../../assets/golden'";
+    let project = Project::with(&[
+        ("x/a/rendercheck.toml", config),
+        ("x/b/rendercheck.toml", config),
+        ("x/a/cases/a.toml", RECT),
+        ("x/b/cases/b.toml", RECT),
+    ]);
+    project.run("bless x/a x/b").exits(0);
+    project.run("bless x/a --prune").exits(0);
+    assert!(project.path("assets/golden/b.png").exists());
+    project.write("x/b/cases/a.toml", RECT);
+    project.run("bless x/a x/b").exits(2).says("would share one golden");
+}

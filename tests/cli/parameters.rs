@@ -21,6 +21,10 @@ fn text_reaches_an_engine_as_written_and_an_expression_evaluated() {
     project.run("run --set version=2.50 --set level=5").exits(0);
     assert_eq!(project.text("arguments"), "2024-01-05 1.10 8 level * 2 0.25\n2024-01-05 2.50 10 level * 2 0.25\n");
 
+    let numeric = engine("'{gain}'", "params.gain = 0.5");
+    numeric.run("run --set gain=1/4").exits(0);
+    assert_eq!(numeric.text("arguments"), "0.25\n");
+
     let swept = engine("'{version}'", "params.version = '1.0'\nsweep.version = ['1.10', '007']");
     swept.run("run").exits(0);
     swept.run("run --sweep version=3.10,3.20").exits(0);

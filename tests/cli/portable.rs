@@ -116,6 +116,7 @@ fn a_bless_records_a_changed_scene_whose_frame_is_the_same() {
     project.run("bless --reason first").exits(0);
     let before = line_of(&project, "scene = ");
     project.edit("cases/a.toml", "x = 2", "x = 2.25");
+    project.run("run").exits(0).says("another adapter's frame would be compared exactly");
     project.run("bless").exits(0).says("golden/a.toml (the same frame, of a changed scene)");
     assert_ne!(line_of(&project, "scene = "), before);
     assert!(project.text("golden/a.toml").contains("first"));

@@ -84,9 +84,26 @@ fn a_nested_suites_failure_is_in_the_outer_report_and_in_the_merge() {
     project.write("cases/inner/cases/new.toml", RECT);
     project.run("run").exits(1);
     assert!(project.text("reports/index.html").contains("6 passed; 1 failed"));
+    for arguments in ["bless --from reports", "review"] {
+        project.run(arguments).exits(1).says("rendercheck review cases/inner --from cases/inner/reports");
+    }
     keep_shard(&project, 1, "");
     keep_shard(&project, 2, "");
     project.run("merge s1 s2 --out joined").exits(1).says("cases/inner/cases/new.toml");
+}
+
+#[test]
+fn a_nested_suites_results_are_withdrawn_too() {
+    let project = green("");
+    project.write("cases/inner/rendercheck.toml", "");
+    project.write("cases/inner/cases/new.toml", RECT);
+    project.run("bless").exits(0);
+    for (config, arguments) in [("", "run --typo"), ("oops", "run")] {
+        project.run("run").exits(0);
+        project.write("rendercheck.toml", config);
+        project.run(&format!("{arguments} --junit junit.xml")).exits(2);
+        assert_nothing_is_green(&project, "cases/inner/reports");
+    }
 }
 
 #[test]

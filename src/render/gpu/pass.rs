@@ -6,13 +6,12 @@ use std::sync::Arc;
 use wgpu::{BindingResource, BufferUsages, LoadOp, Operations, StoreOp};
 
 use super::calls::Call;
+use super::confine::Confinement;
 use super::gl_layout;
-use super::gl_viewport::WholeViewport;
 use super::pipelines::Pipelines;
 use super::resources::{Buffer, Image, Resources, Shape, texture_format};
 use crate::render::Job;
 use crate::scene::program::{Binding, Resource};
-use crate::scene::state::State;
 use crate::scene::{Content, Surface, Texels, TextureId};
 
 /// Records a batch, and keeps what it made alive until the batch has been submitted.
@@ -113,17 +112,13 @@ impl<'a> Recorder<'a> {
         let mut pass = self.encoder.begin_render_pass(&descriptor).forget_lifetime();
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
         for Call { draw, indices } in calls {
-            let State { mut scissor, mut viewport, .. } = draw.state;
-            let whole = if self.resources.is_gl { WholeViewport::around(viewport) } else { None };
-            if let Some(whole) = whole {
-                scissor = scissor.intersection(whole.pixels(target.shape.size));
-                viewport = whole.viewport;
-            }
+            let confinement = Confinement::of(&draw.state, target.shape, self.resources);
+            let Confinement { scissor, viewport, .. } = confinement;
             if scissor.area() == 0 {
                 continue;
             }
             let depth_format = target.depth.as_ref().map(|_| depth_format);
-            let pipeline = self.pipelines.get(self.resources, draw, target.shape, depth_format, whole);
+            let pipeline = self.pipelines.get(self.resources, draw, target.shape, depth_format, &confinement);
             pass.set_pipeline(&pipeline);
             pass.set_scissor_rect(scissor.x, scissor.y, scissor.width, scissor.height);
             pass.set_viewport(viewport.x, viewport.y, viewport.width, viewport.height, 0.0, 1.0);

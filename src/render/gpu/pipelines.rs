@@ -3,12 +3,11 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use glam::Vec4;
-
 use super::calls::ClipVertex;
+use super::confine::Confinement;
 use super::gl_flat;
-use super::gl_viewport::{self, WholeViewport};
 use super::resources::{Resources, Shape};
+use super::rewrite::Rewrite;
 use crate::scene::program::{Program, Stage};
 use crate::scene::state::{Depth, Stencil};
 use crate::scene::{Draw, Primitive};
@@ -39,8 +38,8 @@ struct Key {
     cull: Option<wgpu::Face>,
     depth: Option<Depth>,
     stencil: Option<Stencil>,
-    /// The bits of [`WholeViewport::correction`].
-    correction: Option<[u32; 8]>,
+    /// What is rewritten in the two stages, if anything is.
+    rewrites: [Option<String>; 2],
 }
 
 #[derive(Default)]
@@ -71,10 +70,10 @@ impl Pipelines {
         draw: &Draw,
         color: Shape,
         depth_format: Option<wgpu::TextureFormat>,
-        whole_viewport: Option<WholeViewport>,
+        confinement: &Confinement,
     ) -> wgpu::RenderPipeline {
         let state = &draw.state;
-        let correction = whole_viewport.map(|whole| whole.correction());
+        let rewrites = [confinement.vertex, confinement.fragment];
         let key = Key {
             shading: match &draw.program {
                 Some(program) => Shading::Own(signature(program)),
@@ -89,7 +88,7 @@ impl Pipelines {
             cull: state.cull,
             depth: state.depth,
             stencil: state.stencil.map(|stencil| Stencil { reference: 0, ..stencil }),
-            correction: correction.map(|vectors| bytemuck::cast(vectors.map(|vector| vector.to_array()))),
+            rewrites: rewrites.map(|rewrite| rewrite.map(|rewrite| format!("{rewrite:?}"))),
         };
         if let Some(pipeline) = self.pipelines.get(&key) {
             return pipeline.clone();
@@ -98,7 +97,7 @@ impl Pipelines {
         if self.pipelines.len() >= MOST_KEPT {
             *self = Self::default();
         }
-        let pipeline = self.create(resources, &key, draw, correction);
+        let pipeline = self.create(resources, &key, draw, rewrites);
         self.pipelines.insert(key, pipeline.clone());
         pipeline
     }
@@ -107,7 +106,7 @@ impl Pipelines {
         &mut self,
         resources: &Resources,
         (digest, label): (&str, &str),
-        corrected: Option<(&str, [Vec4; 2])>,
+        rewritten: Option<(&str, Rewrite)>,
         source: impl FnOnce() -> naga::Module,
     ) -> wgpu::ShaderModule {
         let create = || {
@@ -115,13 +114,13 @@ impl Pipelines {
             if resources.is_gl {
                 gl_flat::drop_first_sampling(&mut ir);
             }
-            if let Some((entry, correction)) = corrected {
-                gl_viewport::correct(&mut ir, entry, correction);
+            if let Some((entry, rewrite)) = rewritten {
+                rewrite.apply(&mut ir, entry);
             }
             let source = wgpu::ShaderSource::Naga(Cow::Owned(ir));
             resources.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
         };
-        self.modules.entry(format!("{digest}{corrected:?}")).or_insert_with(create).clone()
+        self.modules.entry(format!("{digest}{rewritten:?}")).or_insert_with(create).clone()
     }
 
     fn create(
@@ -129,7 +128,7 @@ impl Pipelines {
         resources: &Resources,
         key: &Key,
         draw: &Draw,
-        correction: Option<[Vec4; 2]>,
+        [for_vertex, for_fragment]: [Option<Rewrite>; 2],
     ) -> wgpu::RenderPipeline {
         let built_in_attributes = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x2];
         let layout = |array_stride, step_mode, attributes| {
@@ -137,13 +136,18 @@ impl Pipelines {
         };
         let ([vertex, fragment], buffers): ([Entry<'_>; 2], Vec<_>) = match &draw.program {
             Some(program) => {
-                let stages = [(&program.vertex, correction), (&program.fragment, None)].map(|(stage, correction)| {
-                    let Stage { module, entry, constants } = stage;
-                    let corrected = correction.map(|correction| (entry.as_str(), correction));
-                    let compiled =
-                        self.module(resources, (&module.digest, &module.file), corrected, || module.ir.clone());
-                    (compiled, entry.as_str(), constants.iter().map(|(name, value)| (name.as_str(), *value)).collect())
-                });
+                let stages =
+                    [(&program.vertex, for_vertex), (&program.fragment, for_fragment)].map(|(stage, rewrite)| {
+                        let Stage { module, entry, constants } = stage;
+                        let rewritten = rewrite.map(|rewrite| (entry.as_str(), rewrite));
+                        let compiled =
+                            self.module(resources, (&module.digest, &module.file), rewritten, || module.ir.clone());
+                        (
+                            compiled,
+                            entry.as_str(),
+                            constants.iter().map(|(name, value)| (name.as_str(), *value)).collect(),
+                        )
+                    });
                 (
                     stages,
                     program
@@ -155,10 +159,15 @@ impl Pipelines {
             }
             None => {
                 let sampling = if draw.state.centroid { "centroid" } else { "center" };
-                let corrected = correction.map(|correction| ("place", correction));
-                let module = self.module(resources, (sampling, "built-in"), corrected, || built_in(sampling));
-                let stages = ["place", if draw.texture.is_some() { "textured" } else { "plain" }]
-                    .map(|entry| (module.clone(), entry, Vec::new()));
+                let fragment = if draw.texture.is_some() { "textured" } else { "plain" };
+                let stages = [("place", for_vertex), (fragment, for_fragment)].map(|(entry, rewrite)| {
+                    let rewritten = rewrite.map(|rewrite| (entry, rewrite));
+                    (
+                        self.module(resources, (sampling, "built-in"), rewritten, || built_in(sampling)),
+                        entry,
+                        Vec::new(),
+                    )
+                });
                 (
                     stages,
                     vec![layout(

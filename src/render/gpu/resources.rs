@@ -35,8 +35,10 @@ pub(super) fn texture_format(format: Format) -> TextureFormat {
 pub(super) struct Resources {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
-    /// wgpu departs from WebGPU on OpenGL, in ways that the `gl_` modules make up for.
+    /// wgpu departs from WebGPU on OpenGL, in ways that `confine` and the `gl_` modules make up for.
     pub is_gl: bool,
+    /// Mesa's software rasteriser, through either API.
+    pub is_mesa: bool,
     pub ledger: Ledger,
     attachments: HashMap<Shape, Image>,
     buffers: HashMap<&'static str, Buffer>,
@@ -47,6 +49,7 @@ impl Resources {
     pub(super) fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
         Self {
             is_gl: device.adapter_info().backend == wgpu::Backend::Gl,
+            is_mesa: device.adapter_info().name.contains("llvmpipe"),
             device,
             queue,
             ledger: Ledger::default(),
