@@ -4,5 +4,6 @@ pub(crate) mod config;
 pub(crate) mod discover;
 pub(crate) mod files;
 mod layout;
+mod misplaced;
 
 pub(crate) use layout::{CONFIG_FILE, Suite};
