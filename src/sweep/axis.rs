@@ -115,6 +115,14 @@ impl Axis {
         Setting { name: self.name.clone(), value }
     }
 
+    /// Whether its every value is the one that the parameter has anyway.
+    fn stays_as_written(&self, params: &Params) -> bool {
+        let Ok(written) = params.lookup(&self.name).map(|node| node.to_string()) else {
+            return false;
+        };
+        (0..self.len()).all(|index| is_same_value(&self.value(index), &written))
+    }
+
     /// Without the noise in the last digits.
     pub(super) fn tidy_value(&self, index: u64) -> String {
         let value = self.value(index);
@@ -147,6 +155,7 @@ impl Sweep {
     pub(crate) fn of(stage: &Stage<'_>, bug: bool) -> Result<Option<Self>> {
         let (case, mut sweep) = (stage.case, Self { axes: Vec::new(), warnings: Vec::new() });
         let pinned = |name: &str| case.settings.iter().any(|setting| setting.name == name);
+        let params = case.params(&case.moment(0));
         for (place, name) in
             swept_names(case, stage.options).enumerate().filter(|(_, name)| !pinned(name) && !stage.is_given_frame())
         {
@@ -156,7 +165,6 @@ impl Sweep {
             let asked = stage.options.sweeps.iter().rfind(|sweep| sweep.name == name);
             let node = asked.map_or_else(|| Ok(case.root.table("sweep")?[place].node.clone()), from_command_line)?;
             let moment = Moment { bug, ..case.last_moment() };
-            let params = case.params(&case.moment(0));
             let values = read(&node, &params, stage.options.strategy, place as u64, &mut |from, to| {
                 search::critical_values(stage, &moment, name, from, to, &mut sweep.warnings)
             });
@@ -180,6 +188,9 @@ impl Sweep {
             "sweep",
             "a sweep with no [[expect]] checks nothing: the golden is of [params] alone"
         );
+        if sweep.axes.iter().all(|axis| axis.stays_as_written(&params)) {
+            sweep.warnings.push("the sweep's only point is [params] as written, so it changes nothing".to_owned());
+        }
         Ok(Some(sweep))
     }
 
@@ -202,6 +213,14 @@ impl Sweep {
 
     pub(crate) fn tidy_point(&self, point: u64) -> Vec<Setting> {
         self.places(point).map(|(axis, place)| axis.setting(axis.tidy_value(place))).collect()
+    }
+}
+
+/// `1` and `1.0` are one value.
+fn is_same_value(one: &str, other: &str) -> bool {
+    match (one.parse::<f64>(), other.parse::<f64>()) {
+        (Ok(one), Ok(other)) => one == other,
+        _ => one == other,
     }
 }
 

@@ -93,3 +93,16 @@ fn a_sweep_that_reaches_nothing_is_pointed_out() {
     let warnings = said["cases"][0]["warnings"].as_array().unwrap();
     assert!(warnings.len() == 1 && warnings[0].as_str().unwrap().contains("`x`"), "{warnings:?}");
 }
+
+#[test]
+fn a_sweep_that_stays_where_the_case_is_written_is_pointed_out() {
+    let rest = "params = { x = 1.0, color = 'red' }\nsweep = { x = [1], color = ['red'] }\n\
+        draw = [{ kind = 'rect', rect = ['x', 0, 2, 2], color = '$color' }]\nexpect = [{ kind = 'stable' }]";
+    let project = Project::with(&[("cases/a.toml", &case([8, 8], rest))]);
+    for arguments in ["run", "run --sweep x=1..1:1", "run --sweep x=1,1.0"] {
+        project.run(arguments).exits(0).says("only point is [params] as written");
+    }
+    let moved_within_a_pixel = &project.json("run --sweep x=1.25")["cases"][0];
+    assert_eq!(moved_within_a_pixel["status"], "pass");
+    assert!(moved_within_a_pixel["warnings"].as_array().is_none_or(Vec::is_empty), "{moved_within_a_pixel}");
+}
