@@ -18,7 +18,7 @@ use crate::timing::Timings;
 
 pub(crate) const VERSION: u32 = 1;
 
-pub(crate) const ALL_SKIPPED: &str = "nothing was checked: every case is skipped";
+const ALL_SKIPPED: &str = "nothing was checked: every case is skipped";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

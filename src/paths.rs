@@ -1,5 +1,6 @@
 //! Paths as people read them, and reading files.
 
+use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -42,6 +43,14 @@ pub(crate) fn real(path: &Path) -> PathBuf {
     dunce::canonicalize(path).unwrap_or_else(|_| absolute(path))
 }
 
+pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
+    real(a) == real(b)
+}
+
+pub(crate) fn has_any_extension(path: &Path, extensions: &[&str]) -> bool {
+    extensions.iter().any(|extension| has_extension(path, extension))
+}
+
 pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
@@ -67,6 +76,16 @@ pub(crate) fn confine(path: &Path, folder: &Path) -> Result<()> {
             .help("replace the link with a folder")),
         None => Ok(()),
     }
+}
+
+/// At most the first `most` bytes. `None` if it cannot be read or is no plain file, since a pipe would block.
+pub(crate) fn read_head(path: &Path, most: u64) -> Option<Vec<u8>> {
+    if !path.is_file() {
+        return None;
+    }
+    let mut head = Vec::new();
+    std::fs::File::open(path).ok()?.take(most).read_to_end(&mut head).ok()?;
+    Some(head)
 }
 
 /// Reads a whole file, refusing one over `limit` bytes before allocating for it.

@@ -52,7 +52,7 @@ pub(super) fn bless(args: &Bless, global: &Global, output: Output) -> Result<u8>
             preview: preview.as_ref().map(|folder| folder.path().to_owned()),
         };
         let mut part = if let Some(reports) = &args.from {
-            let part = from_reports(suite, cases, reports, &options.tags, &terms)?;
+            let part = from_reports(suite, cases, reports, &options, &terms)?;
             output.text(&part.cases.iter().map(line).collect::<String>());
             part
         } else {
@@ -93,15 +93,20 @@ fn take_newcomers(results: &mut Results) -> Vec<Newcomer> {
         .collect()
 }
 
-fn from_reports(suite: &Suite, cases: &[CaseFile], reports: &Path, tags: &[String], terms: &Terms) -> Result<Results> {
+fn from_reports(
+    suite: &Suite,
+    cases: &[CaseFile],
+    reports: &Path,
+    options: &Options,
+    terms: &Terms,
+) -> Result<Results> {
     let earlier = ReportFolder::new(reports).read_checked()?;
     saved::check_suite(suite, &earlier, terms)?;
     let names: HashSet<&str> = cases.iter().map(|case| case.name.as_str()).collect();
-    let tagged = |case: &Outcome| tags.is_empty() || case.tags.iter().any(|tag| tags.contains(tag));
     let mut cases: Vec<Outcome> = earlier
         .cases
         .into_iter()
-        .filter(|case| (case.guest || names.contains(case.name.as_str())) && tagged(case))
+        .filter(|case| (case.guest || names.contains(case.name.as_str())) && options.selects(&case.tags))
         .collect();
     if cases.is_empty() && !names.is_empty() {
         return Err(problem!("the run in {} has none of these cases", paths::shown(reports))

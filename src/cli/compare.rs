@@ -126,25 +126,25 @@ fn frames([reference_panel, after]: [Panel; 2], hints: &Hints, out: Option<&Path
     let differs = resized.is_some() || difference.tally.is_some();
     let diagnosis = if differs { diagnose::pair(&image, &reference, hints) } else { Diagnosis::default() };
     let mut compared = described(&name, &difference, resized, &diagnosis);
-    if let Some(out) = out.filter(|_| !differs) {
+    let Some(out) = out else { return Ok(compared) };
+    if !differs {
         // An earlier comparison's pictures would show a difference that is gone.
         for file in ["triptych.png", "diff.png"] {
             drop(disk::remove(&out.join(file), FileKind::Picture, out));
         }
+        return Ok(compared);
     }
-    if let Some(out) = out.filter(|_| differs) {
-        let causes: Vec<String> =
-            diagnosis.findings.iter().take(3).map(|finding| format!("Cause: {}", finding.summary)).collect();
-        let panels = Panels { before: None, after, reference: Some(reference_panel), focus: diagnosis.focus() };
-        let pictures = [
-            ("triptych.png", triptych::draw(&panels, &name, &causes)),
-            ("diff.png", marks::difference(&image, Some(&reference), None)),
-        ];
-        for (file, picture) in pictures {
-            disk::write(&out.join(file), &encode::quick_png(&picture), FileKind::Picture)?;
-        }
-        compared.text += &terminal::labelled(NOTE, "triptych", &paths::shown(&out.join("triptych.png")));
+    let causes: Vec<String> =
+        diagnosis.findings.iter().take(3).map(|finding| format!("Cause: {}", finding.summary)).collect();
+    let panels = Panels { before: None, after, reference: Some(reference_panel), focus: diagnosis.focus() };
+    let pictures = [
+        ("triptych.png", triptych::draw(&panels, &name, &causes)),
+        ("diff.png", marks::difference(&image, Some(&reference), None)),
+    ];
+    for (file, picture) in pictures {
+        disk::write(&out.join(file), &encode::quick_png(&picture), FileKind::Picture)?;
     }
+    compared.text += &terminal::labelled(NOTE, "triptych", &paths::shown(&out.join("triptych.png")));
     Ok(compared)
 }
 

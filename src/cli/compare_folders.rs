@@ -1,8 +1,6 @@
 //! `compare` on two folders. No file in them goes unmentioned, but for hidden ones and sidecars.
 
 use std::collections::BTreeSet;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -29,16 +27,13 @@ const HEAD_BYTES: u64 = 4096;
 
 /// A file that lies beside pictures and is surely none. Any other may be one in a format that is not read.
 fn is_no_picture(path: &Path) -> bool {
-    if decode::EXTENSIONS.iter().chain(&UNREAD_PICTURES).any(|extension| paths::has_extension(path, extension)) {
+    if paths::has_any_extension(path, decode::EXTENSIONS) || paths::has_any_extension(path, &UNREAD_PICTURES) {
         return false;
     }
-    let mut head = Vec::new();
-    if !path.is_file() || File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head)).is_err() {
-        return false;
-    }
+    let Some(head) = paths::read_head(path, HEAD_BYTES) else { return false };
     let (text, ..) = encoding_rs::UTF_8.decode(&head);
     let is_text = !text.contains(|c: char| c.is_ascii_control() && !c.is_ascii_whitespace() && c != '\u{1b}');
-    let is_picture = decode::size(&head, path).is_ok() || text.starts_with("version https://git-lfs");
+    let is_picture = decode::size(&head, path).is_ok() || text.starts_with(decode::LFS_POINTER);
     (is_text && !is_picture) || path.ends_with("Thumbs.db")
 }
 
@@ -59,16 +54,18 @@ fn list(folder: &Path, out: Option<&Path>) -> Result<Listing> {
         let entry = entry.map_err(|error| problem!("cannot read {}: {error}", paths::shown(folder)))?;
         let path = entry.path();
         let Ok(name) = path.strip_prefix(folder) else { continue };
-        let has_any = |extensions: &[&str]| extensions.iter().any(|extension| paths::has_extension(path, extension));
         let is_hidden = name.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
         // macOS keeps a file's attributes in `._NAME`, whatever it is.
         let is_attributes = entry.file_name().as_encoded_bytes().starts_with(b"._");
-        if entry.file_type().is_dir() || is_attributes || (is_hidden && !has_any(decode::EXTENSIONS)) {
+        if entry.file_type().is_dir()
+            || is_attributes
+            || (is_hidden && !paths::has_any_extension(path, decode::EXTENSIONS))
+        {
             continue;
         }
         if !is_no_picture(path) {
             listing.pictures.insert(name.to_owned());
-        } else if !(has_any(&["toml"]) && FileKind::Sidecar.recognises(path)) {
+        } else if !(paths::has_extension(path, "toml") && FileKind::Sidecar.recognises(path)) {
             listing.others.insert(name.to_owned());
         }
     }

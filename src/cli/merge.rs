@@ -26,13 +26,9 @@ pub(super) fn merge(args: &Merge, output: Output) -> Result<u8> {
     let out = paths::absolute(&args.out);
     let unfinished = Results::unfinished(None);
     publish::withdraw_ci(&args.ci, &unfinished)?;
-    let folders: Vec<PathBuf> = args
-        .shards
-        .iter()
-        .map(|given| paths::absolute(given.parent().filter(|_| given.is_file()).unwrap_or(given)))
-        .collect();
+    let folders: Vec<PathBuf> = args.shards.iter().map(|given| folder_of(given)).collect();
     let target = ReportFolder::new(&out);
-    if folders.iter().any(|folder| paths::real(folder) == paths::real(&out)) {
+    if folders.iter().any(|folder| paths::is_same_file(folder, &out)) {
         // A pattern that takes in the last merge's report, which is no shard and must not stay.
         if folders.len() > 1 && target.read_results().is_ok_and(|results| results.shard.is_none()) {
             target.withdraw(&unfinished);
@@ -70,6 +66,14 @@ pub(super) fn merge(args: &Merge, output: Output) -> Result<u8> {
     output.text(&(terminal::summary(&merged) + &terminal::status(NOTE, "Report", &paths::shown(&target.path(INDEX)))));
     output.json(&merged);
     Ok(merged.exit_code())
+}
+
+/// A shard may be named by its folder or by a file in it.
+fn folder_of(given: &Path) -> PathBuf {
+    match given.parent() {
+        Some(folder) if given.is_file() => paths::absolute(folder),
+        _ => paths::absolute(given),
+    }
 }
 
 fn read_shard(folder: PathBuf) -> Result<ShardReport> {

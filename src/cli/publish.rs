@@ -149,7 +149,7 @@ pub(super) fn for_ci(results: &mut Results, args: &ForCi, output: Output) {
     } else if github {
         Output::raw(ci::annotations(results).as_bytes());
     }
-    let job_summary = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|_| github).map(PathBuf::from);
+    let job_summary = if github { std::env::var_os("GITHUB_STEP_SUMMARY").map(PathBuf::from) } else { None };
     let append = |path: &PathBuf| disk::append(path, ci::summary(results).as_bytes(), FileKind::Summary).err();
     let problems: Vec<Problem> = args.summary.iter().chain(&job_summary).filter_map(append).collect();
     results.errors.extend(problems);

@@ -163,11 +163,12 @@ fn in_terminal(state: &ReviewState, pending: &Pending, triptych: &Path) -> Optio
         return None;
     }
     let after = decode::read(&paths::below(&state.reports, &pending.file)?).ok()?;
-    let mut frames = Vec::new();
-    if let Ok(Some(golden)) = Golden::named(&state.suite, &pending.golden).and_then(|golden| golden.read()) {
-        frames.push(("Difference", crate::report::marks::difference(&after, Some(&golden), None)));
-        frames.insert(0, ("Before", golden));
-    }
-    frames.insert(frames.len().min(1), ("After", after));
+    let frames = match Golden::named(&state.suite, &pending.golden).and_then(|golden| golden.read()) {
+        Ok(Some(before)) => {
+            let difference = crate::report::marks::difference(&after, Some(&before), None);
+            vec![("Before", before), ("After", after), ("Difference", difference)]
+        }
+        _ => vec![("After", after)],
+    };
     Some(inline_picture::blocks(&frames, console::Term::stdout().size().1.into()))
 }

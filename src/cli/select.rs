@@ -106,10 +106,8 @@ impl Selected {
         // Other shards' cases are read only if this one's leave something unaccounted for.
         if cases.is_empty() || !unknown_parameters(&cases, options).is_empty() || !idle_tags(&cases, options).is_empty()
         {
-            let tagged =
-                |case: &Header| options.tags.is_empty() || case.tags.iter().any(|tag| options.tags.contains(tag));
             let others = self.elsewhere.iter().map(|(root, case)| Header::read(root, case).unwrap_or_default());
-            cases.extend(others.filter(tagged));
+            cases.extend(others.filter(|case| options.selects(&case.tags)));
         }
         if cases.is_empty() && !results.errors.is_empty() {
             return Vec::new();

@@ -1,7 +1,5 @@
 //! The kinds of file that rendercheck writes, and how each is known again by its contents.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use crate::frame::encode;
@@ -50,22 +48,24 @@ impl FileKind {
 
     /// Whether the existing file at `path` is one of this kind.
     pub(crate) fn recognises(self, path: &Path) -> bool {
-        if self == Self::Temporary {
-            return path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(TEMPORARY_PREFIX));
+        match self {
+            Self::Temporary => {
+                path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(TEMPORARY_PREFIX))
+            }
+            Self::Golden | Self::List => !path.is_dir(),
+            Self::Gift => false,
+            // Nothing can be lost in an empty file, and scripts make them with `mktemp`.
+            _ => paths::read_head(path, HEAD_BYTES).is_some_and(|head| head.is_empty() || self.is_marked(&head, path)),
         }
-        let mut head = Vec::new();
-        let was_read =
-            path.is_file() && File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head)).is_ok();
-        let (text, ..) = encoding_rs::UTF_8.decode(&head);
+    }
+
+    fn is_marked(self, head: &[u8], path: &Path) -> bool {
+        let (text, ..) = encoding_rs::UTF_8.decode(head);
         let has_all = |marks: &[&str]| marks.iter().all(|mark| text.contains(mark));
         match self {
-            Self::Golden | Self::List => !path.is_dir(),
-            Self::Gift | Self::Temporary => false,
-            _ if !was_read => false,
-            // Nothing can be lost, and scripts make such files with `mktemp`.
-            _ if head.is_empty() => true,
+            Self::Temporary | Self::Golden | Self::List | Self::Gift => false,
             Self::Picture => {
-                encode::is_signed(&head)
+                encode::is_signed(head)
                     || paths::read(path, limits::FILE_BYTES).is_ok_and(|bytes| encode::is_encoded_here(&bytes, path))
             }
             Self::NamedPicture => head.starts_with(b"\x89PNG"),
@@ -91,8 +91,7 @@ fn is_sidecar(text: &str) -> bool {
 
 /// A summary is added to the end of a file, which harms no prose and would break anything else.
 fn takes_markdown(path: &Path) -> bool {
-    path.extension().is_none()
-        || ["md", "markdown", "txt", "log"].iter().any(|extension| paths::has_extension(path, extension))
+    path.extension().is_none() || paths::has_any_extension(path, &["md", "markdown", "txt", "log"])
 }
 
 /// Ends a ticket with its digest, which tells later whether someone has edited it.

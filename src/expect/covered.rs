@@ -70,15 +70,9 @@ impl Probe {
         scene
     }
 
-    fn leaks(
-        &self,
-        layers: &[TextureId],
-        rect: Rect,
-        tolerance: u8,
-        render: Render<'_>,
-    ) -> Result<(Difference, [Frame; 2])> {
-        let black = render(&self.over(0.0, layers))?;
-        let white = render(&self.over(1.0, layers))?;
+    fn leaks(&self, rect: Rect, tolerance: u8, render: Render<'_>) -> Result<(Difference, [Frame; 2])> {
+        let black = render(&self.over(0.0, &self.layers))?;
+        let white = render(&self.over(1.0, &self.layers))?;
         let difference = Difference::within(&black, &white, rect, |pixel| exceeds(&black, &white, pixel, tolerance));
         Ok((difference, [black, white]))
     }
@@ -116,8 +110,7 @@ pub(crate) fn leaks(
     tolerance: u8,
     render: Render<'_>,
 ) -> Result<(Difference, [Frame; 2])> {
-    let probe = Probe::new(scene, counts);
-    probe.leaks(&probe.layers, rect, tolerance, render)
+    Probe::new(scene, counts).leaks(rect, tolerance, render)
 }
 
 /// The render targets whose own clear colour reaches `rect`.
@@ -144,7 +137,7 @@ impl Assertion for Covered {
         let counts = |_, draw: &Draw| names.is_none_or(|names| names.iter().any(|name| is_named(draw, name)));
         let probe = Probe::new(scene, &counts);
         let mut render = |scene: &Scene| subject.world.draw(scene);
-        let (gaps, [black, white]) = probe.leaks(&probe.layers, rect, subject.tolerance, &mut render)?;
+        let (gaps, [black, white]) = probe.leaks(rect, subject.tolerance, &mut render)?;
         let by = names.map(|names| format!(" by {}", names.join(", "))).unwrap_or_default();
         let Some(tally) = gaps.tally else { return Ok(Verdict::pass(format!("{rect} is covered{by}"), rect)) };
         let share = (gaps.max() * 100).div_ceil(255);

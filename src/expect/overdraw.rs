@@ -141,7 +141,8 @@ fn times(count: u8) -> String {
 
 impl Overdraw {
     fn failure(&self, most: u8, place: &str, wrong: Tally, rect: Rect) -> Verdict {
-        let (allowed, found) = (times(self.max), times(most));
+        let allowed = times(self.max);
+        let found = times(most);
         let message =
             format!("expected each pixel drawn at most {allowed}, found up to {found}{place}; wrong: {wrong}");
         Verdict::fail(message, rect).measured(most)

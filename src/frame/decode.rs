@@ -14,6 +14,9 @@ pub(crate) const EXTENSIONS: &[&str] = &[
     "png", "apng", "jpg", "jpeg", "bmp", "tga", "qoi", "webp", "gif", "tif", "tiff", "ppm", "pgm", "pbm", "pnm", "pam",
 ];
 
+/// How the text starts that Git LFS leaves in the place of a file.
+pub(crate) const LFS_POINTER: &str = "version https://git-lfs";
+
 /// A file's frames in order, each decoded when it is asked for.
 pub(crate) type Frames<'a> = Box<dyn Iterator<Item = Result<Frame>> + 'a>;
 
@@ -67,7 +70,7 @@ pub(crate) fn size(bytes: &[u8], path: &Path) -> Result<Size> {
 fn format_of(bytes: &[u8], path: &Path) -> Result<ImageFormat> {
     let format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
     match format.or(paths::has_extension(path, "tga").then_some(ImageFormat::Tga)) {
-        _ if bytes.starts_with(b"version https://git-lfs") => {
+        _ if bytes.starts_with(LFS_POINTER.as_bytes()) => {
             Err(problem!("it is a Git LFS pointer, not an image").help("fetch the image with `git lfs pull`"))
         }
         _ if bytes.starts_with(b"<<<<<<<") => {

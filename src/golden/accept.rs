@@ -126,8 +126,7 @@ fn check_adapter(suite: &Suite, offer: &Offer<'_>, terms: &Terms) -> Result<()> 
 
 fn check_old_picture(suite: &Suite, offer: &Offer<'_>) -> Result<()> {
     let path = offer.golden.path();
-    let is_input =
-        || offer.sidecar.inputs.keys().any(|input| paths::real(&suite.root.join(input)) == paths::real(&path));
+    let is_input = || offer.sidecar.inputs.keys().any(|input| paths::is_same_file(&suite.root.join(input), &path));
     match &offer.change {
         Change::Unreadable(problem) => Err(problem.clone()),
         Change::Changed(_) if !offer.golden.sidecar_path().exists() && is_input() => {

@@ -60,7 +60,7 @@ fn is_within_rounding(a: &Scene, b: &Scene) -> bool {
 }
 
 fn blessed_source(sidecar: &Sidecar, case: &Case) -> Option<Source> {
-    let digest = paths::digest(case.source.text.as_bytes());
+    let digest = case.source.digest();
     let is_unchanged = sidecar.inputs.get(&paths::relative(&case.source.path, &case.suite().root)) == Some(&digest);
     let text = if is_unchanged { &case.source.text } else { sidecar.case.as_ref()? };
     Some(Source { path: case.source.path.clone(), text: text.clone(), is_lossy: false })

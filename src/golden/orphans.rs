@@ -45,11 +45,11 @@ impl Orphan {
 /// `known` names cases that surely exist.
 pub(crate) fn find(suite: &Suite, known: &HashSet<&str>) -> Vec<Orphan> {
     let mut candidates = BTreeSet::new();
-    let mut links = Vec::new();
+    let mut owned = Vec::new();
     for path in store::files(suite) {
         let name = golden_name(&path, suite);
         if owners(&name).any(|owner| known.contains(owner)) || has_case(suite, &name) {
-            links.push(path);
+            owned.push(path);
         } else if paths::has_extension(&path, "png") {
             candidates.insert(path);
         } else if paths::has_extension(&path, "toml") && is_sidecar(&path) {
@@ -60,7 +60,7 @@ pub(crate) fn find(suite: &Suite, known: &HashSet<&str>) -> Vec<Orphan> {
         return Vec::new();
     }
     let mut uses = Uses::around(suite);
-    uses.pictures.extend(links.iter().filter(|path| path.is_symlink()).map(|link| paths::real(link)));
+    uses.pictures.extend(owned.iter().filter(|path| path.is_symlink()).map(|link| paths::real(link)));
     let orphan = |picture: PathBuf| Orphan {
         sidecar: Some(picture.with_extension("toml")).filter(|sidecar| is_sidecar(sidecar)),
         picture: Some(picture).filter(|picture| picture.symlink_metadata().is_ok()),

@@ -88,7 +88,7 @@ fn check_fresh(suite: &Suite, pending: &Pending, current: Option<&String>) -> Re
         let Some(path) = path else { continue };
         let bytes = paths::read(&path, limits::FILE_BYTES)?;
         if paths::digest(&bytes) != *digest
-            && !Source::decode(&path, &bytes).is_ok_and(|source| paths::digest(source.text.as_bytes()) == *digest)
+            && !Source::decode(&path, &bytes).is_ok_and(|source| source.digest() == *digest)
         {
             return Err(stale(&format!("{name} has changed since that run")));
         }

@@ -57,7 +57,7 @@ impl Sidecar {
         adapter: Option<&AdapterInfo>,
         checks: &[Check],
     ) -> Self {
-        let own = (case.source.path.clone(), Some(paths::digest(case.source.text.as_bytes())));
+        let own = (case.source.path.clone(), Some(case.source.digest()));
         let inputs = case.files.inputs().into_iter().chain([own]);
         Self {
             version: VERSION,
@@ -81,15 +81,11 @@ impl Sidecar {
     }
 
     /// Refuses a file of a later format, which must be neither misread nor written over.
-    pub(crate) fn check_version(path: &Path) -> Result<()> {
-        let version = || {
-            let source = Source::read(path).ok()?;
-            source.text.lines().find_map(|line| line.strip_prefix("version = "))?.parse::<u32>().ok()
-        };
-        if version().is_some_and(|version| version > VERSION) {
-            return Err(
-                problem!("{} was written by a newer rendercheck", paths::shown(path)).help("upgrade rendercheck")
-            );
+    pub(crate) fn check_version(source: &Source) -> Result<()> {
+        let version = source.text.lines().find_map(|line| line.strip_prefix("version = "));
+        if version.is_some_and(|version| version.parse::<u32>().is_ok_and(|version| version > VERSION)) {
+            return Err(problem!("{} was written by a newer rendercheck", paths::shown(&source.path))
+                .help("upgrade rendercheck"));
         }
         Ok(())
     }
@@ -98,8 +94,8 @@ impl Sidecar {
         if !path.exists() {
             return Ok(None);
         }
-        Self::check_version(path)?;
         let source = Source::read(path)?;
+        Self::check_version(&source)?;
         Node::parse(&source)?;
         toml::from_str(&source.text)
             .map(Some)

@@ -6,6 +6,7 @@ use super::sidecar::Sidecar;
 use crate::case::Case;
 use crate::disk::{self, FileKind};
 use crate::frame::{Frame, decode, encode};
+use crate::input::source::Source;
 use crate::paths;
 use crate::problem::{Problem, Result, problem};
 use crate::suite::Suite;
@@ -89,7 +90,10 @@ impl<'a> Golden<'a> {
         paths::confine(&self.path(), &self.suite.golden)?;
         disk::check(&self.path(), FileKind::Golden)?;
         disk::check(&self.sidecar_path(), FileKind::Sidecar)?;
-        Sidecar::check_version(&self.sidecar_path())
+        match Source::read(&self.sidecar_path()) {
+            Ok(old) => Sidecar::check_version(&old),
+            Err(_) => Ok(()),
+        }
     }
 
     /// The old sidecar goes before the picture changes, so a kill leaves none rather than a wrong one.

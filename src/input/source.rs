@@ -33,6 +33,11 @@ impl Source {
         Ok(Self { path: path.to_owned(), text, is_lossy })
     }
 
+    /// The same however the file was saved.
+    pub(crate) fn digest(&self) -> String {
+        paths::digest(self.text.as_bytes())
+    }
+
     pub(crate) fn location(&self, span: Span) -> Location {
         let start = self.text.floor_char_boundary(span.start);
         let line_start = self.text[..start].rfind('\n').map_or(0, |at| at + 1);

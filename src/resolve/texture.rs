@@ -194,7 +194,8 @@ impl Resolver<'_> {
             (Arc::new(generate(pattern, keys.stated_size()?, keys)?), false)
         } else if let Some(of) = &keys.of {
             only(&["of", "size", "start", "pitch"])?;
-            let (size, memory) = (keys.stated_size()?, self.viewed(of)?);
+            let size = keys.stated_size()?;
+            let memory = self.viewed(of)?;
             (Arc::new(view(&memory.levels[0], size, keys)?), memory.indexed)
         } else {
             only(&["size", "clear", "msaa"])?;

@@ -41,13 +41,22 @@ fn rules<'a>(case: &'a Case, shot: &'a Shot) -> Rules<'a> {
     Rules { mode: case.golden_mode(), tolerance: &case.about.tolerance, scene: shot.drawn_scene() }
 }
 
+/// The scene, if its golden is one that can forgive a driver.
+fn portable_scene<'a>(rules: &Rules<'a>) -> Option<&'a Scene> {
+    if rules.mode == Mode::Portable && rules.why_strict().is_none() { rules.scene } else { None }
+}
+
+fn likeness(case: &Case, shot: &Shot, scene: &Scene, golden: &Golden<'_>, picture: &Frame) -> Result<Likeness> {
+    blessed_case::compare_scenes(&golden.sidecar_of(picture)?, case, shot.moment.frame, scene)
+}
+
 /// Holds a frame against the golden's picture. A driver is forgiven only on the scene that was blessed.
 pub(crate) fn hold_against(case: &Case, shot: &Shot, golden: &Golden<'_>, picture: &Frame) -> Result<Comparison> {
     let rules = rules(case, shot);
-    let would_forgive = rules.mode == Mode::Portable && rules.why_strict().is_none() && *shot.frame != *picture;
-    let Some(scene) = rules.scene.filter(|_| would_forgive) else { return rules.compare(&shot.frame, picture) };
-    let sidecar = golden.sidecar_of(picture);
-    let likeness = sidecar.and_then(|sidecar| blessed_case::compare_scenes(&sidecar, case, shot.moment.frame, scene));
+    let likeness = match portable_scene(&rules) {
+        Some(scene) if *shot.frame != *picture => likeness(case, shot, scene, golden, picture),
+        _ => return rules.compare(&shot.frame, picture),
+    };
     let mode = if likeness.is_ok() { Mode::Portable } else { Mode::Exact };
     let mut comparison = Rules { mode, ..rules }.compare(&shot.frame, picture)?;
     let remark = match likeness {
@@ -73,21 +82,17 @@ pub(crate) fn golden_of<'a>(stage: &mut Stage<'a>, shot: &Shot) -> Golden<'a> {
 
 /// The frame passes here, but would be compared exactly on another adapter. Better to learn that now than in CI.
 fn unrecorded_scene(case: &Case, shot: &Shot, golden: &Golden<'_>, picture: &Frame, record: &str) -> Option<String> {
-    let rules = rules(case, shot);
+    let scene = portable_scene(&rules(case, shot))?;
     let is_as_written = shot.moment.settings.is_empty() && !shot.moment.bug;
-    if rules.mode != Mode::Portable || rules.why_strict().is_some() || case.about.per_adapter || !is_as_written {
+    if case.about.per_adapter || !is_as_written {
         return None;
     }
     // With every digest in the sidecar's text, nothing has changed and it need not be parsed.
-    let own = paths::digest(case.source.text.as_bytes());
+    let own = case.source.digest();
     if case.files.inputs().into_values().flatten().chain([own]).all(|digest| record.contains(&digest)) {
         return None;
     }
-    let scene = rules.scene?;
-    let likeness = golden
-        .sidecar_of(picture)
-        .and_then(|sidecar| blessed_case::compare_scenes(&sidecar, case, shot.moment.frame, scene));
-    let why = likeness.err()?.message;
+    let why = likeness(case, shot, scene, golden, picture).err()?.message;
     Some(format!("{why}, so another adapter's frame would be compared exactly; `rendercheck bless` records the scene"))
 }
 
@@ -97,7 +102,7 @@ pub(super) fn compare<'a>(stage: &mut Stage<'a>, shot: &Shot, warnings: &mut Vec
     warnings.extend(rules.why_strict().map(str::to_owned));
     let record = golden.sidecar_text();
     warnings.extend(golden.sidecar_damage(&record).map(|problem| problem.to_string()));
-    if matches!(&shot.plan.origin, Origin::Image(path) if paths::real(path) == paths::real(&golden.path())) {
+    if matches!(&shot.plan.origin, Origin::Image(path) if paths::is_same_file(path, &golden.path())) {
         warnings.push("the frame is the golden's own file, so comparing the two shows nothing".to_owned());
     }
     let accepted = golden.read().map(|frame| frame.map(Arc::new));
@@ -146,7 +151,10 @@ impl GoldenShot<'_> {
 
     /// Whether the frame differs from a golden that is known to be right by the case's assertions.
     pub(super) fn differs_from_right_frame(&self, case: &Case) -> bool {
-        let Some(picture) = self.picture().filter(|_| !self.check.verdict.pass) else { return false };
+        if self.check.verdict.pass {
+            return false;
+        }
+        let Some(picture) = self.picture() else { return false };
         case.expects().is_empty()
             || self.golden.sidecar_of(picture).is_ok_and(|sidecar| blessed_case::met_present_assertions(&sidecar, case))
     }

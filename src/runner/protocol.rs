@@ -67,6 +67,13 @@ pub(crate) struct Options {
     pub unpacked: Option<Unpacked>,
 }
 
+impl Options {
+    /// Whether `--tag` lets a case with these tags through.
+    pub(crate) fn selects(&self, tags: &[String]) -> bool {
+        self.tags.is_empty() || tags.iter().any(|tag| self.tags.contains(tag))
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Order {
     pub root: PathBuf,

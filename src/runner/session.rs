@@ -61,9 +61,7 @@ impl Session {
                 _ => suite.clone().and_then(|suite| load(suite, file, options, &mut outcome)),
             };
             match loaded {
-                Ok(Some(case))
-                    if !options.tags.is_empty() && !outcome.tags.iter().any(|tag| options.tags.contains(tag)) =>
-                {
+                Ok(Some(case)) if !options.selects(&outcome.tags) => {
                     drop(case);
                     self.uplink.send(Message::Done(place, None));
                 }

@@ -62,7 +62,7 @@ pub(super) fn perform(stage: &mut Stage<'_>, outcome: &mut Outcome) -> Result<()
 
 /// Naming a picture lets it be replaced, unless the case is made from it.
 fn named_picture(case: &Case, path: &Path) -> FileKind {
-    let is_input = case.files.inputs().keys().any(|input| paths::real(input) == paths::real(path));
+    let is_input = case.files.inputs().keys().any(|input| paths::is_same_file(input, path));
     if is_input { FileKind::Picture } else { FileKind::NamedPicture }
 }
 

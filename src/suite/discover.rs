@@ -70,7 +70,7 @@ pub(crate) fn discover(given: &[PathBuf]) -> Found {
 }
 
 /// The root of the suite that a path is in, or would be in if it existed.
-pub(crate) fn root_around(path: &Path) -> PathBuf {
+fn root_around(path: &Path) -> PathBuf {
     Suite::root_of(path.ancestors().find(|folder| folder.is_dir()).unwrap_or(path))
 }
 

@@ -84,7 +84,7 @@ impl Files {
             self.check_readable(path)?;
             self.inputs.borrow_mut().insert(path.to_owned(), None);
             let source = Source::read(path)?;
-            self.inputs.borrow_mut().insert(path.to_owned(), Some(paths::digest(source.text.as_bytes())));
+            self.inputs.borrow_mut().insert(path.to_owned(), Some(source.digest()));
             Ok(Rc::new(source))
         })
     }

@@ -54,7 +54,8 @@ pub(super) fn drop_clashes(cases: &mut Vec<CaseFile>, problems: &mut Vec<Problem
     for case in cases.iter() {
         if let Some(other) = first_with_name.insert(case.name.to_lowercase(), case) {
             let how = if other.name == case.name { "have the same name" } else { "differ only by letter case" };
-            let (a, b) = (paths::shown(&other.path), paths::shown(&case.path));
+            let a = paths::shown(&other.path);
+            let b = paths::shown(&case.path);
             problems.push(problem!("{a} and {b} {how}, so they could share one golden").help("rename one of them"));
             clashing.extend([other.path.clone(), case.path.clone()]);
         }

@@ -77,11 +77,17 @@ fn shards_of_different_runs_do_not_merge() {
     project.run("merge s1 s2 --out joined").exits(2).says("a case, a golden or the configuration changed");
 }
 
-#[test]
-fn a_nested_suites_failure_is_in_the_outer_report_and_in_the_merge() {
+/// Its one case has no golden yet.
+fn with_nested_suite() -> Project {
     let project = green("");
     project.write("cases/inner/rendercheck.toml", "");
     project.write("cases/inner/cases/new.toml", RECT);
+    project
+}
+
+#[test]
+fn a_nested_suites_failure_is_in_the_outer_report_and_in_the_merge() {
+    let project = with_nested_suite();
     project.run("run").exits(1);
     assert!(project.text("reports/index.html").contains("6 passed; 1 failed"));
     for arguments in ["bless --from reports", "review"] {
@@ -94,9 +100,7 @@ fn a_nested_suites_failure_is_in_the_outer_report_and_in_the_merge() {
 
 #[test]
 fn a_nested_suites_results_are_withdrawn_too() {
-    let project = green("");
-    project.write("cases/inner/rendercheck.toml", "");
-    project.write("cases/inner/cases/new.toml", RECT);
+    let project = with_nested_suite();
     project.run("bless").exits(0);
     for (config, arguments) in [("", "run --typo"), ("oops", "run")] {
         project.run("run").exits(0);

@@ -105,7 +105,8 @@ impl Pipelines {
     fn module(
         &mut self,
         resources: &Resources,
-        (digest, label): (&str, &str),
+        digest: &str,
+        label: &str,
         rewritten: Option<(&str, Rewrite)>,
         source: impl FnOnce() -> naga::Module,
     ) -> wgpu::ShaderModule {
@@ -123,6 +124,26 @@ impl Pipelines {
         self.modules.entry(format!("{digest}{rewritten:?}")).or_insert_with(create).clone()
     }
 
+    fn own_stage<'a>(&mut self, resources: &Resources, stage: &'a Stage, rewrite: Option<Rewrite>) -> Entry<'a> {
+        let Stage { module, entry, constants } = stage;
+        let rewritten = rewrite.map(|rewrite| (entry.as_str(), rewrite));
+        let compiled = self.module(resources, &module.digest, &module.file, rewritten, || module.ir.clone());
+        let constants = constants.iter().map(|(name, value)| (name.as_str(), *value)).collect();
+        (compiled, entry, constants)
+    }
+
+    fn built_in_stage(
+        &mut self,
+        resources: &Resources,
+        sampling: &str,
+        entry: &'static str,
+        rewrite: Option<Rewrite>,
+    ) -> Entry<'static> {
+        let rewritten = rewrite.map(|rewrite| (entry, rewrite));
+        let compiled = self.module(resources, sampling, "built-in", rewritten, || built_in(sampling));
+        (compiled, entry, Vec::new())
+    }
+
     fn create(
         &mut self,
         resources: &Resources,
@@ -136,18 +157,10 @@ impl Pipelines {
         };
         let ([vertex, fragment], buffers): ([Entry<'_>; 2], Vec<_>) = match &draw.program {
             Some(program) => {
-                let stages =
-                    [(&program.vertex, for_vertex), (&program.fragment, for_fragment)].map(|(stage, rewrite)| {
-                        let Stage { module, entry, constants } = stage;
-                        let rewritten = rewrite.map(|rewrite| (entry.as_str(), rewrite));
-                        let compiled =
-                            self.module(resources, (&module.digest, &module.file), rewritten, || module.ir.clone());
-                        (
-                            compiled,
-                            entry.as_str(),
-                            constants.iter().map(|(name, value)| (name.as_str(), *value)).collect(),
-                        )
-                    });
+                let stages = [
+                    self.own_stage(resources, &program.vertex, for_vertex),
+                    self.own_stage(resources, &program.fragment, for_fragment),
+                ];
                 (
                     stages,
                     program
@@ -160,14 +173,10 @@ impl Pipelines {
             None => {
                 let sampling = if draw.state.centroid { "centroid" } else { "center" };
                 let fragment = if draw.texture.is_some() { "textured" } else { "plain" };
-                let stages = [("place", for_vertex), (fragment, for_fragment)].map(|(entry, rewrite)| {
-                    let rewritten = rewrite.map(|rewrite| (entry, rewrite));
-                    (
-                        self.module(resources, (sampling, "built-in"), rewritten, || built_in(sampling)),
-                        entry,
-                        Vec::new(),
-                    )
-                });
+                let stages = [
+                    self.built_in_stage(resources, sampling, "place", for_vertex),
+                    self.built_in_stage(resources, sampling, fragment, for_fragment),
+                ];
                 (
                     stages,
                     vec![layout(

@@ -60,7 +60,8 @@ fn rounded_channels(part: BlendComponent, source: Vec4, behind: Vec4, constant: 
 fn equation(part: BlendComponent, source: Vec4, behind: Vec4, constant: Vec4) -> Vec4 {
     let [for_source, for_behind] =
         [part.src_factor, part.dst_factor].map(|name| factor(name, source, behind, constant));
-    let (source, behind) = (source * for_source, behind * for_behind);
+    let source = source * for_source;
+    let behind = behind * for_behind;
     match part.operation {
         Operation::Add => source + behind,
         Operation::Subtract => source - behind,

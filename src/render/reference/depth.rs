@@ -40,8 +40,6 @@ pub(super) struct FragmentDepth {
     pub depth: f64,
     /// Its change over a pixel, along the steeper axis.
     pub slope: f64,
-    /// The primitive's greatest, which sets the unit of a bias in a float buffer.
-    pub deepest: f64,
     pub bias: DepthBiasState,
     pub format: TextureFormat,
     /// `None` for the exact driver, which has no freedom.
@@ -51,6 +49,8 @@ pub(super) struct FragmentDepth {
 #[derive(Clone, Copy)]
 pub(super) struct Freedom {
     pub plane: PlaneId,
+    /// The primitive's greatest depth, which sets the unit of a bias in a float buffer.
+    pub deepest: f64,
     /// How far, in pixels, from the sample a driver may evaluate it.
     pub stray: f64,
 }
@@ -59,14 +59,13 @@ impl FragmentDepth {
     /// The least and the greatest that this bias may add. Neither has the other sign than its terms.
     fn bias_range(&self, bias: DepthBiasState) -> [f64; 2] {
         let step = step(self.depth, self.format);
-        let (largest_step, steepest) = match self.freedom {
+        let mut largest_step = step;
+        let mut steepest = self.slope;
+        if let Some(freedom) = self.freedom {
+            largest_step = step.max(self::step(freedom.deepest, self.format)) * MOST_STEPS_A_UNIT;
             // The slope may also be taken as the length of the gradient.
-            Some(_) => (
-                step.max(self::step(self.deepest, self.format)) * MOST_STEPS_A_UNIT,
-                self.slope * std::f64::consts::SQRT_2,
-            ),
-            None => (step, self.slope),
-        };
+            steepest *= std::f64::consts::SQRT_2;
+        }
         let sorted = |[a, b]: [f64; 2]| [a.min(b), a.max(b)];
         let constant = sorted([step, largest_step].map(|unit| f64::from(bias.constant) * unit));
         let sloped = sorted([self.slope, steepest].map(|slope| f64::from(bias.slope_scale) * slope));

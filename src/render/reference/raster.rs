@@ -92,6 +92,8 @@ struct Brush<'a> {
     triangle: &'a Triangle,
     /// Only where a driver has freedom in a depth test.
     plane: Option<PlaneId>,
+    /// The triangle's greatest depth.
+    deepest: f64,
 }
 
 impl Raster<'_> {
@@ -119,8 +121,9 @@ impl Raster<'_> {
             for (primitive, indices) in draw.primitives().enumerate() {
                 let plane = (!exact && draw.state.depth.is_some()).then(|| plane_id(draw, indices));
                 for triangle in &(Setup { draw, driver }).triangles(indices) {
+                    let deepest = triangle.deepest();
                     self.fill(
-                        &Brush { scene, driver, draw, texture: texture.as_ref(), triangle, plane },
+                        &Brush { scene, driver, draw, texture: texture.as_ref(), triangle, plane, deepest },
                         target,
                         (number, primitive),
                     );
@@ -217,10 +220,9 @@ impl Brush<'_> {
         FragmentDepth {
             depth: plane.at(at)[1].w,
             slope: plane.across[1].w.abs().max(plane.down[1].w.abs()),
-            deepest: self.triangle.deepest(),
             bias: self.draw.state.depth.map(|test| test.bias).unwrap_or_default(),
             format: self.scene.depth_format,
-            freedom: self.plane.map(|plane| Freedom { plane, stray }),
+            freedom: self.plane.map(|plane| Freedom { plane, deepest: self.deepest, stray }),
         }
     }
 
