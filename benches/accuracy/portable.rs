@@ -27,6 +27,12 @@ const FAULTS: [(&str, &str, &str); 10] = [
     ("The next mipmap", "shrink", "1"),
 ];
 
+/// The share of a fault that the model of drivers must catch by itself.
+const LEAST_CAUGHT_PERCENT: usize = 99;
+
+/// The one fault of which the model catches less than that. Its figure is printed and not held to a bound.
+const BELOW_THE_BOUND: &str = "flip";
+
 fn between(random: &mut Rng, least: f64, most: f64) -> f64 {
     least + random.f64() * (most - least)
 }
@@ -188,14 +194,14 @@ impl Bench<'_> {
     }
 
     /// Each fault is put in twice: as an edit of the scene, and as if a driver had done it to the sound scene.
-    fn missed_edits(&self) -> usize {
+    fn catches_faults(&self) -> bool {
         let adapter = ADAPTERS[0];
         self.write_scenes(str::to_owned);
         self.bless(adapter);
         let sound = self.sidecars();
         let scene_line =
             |text: &str| text.lines().find(|line| line.starts_with("scene = ")).expect("it has a digest").to_owned();
-        let mut missed = 0;
+        let mut is_met = true;
         for (name, parameter, value) in FAULTS {
             self.write_scenes(|scene| scene.replace(&format!(" {parameter} = 0"), &format!(" {parameter} = {value}")));
             self.bless(adapter);
@@ -212,15 +218,19 @@ impl Bench<'_> {
                 changed.len()
             );
             assert!(!changed.is_empty(), "this fault changes no picture");
-            missed += changed.len() - as_edit;
+            is_met &= as_edit == changed.len();
+            if parameter != BELOW_THE_BOUND {
+                is_met &= as_driver * 100 >= changed.len() * LEAST_CAUGHT_PERCENT;
+            }
         }
-        missed
+        is_met
     }
 }
 
-/// Whether there was no false alarm, and no edit got through.
+/// Whether there was no false alarm, no edit got through, and the model caught its share.
 pub(crate) fn measure(folder: &Path, seed: u64) -> bool {
     let mut random = Rng::with_seed(seed);
     let bench = Bench { folder, scenes: (0..SCENES).map(|_| random_scene(&mut random)).collect() };
-    bench.false_alarms() + bench.missed_edits() == 0
+    let false_alarms = bench.false_alarms();
+    bench.catches_faults() && false_alarms == 0
 }
