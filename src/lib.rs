@@ -13,42 +13,52 @@
 //!
 //! With `RENDERCHECK_BLESS=1` in the environment, both accept new and changed frames as goldens.
 
-mod api;
-mod audit;
-mod case;
-mod cli;
-mod color;
-mod diagnose;
+// Much of the lower layers serves only the command. The default build still finds what is truly dead.
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, reason = "only the command uses it")
+)]
+
+// The layers, from the bottom up. A module imports only those before it; `tests/layers.rs` sees to that.
+mod base;
+
+mod picture;
+
 mod disk;
-mod expect;
-mod fault;
-mod frame;
-mod geometry;
-mod git;
-mod golden;
-mod input;
-mod inspect;
-mod limits;
-mod logging;
-mod outcome;
-mod paths;
-mod problem;
-mod process;
-mod render;
-mod replay;
-mod report;
-mod resolve;
-mod runner;
+
+mod diagnose;
+
 mod scene;
+
+mod results;
+
+mod input;
+
+mod case;
+
 mod shader;
-mod suite;
-mod sweep;
-#[cfg(test)]
-mod testing;
-mod timing;
-mod words;
+
+mod resolve;
+
+mod render;
+
+mod golden;
+
+mod judge;
+
+mod report;
+
+mod task;
+
+mod worker;
+
+#[cfg(feature = "cli")]
+mod cli;
+
+mod api;
 
 pub use api::{Case, Error, harness};
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::command_line;
-pub use frame::raw::PixelFormat;
+pub use picture::raw::PixelFormat;

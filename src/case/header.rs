@@ -6,11 +6,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::values::{Deferred, Literal, NamesOf};
-use crate::color::Color;
-use crate::frame::raw::RawLayout;
-use crate::geometry::Size;
-use crate::golden::{Mode, Tolerance};
-use crate::scene::Format;
+use super::{GoldenMode, Tolerance};
+use crate::picture::color::Color;
+use crate::picture::geometry::Size;
+use crate::picture::raw::RawLayout;
+use crate::scene::ColorFormat;
 
 /// The keys that are read once.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -21,7 +21,7 @@ pub(crate) struct About {
     #[serde(default)]
     pub tags: Vec<Literal>,
     /// How the frame is held against its golden.
-    pub golden: Option<Mode>,
+    pub golden: Option<GoldenMode>,
     /// Keep a golden for each adapter.
     #[serde(default)]
     pub per_adapter: bool,
@@ -35,19 +35,19 @@ pub(crate) struct About {
     /// Why the case is not run.
     pub skip: Option<Literal>,
     /// Draws a sequence of frames, and gives expressions `frame` and `time`.
-    pub frames: Option<Frames>,
+    pub frames: Option<SequenceKeys>,
 }
 
 /// The keys that are read for every frame, since parameters may change them.
 #[derive(Debug, Deserialize, JsonSchema)]
-pub(crate) struct Canvas {
+pub(crate) struct FrameKeys {
     /// The frame's width and height. Optional with `image` or `renderer`.
     pub size: Option<Size>,
     /// The colour the frame starts as. Opaque black by default.
     pub clear: Option<Color>,
     /// How the frame is stored while it is drawn.
     #[serde(default)]
-    pub format: Format,
+    pub format: ColorFormat,
     /// Samples a pixel: 1 or 4.
     pub msaa: Option<u32>,
     /// The depth buffer's format: `depth16unorm`, `depth24plus`, `depth24plus-stencil8`, `depth32float` or `depth32float-stencil8`.
@@ -76,10 +76,13 @@ pub(crate) enum DepthFormat {
 }
 
 /// The top-level tables that other modules read.
-pub(crate) const SECTIONS: &[&str] = &["params", "bug", "sweep", "camera", "texture", "draw", "expect"];
+pub(crate) const SECTIONS: &[&str] = &[
+    "params", "bug", "sweep", "camera", "texture", "draw", "expect",
+];
 
 #[derive(Debug, Deserialize, JsonSchema)]
-pub(crate) struct Frames {
+#[schemars(rename = "Frames")]
+pub(crate) struct SequenceKeys {
     /// How many frames to draw, numbered from 0.
     pub count: u32,
     /// Seconds between frames. 1/60 by default.

@@ -1,10 +1,17 @@
-//! A case file: parsed once, then resolved for any values of its parameters.
+//! A suite and its cases. A case is parsed once, then read for any values of its parameters.
 
+pub(crate) mod adapter;
 mod document;
+pub(crate) mod files;
+mod golden_id;
 mod golden_name;
+mod golden_settings;
 pub(crate) mod header;
 pub(crate) mod kind;
-pub(crate) mod schema;
+pub(crate) mod suite;
+pub(crate) mod sweep;
 pub(crate) mod values;
 
-pub(crate) use document::{Case, Moment};
+pub(crate) use document::{Case, FrameSpec};
+pub(crate) use golden_id::GoldenId;
+pub(crate) use golden_settings::{GoldenMode, Tolerance};

@@ -27,7 +27,10 @@ impl TryFrom<Vec<f32>> for Position {
         match numbers[..] {
             [x, y] => Ok(Self(Vec3::new(x, y, 0.0))),
             [x, y, z] => Ok(Self(Vec3::new(x, y, z))),
-            _ => Err(format!("a position has 2 or 3 numbers, not {}", numbers.len())),
+            _ => Err(format!(
+                "a position has 2 or 3 numbers, not {}",
+                numbers.len()
+            )),
         }
     }
 }
@@ -58,9 +61,15 @@ impl TryFrom<Vec<OneOrMore<f32>>> for Matrix {
     type Error = &'static str;
 
     fn try_from(parts: Vec<OneOrMore<f32>>) -> Result<Self, Self::Error> {
-        let regular =
-            matches!(parts.len(), 4 | 16) && parts.iter().all(|part| part.as_slice().len() * parts.len() == 16);
-        let numbers: Vec<f32> = parts.iter().flat_map(OneOrMore::as_slice).copied().collect();
+        let regular = matches!(parts.len(), 4 | 16)
+            && parts
+                .iter()
+                .all(|part| part.as_slice().len() * parts.len() == 16);
+        let numbers: Vec<f32> = parts
+            .iter()
+            .flat_map(OneOrMore::as_slice)
+            .copied()
+            .collect();
         regular
             .then(|| Self(Mat4::from_cols_slice(&numbers)))
             .ok_or("a matrix is four columns of four numbers, or sixteen numbers")

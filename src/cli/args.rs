@@ -5,11 +5,10 @@ use std::path::PathBuf;
 
 use clap::{ArgAction, Args, Parser, Subcommand, ValueEnum};
 
-use crate::geometry::Pixel;
-use crate::input::params::Setting;
-use crate::outcome::Shard;
-use crate::render::adapter::AdapterChoice;
-use crate::runner::protocol::{Options, Task};
+use crate::case::adapter::AdapterChoice;
+use crate::picture::geometry::Pixel;
+use crate::results::{Setting, Shard};
+use crate::task::Setup;
 
 /// Render-regression tests that name the cause of a failure
 #[derive(Parser)]
@@ -40,7 +39,7 @@ pub(super) struct Global {
     pub adapter: Option<AdapterChoice>,
     /// With json, one document goes to standard output and nothing else does
     #[arg(long, global = true, default_value = "text")]
-    pub format: Format,
+    pub format: OutputFormat,
     /// Seconds a case may go without finishing a frame [default: 60]
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<f64>,
@@ -53,13 +52,26 @@ pub(super) struct Global {
 }
 
 impl Global {
-    pub(super) fn options(&self, task: Task) -> Options {
-        Options { task, adapter: self.adapter, timeout: self.timeout, verbosity: self.verbose, ..Options::default() }
+    pub(super) fn setup(&self) -> Setup {
+        Setup {
+            adapter: self.adapter,
+            timeout: self.timeout,
+            verbosity: self.verbose,
+            ..Setup::default()
+        }
+    }
+
+    pub(super) fn setup_with(&self, overrides: &Overrides) -> Setup {
+        Setup {
+            settings: overrides.set.clone(),
+            bug: overrides.bug,
+            ..self.setup()
+        }
     }
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(super) enum Format {
+pub(super) enum OutputFormat {
     Text,
     Json,
 }
@@ -70,26 +82,28 @@ pub(super) enum Command {
     #[command(
         after_help = "Examples:\n  rendercheck run cases/\n  rendercheck run cases/ --filter seam --set shift=-0.5\n  rendercheck run cases/menu.toml --image screenshot.png\n  rendercheck run cases/tiles.toml --sweep pan=0..1 --search"
     )]
-    Run(Run),
+    Run(RunArgs),
     /// Accept new and changed frames as goldens
     #[command(
         after_help = "Examples:\n  rendercheck bless cases/ --reason \"new atlas padding\"\n  rendercheck bless --prune --dry-run\n  rendercheck bless --from downloaded/reports"
     )]
-    Bless(Bless),
+    Bless(BlessArgs),
     /// Write a case's frame, and check nothing
-    #[command(after_help = "Example:\n  rendercheck render cases/seam.toml --set shift=-0.5 -o seam.png")]
-    Render(Render),
+    #[command(
+        after_help = "Example:\n  rendercheck render cases/seam.toml --set shift=-0.5 -o seam.png"
+    )]
+    Render(RenderArgs),
     /// Compare two images or two folders, and say why they differ
     #[command(after_help = "Example:\n  rendercheck compare good.png bad.png --out why/")]
-    Compare(Compare),
+    Compare(CompareArgs),
     /// Name the cause of a fault in an image or a case
     #[command(
         after_help = "Examples:\n  rendercheck triage screenshot.png\n  rendercheck triage fixed.png --before bug.png --reference original.png\n  rendercheck triage cases/seam.toml --before HEAD~3"
     )]
-    Triage(Triage),
+    Triage(TriageArgs),
     /// Show a case's draws, or one pixel's history
     #[command(after_help = "Example:\n  rendercheck inspect cases/seam.toml --pixel 47,20")]
-    Inspect(Inspect),
+    Inspect(InspectArgs),
     /// Put classic faults into every case, and list those that go unnoticed
     #[command(after_help = "Example:\n  rendercheck audit cases/")]
     Audit(Selection),
@@ -97,16 +111,18 @@ pub(super) enum Command {
     #[command(
         after_help = "Example:\n  rendercheck run cases/ --bundle\n  rendercheck replay reports/flicker/replay.rcbundle --frame 39"
     )]
-    Replay(Replay),
+    Replay(ReplayArgs),
     /// Step through the last run's changes, and accept or reject each
     #[command(after_help = "Examples:\n  rendercheck review\n  rendercheck review --serve")]
-    Review(Review),
+    Review(ReviewArgs),
     /// Join the reports of a run's shards into one
     #[command(after_help = "Example:\n  rendercheck merge shard-1/ shard-2/ --out reports/")]
-    Merge(Merge),
+    Merge(MergeArgs),
     /// Make a working suite
-    #[command(after_help = "Examples:\n  rendercheck init\n  rendercheck init --template atlas-bleed-linear")]
-    Init(Init),
+    #[command(
+        after_help = "Examples:\n  rendercheck init\n  rendercheck init --template atlas-bleed-linear"
+    )]
+    Init(InitArgs),
     /// List the adapters found, and how to install the others
     Adapters,
     /// Print the JSON Schema of a case
@@ -158,7 +174,7 @@ pub(super) struct ForCi {
 }
 
 #[derive(Args)]
-pub(super) struct Run {
+pub(super) struct RunArgs {
     #[command(flatten)]
     pub selection: Selection,
     #[command(flatten)]
@@ -195,7 +211,7 @@ pub(super) struct Run {
 }
 
 #[derive(Args)]
-pub(super) struct Bless {
+pub(super) struct BlessArgs {
     #[command(flatten)]
     pub selection: Selection,
     /// Say what would change, and change nothing
@@ -219,7 +235,7 @@ pub(super) struct Bless {
 }
 
 #[derive(Args)]
-pub(super) struct Render {
+pub(super) struct RenderArgs {
     pub case: PathBuf,
     /// The PNG file to write
     #[arg(short, long, value_name = "FILE")]
@@ -235,7 +251,7 @@ pub(super) struct Render {
 }
 
 #[derive(Args)]
-pub(super) struct Compare {
+pub(super) struct CompareArgs {
     /// The image or folder that is right
     pub a: PathBuf,
     /// The one to hold against it
@@ -246,7 +262,7 @@ pub(super) struct Compare {
 }
 
 #[derive(Args)]
-pub(super) struct Triage {
+pub(super) struct TriageArgs {
     /// An image, or a case
     pub subject: PathBuf,
     /// How it should look
@@ -269,7 +285,7 @@ pub(super) struct Triage {
 }
 
 #[derive(Args)]
-pub(super) struct Inspect {
+pub(super) struct InspectArgs {
     pub case: PathBuf,
     /// The pixel whose history to show
     #[arg(long, value_name = "X,Y", value_parser = pixel)]
@@ -285,7 +301,7 @@ pub(super) struct Inspect {
 }
 
 #[derive(Args)]
-pub(super) struct Replay {
+pub(super) struct ReplayArgs {
     pub bundle: PathBuf,
     /// Which frame [default: the one that failed]
     #[arg(long)]
@@ -296,7 +312,7 @@ pub(super) struct Replay {
 }
 
 #[derive(Args)]
-pub(super) struct Review {
+pub(super) struct ReviewArgs {
     /// A folder of the suite [default: the working folder]
     pub suite: Option<PathBuf>,
     /// Review in the report, through a server on this machine only
@@ -314,7 +330,7 @@ pub(super) struct Review {
 }
 
 #[derive(Args)]
-pub(super) struct Merge {
+pub(super) struct MergeArgs {
     /// The shards' reports folders
     #[arg(required = true)]
     pub shards: Vec<PathBuf>,
@@ -326,7 +342,7 @@ pub(super) struct Merge {
 }
 
 #[derive(Args)]
-pub(super) struct Init {
+pub(super) struct InitArgs {
     /// The suite's root
     #[arg(default_value = ".")]
     pub folder: PathBuf,
@@ -347,7 +363,10 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
 
 fn pixel(text: &str) -> Result<Pixel, &'static str> {
     let coordinate = |text: &str| text.trim().parse().ok();
-    let pair = text.trim().trim_matches(['(', ')', '[', ']']).split_once(',');
+    let pair = text
+        .trim()
+        .trim_matches(['(', ')', '[', ']'])
+        .split_once(',');
     pair.and_then(|(x, y)| Some(Pixel::new(coordinate(x)?, coordinate(y)?)))
         .ok_or("write it as X,Y, in whole pixels from 0")
 }

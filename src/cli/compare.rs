@@ -5,19 +5,19 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::args::Compare;
+use super::args::CompareArgs;
 use super::output::Output;
+use crate::base::problem::{Problem, Result, problem};
+use crate::base::words::{plural, some_of};
+use crate::base::{limits, paths};
 use crate::diagnose::{self, Diagnosis, Hints};
 use crate::disk::{self, FileKind};
-use crate::frame::difference::{Difference, ROUNDED_NOTE};
-use crate::frame::{Frame, decode, encode, stream};
-use crate::outcome::{Status, VERSION};
-use crate::problem::{Problem, Result, problem};
-use crate::report::panels::{Panel, Panels};
+use crate::judge::panels::{Panel, Panels};
+use crate::picture::difference::{Difference, ROUNDED_NOTE};
+use crate::picture::{Frame, decode, encode, stream};
 use crate::report::terminal::{self, BAD, GOOD, NOTE};
 use crate::report::{marks, triptych};
-use crate::words::{plural, some_of};
-use crate::{limits, paths};
+use crate::results::{Status, VERSION};
 
 pub(super) struct Compared {
     pub status: Status,
@@ -25,15 +25,18 @@ pub(super) struct Compared {
     pub json: Value,
 }
 
-pub(super) fn compare(args: &Compare, output: Output) -> Result<u8> {
+pub(super) fn compare(args: &CompareArgs, output: Output) -> Result<u8> {
     let mut compared = match (args.a.is_dir(), args.b.is_dir()) {
         (true, true) => super::compare_folders::compare(args)?,
         (false, false) => pair(&args.a, &args.b, args.out.as_deref())?,
         _ => {
-            [&args.a, &args.b]
-                .into_iter()
-                .try_for_each(|path| path.metadata().map(drop).map_err(|error| Problem::io("read", path, &error)))?;
-            return Err(problem!("one is a folder and the other a file").help("compare two images or two folders"));
+            [&args.a, &args.b].into_iter().try_for_each(|path| {
+                path.metadata()
+                    .map(drop)
+                    .map_err(|error| Problem::io("read", path, &error))
+            })?;
+            return Err(problem!("one is a folder and the other a file")
+                .help("compare two images or two folders"));
         }
     };
     compared.json["version"] = VERSION.into();
@@ -45,17 +48,36 @@ pub(super) fn compare(args: &Compare, output: Output) -> Result<u8> {
 pub(super) fn pair(a: &Path, b: &Path, out: Option<&Path>) -> Result<Compared> {
     let name = paths::shown(b);
     if let Some(streamed) = out.is_none().then(|| stream::compare(a, b)).flatten()
-        && let Some(diagnosis) = streamed.excerpt.as_ref().map_or(Some(Diagnosis::default()), diagnose::excerpt)
+        && let Some(diagnosis) = streamed
+            .excerpt
+            .as_ref()
+            .map_or(Some(Diagnosis::default()), diagnose::excerpt)
     {
         return Ok(described(&name, &streamed.difference, None, &diagnosis));
     }
-    let bytes = [paths::read(a, limits::FILE_BYTES)?, paths::read(b, limits::FILE_BYTES)?];
-    let hints = Hints { lossy: bytes.iter().any(|bytes| decode::is_lossy(bytes)), ..Hints::default() };
+    let bytes = [
+        paths::read(a, limits::FILE_BYTES)?,
+        paths::read(b, limits::FILE_BYTES)?,
+    ];
+    let hints = Hints {
+        lossy: bytes.iter().any(|bytes| decode::is_lossy(bytes)),
+        ..Hints::default()
+    };
     if decode::may_be_animated(&bytes[0], a) || decode::may_be_animated(&bytes[1], b) {
         return animations([(&bytes[0], a), (&bytes[1], b)], &hints, out);
     }
-    let (reference, image) = rayon::join(|| decode::decode(&bytes[0], a), || decode::decode(&bytes[1], b));
-    frames([Panel::new(paths::shown(a), Arc::new(reference?)), Panel::new(name, Arc::new(image?))], &hints, out)
+    let (reference, image) = rayon::join(
+        || decode::decode(&bytes[0], a),
+        || decode::decode(&bytes[1], b),
+    );
+    frames(
+        [
+            Panel::new(paths::shown(a), Arc::new(reference?)),
+            Panel::new(name, Arc::new(image?)),
+        ],
+        &hints,
+        out,
+    )
 }
 
 /// Every frame counts, and the first that differs is described.
@@ -74,7 +96,8 @@ fn animations(files: [(&[u8], &Path); 2], hints: &Hints, out: Option<&Path>) -> 
         match pair {
             [None, None] => break,
             [Some(reference), Some(image)] => {
-                let differs = reference.size() != image.size() || reference.pixels() != image.pixels();
+                let differs =
+                    reference.size() != image.size() || reference.pixels() != image.pixels();
                 if number == 0 || (differs && differing.is_empty()) {
                     shown = Some((number, [reference, image]));
                 }
@@ -96,13 +119,26 @@ fn animations(files: [(&[u8], &Path); 2], hints: &Hints, out: Option<&Path>) -> 
         };
         Panel::new(name, Arc::new(frame))
     };
-    let mut compared = frames([panel(reference_path, reference), panel(path, image)], hints, out)?;
+    let mut compared = frames(
+        [panel(reference_path, reference), panel(path, image)],
+        hints,
+        out,
+    )?;
     if is_still {
         return Ok(compared);
     }
     if counts[0] != counts[1] {
-        let line = format!("{}: it has {}, not {}", paths::shown(path), plural(counts[1], "frame"), counts[0]);
-        let rest = if differing.is_empty() { "" } else { &compared.text };
+        let line = format!(
+            "{}: it has {}, not {}",
+            paths::shown(path),
+            plural(counts[1], "frame"),
+            counts[0]
+        );
+        let rest = if differing.is_empty() {
+            ""
+        } else {
+            &compared.text
+        };
         compared.text = terminal::status(BAD, "Differs", &line) + rest;
         compared.status = Status::Fail;
     }
@@ -113,7 +149,11 @@ fn animations(files: [(&[u8], &Path); 2], hints: &Hints, out: Option<&Path>) -> 
     Ok(compared)
 }
 
-fn frames([reference_panel, after]: [Panel; 2], hints: &Hints, out: Option<&Path>) -> Result<Compared> {
+fn frames(
+    [reference_panel, after]: [Panel; 2],
+    hints: &Hints,
+    out: Option<&Path>,
+) -> Result<Compared> {
     let name = after.origin.clone();
     let reference = reference_panel.frame.clone();
     let image = after.frame.clone();
@@ -124,7 +164,11 @@ fn frames([reference_panel, after]: [Panel; 2], hints: &Hints, out: Option<&Path
         |_| Difference::between(&reference.crop(shared), &image.crop(shared)),
     );
     let differs = resized.is_some() || difference.tally.is_some();
-    let diagnosis = if differs { diagnose::pair(&image, &reference, hints) } else { Diagnosis::default() };
+    let diagnosis = if differs {
+        diagnose::pair(&image, &reference, hints)
+    } else {
+        Diagnosis::default()
+    };
     let mut compared = described(&name, &difference, resized, &diagnosis);
     let Some(out) = out else { return Ok(compared) };
     if !differs {
@@ -134,30 +178,62 @@ fn frames([reference_panel, after]: [Panel; 2], hints: &Hints, out: Option<&Path
         }
         return Ok(compared);
     }
-    let causes: Vec<String> =
-        diagnosis.findings.iter().take(3).map(|finding| format!("Cause: {}", finding.summary)).collect();
-    let panels = Panels { before: None, after, reference: Some(reference_panel), focus: diagnosis.focus() };
+    let causes: Vec<String> = diagnosis
+        .findings
+        .iter()
+        .take(3)
+        .map(|finding| format!("Cause: {}", finding.summary))
+        .collect();
+    let panels = Panels {
+        before: None,
+        after,
+        reference: Some(reference_panel),
+        focus: diagnosis.focus(),
+    };
     let pictures = [
         ("triptych.png", triptych::draw(&panels, &name, &causes)),
-        ("diff.png", marks::difference(&image, Some(&reference), None)),
+        (
+            "diff.png",
+            marks::difference(&image, Some(&reference), None),
+        ),
     ];
     for (file, picture) in pictures {
-        disk::write(&out.join(file), &encode::quick_png(&picture), FileKind::Picture)?;
+        disk::write(
+            &out.join(file),
+            &encode::quick_png(&picture),
+            FileKind::Picture,
+        )?;
     }
-    compared.text += &terminal::labelled(NOTE, "triptych", &paths::shown(&out.join("triptych.png")));
+    compared.text +=
+        &terminal::labelled(NOTE, "triptych", &paths::shown(&out.join("triptych.png")));
     Ok(compared)
 }
 
 /// For two sizes, `difference` is of the corner that they share.
-fn described(name: &str, difference: &Difference, resized: Option<[&Frame; 2]>, diagnosis: &Diagnosis) -> Compared {
-    let unshared =
-        resized.map_or(0, |[a, b]| a.size().area() + b.size().area() - 2 * a.rect().intersection(b.rect()).area());
-    let notes: Vec<String> =
-        difference.rounded.then(|| ROUNDED_NOTE.to_owned()).into_iter().chain(diagnosis.remarks()).collect();
+fn described(
+    name: &str,
+    difference: &Difference,
+    resized: Option<[&Frame; 2]>,
+    diagnosis: &Diagnosis,
+) -> Compared {
+    let unshared = resized.map_or(0, |[a, b]| {
+        a.size().area() + b.size().area() - 2 * a.rect().intersection(b.rect()).area()
+    });
+    let notes: Vec<String> = difference
+        .rounded
+        .then(|| ROUNDED_NOTE.to_owned())
+        .into_iter()
+        .chain(diagnosis.remarks())
+        .collect();
     let (status, mut text) = match (resized, difference.tally) {
-        (Some([a, b]), _) => {
-            (Status::Fail, terminal::status(BAD, "Differs", &format!("{name}: it is {}, not {}", b.size(), a.size())))
-        }
+        (Some([a, b]), _) => (
+            Status::Fail,
+            terminal::status(
+                BAD,
+                "Differs",
+                &format!("{name}: it is {}, not {}", b.size(), a.size()),
+            ),
+        ),
         (None, Some(_)) => (
             Status::Fail,
             terminal::status(BAD, "Differs", &format!("{name}: {}", difference.summary()))
@@ -167,7 +243,11 @@ fn described(name: &str, difference: &Difference, resized: Option<[&Frame; 2]>, 
         (None, None) => (Status::Pass, terminal::status(GOOD, "Identical", name)),
     };
     text += &terminal::findings(&diagnosis.findings);
-    text.extend(notes.iter().map(|note| terminal::labelled(NOTE, "note", note)));
+    text.extend(
+        notes
+            .iter()
+            .map(|note| terminal::labelled(NOTE, "note", note)),
+    );
     let json = json!({
         "differing": difference.differing() + unshared, "max_difference": if unshared > 0 { 255 } else { difference.max() },
         "bits": if difference.sixteen_bit { 16 } else { 8 }, "bounds": difference.tally.map(|tally| tally.bounds), "histogram": difference.histogram(),

@@ -7,11 +7,13 @@ use clap::{CommandFactory, Parser};
 
 use super::args::{Cli, Command};
 use super::output::Output;
-use super::{adapters, bless, compare, init, inspect, merge, render, replay, review, run, triage};
-use crate::case::schema;
-use crate::problem::Problem;
+use super::{
+    adapters, bless, compare, init, inspect, merge, render, replay, review, run, schema, triage,
+};
+use crate::base::panics;
+use crate::base::problem::Problem;
 use crate::report::terminal;
-use crate::runner::{pool, worker};
+use crate::worker;
 
 /// The whole `rendercheck` command. It is public only so that the binary can call it.
 pub fn command_line() -> ExitCode {
@@ -23,19 +25,22 @@ pub fn command_line() -> ExitCode {
         error.exit()
     });
     let output = Output(cli.global.format);
-    crate::process::word_panics_plainly();
+    panics::report_plainly();
     let ended = std::panic::catch_unwind(|| execute(&cli, output))
-        .unwrap_or_else(|_| Err(anyhow::anyhow!("rendercheck itself is at fault; please report it")));
+        .unwrap_or_else(|_| Err(panics::latest().into()));
     ExitCode::from(ended.unwrap_or_else(|error| {
-        let problem = error.downcast::<Problem>().unwrap_or_else(|other| Problem::new(format!("{other:#}")));
+        let problem = error
+            .downcast::<Problem>()
+            .unwrap_or_else(|other| Problem::new(format!("{other:#}")));
         Output::error(&terminal::problem("error", &problem));
-        output.json(&serde_json::json!({ "version": crate::outcome::VERSION, "errors": [problem] }));
+        output
+            .json(&serde_json::json!({ "version": crate::results::VERSION, "errors": [problem] }));
         2
     }))
 }
 
 fn execute(Cli { command, global }: &Cli, output: Output) -> anyhow::Result<u8> {
-    ctrlc::set_handler(|| pool::interrupt()).context("cannot listen for Ctrl-C")?;
+    ctrlc::set_handler(|| worker::interrupt()).context("cannot listen for Ctrl-C")?;
     Ok(match command {
         Command::Run(args) => run::run(args, global, output)?,
         Command::Audit(selection) => run::audit(selection, global, output),
@@ -50,8 +55,15 @@ fn execute(Cli { command, global }: &Cli, output: Output) -> anyhow::Result<u8> 
         Command::Init(args) => init::init(args, output)?,
         Command::Adapters => adapters::adapters(global, output)?,
         Command::Schema { config } => {
-            let schema = if *config { schema::for_config() } else { schema::for_cases() };
-            Output::raw((serde_json::to_string_pretty(&schema).context("cannot write the schema")? + "\n").as_bytes());
+            let schema = if *config {
+                schema::for_config()
+            } else {
+                schema::for_cases()
+            };
+            Output::raw(
+                (serde_json::to_string_pretty(&schema).context("cannot write the schema")? + "\n")
+                    .as_bytes(),
+            );
             0
         }
         Command::Completions { shell } => {

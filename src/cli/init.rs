@@ -2,13 +2,13 @@
 
 use include_dir::{Dir, include_dir};
 
-use super::args::Init;
+use super::args::InitArgs;
 use super::output::Output;
+use crate::base::problem::{Problem, Result};
+use crate::base::{paths, words};
+use crate::case::suite::{CONFIG_FILE, Suite};
 use crate::disk::{self, FileKind};
-use crate::problem::{Problem, Result};
 use crate::report::terminal::{self, GOOD, NOTE, WARN};
-use crate::suite::{CONFIG_FILE, Suite};
-use crate::{paths, words};
 
 static GALLERY: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/cases/gallery");
 
@@ -23,36 +23,56 @@ golden = \"portable\"
 
 /// Each template's name and text.
 fn templates() -> Vec<(String, &'static str)> {
-    let cases = GALLERY.files().filter(|file| paths::has_extension(file.path(), "toml"));
+    let cases = GALLERY
+        .files()
+        .filter(|file| paths::has_extension(file.path(), "toml"));
     let mut templates: Vec<_> = cases
-        .filter_map(|file| Some((file.path().file_stem()?.to_string_lossy().into_owned(), file.contents_utf8()?)))
+        .filter_map(|file| {
+            Some((
+                file.path().file_stem()?.to_string_lossy().into_owned(),
+                file.contents_utf8()?,
+            ))
+        })
         .collect();
     templates.sort();
     templates
 }
 
-pub(super) fn init(args: &Init, output: Output) -> Result<u8> {
+pub(super) fn init(args: &InitArgs, output: Output) -> Result<u8> {
     let templates = templates();
     if args.list {
         let description = |text: &'static str| {
-            text.lines().find_map(|line| line.strip_prefix("description = ")).unwrap_or_default().trim_matches('"')
+            text.lines()
+                .find_map(|line| line.strip_prefix("description = "))
+                .unwrap_or_default()
+                .trim_matches('"')
         };
         output.text(
-            &templates.iter().map(|(name, text)| format!("{name:<26}{}\n", description(text))).collect::<String>(),
+            &templates
+                .iter()
+                .map(|(name, text)| format!("{name:<26}{}\n", description(text)))
+                .collect::<String>(),
         );
-        output.json(&serde_json::json!({ "version": crate::outcome::VERSION, "templates": templates.iter().map(|(name, _)| name).collect::<Vec<_>>() }));
+        output.json(&serde_json::json!({ "version": crate::results::VERSION, "templates": templates.iter().map(|(name, _)| name).collect::<Vec<_>>() }));
         return Ok(0);
     }
     let found = templates.iter().find(|(name, _)| *name == args.template);
-    let (name, case) =
-        found.ok_or_else(|| Problem::unknown("template", &args.template, templates.iter().map(|(name, _)| name)))?;
+    let (name, case) = found.ok_or_else(|| {
+        Problem::unknown(
+            "template",
+            &args.template,
+            templates.iter().map(|(name, _)| name),
+        )
+    })?;
     let suite = Suite::open(&paths::absolute(&args.folder))?;
     let own = [
         (suite.root.join(CONFIG_FILE), CONFIG),
         (suite.cases.join(format!("{name}.toml")), case),
         (suite.reports.join(".gitignore"), "*\n"),
     ];
-    let named = GALLERY.files().filter(|file| case.contains(&format!("\"{}\"", file.path().display())));
+    let named = GALLERY
+        .files()
+        .filter(|file| case.contains(&format!("\"{}\"", file.path().display())));
     let mut created = Vec::new();
     for (path, bytes) in own
         .into_iter()
@@ -60,7 +80,11 @@ pub(super) fn init(args: &Init, output: Output) -> Result<u8> {
         .chain(named.map(|file| (suite.cases.join(file.path()), file.contents())))
     {
         if path.symlink_metadata().is_ok() {
-            output.text(&terminal::status(WARN, "Kept", &format!("{}, which exists already", paths::shown(&path))));
+            output.text(&terminal::status(
+                WARN,
+                "Kept",
+                &format!("{}, which exists already", paths::shown(&path)),
+            ));
         } else {
             disk::write(&path, bytes, FileKind::Gift)?;
             output.text(&terminal::status(GOOD, "Created", &paths::shown(&path)));
@@ -68,7 +92,11 @@ pub(super) fn init(args: &Init, output: Output) -> Result<u8> {
         }
     }
     let cases = words::shell_path(&paths::shown(&suite.cases));
-    output.text(&terminal::status(NOTE, "Next", &format!("rendercheck bless {cases} && rendercheck run {cases}")));
-    output.json(&serde_json::json!({ "version": crate::outcome::VERSION, "created": created }));
+    output.text(&terminal::status(
+        NOTE,
+        "Next",
+        &format!("rendercheck bless {cases} && rendercheck run {cases}"),
+    ));
+    output.json(&serde_json::json!({ "version": crate::results::VERSION, "created": created }));
     Ok(0)
 }

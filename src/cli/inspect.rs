@@ -2,25 +2,27 @@
 
 use std::fmt::Write;
 
-use super::args::{Global, Inspect};
+use super::args::{Global, InspectArgs};
 use super::output::Output;
 use super::select;
-use crate::color::Hex;
-use crate::inspect::{DrawSummary, PixelHistory};
-use crate::paths;
-use crate::problem::{Result, problem};
-use crate::render::reference::history::{Fate, Touch};
+use crate::base::paths;
+use crate::base::problem::Result;
+use crate::base::words::rounded;
+use crate::picture::color::Hex;
 use crate::report::terminal::{self, GOOD, NOTE, WARN};
-use crate::runner::protocol::Task;
-use crate::words::rounded;
+use crate::results::{DrawSummary, Fate, PixelHistory, Touch};
+use crate::task::InspectRequest;
+use crate::worker;
 
-pub(super) fn inspect(args: &Inspect, global: &Global, output: Output) -> Result<u8> {
-    let (outcome, adapter) = select::run_one(&args.case, &args.overrides, global, |_, _| Task::Inspect {
+pub(super) fn inspect(args: &InspectArgs, global: &Global, output: Output) -> Result<u8> {
+    let case = select::one_case(&args.case, &args.overrides, global)?;
+    let request = InspectRequest {
         pixel: args.pixel,
         frame: args.frame,
         overlay: args.output.as_deref().map(paths::absolute),
-    })?;
-    let inspection = outcome.inspection.ok_or_else(|| problem!("the case was not drawn"))?;
+    };
+    let (answer, adapter) = worker::ask(request, &case.suite, &case.file, &case.setup)?;
+    let inspection = answer.reply;
     output.text(&terminal::adapter(&adapter));
     match &inspection.pixel {
         Some(pixel) => output.text(&history(pixel, &inspection.draws, &adapter.name)),
@@ -29,12 +31,17 @@ pub(super) fn inspect(args: &Inspect, global: &Global, output: Output) -> Result
                 .draws
                 .iter()
                 .enumerate()
-                .map(|(number, draw)| terminal::labelled(NOTE, &format!("draw {}", number + 1), &described(draw)))
+                .map(|(number, draw)| {
+                    terminal::labelled(NOTE, &format!("draw {}", number + 1), &described(draw))
+                })
                 .collect::<String>(),
         ),
     }
-    inspection.overlay.iter().for_each(|overlay| output.text(&terminal::status(GOOD, "Overlay", overlay)));
-    output.json(&serde_json::json!({ "version": crate::outcome::VERSION, "adapter": adapter, "draws": inspection.draws, "pixel": inspection.pixel, "overlay": inspection.overlay }));
+    inspection
+        .overlay
+        .iter()
+        .for_each(|overlay| output.text(&terminal::status(GOOD, "Overlay", overlay)));
+    output.json(&serde_json::json!({ "version": crate::results::VERSION, "adapter": adapter, "draws": inspection.draws, "pixel": inspection.pixel, "overlay": inspection.overlay }));
     Ok(0)
 }
 
@@ -42,7 +49,10 @@ fn title(draw: &DrawSummary) -> String {
     format!(
         "{}{} (line {})",
         draw.kind,
-        draw.name.as_ref().map(|name| format!(" \"{name}\"")).unwrap_or_default(),
+        draw.name
+            .as_ref()
+            .map(|name| format!(" \"{name}\""))
+            .unwrap_or_default(),
         draw.line
     )
 }
@@ -57,12 +67,22 @@ fn described(draw: &DrawSummary) -> String {
         format!("{:?}", draw.primitive).to_lowercase(),
         draw.blend
     );
-    for (label, name) in [("texture", &draw.texture), ("target", &draw.target), ("shader", &draw.shader)] {
+    for (label, name) in [
+        ("texture", &draw.texture),
+        ("target", &draw.target),
+        ("shader", &draw.shader),
+    ] {
         text.extend(name.as_ref().map(|name| format!("; {label} {name}")));
     }
-    let bounds = draw.bounds.map_or("unknown".to_owned(), |[x, y, width, height]| {
-        format!("x {x} to {}, y {y} to {}", rounded(x + width, 3), rounded(y + height, 3))
-    });
+    let bounds = draw
+        .bounds
+        .map_or("unknown".to_owned(), |[x, y, width, height]| {
+            format!(
+                "x {x} to {}, y {y} to {}",
+                rounded(x + width, 3),
+                rounded(y + height, 3)
+            )
+        });
     text + &format!(
         "\nbounds in pixels: {bounds}\ntransform, by columns: {}\nview-projection: {}",
         columns(&draw.transform),
@@ -85,14 +105,33 @@ fn touched(touch: &Touch, draw: &DrawSummary) -> String {
         Fate::StencilFailed => "failed the stencil test",
         Fate::DepthFailed => "failed the depth test",
     };
-    let mut text = format!("{}, primitive {}: {fate}\n{place}", title(draw), touch.primitive);
+    let mut text = format!(
+        "{}, primitive {}: {fate}\n{place}",
+        title(draw),
+        touch.primitive
+    );
     if touch.fate == Fate::Missed {
         return text;
     }
-    let _ = write!(text, "\nsamples covered: {}; depth {}", touch.samples_covered, rounded(touch.depth, 7));
-    text.extend(touch.uv.map(|[u, v]| format!("; uv ({}, {})", rounded(u, 6), rounded(v, 6))));
+    let _ = write!(
+        text,
+        "\nsamples covered: {}; depth {}",
+        touch.samples_covered,
+        rounded(touch.depth, 7)
+    );
+    text.extend(
+        touch
+            .uv
+            .map(|[u, v]| format!("; uv ({}, {})", rounded(u, 6), rounded(v, 6))),
+    );
     text.extend(touch.texels.iter().map(|tap| {
-        format!("\ntexel {} of level {} is {}, weight {:.3}", tap.texel, tap.level, Hex(tap.color), tap.weight)
+        format!(
+            "\ntexel {} of level {} is {}, weight {:.3}",
+            tap.texel,
+            tap.level,
+            Hex(tap.color),
+            tap.weight
+        )
     }));
     match (touch.fate, &draw.shader) {
         (Fate::Drawn, None) => {
@@ -104,23 +143,43 @@ fn touched(touch: &Touch, draw: &DrawSummary) -> String {
                 Hex(touch.after)
             )
         }
-        (Fate::Drawn, Some(shader)) => text + &format!("\nits colour comes from {shader}, which cannot be traced"),
+        (Fate::Drawn, Some(shader)) => {
+            text + &format!("\nits colour comes from {shader}, which cannot be traced")
+        }
         _ => text,
     }
 }
 
 fn history(pixel: &PixelHistory, draws: &[DrawSummary], adapter: &str) -> String {
-    let mut text =
-        terminal::labelled(NOTE, &format!("pixel {}", pixel.at), &format!("cleared to {}", Hex(pixel.clear)));
+    let mut text = terminal::labelled(
+        NOTE,
+        &format!("pixel {}", pixel.at),
+        &format!("cleared to {}", Hex(pixel.clear)),
+    );
     text.extend(pixel.touches.iter().map(|touch| {
-        terminal::labelled(NOTE, &format!("draw {}", touch.draw + 1), &touched(touch, &draws[touch.draw]))
+        terminal::labelled(
+            NOTE,
+            &format!("draw {}", touch.draw + 1),
+            &touched(touch, &draws[touch.draw]),
+        )
     }));
-    for (number, draw) in draws.iter().enumerate().filter(|(_, draw)| draw.shader.is_some() && draw.bounds.is_none()) {
+    for (number, draw) in draws
+        .iter()
+        .enumerate()
+        .filter(|(_, draw)| draw.shader.is_some() && draw.bounds.is_none())
+    {
         text += &terminal::labelled(
             WARN,
             &format!("draw {}", number + 1),
-            &format!("{} has its own vertex shader and is left out of this history", title(draw)),
+            &format!(
+                "{} has its own vertex shader and is left out of this history",
+                title(draw)
+            ),
         );
     }
-    text + &terminal::labelled(GOOD, "result", &format!("{} {:?} on {adapter}", Hex(pixel.color), pixel.color))
+    text + &terminal::labelled(
+        GOOD,
+        "result",
+        &format!("{} {:?} on {adapter}", Hex(pixel.color), pixel.color),
+    )
 }

@@ -20,6 +20,7 @@ mod review;
 mod review_server;
 mod review_state;
 mod run;
+mod schema;
 mod select;
 mod triage;
 mod watch;

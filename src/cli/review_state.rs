@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::select;
+use crate::base::problem::{Problem, Result, problem};
+use crate::case::suite::Suite;
 use crate::golden::accept::Terms;
 use crate::golden::saved;
-use crate::outcome::{Blessed, Outcome, Results};
-use crate::problem::{Problem, Result, problem};
-use crate::suite::Suite;
+use crate::results::{Blessed, CaseResult, Results};
 
 #[derive(Clone, PartialEq)]
 pub(super) enum Decision {
@@ -39,29 +39,51 @@ pub(super) struct ReviewState {
 
 impl ReviewState {
     pub(super) fn new(suite: Suite, reports: PathBuf, results: Results, terms: Terms) -> Self {
-        let mut state = Self { suite, reports, results, terms, decisions: BTreeMap::new() };
-        let done = state.results.cases.iter().filter(|case| state.is_blessed(case));
-        state.decisions = done.map(|case| (case.name.clone(), Decision::Accepted)).collect();
+        let mut state = Self {
+            suite,
+            reports,
+            results,
+            terms,
+            decisions: BTreeMap::new(),
+        };
+        let done = state
+            .results
+            .cases
+            .iter()
+            .filter(|case| state.is_blessed(case));
+        state.decisions = done
+            .map(|case| (case.name.clone(), Decision::Accepted))
+            .collect();
         state
     }
 
     /// Whether its frames are the goldens by now, through this review or otherwise.
-    fn is_blessed(&self, case: &Outcome) -> bool {
-        !case.pending.is_empty() && case.pending.iter().all(|pending| saved::is_accepted(&self.suite, pending))
+    fn is_blessed(&self, case: &CaseResult) -> bool {
+        !case.pending.is_empty()
+            && case
+                .pending
+                .iter()
+                .all(|pending| saved::is_accepted(&self.suite, &case.name, pending))
     }
 
     pub(super) fn decisions(&self) -> &BTreeMap<String, Decision> {
         &self.decisions
     }
 
-    pub(super) fn change(&self, name: &str) -> Result<&Outcome> {
-        let case = self.results.cases.iter().find(|case| case.name == name && !case.pending.is_empty());
+    pub(super) fn change(&self, name: &str) -> Result<&CaseResult> {
+        let case = self
+            .results
+            .cases
+            .iter()
+            .find(|case| case.name == name && !case.pending.is_empty());
         case.ok_or_else(|| problem!("there is no such change"))
     }
 
     pub(super) fn accept(&mut self, name: &str) -> Result<Vec<Blessed>> {
         let lock = select::lock(&self.suite.reports);
-        let blessed = saved::accept(&self.suite, &self.reports, self.change(name)?, &self.terms).map_err(Problem::from);
+        let blessed = saved::accept(&self.suite, &self.reports, self.change(name)?, &self.terms)
+            .map(|accepted| accepted.blessed)
+            .map_err(Problem::from);
         drop(lock);
         let decision = match &blessed {
             Ok(_) => Decision::Accepted,
@@ -74,9 +96,8 @@ impl ReviewState {
     pub(super) fn reject(&mut self, name: &str) -> Result<()> {
         if self.is_blessed(self.change(name)?) {
             self.decisions.insert(name.to_owned(), Decision::Accepted);
-            return Err(
-                problem!("its golden has been replaced already").help("restore the old one from version control")
-            );
+            return Err(problem!("its golden has been replaced already")
+                .help("restore the old one from version control"));
         }
         self.decisions.insert(name.to_owned(), Decision::Rejected);
         Ok(())

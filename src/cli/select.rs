@@ -6,19 +6,21 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::args::{Format, Global, Overrides, Selection};
+use super::args::{Global, OutputFormat, Overrides, Selection};
 use super::output::Output;
-use crate::outcome::{Outcome, Results};
-use crate::paths;
-use crate::problem::{Problem, Result, problem};
-use crate::render::adapter::AdapterInfo;
+use crate::base::paths;
+use crate::base::problem::{Problem, Result, problem};
+use crate::base::words::plural;
+use crate::case::suite::Suite;
+use crate::case::suite::discover::{self, CaseFile};
+use crate::judge::GivenFrame;
 use crate::report::folder::ReportFolder;
 use crate::report::terminal::{self, GOOD, NOTE};
-use crate::runner::pool::Pool;
-use crate::runner::protocol::{Options, Task};
-use crate::suite::Suite;
-use crate::suite::discover::{self, CaseFile};
-use crate::words::plural;
+use crate::results::Setting;
+use crate::results::{AdapterInfo, CaseResult, Results};
+use crate::task::{Setup, SuiteTask, Tags};
+use crate::worker::Pool;
+use crate::worker::{Request, SuiteReply};
 
 pub(super) struct Selected {
     pub suites: Vec<(Suite, Vec<CaseFile>)>,
@@ -26,6 +28,7 @@ pub(super) struct Selected {
     pub results: Results,
     /// The roots of suites that were asked for and gave no case.
     pub idle_roots: Vec<PathBuf>,
+    pub tags: Tags,
     /// How many cases the filters left, in all shards together.
     matched: usize,
     /// The filters that match no case.
@@ -46,8 +49,12 @@ struct Header {
 }
 
 impl Header {
-    fn of(outcome: &Outcome) -> Self {
-        Self { tags: outcome.tags.clone(), parameters: outcome.parameters.clone(), is_broken: outcome.error.is_some() }
+    fn of(outcome: &CaseResult) -> Self {
+        Self {
+            tags: outcome.tags.clone(),
+            parameters: outcome.parameters.clone(),
+            is_broken: outcome.error.is_some(),
+        }
     }
 
     fn read(root: &Path, case: &CaseFile) -> Result<Self> {
@@ -65,59 +72,114 @@ fn matches(name: &str, filter: &str) -> bool {
     filter
         .trim_end_matches(".toml")
         .split('*')
-        .try_fold(name, |rest, part| rest.split_once(part).map(|(_, after)| after))
+        .try_fold(name, |rest, part| {
+            rest.split_once(part).map(|(_, after)| after)
+        })
         .is_some()
 }
 
 pub(super) fn select(selection: &Selection) -> Selected {
-    let discover::Found { mut suites, problems, warnings, idle_roots } = discover::discover(&selection.paths);
-    let mut results = Results { errors: problems, warnings, shard: selection.shard, ..Results::default() };
+    let discover::Discovered {
+        mut suites,
+        problems,
+        warnings,
+        idle_roots,
+    } = discover::discover(&selection.paths);
+    let mut results = Results {
+        errors: problems,
+        warnings,
+        shard: selection.shard,
+        ..Results::default()
+    };
     let mut idle_filters = selection.filter.clone();
-    idle_filters.retain(|filter| !suites.iter().flat_map(|(_, cases)| cases).any(|case| matches(&case.name, filter)));
+    idle_filters.retain(|filter| {
+        !suites
+            .iter()
+            .flat_map(|(_, cases)| cases)
+            .any(|case| matches(&case.name, filter))
+    });
     let mut names = Vec::new();
     let mut filtered = Vec::new();
     let mut elsewhere = Vec::new();
     for (suite, cases) in &mut suites {
         let is_left_out = |case: &mut CaseFile| {
-            !selection.filter.is_empty() && !selection.filter.iter().any(|filter| matches(&case.name, filter))
+            !selection.filter.is_empty()
+                && !selection
+                    .filter
+                    .iter()
+                    .any(|filter| matches(&case.name, filter))
         };
-        filtered.extend(cases.extract_if(.., is_left_out).map(|case| (suite.root.clone(), case)));
+        filtered.extend(
+            cases
+                .extract_if(.., is_left_out)
+                .map(|case| (suite.root.clone(), case)),
+        );
         names.extend(cases.iter().map(|case| case.name.clone()));
-        let others = cases.extract_if(.., |case| selection.shard.is_some_and(|shard| !shard.holds(&case.name)));
+        let others = cases.extract_if(.., |case| {
+            selection
+                .shard
+                .is_some_and(|shard| !shard.holds(&case.name))
+        });
         elsewhere.extend(others.map(|case| (suite.root.clone(), case)));
     }
     results.filtered_out = filtered.len();
-    results.selection = selection.shard.map(|_| paths::digest(format!("{names:?}{:?}", selection.tag).as_bytes()));
-    Selected { suites, results, idle_roots, matched: names.len(), idle_filters, filtered, elsewhere }
+    results.selection = selection
+        .shard
+        .map(|_| paths::digest(format!("{names:?}{:?}", selection.tag).as_bytes()));
+    Selected {
+        suites,
+        results,
+        idle_roots,
+        tags: Tags(selection.tag.clone()),
+        matched: names.len(),
+        idle_filters,
+        filtered,
+        elsewhere,
+    }
 }
 
 impl Selected {
     /// `--image` stands in for one case's frame.
-    pub(super) fn image(&self, image: Option<&PathBuf>) -> Result<Option<PathBuf>> {
+    pub(super) fn image(&self, image: Option<&PathBuf>) -> Result<Option<GivenFrame>> {
         match image {
-            Some(_) if self.matched > 1 => Err(problem!("--image needs exactly one case, but {} match", self.matched)),
-            _ => Ok(image.map(|path| paths::absolute(path))),
+            Some(_) if self.matched > 1 => Err(problem!(
+                "--image needs exactly one case, but {} match",
+                self.matched
+            )),
+            _ => Ok(image.map(|path| GivenFrame::File(paths::absolute(path)))),
         }
     }
 
     /// What is wrong with the command line, now that the cases have been read. A shard may be empty.
-    fn verify(&self, results: &Results, options: &Options) -> Vec<Problem> {
+    fn verify(&self, results: &Results, named: &[Setting]) -> Vec<Problem> {
         let mut cases: Vec<Header> = results.cases.iter().map(Header::of).collect();
         // Other shards' cases are read only if this one's leave something unaccounted for.
-        if cases.is_empty() || !unknown_parameters(&cases, options).is_empty() || !idle_tags(&cases, options).is_empty()
+        if cases.is_empty()
+            || !unknown_parameters(&cases, named).is_empty()
+            || !idle_tags(&cases, &self.tags).is_empty()
         {
-            let others = self.elsewhere.iter().map(|(root, case)| Header::read(root, case).unwrap_or_default());
-            cases.extend(others.filter(|case| options.selects(&case.tags)));
+            let others = self
+                .elsewhere
+                .iter()
+                .map(|(root, case)| Header::read(root, case).unwrap_or_default());
+            cases.extend(others.filter(|case| self.tags.select(&case.tags)));
         }
         if cases.is_empty() && !results.errors.is_empty() {
             return Vec::new();
         }
         let filters = self.idle_filters.iter().map(|filter| ("--filter", filter));
-        let mut tags = if self.matched > 0 { idle_tags(&cases, options) } else { Vec::new() };
+        let mut tags = if self.matched > 0 {
+            idle_tags(&cases, &self.tags)
+        } else {
+            Vec::new()
+        };
         if !tags.is_empty() && !cases.is_empty() {
             // A tag is no mistake if it is only the filters that leave its cases out.
-            let filtered: Vec<Header> =
-                self.filtered.iter().filter_map(|(root, case)| Header::read(root, case).ok()).collect();
+            let filtered: Vec<Header> = self
+                .filtered
+                .iter()
+                .filter_map(|(root, case)| Header::read(root, case).ok())
+                .collect();
             tags.retain(|tag| !filtered.iter().any(|case| case.tags.contains(tag)));
         }
         let tags = tags.into_iter().map(|tag| ("--tag", tag));
@@ -127,53 +189,78 @@ impl Selected {
         let mut problems: Vec<Problem> = filters.chain(tags).map(idle).collect();
         if cases.is_empty() && problems.is_empty() {
             problems.push(
-                problem!("no case matched").help("cases are .toml files; `rendercheck init` makes a first suite"),
+                problem!("no case matched")
+                    .help("cases are .toml files; `rendercheck init` makes a first suite"),
             );
         }
-        problems.extend(unknown_parameters(&cases, options));
+        problems.extend(unknown_parameters(&cases, named));
         problems
     }
 
     /// Adds what can be said of a command only once its cases have been run.
-    pub(super) fn conclude(&self, results: &mut Results, options: &Options) {
-        results.errors.extend(self.verify(results, options));
+    /// `named` are the parameters that it sets or sweeps.
+    pub(super) fn conclude(&self, results: &mut Results, named: &[Setting]) {
+        results.errors.extend(self.verify(results, named));
         results.warn_if_all_skipped();
     }
 }
 
-fn idle_tags<'a>(cases: &[Header], options: &'a Options) -> Vec<&'a String> {
-    options.tags.iter().filter(|tag| !cases.iter().any(|case| case.tags.contains(tag))).collect()
+fn idle_tags<'a>(cases: &[Header], tags: &'a Tags) -> Vec<&'a String> {
+    tags.0
+        .iter()
+        .filter(|tag| !cases.iter().any(|case| case.tags.contains(tag)))
+        .collect()
 }
 
-fn unknown_parameters(cases: &[Header], options: &Options) -> Vec<Problem> {
+fn unknown_parameters(cases: &[Header], named: &[Setting]) -> Vec<Problem> {
     if cases.iter().all(|case| case.is_broken) {
         return Vec::new();
     }
     let known: BTreeSet<&String> = cases.iter().flat_map(|case| &case.parameters).collect();
-    let unknown = options.settings.iter().chain(&options.sweeps).filter(|setting| !known.contains(&setting.name));
-    unknown.map(|setting| Problem::unknown("parameter", &setting.name, &known).context("on the command line")).collect()
+    let unknown = named
+        .iter()
+        .filter(|setting| !known.contains(&setting.name));
+    unknown
+        .map(|setting| {
+            Problem::unknown("parameter", &setting.name, &known).context("on the command line")
+        })
+        .collect()
 }
 
 pub(super) fn lock(reports: &Path) -> Option<std::fs::File> {
-    ReportFolder::new(reports)
-        .lock(|| Output::error(&terminal::status(NOTE, "Blocking", "waiting for another rendercheck in this suite")))
+    ReportFolder::new(reports).lock(|| {
+        Output::error(&terminal::status(
+            NOTE,
+            "Blocking",
+            "waiting for another rendercheck in this suite",
+        ))
+    })
 }
 
 /// Runs one suite's cases, printing `line` for each as it ends.
-pub(super) fn run_suite(
+pub(super) fn run_suite<T: SuiteTask + Into<Request>>(
     pool: &mut Pool,
     (suite, cases): (&Suite, &[CaseFile]),
-    options: &Options,
+    task: T,
+    setup: &Setup,
     output: Output,
     verb: &str,
-    line: &dyn Fn(&Outcome) -> String,
-) -> Results {
+    line: &dyn Fn(&CaseResult) -> String,
+) -> SuiteReply<T::Detail> {
     output.text(&terminal::status(
         GOOD,
         verb,
-        &format!("{} in {}", plural(cases.len(), "case"), paths::shown(&suite.root)),
+        &format!(
+            "{} in {}",
+            plural(cases.len(), "case"),
+            paths::shown(&suite.root)
+        ),
     ));
-    let bar = if output.0 == Format::Text { ProgressBar::new(cases.len() as u64) } else { ProgressBar::hidden() };
+    let bar = if output.0 == OutputFormat::Text {
+        ProgressBar::new(cases.len() as u64)
+    } else {
+        ProgressBar::hidden()
+    };
     bar.set_style(
         ProgressStyle::with_template("{prefix:>12.cyan.bold} [{bar:30}] {pos}/{len}")
             .unwrap_or_else(|_| ProgressStyle::default_bar())
@@ -181,8 +268,9 @@ pub(super) fn run_suite(
     );
     bar.set_prefix(verb.to_owned());
     // Lines go out in bursts: a write for each would cost more than drawing the case.
-    let (mut waiting, mut written, mut named) = (String::new(), None::<Instant>, AdapterInfo::none());
-    let results = pool.run(suite, cases, options, &mut |adapter, outcome| {
+    let (mut waiting, mut written, mut named) =
+        (String::new(), None::<Instant>, AdapterInfo::none());
+    let results = pool.check(task, suite, cases, setup, &mut |outcome, adapter| {
         if *adapter != named {
             named = adapter.clone();
             waiting += &terminal::adapter(adapter);
@@ -199,19 +287,28 @@ pub(super) fn run_suite(
     results
 }
 
-/// Runs a task on the one case that `path` names.
-pub(super) fn run_one(
-    path: &Path,
-    overrides: &Overrides,
-    global: &Global,
-    task: impl FnOnce(&Suite, &CaseFile) -> Task,
-) -> Result<(Outcome, AdapterInfo)> {
-    let (suite, case) = discover::one_case(path)?;
-    let options =
-        Options { settings: overrides.set.clone(), bug: overrides.bug, ..global.options(task(&suite, &case)) };
-    if !options.settings.is_empty() {
-        // Checked before anything is written.
-        unknown_parameters(&[Header::read(&suite.root, &case)?], &options).into_iter().next().map_or(Ok(()), Err)?;
+/// The one case that a command is about.
+pub(super) struct OneCase {
+    pub suite: Suite,
+    pub file: CaseFile,
+    pub setup: Setup,
+}
+
+pub(super) fn one_case(path: &Path, overrides: &Overrides, global: &Global) -> Result<OneCase> {
+    let (suite, file) = discover::one_case(path)?;
+    // Checked before anything is written.
+    if !overrides.set.is_empty() {
+        let header = Header::read(&suite.root, &file)?;
+        if let Some(problem) = unknown_parameters(&[header], &overrides.set)
+            .into_iter()
+            .next()
+        {
+            return Err(problem);
+        }
     }
-    Pool::run_one(&suite, &case, &options)
+    Ok(OneCase {
+        suite,
+        file,
+        setup: global.setup_with(overrides),
+    })
 }

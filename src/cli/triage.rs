@@ -5,37 +5,53 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use super::args::{Global, Triage};
+use super::args::{Global, TriageArgs};
 use super::output::Output;
 use super::select;
+use crate::base::problem::{Result, problem};
+use crate::base::{limits, paths};
+use crate::case::suite::discover;
 use crate::diagnose::{self, Diagnosis, Hints};
-use crate::frame::decode;
-use crate::outcome::VERSION;
-use crate::problem::{Result, problem};
-use crate::report::panels::{Change, Panel, Panels, Verdict};
+use crate::judge::evidence::NamedPanels;
+use crate::judge::panels::{Panel, Panels, Ranking, Trend};
+use crate::picture::decode;
 use crate::report::terminal::{self, GOOD, NOTE, WARN};
 use crate::report::{ticket, triptych};
-use crate::runner::protocol::Task;
-use crate::suite::discover;
-use crate::{git, limits, paths};
+use crate::results::VERSION;
+use crate::task::TriageRequest;
+use crate::worker;
 
-pub(super) fn triage(args: &Triage, global: &Global, output: Output) -> Result<u8> {
+pub(super) fn triage(args: &TriageArgs, global: &Global, output: Output) -> Result<u8> {
     let is_case = paths::has_extension(&args.subject, "toml")
         || (!args.subject.exists() && discover::one_case(&args.subject).is_ok());
-    if is_case { of_case(args, global, output) } else { of_image(args, output) }
+    if is_case {
+        of_case(args, global, output)
+    } else {
+        of_image(args, output)
+    }
 }
 
-fn of_case(args: &Triage, global: &Global, output: Output) -> Result<u8> {
+fn of_case(args: &TriageArgs, global: &Global, output: Output) -> Result<u8> {
     if args.starter || !args.atlas.is_empty() {
         return Err(problem!(
             "--starter and --atlas are for an image; a case is its own starter and names its textures"
         ));
     }
-    let (outcome, adapter) = select::run_one(&args.subject, &args.overrides, global, |suite, case| Task::Triage {
-        out: args.out.as_deref().map_or_else(|| suite.reports.join("triage").join(&case.name), paths::absolute),
+    let case = select::one_case(&args.subject, &args.overrides, global)?;
+    let out = match &args.out {
+        Some(out) => paths::absolute(out),
+        None => case.suite.reports.join("triage").join(&case.file.name),
+    };
+    let panels = NamedPanels {
         before: args.before.clone(),
         reference: args.reference.as_deref().map(paths::absolute),
-    })?;
+    };
+    let (outcome, adapter) = worker::check_one(
+        TriageRequest { out, panels },
+        &case.suite,
+        &case.file,
+        &case.setup,
+    )?;
     let evidence = outcome.evidence.clone().unwrap_or_default();
     let quiet = outcome.findings.is_empty() && outcome.failed_checks().next().is_none();
     output.text(
@@ -62,20 +78,36 @@ fn of_case(args: &Triage, global: &Global, output: Output) -> Result<u8> {
 /// The picture, and whether its format lost detail.
 fn load(path: &Path) -> Result<(Panel, bool)> {
     let bytes = paths::read(path, limits::FILE_BYTES)?;
-    Ok((Panel::new(paths::shown(path), Arc::new(decode::decode(&bytes, path)?)), decode::is_lossy(&bytes)))
+    Ok((
+        Panel::new(paths::shown(path), Arc::new(decode::decode(&bytes, path)?)),
+        decode::is_lossy(&bytes),
+    ))
 }
 
-fn of_image(args: &Triage, output: Output) -> Result<u8> {
+fn of_image(args: &TriageArgs, output: Output) -> Result<u8> {
     if !args.overrides.set.is_empty() || args.overrides.bug {
         return Err(problem!("--set and --bug are for a case, not an image"));
     }
-    let (after, reference) = rayon::join(|| load(&args.subject), || args.reference.as_deref().map(load).transpose());
+    let (after, reference) = rayon::join(
+        || load(&args.subject),
+        || args.reference.as_deref().map(load).transpose(),
+    );
     let ((after, after_lossy), (reference, reference_lossy)) = (after?, reference?.unzip());
-    let before = args.before.as_deref().map(|given| git::file_or_revision(given, &args.subject)).transpose()?;
-    let before_lossy =
-        args.before.as_ref().and_then(|given| std::fs::read(given).ok()).is_some_and(|bytes| decode::is_lossy(&bytes));
-    let atlases: Vec<_> =
-        args.atlas.iter().map(|path| Ok((paths::shown(path), Arc::new(decode::read(path)?)))).collect::<Result<_>>()?;
+    let before = args
+        .before
+        .as_deref()
+        .map(|given| Panel::from_file_or_revision(given, &args.subject))
+        .transpose()?;
+    let before_lossy = args
+        .before
+        .as_ref()
+        .and_then(|given| std::fs::read(given).ok())
+        .is_some_and(|bytes| decode::is_lossy(&bytes));
+    let atlases: Vec<_> = args
+        .atlas
+        .iter()
+        .map(|path| Ok((paths::shown(path), Arc::new(decode::read(path)?))))
+        .collect::<Result<_>>()?;
     let hints = |lossy: bool| Hints {
         lossy: lossy || reference_lossy.unwrap_or(before_lossy),
         atlases: atlases.clone(),
@@ -89,33 +121,60 @@ fn of_image(args: &Triage, output: Output) -> Result<u8> {
     let earlier = before
         .as_ref()
         .zip(reference.as_ref())
-        .map(|(before, reference)| diagnose::pair(&before.frame, &reference.frame, &hints(before_lossy)));
+        .map(|(before, reference)| {
+            diagnose::pair(&before.frame, &reference.frame, &hints(before_lossy))
+        });
 
     // Pictures of other sizes are shown on the reference's grid, so that the zoom means one place.
-    let shown =
-        |panel: Panel, diagnosis: Option<&Diagnosis>| match diagnosis.and_then(|diagnosis| diagnosis.aligned.clone()) {
-            Some(frame) => Panel::new(format!("{}, aligned", panel.origin), frame),
-            None => panel,
-        };
+    let shown = |panel: Panel, diagnosis: Option<&Diagnosis>| match diagnosis
+        .and_then(|diagnosis| diagnosis.aligned.clone())
+    {
+        Some(frame) => Panel::new(format!("{}, aligned", panel.origin), frame),
+        None => panel,
+    };
     let before = before.clone().map(|panel| shown(panel, earlier.as_ref()));
-    let panels = Panels { before, after: shown(after, Some(&diagnosis)), reference, focus: diagnosis.focus() };
-    let caveat = if diagnosis.noise.is_some() { " (a faint fault could hide in After's noise)" } else { "" };
-    let verdict = earlier
-        .as_ref()
-        .map_or_else(|| panels.verdict(), |earlier| Verdict::weigh(earlier.severity, diagnosis.severity, 0.0, caveat));
-    let title = args.subject.file_name().unwrap_or_default().to_string_lossy();
+    let panels = Panels {
+        before,
+        after: shown(after, Some(&diagnosis)),
+        reference,
+        focus: diagnosis.focus(),
+    };
+    let caveat = if diagnosis.noise.is_some() {
+        " (a faint fault could hide in After's noise)"
+    } else {
+        ""
+    };
+    let verdict = earlier.as_ref().map_or_else(
+        || panels.verdict(),
+        |earlier| Ranking::weigh(earlier.severity, diagnosis.severity, 0.0, caveat),
+    );
+    let title = args
+        .subject
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy();
     let causes = |prefix: &str, diagnosis: &Diagnosis| {
-        diagnosis.findings.iter().take(3).map(|finding| format!("{prefix}: {}", finding.summary)).collect::<Vec<_>>()
+        diagnosis
+            .findings
+            .iter()
+            .take(3)
+            .map(|finding| format!("{prefix}: {}", finding.summary))
+            .collect::<Vec<_>>()
     };
     let remarks = [
-        earlier.as_ref().map(|earlier| causes("Before", earlier)).unwrap_or_default(),
-        causes(if earlier.is_some() { "After" } else { "Cause" }, &diagnosis),
+        earlier
+            .as_ref()
+            .map(|earlier| causes("Before", earlier))
+            .unwrap_or_default(),
+        causes(
+            if earlier.is_some() { "After" } else { "Cause" },
+            &diagnosis,
+        ),
     ]
     .concat();
-    let out = args
-        .out
-        .clone()
-        .unwrap_or_else(|| Path::new("reports/triage").join(args.subject.file_stem().unwrap_or_default()));
+    let out = args.out.clone().unwrap_or_else(|| {
+        Path::new("reports/triage").join(args.subject.file_stem().unwrap_or_default())
+    });
     let mut files = ticket::write(
         &out,
         &title,
@@ -125,21 +184,45 @@ fn of_image(args: &Triage, output: Output) -> Result<u8> {
         &verdict,
     )?;
     if args.starter && !diagnosis.findings.is_empty() {
-        let right = panels.reference.as_ref().or(panels.before.as_ref()).map(|panel| &*panel.frame);
-        files.push(ticket::write_starter(&out, &panels.after.frame, right, &diagnosis)?);
+        let right = panels
+            .reference
+            .as_ref()
+            .or(panels.before.as_ref())
+            .map(|panel| &*panel.frame);
+        files.push(ticket::write_starter(
+            &out,
+            &panels.after.frame,
+            right,
+            &diagnosis,
+        )?);
     }
 
     let mut text = terminal::findings(&diagnosis.findings);
-    text.extend(diagnosis.findings.is_empty().then(|| terminal::status(GOOD, "Clean", "there is nothing to explain")));
-    text.extend(diagnosis.remarks().iter().map(|note| terminal::labelled(NOTE, "note", note)));
+    text.extend(
+        diagnosis
+            .findings
+            .is_empty()
+            .then(|| terminal::status(GOOD, "Clean", "there is nothing to explain")),
+    );
+    text.extend(
+        diagnosis
+            .remarks()
+            .iter()
+            .map(|note| terminal::labelled(NOTE, "note", note)),
+    );
     if let Some(earlier) = &earlier {
         let word = match verdict.change {
-            Change::Fixed => "fixed",
-            Change::PartlyFixed => "partly fixed",
-            Change::Worse => "made worse",
-            Change::Unchanged | Change::Unknown => "unchanged",
+            Trend::Fixed => "fixed",
+            Trend::PartlyFixed => "partly fixed",
+            Trend::Worse => "made worse",
+            Trend::Unchanged | Trend::Unknown => "unchanged",
         };
-        text.extend(earlier.findings.iter().map(|finding| terminal::labelled(NOTE, "before", &finding.summary)));
+        text.extend(
+            earlier
+                .findings
+                .iter()
+                .map(|finding| terminal::labelled(NOTE, "before", &finding.summary)),
+        );
         text += &terminal::labelled(NOTE, "verdict", &format!("{word}. {}", verdict.text));
         text.extend(verdict.looks_swapped.then(|| {
             terminal::labelled(
@@ -149,7 +232,13 @@ fn of_image(args: &Triage, output: Output) -> Result<u8> {
             )
         }));
     }
-    output.text(&(text + &files.iter().map(|file| terminal::status(GOOD, "Wrote", file)).collect::<String>()));
+    output.text(
+        &(text
+            + &files
+                .iter()
+                .map(|file| terminal::status(GOOD, "Wrote", file))
+                .collect::<String>()),
+    );
     output.json(&json!({
         "version": VERSION, "findings": diagnosis.findings, "alignment": diagnosis.alignment, "noise": diagnosis.noise, "notes": diagnosis.remarks(),
         "before_findings": earlier.as_ref().map(|earlier| &earlier.findings), "verdict": earlier.as_ref().map(|_| verdict), "files": files,

@@ -9,10 +9,9 @@ use super::Hints;
 use super::filter::Filter;
 use super::pair::{Axis, Metric, Pair};
 use super::warp::{self, Fit, Warp};
-use crate::color;
-use crate::frame::Frame;
-use crate::geometry::{Pixel, Rect, Size};
-use crate::words::rounded;
+use crate::base::words::rounded;
+use crate::picture::geometry::{Pixel, Rect, Size};
+use crate::picture::{Frame, color};
 
 /// Scale factors that screens and screenshots commonly have.
 const COMMON_SCALES: [f64; 7] = [1.25, 1.5, 1.75, 2.0, 2.5, 3.0, 4.0];
@@ -34,8 +33,13 @@ pub(crate) struct Alignment {
 
 impl Alignment {
     pub(super) fn describe(&self) -> String {
-        let scaled = (self.scale != [1.0; 2])
-            .then(|| format!("is {} {}×", if self.resampled { "scaled" } else { "enlarged" }, self.scale[0]));
+        let scaled = (self.scale != [1.0; 2]).then(|| {
+            format!(
+                "is {} {}×",
+                if self.resampled { "scaled" } else { "enlarged" },
+                self.scale[0]
+            )
+        });
         let cropped = self.cropped.then(|| {
             format!(
                 "is cropped differently, with its corner at ({}, {}) on the reference",
@@ -43,14 +47,22 @@ impl Alignment {
             )
         });
         let lost = match (self.cropped, self.resampled) {
-            (true, true) => "; after a crop and a rescale no offset can be known, and positions are good to a pixel",
+            (true, true) => {
+                "; after a crop and a rescale no offset can be known, and positions are good to a pixel"
+            }
             (true, false) => "; after a crop the whole-pixel part of an offset cannot be known",
-            (false, true) => "; after a rescale positions are good to a pixel, and faint faults can hide",
+            (false, true) => {
+                "; after a rescale positions are good to a pixel, and faint faults can hide"
+            }
             (false, false) => "",
         };
         format!(
             "aligned first: the image {}{lost}",
-            scaled.into_iter().chain(cropped).collect::<Vec<_>>().join(" and ")
+            scaled
+                .into_iter()
+                .chain(cropped)
+                .collect::<Vec<_>>()
+                .join(" and ")
         )
     }
 }
@@ -67,22 +79,46 @@ pub(super) struct Aligned {
 }
 
 fn inverse(warp: Warp) -> Warp {
-    Warp { scale: warp.scale.recip(), shift: -warp.shift / warp.scale, ..warp }
+    Warp {
+        scale: warp.scale.recip(),
+        shift: -warp.shift / warp.scale,
+        ..warp
+    }
 }
 
 impl Aligned {
     fn new(image: &Frame, reference: &Frame, warp: Warp) -> Option<Self> {
         let back = inverse(warp);
-        let (from, to) = (back.shift, back.shift + image.size().as_vec2().as_dvec2() * back.scale);
-        let (min, max) = ((from - 0.01).ceil().as_i64vec2(), (to + 0.01).floor().as_i64vec2());
+        let (from, to) = (
+            back.shift,
+            back.shift + image.size().as_vec2().as_dvec2() * back.scale,
+        );
+        let (min, max) = (
+            (from - 0.01).ceil().as_i64vec2(),
+            (to + 0.01).floor().as_i64vec2(),
+        );
         let rect = Rect::clamped(min.x, min.y, max.x, max.y, reference.size());
-        let cropped = from.abs().max((to - reference.size().as_vec2().as_dvec2()).abs()).max_element() > 0.01;
-        let [scale, origin] = [warp.scale, from].map(|pair| pair.to_array().map(|value| rounded(value, 3)));
+        let cropped = from
+            .abs()
+            .max((to - reference.size().as_vec2().as_dvec2()).abs())
+            .max_element()
+            > 0.01;
+        let [scale, origin] =
+            [warp.scale, from].map(|pair| pair.to_array().map(|value| rounded(value, 3)));
         (rect.area() * 5
-            >= reference.size().area().min((image.size().area() as f64 * back.scale.element_product()) as usize)
+            >= reference
+                .size()
+                .area()
+                .min((image.size().area() as f64 * back.scale.element_product()) as usize)
             && rect.area() > 0)
             .then_some(())?;
-        let alignment = Alignment { scale, origin, rect, cropped, resampled: !warp.snaps() };
+        let alignment = Alignment {
+            scale,
+            origin,
+            rect,
+            cropped,
+            resampled: !warp.snaps(),
+        };
         let mut aligned = Self {
             image: back.apply(image, reference.size()).crop(rect),
             reference: reference.crop(rect),
@@ -99,20 +135,30 @@ impl Aligned {
 
     /// A picture on the reference's grid, put through all that the image has been through.
     pub(super) fn as_seen(&self, whole: &Frame) -> Frame {
-        inverse(self.warp).apply(&shrunk_smoothly(whole, self.warp, self.given), whole.size()).crop(self.alignment.rect)
+        inverse(self.warp)
+            .apply(&shrunk_smoothly(whole, self.warp, self.given), whole.size())
+            .crop(self.alignment.rect)
     }
 
     /// The correlation of the two pictures' edges, which a change of colour leaves alone.
     fn likeness(&self) -> f64 {
         let (a, b) = (edges(&self.image), edges(&self.reference));
-        let mean = |values: &[f32]| values.iter().map(|&value| f64::from(value)).sum::<f64>() / values.len() as f64;
+        let mean = |values: &[f32]| {
+            values.iter().map(|&value| f64::from(value)).sum::<f64>() / values.len() as f64
+        };
         let (mean_a, mean_b) = (mean(&a), mean(&b));
         let sums = a
             .iter()
             .zip(&b)
             .map(|(&a, &b)| (f64::from(a) - mean_a, f64::from(b) - mean_b))
-            .fold([0.0; 3], |[ab, aa, bb], (a, b)| [ab + a * b, aa + a * a, bb + b * b]);
-        if self.image == self.reference { 1.0 } else { sums[0] / (sums[1] * sums[2]).sqrt().max(1e-9) }
+            .fold([0.0; 3], |[ab, aa, bb], (a, b)| {
+                [ab + a * b, aa + a * a, bb + b * b]
+            });
+        if self.image == self.reference {
+            1.0
+        } else {
+            sums[0] / (sums[1] * sums[2]).sqrt().max(1e-9)
+        }
     }
 }
 
@@ -122,10 +168,18 @@ fn shrunk_smoothly(frame: &Frame, warp: Warp, size: Size) -> Frame {
         return warp.apply(frame, size);
     }
     let reach = (1.0 - warp.scale.max_element().powi(2)).sqrt() * 0.4;
-    let warps = [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)]
-        .map(|way| Warp { shift: warp.shift + DVec2::from(way) * reach, ..warp });
+    let warps = [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)].map(|way| Warp {
+        shift: warp.shift + DVec2::from(way) * reach,
+        ..warp
+    });
     Frame::from_fn(size, |pixel| {
-        color::from_levels(warps.iter().map(|warp| warp.sample(frame, pixel)).sum::<glam::Vec4>() / 4.0)
+        color::from_levels(
+            warps
+                .iter()
+                .map(|warp| warp.sample(frame, pixel))
+                .sum::<glam::Vec4>()
+                / 4.0,
+        )
     })
 }
 
@@ -142,13 +196,21 @@ fn edges(frame: &Frame) -> Vec<f32> {
 /// The likeliest whole-pixel moves from `reference` to `image`, by correlating their edges.
 pub(super) fn likely_shifts(image: &Frame, reference: &Frame, count: usize) -> Vec<DVec2> {
     let extent = image.rect().union(reference.rect()).size();
-    let [width, height] = [extent.width, extent.height].map(|side| (side as usize * 9 / 8).next_multiple_of(64));
+    let [width, height] =
+        [extent.width, extent.height].map(|side| (side as usize * 9 / 8).next_multiple_of(64));
     let mut planner = FftPlanner::new();
     let mut transform = |mut grid: Vec<Complex32>, inverse: bool| {
-        let direction = if inverse { rustfft::FftDirection::Inverse } else { rustfft::FftDirection::Forward };
+        let direction = if inverse {
+            rustfft::FftDirection::Inverse
+        } else {
+            rustfft::FftDirection::Forward
+        };
         for (length, lines) in [(width, height), (height, width)] {
             planner.plan_fft(length, direction).process(&mut grid);
-            grid = (0..length).flat_map(|x| (0..lines).map(move |y| y * length + x)).map(|index| grid[index]).collect();
+            grid = (0..length)
+                .flat_map(|x| (0..lines).map(move |y| y * length + x))
+                .map(|index| grid[index])
+                .collect();
         }
         grid
     };
@@ -158,7 +220,9 @@ pub(super) fn likely_shifts(image: &Frame, reference: &Frame, count: usize) -> V
             .rect()
             .pixels()
             .zip(edges(frame))
-            .for_each(|(pixel, value)| grid[pixel.y as usize * width + pixel.x as usize].re = value);
+            .for_each(|(pixel, value)| {
+                grid[pixel.y as usize * width + pixel.x as usize].re = value
+            });
         transform(grid, false)
     };
     let (a, b) = (spectrum(image), spectrum(reference));
@@ -168,12 +232,19 @@ pub(super) fn likely_shifts(image: &Frame, reference: &Frame, count: usize) -> V
         .map(|(a, b)| a * b.conj())
         .map(|product| product / (product.norm_sqr().sqrt().sqrt() + 1e-3))
         .collect();
-    let mut peaks: Vec<(usize, f32)> = transform(whitened, true).iter().map(|value| value.re).enumerate().collect();
+    let mut peaks: Vec<(usize, f32)> = transform(whitened, true)
+        .iter()
+        .map(|value| value.re)
+        .enumerate()
+        .collect();
     peaks.select_nth_unstable_by(count, |a, b| b.1.total_cmp(&a.1));
     // A peak means a move either way round the grid; take the one that leaves more overlap.
     let unwrapped = |at: usize, period: usize, ours: u32, theirs: u32| {
         let overlap = |shift: i64| (i64::from(theirs) + shift).min(ours.into()) - shift.max(0);
-        [at as i64, at as i64 - period as i64].into_iter().max_by_key(|&shift| overlap(shift)).unwrap_or(0)
+        [at as i64, at as i64 - period as i64]
+            .into_iter()
+            .max_by_key(|&shift| overlap(shift))
+            .unwrap_or(0)
     };
     let (ours, theirs) = (image.size(), reference.size());
     let shift = |&(index, _): &(usize, f32)| {
@@ -182,7 +253,10 @@ pub(super) fn likely_shifts(image: &Frame, reference: &Frame, count: usize) -> V
             unwrapped(index / width, height, ours.height, theirs.height),
         )
     };
-    peaks[..count].iter().map(|peak| shift(peak).as_dvec2()).collect()
+    peaks[..count]
+        .iter()
+        .map(|peak| shift(peak).as_dvec2())
+        .collect()
 }
 
 /// If every pixel is a block of one size, that size and where the first whole block starts.
@@ -191,11 +265,22 @@ pub(super) fn block_grid(frame: &Frame) -> Option<(u32, Pixel)> {
         let (lines, along) = axis.ranges(frame.rect());
         lines
             .skip(1)
-            .filter(|&at| along.clone().any(|along| frame[axis.pixel(at, along)] != frame[axis.pixel(at - 1, along)]))
+            .filter(|&at| {
+                along
+                    .clone()
+                    .any(|along| frame[axis.pixel(at, along)] != frame[axis.pixel(at - 1, along)])
+            })
             .collect::<Vec<u32>>()
     });
-    let fits = |size: &u32| changes.iter().all(|changes| changes.iter().all(|at| at % size == changes[0] % size));
-    let size = (2..=16).rev().find(fits).filter(|_| changes.iter().all(|changes| changes.len() > 1))?;
+    let fits = |size: &u32| {
+        changes
+            .iter()
+            .all(|changes| changes.iter().all(|at| at % size == changes[0] % size))
+    };
+    let size = (2..=16)
+        .rev()
+        .find(fits)
+        .filter(|_| changes.iter().all(|changes| changes.len() > 1))?;
     Some((size, Pixel::new(changes[0][0] % size, changes[1][0] % size)))
 }
 
@@ -205,33 +290,61 @@ pub(super) fn align(image: &Frame, reference: &Frame) -> Option<Aligned> {
         let base = Warp {
             scale: DVec2::splat(scale),
             shift: phase,
-            filter: if snaps { Filter::Nearest } else { Filter::Linear },
+            filter: if snaps {
+                Filter::Nearest
+            } else {
+                Filter::Linear
+            },
         };
-        let size = ((image.size().as_vec2().as_dvec2() - phase) / scale).as_uvec2().max(glam::UVec2::ONE);
+        let size = ((image.size().as_vec2().as_dvec2() - phase) / scale)
+            .as_uvec2()
+            .max(glam::UVec2::ONE);
         // Pictures of very unlike shapes would need a grid many times the size of either.
-        let grid = size.as_vec2().max(reference.size().as_vec2()).element_product();
+        let grid = size
+            .as_vec2()
+            .max(reference.size().as_vec2())
+            .element_product();
         let shifts = if grid > 4.0 * image.size().area().max(reference.size().area()) as f32 {
             Vec::new()
         } else {
-            likely_shifts(&inverse(base).apply(image, Size::new(size.x, size.y)), reference, if snaps { 4 } else { 1 })
+            likely_shifts(
+                &inverse(base).apply(image, Size::new(size.x, size.y)),
+                reference,
+                if snaps { 4 } else { 1 },
+            )
         };
         shifts
             .into_iter()
             .chain(snaps.then_some(DVec2::ZERO))
-            .map(move |shift| Warp { shift: phase + shift * scale, ..base })
+            .map(move |shift| Warp {
+                shift: phase + shift * scale,
+                ..base
+            })
     };
-    let judged = |warp: Warp| Aligned::new(image, reference, warp).map(|aligned| (aligned.likeness(), aligned));
+    let judged = |warp: Warp| {
+        Aligned::new(image, reference, warp).map(|aligned| (aligned.likeness(), aligned))
+    };
     let best = |found: Vec<(f64, Aligned)>| found.into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
 
     let mut warps: Vec<Warp> = Vec::new();
     if (ratio.x * f64::from(reference.size().height) - f64::from(image.size().height)).abs()
         <= 1.0 + ratio.max_element()
     {
-        warps.push(Warp { scale: ratio, shift: DVec2::ZERO, filter: Filter::Linear });
+        warps.push(Warp {
+            scale: ratio,
+            shift: DVec2::ZERO,
+            filter: Filter::Linear,
+        });
     }
     for (enlarged, is_image) in [(image, true), (reference, false)] {
-        let Some((block, phase)) = block_grid(enlarged) else { continue };
-        let rough = if is_image { ratio.min_element() } else { ratio.max_element().recip() };
+        let Some((block, phase)) = block_grid(enlarged) else {
+            continue;
+        };
+        let rough = if is_image {
+            ratio.min_element()
+        } else {
+            ratio.max_element().recip()
+        };
         let factor = (2..=block)
             .filter(|factor| block % factor == 0)
             .min_by_key(|&factor| ((f64::from(factor) - rough).abs() * 100.0) as u64)
@@ -252,7 +365,11 @@ pub(super) fn align(image: &Frame, reference: &Frame) -> Option<Aligned> {
     // Resampling blurs both pictures, which flatters their likeness; an exact fit is preferred.
     // So is one with no crop, or a true offset would be taken for a crop.
     let exact_first = |(likeness, aligned): (f64, Aligned)| {
-        let whole = if aligned.alignment.cropped || likeness < LEAST_LIKENESS / 2.0 { 0.0 } else { 0.15 };
+        let whole = if aligned.alignment.cropped || likeness < LEAST_LIKENESS / 2.0 {
+            0.0
+        } else {
+            0.15
+        };
         // Pictures a few pixels apart in size were cropped by hand far more often than rescaled.
         let is_slight = (aligned.warp.scale - 1.0).abs().max_element() < 0.04;
         let bonus = match aligned.warp.snaps() {
@@ -262,7 +379,13 @@ pub(super) fn align(image: &Frame, reference: &Frame) -> Option<Aligned> {
         };
         (likeness + bonus, aligned)
     };
-    let simple = best(warps.into_iter().filter_map(judged).map(exact_first).collect());
+    let simple = best(
+        warps
+            .into_iter()
+            .filter_map(judged)
+            .map(exact_first)
+            .collect(),
+    );
     if simple.as_ref().is_some_and(|(likeness, _)| *likeness > 0.8) {
         return simple.map(|(_, aligned)| aligned);
     }
@@ -279,7 +402,13 @@ pub(super) fn align(image: &Frame, reference: &Frame) -> Option<Aligned> {
     );
     let refined = rough.and_then(|(_, rough)| {
         let hints = Hints::default();
-        let pair = Pair::new(&rough.image, &rough.reference, Metric::NOISY, &hints, rough.origin);
+        let pair = Pair::new(
+            &rough.image,
+            &rough.reference,
+            Metric::NOISY,
+            &hints,
+            rough.origin,
+        );
         let fix = Fit::new(&pair, rough.image.rect(), 1500).refine(
             Warp::moving(DVec2::ZERO),
             1.0,

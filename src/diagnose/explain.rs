@@ -8,11 +8,11 @@ use serde_json::json;
 use super::causes::{self, seam, tone};
 use super::pair::{Metric, Pair, Proposal, contrast};
 use super::{Diagnosis, Finding, Hints, align, noise};
-use crate::frame::Frame;
-use crate::frame::difference::Difference;
-use crate::frame::stream::Excerpt;
-use crate::geometry::{Pixel, Rect};
-use crate::words::{plural, rounded};
+use crate::base::words::{plural, rounded};
+use crate::picture::Frame;
+use crate::picture::difference::Difference;
+use crate::picture::geometry::{Pixel, Rect};
+use crate::picture::stream::Excerpt;
 
 const MOST_FAULTS: usize = 4;
 
@@ -34,17 +34,35 @@ impl Step {
     fn new(pair: &Pair<'_>, findings: Vec<Finding>, predicted: Frame) -> Self {
         let (metric, mut left, mut before, mut after) = (pair.metric, 0u64, 0u64, 0u64);
         // Under noise, only a change well above it can be confirmed.
-        let least = if metric.noisy { 3 * metric.floor } else { metric.floor };
-        for ((&seen, &old), &new) in pair.image.pixels().iter().zip(pair.reference.pixels()).zip(predicted.pixels()) {
+        let least = if metric.noisy {
+            3 * metric.floor
+        } else {
+            metric.floor
+        };
+        for ((&seen, &old), &new) in pair
+            .image
+            .pixels()
+            .iter()
+            .zip(pair.reference.pixels())
+            .zip(predicted.pixels())
+        {
             let cost = u64::from(metric.cost(seen, new));
             left += cost;
             if metric.distance(old, new) > least {
                 (before, after) = (before + u64::from(metric.cost(seen, old)), after + cost);
             }
         }
-        let precision =
-            if before < if metric.noisy { 200 } else { 1 } { 0.0 } else { 1.0 - after as f64 / before as f64 };
-        Self { findings, predicted, left: left as f64, precision }
+        let precision = if before < if metric.noisy { 200 } else { 1 } {
+            0.0
+        } else {
+            1.0 - after as f64 / before as f64
+        };
+        Self {
+            findings,
+            predicted,
+            left: left as f64,
+            precision,
+        }
     }
 
     fn of(pair: &Pair<'_>, proposal: Proposal) -> Self {
@@ -54,32 +72,63 @@ impl Step {
 
 /// Two faults that each touch the whole frame hide each other, so they are tried together.
 fn compounds(pair: &Pair<'_>, singles: &[Step], cost: f64) -> Vec<Step> {
-    let moves = |pair: &Pair<'_>| causes::MOVES.par_iter().filter_map(|propose| propose(pair)).collect::<Vec<_>>();
+    let moves = |pair: &Pair<'_>| {
+        causes::MOVES
+            .par_iter()
+            .filter_map(|propose| propose(pair))
+            .collect::<Vec<_>>()
+    };
     let mut steps = Vec::new();
     if let Some(tone) = tone::by_histogram(pair) {
         let (toned, untoned) = (tone.apply(pair.reference), tone.undo(pair.image));
-        let (after, before) = (moves(&pair.with(pair.image, &toned)), moves(&pair.with(&untoned, pair.reference)));
-        let retoned = before.into_iter().map(|moved| Proposal { predicted: tone.apply(&moved.predicted), ..moved });
-        steps.extend(
-            retoned.chain(after).map(|moved| Step::new(pair, vec![tone.finding(None), moved.finding], moved.predicted)),
+        let (after, before) = (
+            moves(&pair.with(pair.image, &toned)),
+            moves(&pair.with(&untoned, pair.reference)),
         );
+        let retoned = before.into_iter().map(|moved| Proposal {
+            predicted: tone.apply(&moved.predicted),
+            ..moved
+        });
+        steps.extend(retoned.chain(after).map(|moved| {
+            Step::new(
+                pair,
+                vec![tone.finding(None), moved.finding],
+                moved.predicted,
+            )
+        }));
     }
-    for flip in singles.iter().filter(|step| step.findings[0].cause == "flip" && step.left < 0.8 * cost) {
+    for flip in singles
+        .iter()
+        .filter(|step| step.findings[0].cause == "flip" && step.left < 0.8 * cost)
+    {
         let moved = causes::offset::propose(&pair.with(pair.image, &flip.predicted));
-        steps
-            .extend(moved.map(|moved| Step::new(pair, vec![flip.findings[0].clone(), moved.finding], moved.predicted)));
+        steps.extend(moved.map(|moved| {
+            Step::new(
+                pair,
+                vec![flip.findings[0].clone(), moved.finding],
+                moved.predicted,
+            )
+        }));
     }
     steps
 }
 
 fn best_step(pair: &Pair<'_>, cost: f64, extra: Option<Proposal>) -> Option<Step> {
-    let proposals = extra.into_par_iter().chain(causes::ALL.par_iter().filter_map(|propose| propose(pair)));
+    let proposals = extra
+        .into_par_iter()
+        .chain(causes::ALL.par_iter().filter_map(|propose| propose(pair)));
     let mut steps: Vec<Step> = proposals.map(|proposal| Step::of(pair, proposal)).collect();
     let singles = steps.len();
-    if !steps.iter().any(|step| step.precision > 0.9 && step.left < 0.02 * cost) {
+    if !steps
+        .iter()
+        .any(|step| step.precision > 0.9 && step.left < 0.02 * cost)
+    {
         steps.extend(compounds(pair, &steps, cost));
     }
-    let sound = steps.into_iter().enumerate().filter(|(_, step)| step.precision >= PRECISION && step.left < cost);
+    let sound = steps
+        .into_iter()
+        .enumerate()
+        .filter(|(_, step)| step.precision >= PRECISION && step.left < cost);
     let better = |best: (usize, Step), next: (usize, Step)| {
         let is_compound_over_single = next.0 >= singles && best.0 < singles;
         let needed = if is_compound_over_single {
@@ -100,25 +149,44 @@ fn explain(start: &Pair<'_>, mut first: Option<Proposal>, diagnosis: &mut Diagno
     let whole = metric.total(image, start.reference);
     let (mut predicted, mut cost) = (None::<Frame>, whole);
     while diagnosis.findings.len() < MOST_FAULTS && cost > 0.0 {
-        let later = predicted.as_ref().map(|predicted| start.with(image, predicted));
-        let Some(step) = best_step(later.as_ref().unwrap_or(start), cost, first.take()) else { break };
+        let later = predicted
+            .as_ref()
+            .map(|predicted| start.with(image, predicted));
+        let Some(step) = best_step(later.as_ref().unwrap_or(start), cost, first.take()) else {
+            break;
+        };
         let (gain, last) = (cost - step.left, &step.findings[step.findings.len() - 1]);
         // A line is its own proof; anything else must matter, and not merely polish an earlier finding.
         let repeats = diagnosis.findings.iter().any(|found| {
-            found.cause == last.cause && found.fields.get("axis") == last.fields.get("axis") && found.area.is_none()
+            found.cause == last.cause
+                && found.fields.get("axis") == last.fields.get("axis")
+                && found.area.is_none()
         });
-        let is_global = matches!(last.cause.as_str(), "offset" | "scale" | "channel-swap" | "srgb");
+        let is_global = matches!(
+            last.cause.as_str(),
+            "offset" | "scale" | "channel-swap" | "srgb"
+        );
         let matters = gain >= 0.03 * whole || (gain >= 0.8 * cost && is_global);
         // A sprite that has moved blends in transparent texels and uncovers others: symptoms, not second faults.
-        let is_untraced_bleed = last.fields.get("texel").is_some_and(|texel| texel.is_null());
+        let is_untraced_bleed = last
+            .fields
+            .get("texel")
+            .is_some_and(|texel| texel.is_null());
         let is_fringe = last.fields.get("kind").is_some_and(|kind| kind == "fringe");
         let symptom = (is_fringe || is_untraced_bleed) && has_moved(diagnosis);
         if last.cause != "seam" && (repeats || symptom || !matters) {
             break;
         }
         let share = rounded(gain / whole / step.findings.len() as f64, 3);
-        let measured = format!("applied to the reference, it removes {:.0}% of the difference", 100.0 * gain / whole);
-        let together = if step.findings.len() > 1 { " together with the other fault" } else { "" };
+        let measured = format!(
+            "applied to the reference, it removes {:.0}% of the difference",
+            100.0 * gain / whole
+        );
+        let together = if step.findings.len() > 1 {
+            " together with the other fault"
+        } else {
+            ""
+        };
         for mut finding in step.findings {
             finding.evidence = [finding.evidence, format!("{measured}{together}")]
                 .iter()
@@ -126,34 +194,62 @@ fn explain(start: &Pair<'_>, mut first: Option<Proposal>, diagnosis: &mut Diagno
                 .cloned()
                 .collect::<Vec<_>>()
                 .join("; ");
-            diagnosis.findings.push(Finding { explained: share, ..finding });
+            diagnosis.findings.push(Finding {
+                explained: share,
+                ..finding
+            });
         }
         (predicted, cost) = (Some(step.predicted), step.left);
     }
-    let later = predicted.as_ref().map(|predicted| start.with(image, predicted));
-    account_for_the_rest(later.as_ref().unwrap_or(start), cost / whole.max(1.0), diagnosis);
-    diagnosis.severity = if diagnosis.findings.is_empty() { 0.0 } else { whole / image.size().area() as f64 };
+    let later = predicted
+        .as_ref()
+        .map(|predicted| start.with(image, predicted));
+    account_for_the_rest(
+        later.as_ref().unwrap_or(start),
+        cost / whole.max(1.0),
+        diagnosis,
+    );
+    diagnosis.severity = if diagnosis.findings.is_empty() {
+        0.0
+    } else {
+        whole / image.size().area() as f64
+    };
 }
 
 fn has_moved(diagnosis: &Diagnosis) -> bool {
-    diagnosis.findings.iter().any(|finding| matches!(finding.cause.as_str(), "offset" | "scale"))
+    diagnosis
+        .findings
+        .iter()
+        .any(|finding| matches!(finding.cause.as_str(), "offset" | "scale"))
 }
 
 fn account_for_the_rest(rest: &Pair<'_>, share: f64, diagnosis: &mut Diagnosis) {
     if rest.metric.noisy {
         let levels = noise::level(rest);
-        diagnosis.noise.iter_mut().for_each(|noise| noise.levels = levels);
+        diagnosis
+            .noise
+            .iter_mut()
+            .for_each(|noise| noise.levels = levels);
         if levels > noise::TOO_DEGRADED {
             diagnosis.notes.push("the picture is too degraded to be sure of; ask the reporter for an uncropped, unscaled PNG straight from the program".to_owned());
         }
     }
-    let area =
-        if rest.metric.noisy { noise::beyond_noise(rest) } else { Some(rest.area()).filter(|area| area.area() > 0) };
-    let Some(area) = area.filter(|_| diagnosis.findings.is_empty() || share > 0.02) else { return };
+    let area = if rest.metric.noisy {
+        noise::beyond_noise(rest)
+    } else {
+        Some(rest.area()).filter(|area| area.area() > 0)
+    };
+    let Some(area) = area.filter(|_| diagnosis.findings.is_empty() || share > 0.02) else {
+        return;
+    };
     if has_moved(diagnosis)
         && share < 0.5
         && rest.share(|pixel| {
-            contrast(rest.reference, pixel, 1) >= rest.metric.distance(rest.image[pixel], rest.reference[pixel]) / 2
+            contrast(rest.reference, pixel, 1)
+                >= rest
+                    .metric
+                    .distance(rest.image[pixel], rest.reference[pixel])
+                    / 2
         }) > 0.9
     {
         return diagnosis.notes.push(format!(
@@ -186,9 +282,15 @@ pub(crate) fn pair(image: &Frame, reference: &Frame, hints: &Hints) -> Diagnosis
     let mut diagnosis = Diagnosis::default();
     let shallow = |frame: &Frame| frame.deep().map(|_| frame.map(|pixel| pixel));
     let (shallow_image, shallow_reference) = (shallow(image), shallow(reference));
-    let deep_difference =
-        image.size() == reference.size() && image.deep().zip(reference.deep()).is_some_and(|(a, b)| a != b);
-    let (image, reference) = (shallow_image.as_ref().unwrap_or(image), shallow_reference.as_ref().unwrap_or(reference));
+    let deep_difference = image.size() == reference.size()
+        && image
+            .deep()
+            .zip(reference.deep())
+            .is_some_and(|(a, b)| a != b);
+    let (image, reference) = (
+        shallow_image.as_ref().unwrap_or(image),
+        shallow_reference.as_ref().unwrap_or(reference),
+    );
     let aligned = (image.size() != reference.size()).then(|| align::align(image, reference));
     if let Some(None) = aligned {
         let summary = format!(
@@ -209,21 +311,39 @@ pub(crate) fn pair(image: &Frame, reference: &Frame, hints: &Hints) -> Diagnosis
     let aligned = aligned.flatten();
     let (seen, expected, origin) = aligned
         .as_ref()
-        .map_or((image, reference, Pixel::new(0, 0)), |aligned| (&aligned.image, &aligned.reference, aligned.origin));
-    let resampled = aligned.as_ref().is_some_and(|aligned| aligned.alignment.resampled);
-    let foreign = Hints { scene: None, ..hints.clone() };
+        .map_or((image, reference, Pixel::new(0, 0)), |aligned| {
+            (&aligned.image, &aligned.reference, aligned.origin)
+        });
+    let resampled = aligned
+        .as_ref()
+        .is_some_and(|aligned| aligned.alignment.resampled);
+    let foreign = Hints {
+        scene: None,
+        ..hints.clone()
+    };
     let mut start = Pair::new(
         seen,
         expected,
-        if hints.lossy || resampled { Metric::NOISY } else { Metric::CLEAN },
+        if hints.lossy || resampled {
+            Metric::NOISY
+        } else {
+            Metric::CLEAN
+        },
         if aligned.is_some() { &foreign } else { hints },
         origin,
     );
     if !start.metric.noisy && hints.scene.is_none() && noise::looks_compressed(&start) {
         start = Pair::new(seen, expected, Metric::NOISY, start.hints, origin);
     }
-    let kind = if resampled && !hints.lossy { "resampling" } else { "lossy-compression" };
-    diagnosis.noise = start.metric.noisy.then_some(super::finding::Noise { kind, levels: 0.0 });
+    let kind = if resampled && !hints.lossy {
+        "resampling"
+    } else {
+        "lossy-compression"
+    };
+    diagnosis.noise = start
+        .metric
+        .noisy
+        .then_some(super::finding::Noise { kind, levels: 0.0 });
     if start.differing.is_empty() && !start.metric.noisy {
         diagnosis.findings.extend(faint(&start, deep_difference));
     } else {
@@ -245,8 +365,10 @@ pub(crate) fn pair(image: &Frame, reference: &Frame, hints: &Hints) -> Diagnosis
                 reference[pixel]
             }
         };
-        (diagnosis.aligned, diagnosis.alignment) =
-            (Some(Arc::new(Frame::from_fn(reference.size(), pasted))), Some(aligned.alignment.clone()));
+        (diagnosis.aligned, diagnosis.alignment) = (
+            Some(Arc::new(Frame::from_fn(reference.size(), pasted))),
+            Some(aligned.alignment.clone()),
+        );
     }
     diagnosis
 }
@@ -254,9 +376,19 @@ pub(crate) fn pair(image: &Frame, reference: &Frame, hints: &Hints) -> Diagnosis
 /// Differences of at most two levels: rounding, unless they form a line.
 fn faint(pair: &Pair<'_>, deep_difference: bool) -> Option<Finding> {
     let difference = Difference::between(pair.image, pair.reference);
-    let exact = Pair::new(pair.image, pair.reference, Metric { floor: 0, noisy: false }, pair.hints, pair.origin);
-    let line = seam::propose(&exact)
-        .filter(|line| exact.with(pair.image, &line.predicted).differing.len() * 5 < exact.differing.len());
+    let exact = Pair::new(
+        pair.image,
+        pair.reference,
+        Metric {
+            floor: 0,
+            noisy: false,
+        },
+        pair.hints,
+        pair.origin,
+    );
+    let line = seam::propose(&exact).filter(|line| {
+        exact.with(pair.image, &line.predicted).differing.len() * 5 < exact.differing.len()
+    });
     let advice = [
         "another driver, blend precision or float-to-byte conversion",
         "draw both on one adapter; `golden = \"portable\"` forgives exactly this",
@@ -276,35 +408,68 @@ fn faint(pair: &Pair<'_>, deep_difference: bool) -> Option<Finding> {
     };
     let finding = line
         .map(|line| line.finding)
-        .or((difference.tally.is_some() || deep_difference).then(|| rounding().with(evidence, None)))?;
-    Some(Finding { explained: 1.0, ..finding })
+        .or((difference.tally.is_some() || deep_difference)
+            .then(|| rounding().with(evidence, None)))?;
+    Some(Finding {
+        explained: 1.0,
+        ..finding
+    })
 }
 
 /// The diagnosis, if seams in the excerpt are all there is. Other causes need the whole frames.
 pub(crate) fn excerpt(excerpt: &Excerpt) -> Option<Diagnosis> {
     let hints = Hints::default();
-    let pair = Pair::new(&excerpt.image, &excerpt.reference, Metric::CLEAN, &hints, excerpt.corner);
+    let pair = Pair::new(
+        &excerpt.image,
+        &excerpt.reference,
+        Metric::CLEAN,
+        &hints,
+        excerpt.corner,
+    );
     let Proposal { finding, predicted } =
         seam::propose(&pair).filter(|_| pair.bounds.width.min(pair.bounds.height) <= 2)?;
-    (pair.metric.total(pair.image, &predicted) == 0.0)
-        .then(|| Diagnosis { findings: vec![Finding { explained: 1.0, ..finding }], ..Diagnosis::default() })
+    (pair.metric.total(pair.image, &predicted) == 0.0).then(|| Diagnosis {
+        findings: vec![Finding {
+            explained: 1.0,
+            ..finding
+        }],
+        ..Diagnosis::default()
+    })
 }
 
 /// Names the shape of the gaps in `rect`, from one scene drawn over black and over white.
 pub(crate) fn gaps(over_black: &Frame, over_white: &Frame, rect: Rect) -> Vec<Finding> {
     let shown = |pixel: Pixel| {
-        if rect.contains(pixel) { crate::color::distance(over_black[pixel], over_white[pixel]) } else { 0 }
+        if rect.contains(pixel) {
+            crate::picture::color::distance(over_black[pixel], over_white[pixel])
+        } else {
+            0
+        }
     };
-    let (solid, hints) = (Frame::filled(over_black.size(), [0, 0, 0, 255]), Hints::default());
-    let leaks = Frame::from_fn(solid.size(), |pixel| [shown(pixel), shown(pixel), shown(pixel), 255]);
+    let (solid, hints) = (
+        Frame::filled(over_black.size(), [0, 0, 0, 255]),
+        Hints::default(),
+    );
+    let leaks = Frame::from_fn(solid.size(), |pixel| {
+        [shown(pixel), shown(pixel), shown(pixel), 255]
+    });
     let pair = Pair::new(&leaks, &solid, Metric::CLEAN, &hints, Pixel::new(0, 0));
-    let found = seam::propose(&pair).or_else(|| causes::cracks::propose(&pair)).map(|proposal| proposal.finding);
-    let evidence = format!("the background shows through {}", plural(pair.differing.len(), "pixel"));
+    let found = seam::propose(&pair)
+        .or_else(|| causes::cracks::propose(&pair))
+        .map(|proposal| proposal.finding);
+    let evidence = format!(
+        "the background shows through {}",
+        plural(pair.differing.len(), "pixel")
+    );
     found
         .into_iter()
         .map(|mut finding| {
             finding.fields.retain(|key, _| key != "color");
-            Finding { explained: 1.0, evidence: evidence.clone(), ..finding }
+            Finding {
+                explained: 1.0,
+                evidence: evidence.clone(),
+                ..finding
+            }
         })
         .collect()
 }

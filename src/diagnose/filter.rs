@@ -5,8 +5,7 @@ use std::sync::LazyLock;
 
 use glam::{I64Vec2, Vec2, Vec4};
 
-use crate::color;
-use crate::frame::Frame;
+use crate::picture::{Frame, color};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Filter {
@@ -25,7 +24,12 @@ static LIGHT: LazyLock<[f32; 256]> =
 
 impl Filter {
     /// Tried when a linear filter fits only roughly.
-    pub(super) const RARER: [Self; 4] = [Self::LinearLight, Self::Cubic(0.5), Self::Cubic(1.0), Self::Lanczos];
+    pub(super) const RARER: [Self; 4] = [
+        Self::LinearLight,
+        Self::Cubic(0.5),
+        Self::Cubic(1.0),
+        Self::Lanczos,
+    ];
 
     pub(super) fn name(self) -> &'static str {
         match self {
@@ -43,7 +47,10 @@ impl Filter {
             Self::Nearest => tap((fraction.x + 0.5001) as i64, (fraction.y + 0.5001) as i64),
             Self::Linear => bilinear(tap, fraction),
             Self::LinearLight => {
-                let light = bilinear(|dx, dy| color::map_rgb(tap(dx, dy), |level| LIGHT[level as usize]), fraction);
+                let light = bilinear(
+                    |dx, dy| color::map_rgb(tap(dx, dy), |level| LIGHT[level as usize]),
+                    fraction,
+                );
                 color::map_rgb(light, |light| color::linear_to_srgb(light) * 255.0)
             }
             Self::Cubic(sharpness) => convolved::<4>(tap, fraction, |x| match x {
@@ -59,14 +66,31 @@ impl Filter {
 }
 
 fn bilinear(tap: impl Fn(i64, i64) -> Vec4, t: Vec2) -> Vec4 {
-    tap(0, 0).lerp(tap(1, 0), t.x).lerp(tap(0, 1).lerp(tap(1, 1), t.x), t.y)
+    tap(0, 0)
+        .lerp(tap(1, 0), t.x)
+        .lerp(tap(0, 1).lerp(tap(1, 1), t.x), t.y)
 }
 
 /// `kernel` gives a tap's weight from its distance.
-fn convolved<const TAPS: usize>(tap: impl Fn(i64, i64) -> Vec4, t: Vec2, kernel: impl Fn(f32) -> f32) -> Vec4 {
+fn convolved<const TAPS: usize>(
+    tap: impl Fn(i64, i64) -> Vec4,
+    t: Vec2,
+    kernel: impl Fn(f32) -> f32,
+) -> Vec4 {
     let places: [i64; TAPS] = std::array::from_fn(|index| index as i64 + 1 - TAPS as i64 / 2);
     let [across, down] = [t.x, t.y].map(|t| places.map(|place| kernel((place as f32 - t).abs())));
-    let row = |dy: i64| places.iter().zip(across).map(|(&dx, weight)| tap(dx, dy) * weight).sum::<Vec4>();
-    let sum: Vec4 = places.iter().zip(down).map(|(&dy, weight)| row(dy) * weight).sum();
-    (sum / (across.iter().sum::<f32>() * down.iter().sum::<f32>())).clamp(Vec4::ZERO, Vec4::splat(255.0))
+    let row = |dy: i64| {
+        places
+            .iter()
+            .zip(across)
+            .map(|(&dx, weight)| tap(dx, dy) * weight)
+            .sum::<Vec4>()
+    };
+    let sum: Vec4 = places
+        .iter()
+        .zip(down)
+        .map(|(&dy, weight)| row(dy) * weight)
+        .sum();
+    (sum / (across.iter().sum::<f32>() * down.iter().sum::<f32>()))
+        .clamp(Vec4::ZERO, Vec4::splat(255.0))
 }

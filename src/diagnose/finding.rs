@@ -1,4 +1,4 @@
-//! What a diagnosis is given, and what it gives back.
+//! What a diagnosis gives back.
 
 use std::sync::Arc;
 
@@ -6,10 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::align::Alignment;
-use crate::color::{self, Rgba};
-use crate::frame::Frame;
-use crate::geometry::Rect;
-use crate::scene::{Content, Scene};
+use crate::picture::Frame;
+use crate::picture::geometry::Rect;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Finding {
@@ -32,7 +30,11 @@ pub(crate) struct Finding {
 impl Finding {
     /// `advice` is where the fault usually lives, and an experiment that would confirm it.
     pub(super) fn new(cause: &str, summary: String, fields: Value, advice: [&str; 2]) -> Self {
-        let fields = if let Value::Object(fields) = fields { fields } else { Map::new() };
+        let fields = if let Value::Object(fields) = fields {
+            fields
+        } else {
+            Map::new()
+        };
         Self {
             cause: cause.to_owned(),
             fields,
@@ -44,45 +46,34 @@ impl Finding {
     }
 
     pub(super) fn with(self, evidence: String, area: Option<Rect>) -> Self {
-        Self { evidence, area, ..self }
+        Self {
+            evidence,
+            area,
+            ..self
+        }
     }
 
     pub(crate) fn measured_offset(dx: f64, dy: f64, rect: Rect) -> Self {
         let finding = super::causes::offset::finding(dx, dy, Some(rect));
-        Self { explained: 1.0, ..finding.with("measured against the texture by `aligned`".to_owned(), Some(rect)) }
+        Self {
+            explained: 1.0,
+            ..finding.with(
+                "measured against the texture by `aligned`".to_owned(),
+                Some(rect),
+            )
+        }
+    }
+
+    pub(crate) fn is_seam(&self) -> bool {
+        self.cause == "seam"
+    }
+
+    pub(crate) fn is_rounding(&self) -> bool {
+        self.cause == "rounding"
     }
 
     pub(crate) fn is_specific(&self) -> bool {
         self.cause != "unexplained"
-    }
-}
-
-/// What is known besides the pixels.
-#[derive(Clone, Default)]
-pub(crate) struct Hints {
-    pub lossy: bool,
-    /// Textures that the image may have been drawn from, by name.
-    pub atlases: Vec<(String, Arc<Frame>)>,
-    /// What the image was drawn from.
-    pub scene: Option<Scene>,
-}
-
-impl Hints {
-    pub(crate) fn from_scene(scene: &Scene, drawn: bool) -> Self {
-        let atlases = scene.textures.iter().filter_map(|texture| match &texture.content {
-            Content::Texels(texels) => Some((texture.name.clone(), texels.levels[0].clone())),
-            Content::Target(_) => None,
-        });
-        Self { lossy: false, atlases: atlases.collect(), scene: drawn.then(|| scene.clone()) }
-    }
-
-    pub(super) fn clear(&self) -> Option<Rgba> {
-        self.scene.as_ref().map(|scene| color::from_levels(scene.frame.format.encode(scene.frame.clear) * 255.0))
-    }
-
-    /// The scene, if the reference rasteriser can say how it was drawn.
-    pub(super) fn traceable_scene(&self) -> Option<&Scene> {
-        self.scene.as_ref().filter(|scene| !scene.has_own_shader())
     }
 }
 
@@ -116,7 +107,12 @@ impl Diagnosis {
                 noise.levels
             )
         });
-        self.alignment.iter().map(Alignment::describe).chain(noise).chain(self.notes.iter().cloned()).collect()
+        self.alignment
+            .iter()
+            .map(Alignment::describe)
+            .chain(noise)
+            .chain(self.notes.iter().cloned())
+            .collect()
     }
 
     /// The small area that shows the fault best, if there is one.
@@ -129,17 +125,25 @@ impl Diagnosis {
 
     /// Adds what assertions measured, unless the comparison has found that cause already.
     pub(crate) fn add_measured(&mut self, measured: impl Iterator<Item = Finding>) {
-        let found: Vec<String> = self.findings.iter().map(|finding| finding.cause.clone()).collect();
+        let found: Vec<String> = self
+            .findings
+            .iter()
+            .map(|finding| finding.cause.clone())
+            .collect();
         let mut added: Vec<Finding> = Vec::new();
         for finding in measured.filter(|finding| !found.contains(&finding.cause)) {
-            if added
-                .iter()
-                .all(|other| (&other.cause, other.fields.get("axis")) != (&finding.cause, finding.fields.get("axis")))
-            {
+            if added.iter().all(|other| {
+                (&other.cause, other.fields.get("axis"))
+                    != (&finding.cause, finding.fields.get("axis"))
+            }) {
                 added.push(finding);
             }
         }
-        let place = self.findings.iter().take_while(|finding| finding.is_specific()).count();
+        let place = self
+            .findings
+            .iter()
+            .take_while(|finding| finding.is_specific())
+            .count();
         self.findings.splice(place..place, added);
     }
 }

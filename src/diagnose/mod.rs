@@ -5,12 +5,14 @@ mod causes;
 mod explain;
 mod filter;
 mod finding;
+mod hints;
 mod lone;
 mod noise;
 mod pair;
 mod warp;
 
 pub(crate) use explain::{excerpt, gaps, pair};
-pub(crate) use finding::{Diagnosis, Finding, Hints};
+pub(crate) use finding::{Diagnosis, Finding};
+pub(crate) use hints::{Alpha, BlendExchange, Hints, SceneFacts, StrayTexel};
 pub(crate) use lone::{lone, seams_across};
 pub(crate) use warp::resampled;

@@ -3,8 +3,8 @@
 use glam::Vec4;
 
 use super::pair::{LUMA, Metric, Pair, contrast, spread};
-use crate::geometry::{Rect, Tally};
-use crate::words::rounded;
+use crate::base::words::rounded;
+use crate::picture::geometry::{Rect, Tally};
 
 /// Beyond this many levels of typical error, a faint seam or a small offset can hide.
 pub(super) const TOO_DEGRADED: f64 = 14.0;
@@ -15,10 +15,18 @@ const STRIP: u32 = 32;
 pub(super) fn level(rest: &Pair<'_>) -> f64 {
     let mut errors: Vec<u8> = spread(&rest.differing, 4000)
         .iter()
-        .map(|&pixel| rest.metric.distance(rest.image[pixel], rest.reference[pixel]))
+        .map(|&pixel| {
+            rest.metric
+                .distance(rest.image[pixel], rest.reference[pixel])
+        })
         .collect();
     errors.sort_unstable();
-    rounded(errors.get(errors.len() / 2).map_or(0.0, |&median| median.into()), 0)
+    rounded(
+        errors
+            .get(errors.len() / 2)
+            .map_or(0.0, |&median| median.into()),
+        0,
+    )
 }
 
 /// Both kinds of noise keep the mean of a block; a real difference moves it.
@@ -26,20 +34,36 @@ pub(super) fn beyond_noise(rest: &Pair<'_>) -> Option<Rect> {
     let whole = rest.image.rect();
     let allowed = 6.0 + level(rest).min(TOO_DEGRADED) as f32 / 2.0;
     // Larger blocks show fainter changes, and strips show a thin line that came or went.
-    let shapes = [(8, 8, allowed), (16, 16, 0.6 * allowed), (STRIP, 1, 2.0 * allowed), (1, STRIP, 2.0 * allowed)];
+    let shapes = [
+        (8, 8, allowed),
+        (16, 16, 0.6 * allowed),
+        (STRIP, 1, 2.0 * allowed),
+        (1, STRIP, 2.0 * allowed),
+    ];
     let moved = shapes.into_iter().flat_map(|(width, height, allowed)| {
         let corners = (0..whole.height)
             .step_by(height as usize)
-            .flat_map(move |y| (0..whole.width).step_by(width as usize).map(move |x| (x, y)));
-        corners.map(move |(x, y)| Rect::new(x, y, width, height).intersection(whole)).filter(move |block| {
-            let mean = block.pixels().map(|pixel| rest.change(pixel)).sum::<Vec4>() / (width * height) as f32;
-            let change = Metric::NOISY.length(mean);
-            // Along a straight edge, noise errs the same way throughout.
-            let ringing = || {
-                block.pixels().map(|pixel| f32::from(contrast(rest.reference, pixel, 2))).sum::<f32>() / STRIP as f32
-            };
-            change > allowed && (width == height || change > allowed + 0.3 * ringing())
-        })
+            .flat_map(move |y| {
+                (0..whole.width)
+                    .step_by(width as usize)
+                    .map(move |x| (x, y))
+            });
+        corners
+            .map(move |(x, y)| Rect::new(x, y, width, height).intersection(whole))
+            .filter(move |block| {
+                let mean = block.pixels().map(|pixel| rest.change(pixel)).sum::<Vec4>()
+                    / (width * height) as f32;
+                let change = Metric::NOISY.length(mean);
+                // Along a straight edge, noise errs the same way throughout.
+                let ringing = || {
+                    block
+                        .pixels()
+                        .map(|pixel| f32::from(contrast(rest.reference, pixel, 2)))
+                        .sum::<f32>()
+                        / STRIP as f32
+                };
+                change > allowed && (width == height || change > allowed + 0.3 * ringing())
+            })
     });
     Tally::of(moved.flat_map(Rect::pixels)).map(|tally| tally.bounds.moved(rest.origin))
 }
@@ -53,13 +77,26 @@ pub(super) fn looks_compressed(pair: &Pair<'_>) -> bool {
     };
     let brighter = pair.share(|pixel| pair.change(pixel).dot(LUMA) > 0.0);
     let sample = spread(&pair.differing, 200);
-    let distinct: std::collections::BTreeSet<_> =
-        sample.iter().map(|&pixel| pair.change(pixel).as_ivec4().to_array()).collect();
+    let distinct: std::collections::BTreeSet<_> = sample
+        .iter()
+        .map(|&pixel| pair.change(pixel).as_ivec4().to_array())
+        .collect();
     // Compression touches every edge in the picture; a blur in one place does not.
     let is_everywhere = || {
-        let all = pair.image.rect().pixels().step_by((pair.image.size().area() / 20_000) | 1);
-        let edges: Vec<_> = all.filter(|&pixel| contrast(pair.reference, pixel, 1) > 32).collect();
-        edges.iter().filter(|&&pixel| pair.bounds.contains(pixel)).count() * 10 >= edges.len() * 9
+        let all = pair
+            .image
+            .rect()
+            .pixels()
+            .step_by((pair.image.size().area() / 20_000) | 1);
+        let edges: Vec<_> = all
+            .filter(|&pixel| contrast(pair.reference, pixel, 1) > 32)
+            .collect();
+        edges
+            .iter()
+            .filter(|&&pixel| pair.bounds.contains(pixel))
+            .count()
+            * 10
+            >= edges.len() * 9
     };
     pair.differing.len() >= 200
         && (0.25..0.75).contains(&brighter)

@@ -3,9 +3,9 @@
 use glam::Vec4;
 
 use super::{Finding, Hints};
-use crate::color::{self, Rgba};
-use crate::frame::Frame;
-use crate::geometry::{Pixel, Rect, Tally};
+use crate::picture::Frame;
+use crate::picture::color::{self, Rgba};
+use crate::picture::geometry::{Pixel, Rect, Tally};
 
 /// One pixel can count for no more than this, so that a second fault cannot drown the first.
 const MOST_PER_PIXEL: u8 = 48;
@@ -19,12 +19,22 @@ pub(super) struct Metric {
 }
 
 impl Metric {
-    pub(super) const CLEAN: Self = Self { floor: 2, noisy: false };
-    pub(super) const NOISY: Self = Self { floor: 4, noisy: true };
+    pub(super) const CLEAN: Self = Self {
+        floor: 2,
+        noisy: false,
+    };
+    pub(super) const NOISY: Self = Self {
+        floor: 4,
+        noisy: true,
+    };
 
     pub(super) fn length(self, change: Vec4) -> f32 {
         let most = change.abs().max_element();
-        if self.noisy { change.dot(LUMA).abs().max(most / 4.0) } else { most }
+        if self.noisy {
+            change.dot(LUMA).abs().max(most / 4.0)
+        } else {
+            most
+        }
     }
 
     pub(super) fn distance(self, a: Rgba, b: Rgba) -> u8 {
@@ -38,11 +48,18 @@ impl Metric {
     }
 
     pub(super) fn cost(self, a: Rgba, b: Rgba) -> u32 {
-        self.distance(a, b).saturating_sub(self.floor).min(MOST_PER_PIXEL).into()
+        self.distance(a, b)
+            .saturating_sub(self.floor)
+            .min(MOST_PER_PIXEL)
+            .into()
     }
 
     pub(super) fn total(self, a: &Frame, b: &Frame) -> f64 {
-        a.pixels().iter().zip(b.pixels()).map(|(&a, &b)| u64::from(self.cost(a, b))).sum::<u64>() as f64
+        a.pixels()
+            .iter()
+            .zip(b.pixels())
+            .map(|(&a, &b)| u64::from(self.cost(a, b)))
+            .sum::<u64>() as f64
     }
 }
 
@@ -68,14 +85,33 @@ pub(super) struct Proposal {
 }
 
 impl<'a> Pair<'a> {
-    pub(super) fn new(image: &'a Frame, reference: &'a Frame, metric: Metric, hints: &'a Hints, origin: Pixel) -> Self {
+    pub(super) fn new(
+        image: &'a Frame,
+        reference: &'a Frame,
+        metric: Metric,
+        hints: &'a Hints,
+        origin: Pixel,
+    ) -> Self {
         let mut differing = Vec::new();
         for y in (0..image.size().height).filter(|&y| image.row(y) != reference.row(y)) {
             let row = (0..).zip(image.row(y).iter().zip(reference.row(y)));
-            differing.extend(row.filter(|(_, (a, b))| metric.cost(**a, **b) > 0).map(|(x, _)| Pixel::new(x, y)));
+            differing.extend(
+                row.filter(|(_, (a, b))| metric.cost(**a, **b) > 0)
+                    .map(|(x, _)| Pixel::new(x, y)),
+            );
         }
-        let bounds = Tally::of(differing.iter().copied()).map(|tally| tally.bounds).unwrap_or_default();
-        Self { image, reference, metric, hints, origin, differing, bounds }
+        let bounds = Tally::of(differing.iter().copied())
+            .map(|tally| tally.bounds)
+            .unwrap_or_default();
+        Self {
+            image,
+            reference,
+            metric,
+            hints,
+            origin,
+            differing,
+            bounds,
+        }
     }
 
     pub(super) fn with<'b>(&'b self, image: &'b Frame, reference: &'b Frame) -> Pair<'b> {
@@ -83,7 +119,8 @@ impl<'a> Pair<'a> {
     }
 
     pub(super) fn differs(&self, pixel: Pixel) -> bool {
-        self.image.rect().contains(pixel) && self.metric.cost(self.image[pixel], self.reference[pixel]) > 0
+        self.image.rect().contains(pixel)
+            && self.metric.cost(self.image[pixel], self.reference[pixel]) > 0
     }
 
     pub(super) fn change(&self, pixel: Pixel) -> Vec4 {
@@ -98,7 +135,11 @@ impl<'a> Pair<'a> {
 
     /// Whether the differences are lines and specks, not areas.
     pub(super) fn is_thin(&self) -> bool {
-        self.share(|pixel| Rect::new(pixel.x, pixel.y, 3, 3).pixels().all(|near| self.differs(near))) < 0.03
+        self.share(|pixel| {
+            Rect::new(pixel.x, pixel.y, 3, 3)
+                .pixels()
+                .all(|near| self.differs(near))
+        }) < 0.03
     }
 
     /// The reference, with the image's own value at the differing pixels that are accounted for.
@@ -120,7 +161,10 @@ impl<'a> Pair<'a> {
 /// At most `most` of the pixels, picked without a pattern that the picture could share.
 pub(super) fn spread(pixels: &[Pixel], most: usize) -> Vec<Pixel> {
     let mut random = fastrand::Rng::with_seed(1);
-    pixels.chunks(pixels.len().div_ceil(most).max(1)).map(|chunk| chunk[random.usize(..chunk.len())]).collect()
+    pixels
+        .chunks(pixels.len().div_ceil(most).max(1))
+        .map(|chunk| chunk[random.usize(..chunk.len())])
+        .collect()
 }
 
 /// The largest difference between a pixel and those within `reach` of it.
@@ -151,27 +195,47 @@ impl Axis {
     pub(super) const BOTH: [Self; 2] = [Self::Column, Self::Row];
 
     pub(super) fn name(self) -> &'static str {
-        if self == Self::Column { "column" } else { "row" }
+        if self == Self::Column {
+            "column"
+        } else {
+            "row"
+        }
     }
 
     /// The pixel that lies `along` the line numbered `at`.
     pub(super) fn pixel(self, at: u32, along: u32) -> Pixel {
-        if self == Self::Column { Pixel::new(at, along) } else { Pixel::new(along, at) }
+        if self == Self::Column {
+            Pixel::new(at, along)
+        } else {
+            Pixel::new(along, at)
+        }
     }
 
     /// A pixel's line, and its place along that line.
     pub(super) fn place(self, pixel: Pixel) -> (u32, u32) {
-        if self == Self::Column { (pixel.x, pixel.y) } else { (pixel.y, pixel.x) }
+        if self == Self::Column {
+            (pixel.x, pixel.y)
+        } else {
+            (pixel.y, pixel.x)
+        }
     }
 
     /// The rectangle's lines, and the places along them.
     pub(super) fn ranges(self, rect: Rect) -> (std::ops::Range<u32>, std::ops::Range<u32>) {
         let (columns, rows) = (rect.x..rect.right(), rect.y..rect.bottom());
-        if self == Self::Column { (columns, rows) } else { (rows, columns) }
+        if self == Self::Column {
+            (columns, rows)
+        } else {
+            (rows, columns)
+        }
     }
 
     pub(super) fn beside(self, frame: &Frame, pixel: Pixel, by: i64) -> Vec4 {
-        let (dx, dy) = if self == Self::Column { (by, 0) } else { (0, by) };
+        let (dx, dy) = if self == Self::Column {
+            (by, 0)
+        } else {
+            (0, by)
+        };
         color::levels(frame.clamped(i64::from(pixel.x) + dx, i64::from(pixel.y) + dy))
     }
 }

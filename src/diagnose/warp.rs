@@ -5,9 +5,9 @@ use rayon::prelude::*;
 
 use super::filter::Filter;
 use super::pair::{Pair, spread};
-use crate::color::{self, Rgba};
-use crate::frame::Frame;
-use crate::geometry::{Pixel, Rect, Size};
+use crate::picture::Frame;
+use crate::picture::color::{self, Rgba};
+use crate::picture::geometry::{Pixel, Rect, Size};
 
 /// Content at p goes to p × scale + shift.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,7 +19,11 @@ pub(super) struct Warp {
 
 impl Warp {
     pub(super) fn moving(shift: DVec2) -> Self {
-        Self { scale: DVec2::ONE, shift, filter: Filter::Linear }
+        Self {
+            scale: DVec2::ONE,
+            shift,
+            filter: Filter::Linear,
+        }
     }
 
     pub(super) fn snaps(self) -> bool {
@@ -52,30 +56,50 @@ impl Warp {
                 return old;
             }
             let (corner, t) = self.source(pixel);
-            let taps =
-                [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dy)| pair.reference.clamped(corner.x + dx, corner.y + dy));
+            let taps = [(0, 0), (1, 0), (0, 1), (1, 1)]
+                .map(|(dx, dy)| pair.reference.clamped(corner.x + dx, corner.y + dy));
             // A sharp filter rings in flat areas too.
-            if taps.iter().all(|tap| *tap == taps[0]) && (seen == taps[0] || self.filter == Filter::Linear) {
+            if taps.iter().all(|tap| *tap == taps[0])
+                && (seen == taps[0] || self.filter == Filter::Linear)
+            {
                 return taps[0];
             }
-            let reached = |index: &usize| [1.0 - t.x, t.x][index % 2] * [1.0 - t.y, t.y][index / 2] > 0.05;
+            let reached =
+                |index: &usize| [1.0 - t.x, t.x][index % 2] * [1.0 - t.y, t.y][index / 2] > 0.05;
             let may_snap = !pair.metric.noisy && !self.snaps();
-            let snapped = (0..4).filter(reached).map(|index| taps[index]).find(|&tap| may_snap && tap == seen);
-            snapped.unwrap_or_else(|| color::from_levels(self.filter.sample(pair.reference, corner, t)))
+            let snapped = (0..4)
+                .filter(reached)
+                .map(|index| taps[index])
+                .find(|&tap| may_snap && tap == seen);
+            snapped.unwrap_or_else(|| {
+                color::from_levels(self.filter.sample(pair.reference, corner, t))
+            })
         })
     }
 }
 
 fn in_parallel(size: Size, pixel: impl Fn(Pixel) -> Rgba + Sync) -> Frame {
     let mut pixels = vec![[0; 4]; size.area()];
-    let rows = pixels.par_chunks_mut(size.width as usize).enumerate().with_min_len(64);
-    rows.for_each(|(y, row)| (0..).zip(row).for_each(|(x, value)| *value = pixel(Pixel::new(x, y as u32))));
+    let rows = pixels
+        .par_chunks_mut(size.width as usize)
+        .enumerate()
+        .with_min_len(64);
+    rows.for_each(|(y, row)| {
+        (0..)
+            .zip(row)
+            .for_each(|(x, value)| *value = pixel(Pixel::new(x, y as u32)))
+    });
     Frame::new(size, pixels)
 }
 
 /// Scaled about the top left corner and then moved, with a linear filter.
 pub(crate) fn resampled(frame: &Frame, scale: DVec2, shift: DVec2) -> Frame {
-    Warp { scale, shift, filter: Filter::Linear }.apply(frame, frame.size())
+    Warp {
+        scale,
+        shift,
+        filter: Filter::Linear,
+    }
+    .apply(frame, frame.size())
 }
 
 /// Judges warps on a sample of the pixels that can tell them apart.
@@ -87,28 +111,39 @@ pub(super) struct Fit<'a> {
 impl<'a> Fit<'a> {
     /// The probes are differing pixels, and edges that a wrong warp would disturb.
     pub(super) fn new(pair: &'a Pair<'a>, region: Rect, count: usize) -> Self {
-        let differing: Vec<Pixel> =
-            spread(&pair.differing, 50_000).into_iter().filter(|&pixel| region.contains(pixel)).collect();
+        let differing: Vec<Pixel> = spread(&pair.differing, 50_000)
+            .into_iter()
+            .filter(|&pixel| region.contains(pixel))
+            .collect();
         let mut random = fastrand::Rng::with_seed(2);
         let candidates: Vec<Pixel> = match region.area() {
             ..=40_000 => region.pixels().collect(),
             _ => (0..40_000)
-                .map(|_| Pixel::new(region.x + random.u32(..region.width), region.y + random.u32(..region.height)))
+                .map(|_| {
+                    Pixel::new(
+                        region.x + random.u32(..region.width),
+                        region.y + random.u32(..region.height),
+                    )
+                })
                 .collect(),
         };
-        let edges: Vec<Pixel> =
-            candidates.into_iter().filter(|&pixel| super::pair::contrast(pair.reference, pixel, 1) > 8).collect();
-        Self { pair, probes: [spread(&differing, count / 2), spread(&edges, count / 2)].concat() }
+        let edges: Vec<Pixel> = candidates
+            .into_iter()
+            .filter(|&pixel| super::pair::contrast(pair.reference, pixel, 1) > 8)
+            .collect();
+        Self {
+            pair,
+            probes: [spread(&differing, count / 2), spread(&edges, count / 2)].concat(),
+        }
     }
 
     /// Grows like the square of a small error and flattens for a large one, which another fault may cause.
     pub(super) fn loss(&self, warp: Warp) -> f64 {
         let knee = if self.pair.metric.noisy { 400.0 } else { 100.0 };
         let loss = |pixel: &Pixel| {
-            let error = self
-                .pair
-                .metric
-                .length(warp.sample(self.pair.reference, *pixel) - color::levels(self.pair.image[*pixel]));
+            let error = self.pair.metric.length(
+                warp.sample(self.pair.reference, *pixel) - color::levels(self.pair.image[*pixel]),
+            );
             error * error / (error * error + knee) + error / 1024.0
         };
         f64::from(self.probes.iter().map(loss).sum::<f32>()) / self.probes.len().max(1) as f64
@@ -116,19 +151,34 @@ impl<'a> Fit<'a> {
 
     /// The best few, best first. Of equals, the first given wins.
     pub(super) fn best(&self, warps: impl Iterator<Item = Warp>, count: usize) -> Vec<Warp> {
-        let mut ranked: Vec<(f64, Warp)> =
-            warps.enumerate().map(|(place, warp)| (self.loss(warp) + place as f64 * 1e-9, warp)).collect();
+        let mut ranked: Vec<(f64, Warp)> = warps
+            .enumerate()
+            .map(|(place, warp)| (self.loss(warp) + place as f64 * 1e-9, warp))
+            .collect();
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-        ranked.into_iter().take(count).map(|(_, warp)| warp).collect()
+        ranked
+            .into_iter()
+            .take(count)
+            .map(|(_, warp)| warp)
+            .collect()
     }
 
     /// `rare` if it leaves under half the loss, since it has had more chances to fit.
     pub(super) fn clearly_better(&self, rare: Warp, usual: Warp) -> Warp {
-        if self.loss(rare) < 0.5 * self.loss(usual) { rare } else { usual }
+        if self.loss(rare) < 0.5 * self.loss(usual) {
+            rare
+        } else {
+            usual
+        }
     }
 
     /// Walks downhill in ever smaller steps, from `step` pixels to 1/128.
-    pub(super) fn refine(&self, mut best: Warp, mut step: f64, neighbours: impl Fn(Warp, f64) -> Vec<Warp>) -> Warp {
+    pub(super) fn refine(
+        &self,
+        mut best: Warp,
+        mut step: f64,
+        neighbours: impl Fn(Warp, f64) -> Vec<Warp>,
+    ) -> Warp {
         let (mut loss, mut moves) = (self.loss(best), 0);
         while step > 0.005 {
             let next = neighbours(best, step)
@@ -146,14 +196,29 @@ impl<'a> Fit<'a> {
 
 /// The neighbours of a warp for [`Fit::refine`] that only move.
 pub(super) fn nudged(warp: Warp, step: f64) -> Vec<Warp> {
-    let ways = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, -1), (1, -1), (-1, 1)];
-    ways.map(|(x, y)| Warp { shift: warp.shift + DVec2::new(x.into(), y.into()) * step, ..warp }).into()
+    let ways = [
+        (1, 0),
+        (-1, 0),
+        (0, 1),
+        (0, -1),
+        (1, 1),
+        (-1, -1),
+        (1, -1),
+        (-1, 1),
+    ];
+    ways.map(|(x, y)| Warp {
+        shift: warp.shift + DVec2::new(x.into(), y.into()) * step,
+        ..warp
+    })
+    .into()
 }
 
 /// The neighbours that also stretch a frame of this size, from either side.
 pub(super) fn stretched(size: Size) -> impl Fn(Warp, f64) -> Vec<Warp> {
     move |warp, step| {
-        let ways = [DVec2::X, DVec2::Y, DVec2::ONE].into_iter().flat_map(|way| [way * step, way * -step]);
+        let ways = [DVec2::X, DVec2::Y, DVec2::ONE]
+            .into_iter()
+            .flat_map(|way| [way * step, way * -step]);
         let stretch = |by: DVec2| {
             [0.0, 0.5, 1.0].map(|anchor| Warp {
                 scale: warp.scale + by / size.as_vec2().as_dvec2(),
@@ -161,6 +226,8 @@ pub(super) fn stretched(size: Size) -> impl Fn(Warp, f64) -> Vec<Warp> {
                 ..warp
             })
         };
-        ways.flat_map(stretch).chain(nudged(warp, step).into_iter().take(4)).collect()
+        ways.flat_map(stretch)
+            .chain(nudged(warp, step).into_iter().take(4))
+            .collect()
     }
 }

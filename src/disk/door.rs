@@ -5,14 +5,18 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::kind::{FileKind, TEMPORARY_PREFIX};
-use crate::paths;
-use crate::problem::{Problem, Result, problem};
+use crate::base::paths;
+use crate::base::problem::{Problem, Result, problem};
 
 /// A pipe, a device, or one of the process's own outputs. Writing to it replaces nothing.
 pub(crate) fn is_stream(path: &Path) -> bool {
-    let is_output =
-        ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|start| path.starts_with(start));
-    is_output || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
+    let is_output = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"]
+        .iter()
+        .any(|start| path.starts_with(start));
+    is_output
+        || path
+            .metadata()
+            .is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 
 /// Refuses a path that holds something other than a file of this kind.
@@ -22,17 +26,23 @@ pub(crate) fn check(path: &Path, kind: FileKind) -> Result<()> {
     }
     let shown = paths::shown(path);
     if path.is_dir() {
-        return Err(problem!("cannot write {shown}: it is a folder").help("name a file, or move the folder"));
+        return Err(problem!("cannot write {shown}: it is a folder")
+            .help("name a file, or move the folder"));
     }
     Err(match kind {
-        FileKind::Gift => {
-            problem!("{shown} exists already, and is left as it is").help("move it, or choose another folder")
+        FileKind::Gift => problem!("{shown} exists already, and is left as it is")
+            .help("move it, or choose another folder"),
+        FileKind::Ticket => {
+            problem!("{shown} was written or edited by someone else, and is left as it is")
+                .help("move it, or choose another folder with --out")
         }
-        FileKind::Ticket => problem!("{shown} was written or edited by someone else, and is left as it is")
-            .help("move it, or choose another folder with --out"),
-        FileKind::NamedPicture => problem!("{shown} is not a PNG, and is left as it is").help("name another file"),
-        FileKind::Junit => problem!("{shown} is not a JUnit file of rendercheck's, and is left as it is")
-            .help("--junit takes the file to write, as in `--junit junit.xml`"),
+        FileKind::NamedPicture => {
+            problem!("{shown} is not a PNG, and is left as it is").help("name another file")
+        }
+        FileKind::Junit => {
+            problem!("{shown} is not a JUnit file of rendercheck's, and is left as it is")
+                .help("--junit takes the file to write, as in `--junit junit.xml`")
+        }
         FileKind::Summary => problem!("{shown} is not Markdown, and is left as it is")
             .help("--summary takes the file to add to, as in `--summary summary.md`"),
         _ => problem!("{shown} was not written by rendercheck, and is left as it is")
@@ -50,12 +60,17 @@ pub(crate) fn stage(path: &Path, bytes: &[u8], kind: FileKind) -> Result<Staged>
     check(path, kind)?;
     let stage = || {
         let create = |path: &Path| File::create_new(path);
-        let mut file = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(make_folder(path)?, create)?;
+        let mut file = tempfile::Builder::new()
+            .prefix(TEMPORARY_PREFIX)
+            .make_in(make_folder(path)?, create)?;
         file.as_file_mut().write_all(bytes)?;
         if kind == FileKind::Golden {
             file.as_file().sync_data()?;
         }
-        Ok(Staged { file, path: path.to_owned() })
+        Ok(Staged {
+            file,
+            path: path.to_owned(),
+        })
     };
     stage().map_err(|error| Problem::io("write", path, &error))
 }
@@ -63,7 +78,10 @@ pub(crate) fn stage(path: &Path, bytes: &[u8], kind: FileKind) -> Result<Staged>
 impl Staged {
     /// Readers see the old contents or the new, whenever the process dies or the disk fills.
     pub(crate) fn commit(self) -> Result<()> {
-        self.file.persist(&self.path).map(drop).map_err(|failure| Problem::io("write", &self.path, &failure.error))
+        self.file
+            .persist(&self.path)
+            .map(drop)
+            .map_err(|failure| Problem::io("write", &self.path, &failure.error))
     }
 }
 
@@ -98,7 +116,10 @@ fn open_to_append(path: &Path) -> io::Result<File> {
 }
 
 fn make_folder(file: &Path) -> io::Result<PathBuf> {
-    let folder = paths::absolute(file).parent().map(Path::to_owned).unwrap_or_default();
+    let folder = paths::absolute(file)
+        .parent()
+        .map(Path::to_owned)
+        .unwrap_or_default();
     std::fs::create_dir_all(&folder)?;
     Ok(folder)
 }
@@ -107,7 +128,9 @@ fn make_folder(file: &Path) -> io::Result<PathBuf> {
 pub(crate) fn remove(path: &Path, kind: FileKind, top: &Path) -> Result<()> {
     check(path, kind)?;
     match std::fs::remove_file(path) {
-        Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(Problem::io("remove", path, &error)),
+        Err(error) if error.kind() != io::ErrorKind::NotFound => {
+            return Err(Problem::io("remove", path, &error));
+        }
         _ => {}
     }
     for folder in path.ancestors().skip(1).take_while(|folder| *folder != top) {

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::frame::encode;
-use crate::{limits, paths};
+use crate::base::{limits, paths};
+use crate::picture::encode;
 
 pub(crate) const SIDECAR_HEADER: &str = "# Written by `rendercheck bless`.";
 
@@ -49,13 +49,14 @@ impl FileKind {
     /// Whether the existing file at `path` is one of this kind.
     pub(crate) fn recognises(self, path: &Path) -> bool {
         match self {
-            Self::Temporary => {
-                path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(TEMPORARY_PREFIX))
-            }
+            Self::Temporary => path
+                .file_name()
+                .is_some_and(|name| name.to_string_lossy().starts_with(TEMPORARY_PREFIX)),
             Self::Golden | Self::List => !path.is_dir(),
             Self::Gift => false,
             // Nothing can be lost in an empty file, and scripts make them with `mktemp`.
-            _ => paths::read_head(path, HEAD_BYTES).is_some_and(|head| head.is_empty() || self.is_marked(&head, path)),
+            _ => paths::read_head(path, HEAD_BYTES)
+                .is_some_and(|head| head.is_empty() || self.is_marked(&head, path)),
         }
     }
 
@@ -66,7 +67,8 @@ impl FileKind {
             Self::Temporary | Self::Golden | Self::List | Self::Gift => false,
             Self::Picture => {
                 encode::is_signed(head)
-                    || paths::read(path, limits::FILE_BYTES).is_ok_and(|bytes| encode::is_encoded_here(&bytes, path))
+                    || paths::read(path, limits::FILE_BYTES)
+                        .is_ok_and(|bytes| encode::is_encoded_here(&bytes, path))
             }
             Self::NamedPicture => head.starts_with(b"\x89PNG"),
             Self::Sidecar => is_sidecar(&text),
@@ -86,7 +88,8 @@ impl FileKind {
 fn is_sidecar(text: &str) -> bool {
     let has_line = |start: &str| text.lines().any(|line| line.starts_with(start));
     has_line(SIDECAR_HEADER)
-        || (has_line("version = 1") && (has_line("driver = ") && has_line("pixels = ") || text.starts_with("<<<<<<<")))
+        || (has_line("version = 1")
+            && (has_line("driver = ") && has_line("pixels = ") || text.starts_with("<<<<<<<")))
 }
 
 /// A summary is added to the end of a file, which harms no prose and would break anything else.
@@ -96,7 +99,10 @@ fn takes_markdown(path: &Path) -> bool {
 
 /// Ends a ticket with its digest, which tells later whether someone has edited it.
 pub(crate) fn seal_ticket(text: &str) -> String {
-    format!("{text}{TICKET_SEAL}{} -->\n", paths::digest(text.as_bytes()))
+    format!(
+        "{text}{TICKET_SEAL}{} -->\n",
+        paths::digest(text.as_bytes())
+    )
 }
 
 fn is_unedited_ticket(text: &str) -> bool {

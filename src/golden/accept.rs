@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::sidecar::Sidecar;
+use super::renames::Newcomer;
 use super::store::Golden;
+use crate::base::paths;
+use crate::base::problem::{Problem, Result, problem};
+use crate::case::adapter::AdapterChoice;
+use crate::case::suite::Suite;
 use crate::disk::{self, FileKind};
-use crate::frame::{Frame, encode};
-use crate::outcome::{Blessed, Outcome};
-use crate::paths;
-use crate::problem::{Problem, Result, problem};
-use crate::render::adapter::{AdapterChoice, AdapterInfo};
-use crate::suite::Suite;
+use crate::picture::{Frame, encode};
+use crate::results::{Blessed, CaseResult, Sidecar};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Terms {
@@ -45,6 +45,14 @@ pub(crate) enum Change {
     Sidecar(&'static str),
 }
 
+/// What accepting a case's offers did, or would do.
+#[derive(Default)]
+pub(crate) struct Accepted {
+    pub blessed: Vec<Blessed>,
+    /// The goldens that are new, to be held against the orphans.
+    pub newcomers: Vec<Newcomer>,
+}
+
 pub(crate) enum Refusal {
     /// Drawn or judged with values that the case does not have. Not even force accepts that.
     Overridden,
@@ -68,10 +76,14 @@ impl From<Refusal> for Problem {
                 )
             }
             Refusal::ChecksFail => {
-                problem!("not blessed, since its checks fail; `rendercheck bless --force` blesses it anyway")
+                problem!(
+                    "not blessed, since its checks fail; `rendercheck bless --force` blesses it anyway"
+                )
             }
             Refusal::KnownFailure => {
-                problem!("not blessed, since it has `xfail`; `rendercheck bless --force` blesses it anyway")
+                problem!(
+                    "not blessed, since it has `xfail`; `rendercheck bless --force` blesses it anyway"
+                )
             }
             Refusal::Error(problem) => problem,
         }
@@ -79,7 +91,7 @@ impl From<Refusal> for Problem {
 }
 
 /// The part of the rule that needs no frame.
-pub(super) fn check_case(outcome: &Outcome, terms: &Terms) -> Result<(), Refusal> {
+pub(super) fn check_case(outcome: &CaseResult, terms: &Terms) -> Result<(), Refusal> {
     if outcome.overridden {
         return Err(Refusal::Overridden);
     }
@@ -96,10 +108,10 @@ pub(super) fn check_case(outcome: &Outcome, terms: &Terms) -> Result<(), Refusal
 /// Writes every offer of the case, or none if the rule refuses one.
 pub(crate) fn accept(
     suite: &Suite,
-    outcome: &Outcome,
+    outcome: &CaseResult,
     offers: &[Offer<'_>],
     terms: &Terms,
-) -> Result<Vec<Blessed>, Refusal> {
+) -> Result<Accepted, Refusal> {
     check_case(outcome, terms)?;
     for offer in offers {
         offer.golden.check_writable()?;
@@ -108,38 +120,76 @@ pub(crate) fn accept(
             check_old_picture(suite, offer)?;
         }
     }
-    offers.iter().map(|offer| write(offer, terms).map_err(Refusal::Error)).collect()
+    let mut accepted = Accepted::default();
+    for offer in offers {
+        let blessed = write(offer, terms)?;
+        if matches!(offer.change, Change::New)
+            && let Some(picture) = new_picture(offer, terms)?
+        {
+            accepted.newcomers.push(Newcomer {
+                golden: blessed.file.clone(),
+                picture,
+            });
+        }
+        accepted.blessed.push(blessed);
+    }
+    Ok(accepted)
 }
 
 fn check_adapter(suite: &Suite, offer: &Offer<'_>, terms: &Terms) -> Result<()> {
-    let Some(pin) = suite.config.adapter else { return Ok(()) };
+    let Some(pin) = suite.config.adapter else {
+        return Ok(());
+    };
     let drawn_on = &offer.sidecar.adapter;
-    let is_chosen =
-        [pin].into_iter().chain(terms.adapter).any(|choice| choice == AdapterChoice::Auto || choice.name() == drawn_on);
-    let is_adapters_own = offer.golden.name.ends_with(&format!("@{drawn_on}"));
-    if is_chosen || is_adapters_own || *drawn_on == AdapterInfo::none().name {
+    let is_chosen = [pin]
+        .into_iter()
+        .chain(terms.adapter)
+        .any(|choice| choice == AdapterChoice::Auto || choice.name() == drawn_on);
+    let is_adapters_own = offer.golden.id.variant.as_ref() == Some(drawn_on);
+    if is_chosen || is_adapters_own || !offer.sidecar.used_an_adapter() {
         return Ok(());
     }
-    Err(problem!("its frame was drawn on {drawn_on}, but the suite is pinned to {}", pin.name())
-        .help(format!("run it on {}, or accept this frame with `--adapter {drawn_on}`", pin.name())))
+    Err(problem!(
+        "its frame was drawn on {drawn_on}, but the suite is pinned to {}",
+        pin.name()
+    )
+    .help(format!(
+        "run it on {}, or accept this frame with `--adapter {drawn_on}`",
+        pin.name()
+    )))
 }
 
 fn check_old_picture(suite: &Suite, offer: &Offer<'_>) -> Result<()> {
     let path = offer.golden.path();
-    let is_input = || offer.sidecar.inputs.keys().any(|input| paths::is_same_file(&suite.root.join(input), &path));
+    let is_input = || {
+        offer
+            .sidecar
+            .inputs
+            .keys()
+            .any(|input| paths::is_same_file(&suite.root.join(input), &path))
+    };
     match &offer.change {
         Change::Unreadable(problem) => Err(problem.clone()),
-        Change::Changed(_) if !offer.golden.sidecar_path().exists() && is_input() => {
-            Err(problem!("{} is a picture that this case reads, and no bless wrote it", paths::shown(&path))
-                .help("rename the case or move the picture; `--force` replaces it with the frame"))
-        }
+        Change::Changed(_) if !offer.golden.sidecar_path().exists() && is_input() => Err(problem!(
+            "{} is a picture that this case reads, and no bless wrote it",
+            paths::shown(&path)
+        )
+        .help("rename the case or move the picture; `--force` replaces it with the frame")),
         _ => Ok(()),
     }
 }
 
 fn write(offer: &Offer<'_>, terms: &Terms) -> Result<Blessed> {
-    let Offer { golden, frame, sidecar, change } = offer;
-    let sidecar = Sidecar { reason: terms.reason.clone().or(sidecar.reason.clone()), ..sidecar.clone() };
+    let Offer {
+        golden,
+        frame,
+        sidecar,
+        change,
+    } = offer;
+    let sidecar = Sidecar {
+        reason: terms.reason.clone().or(sidecar.reason.clone()),
+        ..sidecar.clone()
+    };
     let (file, words) = match change {
         Change::New => (golden.path(), "new"),
         Change::Changed(words) => (golden.path(), words.as_str()),
@@ -151,15 +201,19 @@ fn write(offer: &Offer<'_>, terms: &Terms) -> Result<Blessed> {
         Change::Sidecar(_) => golden.write_sidecar(&sidecar)?,
         _ => golden.write(frame, &sidecar)?,
     }
-    let new_picture = if matches!(change, Change::New) { new_picture(offer, terms)? } else { None };
-    Ok(Blessed { file: paths::shown(&file), change: words.to_owned(), new_picture })
+    Ok(Blessed {
+        file: paths::shown(&file),
+        change: words.to_owned(),
+    })
 }
 
 fn new_picture(offer: &Offer<'_>, terms: &Terms) -> Result<Option<PathBuf>> {
     if !terms.dry_run {
         return Ok(Some(offer.golden.path()));
     }
-    let Some(folder) = &terms.preview else { return Ok(None) };
+    let Some(folder) = &terms.preview else {
+        return Ok(None);
+    };
     let path = folder.join(format!("{}.png", offer.frame.digest()));
     disk::write(&path, &encode::quick_png(&offer.frame), FileKind::Picture)?;
     Ok(Some(path))

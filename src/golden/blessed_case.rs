@@ -1,16 +1,16 @@
 //! What a sidecar can tell of the case as it was blessed.
 
-use super::sidecar::Sidecar;
-use crate::case::{Case, Moment};
-use crate::frame::difference::Difference;
+use crate::base::paths;
+use crate::base::problem::{Result, problem};
+use crate::case::files::Files;
+use crate::case::{Case, FrameSpec};
 use crate::input::node::Node;
 use crate::input::source::Source;
-use crate::problem::{Result, problem};
-use crate::render::adapter::AdapterInfo;
+use crate::picture::difference::Difference;
 use crate::render::reference::{self, Driver};
+use crate::resolve;
+use crate::results::Sidecar;
 use crate::scene::Scene;
-use crate::suite::files::Files;
-use crate::{paths, resolve};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Likeness {
@@ -21,18 +21,25 @@ pub(crate) enum Likeness {
 }
 
 /// How `scene`, the case's at `frame`, is like the one that was blessed. The error says why it is not.
-pub(crate) fn compare_scenes(sidecar: &Sidecar, case: &Case, frame: u32, scene: &Scene) -> Result<Likeness> {
+pub(crate) fn compare_scenes(
+    sidecar: &Sidecar,
+    case: &Case,
+    frame: u32,
+    scene: &Scene,
+) -> Result<Likeness> {
     let now = scene.digest();
     if now.is_some() && now == sidecar.scene {
         return Ok(Likeness::Same);
     }
     // A sidecar may have no digest, and another platform or release may round a sine the other way.
     // So the blessed case is resolved here, where it can be.
-    let is_from_before_digests = sidecar.scene.is_none() && sidecar.adapter != AdapterInfo::none().name;
+    let is_from_before_digests = sidecar.scene.is_none() && sidecar.used_an_adapter();
     match blessed_scene(sidecar, case, frame) {
         Ok(blessed) if now.is_some() && blessed.digest() == now => Ok(Likeness::Same),
         Ok(blessed)
-            if is_from_before_digests && is_written(case, frame, scene) && is_within_rounding(&blessed, scene) =>
+            if is_from_before_digests
+                && is_written(case, frame, scene)
+                && is_within_rounding(&blessed, scene) =>
         {
             Ok(Likeness::WithinRounding)
         }
@@ -43,7 +50,14 @@ pub(crate) fn compare_scenes(sidecar: &Sidecar, case: &Case, frame: u32, scene: 
 
 /// Whether it is the scene that the case's file gives, with nothing set on top.
 fn is_written(case: &Case, frame: u32, scene: &Scene) -> bool {
-    let written = resolve::plan(case, &Moment { frame, ..Moment::default() }, None);
+    let written = resolve::plan(
+        case,
+        &FrameSpec {
+            frame,
+            ..FrameSpec::default()
+        },
+        None,
+    );
     written.is_ok_and(|plan| plan.scene.digest() == scene.digest())
 }
 
@@ -51,7 +65,14 @@ fn is_written(case: &Case, frame: u32, scene: &Scene) -> bool {
 fn is_within_rounding(a: &Scene, b: &Scene) -> bool {
     let is_alike_on = |subpixel_bits| {
         let [a, b] = [a, b].map(|scene| {
-            let [frame, _] = reference::bounds(scene, &Driver { subpixel_bits, ..Driver::EXACT }, None);
+            let [frame, _] = reference::bounds(
+                scene,
+                &Driver {
+                    subpixel_bits,
+                    ..Driver::EXACT
+                },
+                None,
+            );
             frame
         });
         Difference::between(&a, &b).max() <= 1
@@ -61,19 +82,37 @@ fn is_within_rounding(a: &Scene, b: &Scene) -> bool {
 
 fn blessed_source(sidecar: &Sidecar, case: &Case) -> Option<Source> {
     let digest = case.source.digest();
-    let is_unchanged = sidecar.inputs.get(&paths::relative(&case.source.path, &case.suite().root)) == Some(&digest);
-    let text = if is_unchanged { &case.source.text } else { sidecar.case.as_ref()? };
-    Some(Source { path: case.source.path.clone(), text: text.clone(), is_lossy: false })
+    let is_unchanged = sidecar
+        .inputs
+        .get(&paths::relative(&case.source.path, &case.suite().root))
+        == Some(&digest);
+    let text = if is_unchanged {
+        &case.source.text
+    } else {
+        sidecar.case.as_ref()?
+    };
+    Some(Source {
+        path: case.source.path.clone(),
+        text: text.clone(),
+        is_lossy: false,
+    })
 }
 
 fn blessed_scene(sidecar: &Sidecar, case: &Case, frame: u32) -> Result<Scene> {
-    let unknown = |why: &str| problem!("nothing tells whether this is the scene that was blessed, since {why}");
+    let unknown = |why: &str| {
+        problem!("nothing tells whether this is the scene that was blessed, since {why}")
+    };
     let source = blessed_source(sidecar, case).ok_or_else(|| unknown("the case has changed"))?;
     let unreadable = |_| unknown("the case of that time no longer loads");
-    let blessed = Case::parse(Files::new(case.files.suite.clone()), source, &[]).map_err(unreadable)?;
+    let blessed =
+        Case::parse(Files::new(case.files.suite.clone()), source, &[]).map_err(unreadable)?;
     // The last frame's golden has no number in its name.
-    let moment = if frame + 1 == case.frame_count() { blessed.last_moment() } else { blessed.moment(frame) };
-    let plan = resolve::plan(&blessed, &moment, None).map_err(unreadable)?;
+    let spec = if frame + 1 == case.frame_count() {
+        blessed.last_spec()
+    } else {
+        blessed.spec(frame)
+    };
+    let plan = resolve::plan(&blessed, &spec, None).map_err(unreadable)?;
     for (path, digest) in blessed.files.inputs() {
         let name = paths::relative(&path, &case.suite().root);
         if sidecar.inputs.get(&name) != digest.as_ref() {
@@ -85,9 +124,12 @@ fn blessed_scene(sidecar: &Sidecar, case: &Case, frame: u32) -> Result<Scene> {
 
 /// Whether the golden is known to have met the case's present assertions, and so shows no fault of theirs.
 pub(crate) fn met_present_assertions(sidecar: &Sidecar, case: &Case) -> bool {
-    let Some(blessed) = blessed_source(sidecar, case).and_then(|source| Node::parse(&source).ok()) else {
+    let Some(blessed) = blessed_source(sidecar, case).and_then(|source| Node::parse(&source).ok())
+    else {
         return false;
     };
     let assertions = |root: &Node| root.get("expect").map(ToString::to_string);
-    !sidecar.forced && blessed.get("xfail").is_none() && assertions(&blessed) == assertions(&case.root)
+    !sidecar.forced
+        && blessed.get("xfail").is_none()
+        && assertions(&blessed) == assertions(&case.root)
 }

@@ -3,13 +3,11 @@
 pub(crate) mod accept;
 pub(crate) mod blessed_case;
 pub(crate) mod compare;
+pub(crate) mod history;
 pub(crate) mod orphans;
 mod perceptual;
 pub(crate) mod portable;
 pub(crate) mod renames;
 pub(crate) mod saved;
-mod settings;
-pub(crate) mod sidecar;
+mod sidecar;
 pub(crate) mod store;
-
-pub(crate) use settings::{Mode, Tolerance};

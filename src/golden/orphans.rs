@@ -3,14 +3,15 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::sidecar::Sidecar;
 use super::store;
+use crate::base::paths;
+use crate::base::problem::Result;
+use crate::case::GoldenId;
+use crate::case::suite::{CONFIG_FILE, Suite, discover};
 use crate::disk::{self, FileKind};
-use crate::frame::decode;
 use crate::input::source::Source;
-use crate::paths;
-use crate::problem::Result;
-use crate::suite::{CONFIG_FILE, Suite, discover};
+use crate::picture::decode;
+use crate::results::Sidecar;
 
 /// A picture, a sidecar, or both.
 pub(crate) struct Orphan {
@@ -26,9 +27,16 @@ impl Orphan {
 
     /// Whether a bless wrote it. Any other picture may be the user's own.
     pub(crate) fn was_blessed(&self) -> bool {
-        let Some(picture) = &self.picture else { return true };
-        let sidecar = self.sidecar.as_ref().and_then(|path| Sidecar::read(path).ok().flatten());
-        sidecar.is_some_and(|sidecar| decode::read(picture).is_ok_and(|frame| frame.digest() == sidecar.pixels))
+        let Some(picture) = &self.picture else {
+            return true;
+        };
+        let sidecar = self
+            .sidecar
+            .as_ref()
+            .and_then(|path| Sidecar::read(path).ok().flatten());
+        sidecar.is_some_and(|sidecar| {
+            decode::read(picture).is_ok_and(|frame| frame.digest() == sidecar.pixels)
+        })
     }
 
     pub(crate) fn remove(&self, suite: &Suite) -> Result<()> {
@@ -48,7 +56,9 @@ pub(crate) fn find(suite: &Suite, known: &HashSet<&str>) -> Vec<Orphan> {
     let mut owned = Vec::new();
     for path in store::files(suite) {
         let name = golden_name(&path, suite);
-        if owners(&name).any(|owner| known.contains(owner)) || has_case(suite, &name) {
+        if GoldenId::possible_cases(&name).any(|owner| known.contains(owner))
+            || has_case(suite, &name)
+        {
             owned.push(path);
         } else if paths::has_extension(&path, "png") {
             candidates.insert(path);
@@ -60,18 +70,33 @@ pub(crate) fn find(suite: &Suite, known: &HashSet<&str>) -> Vec<Orphan> {
         return Vec::new();
     }
     let mut uses = Uses::around(suite);
-    uses.pictures.extend(owned.iter().filter(|path| path.is_symlink()).map(|link| paths::real(link)));
+    uses.pictures.extend(
+        owned
+            .iter()
+            .filter(|path| path.is_symlink())
+            .map(|link| paths::real(link)),
+    );
     let orphan = |picture: PathBuf| Orphan {
         sidecar: Some(picture.with_extension("toml")).filter(|sidecar| is_sidecar(sidecar)),
         picture: Some(picture).filter(|picture| picture.symlink_metadata().is_ok()),
     };
-    candidates.into_iter().filter(|picture| !uses.holds(picture)).map(orphan).collect()
+    candidates
+        .into_iter()
+        .filter(|picture| !uses.holds(picture))
+        .map(orphan)
+        .collect()
 }
 
 /// The name of every case that some file in the golden folder could belong to.
 pub(crate) fn names_with_goldens(suite: &Suite) -> HashSet<String> {
-    let names: Vec<String> = store::files(suite).map(|path| golden_name(&path, suite)).collect();
-    names.iter().flat_map(|name| owners(name)).map(str::to_owned).collect()
+    let names: Vec<String> = store::files(suite)
+        .map(|path| golden_name(&path, suite))
+        .collect();
+    names
+        .iter()
+        .flat_map(|name| GoldenId::possible_cases(name))
+        .map(str::to_owned)
+        .collect()
 }
 
 fn is_sidecar(path: &Path) -> bool {
@@ -82,13 +107,8 @@ fn golden_name(path: &Path, suite: &Suite) -> String {
     paths::relative(&path.with_extension(""), &suite.golden)
 }
 
-/// The cases that a golden of this name could belong to.
-fn owners(name: &str) -> impl Iterator<Item = &str> {
-    name.match_indices('@').map(|(at, _)| &name[..at]).chain([name])
-}
-
 fn has_case(suite: &Suite, name: &str) -> bool {
-    owners(name).any(|owner| suite.case_file(owner).is_some())
+    GoldenId::possible_cases(name).any(|owner| suite.case_file(owner).is_some())
 }
 
 /// What else may have a claim on a picture in the golden folder.
@@ -106,9 +126,17 @@ impl Uses {
     fn around(suite: &Suite) -> Self {
         let mut uses = Self::default();
         // Suites that share a golden folder lie below the folder that holds both it and them.
-        let shared = suite.root.ancestors().find(|above| suite.golden.starts_with(above) && above.parent().is_some());
-        let tops: BTreeSet<&Path> = [&suite.root, &suite.cases, shared.unwrap_or(&suite.root)].into();
-        for top in tops.iter().filter(|top| !tops.iter().any(|other| other != *top && top.starts_with(other))) {
+        let shared = suite
+            .root
+            .ancestors()
+            .find(|above| suite.golden.starts_with(above) && above.parent().is_some());
+        let tops: BTreeSet<&Path> =
+            [&suite.root, &suite.cases, shared.unwrap_or(&suite.root)].into();
+        for top in tops.iter().filter(|top| {
+            !tops
+                .iter()
+                .any(|other| other != *top && top.starts_with(other))
+        }) {
             for path in discover::toml_files(top) {
                 uses.add(&path, suite);
             }
@@ -122,13 +150,18 @@ impl Uses {
             match Suite::open(folder) {
                 Ok(other) if other.root != suite.root => self.suites.push(other),
                 Ok(_) => {}
-                Err(_) => self.is_unknown |= Source::read(path).is_ok_and(|source| source.text.contains("folders")),
+                Err(_) => {
+                    self.is_unknown |=
+                        Source::read(path).is_ok_and(|source| source.text.contains("folders"))
+                }
             }
         } else if let Ok(source) = Source::read(path)
             && !is_sidecar(path)
         {
             // Split at quotes rather than parsed, so that a broken case's text counts too.
-            let strings = ['"', '\''].into_iter().flat_map(|quote| source.text.split(quote));
+            let strings = ['"', '\'']
+                .into_iter()
+                .flat_map(|quote| source.text.split(quote));
             for written in strings.filter(|text| paths::has_extension(Path::new(text), "png")) {
                 let written = written.replace('\\', "/");
                 for base in [folder, &Suite::root_of(folder)] {
@@ -142,7 +175,8 @@ impl Uses {
         let real = paths::real(picture);
         let claims = |other: &Suite| {
             let golden = paths::real(&other.golden);
-            real.starts_with(&golden) && has_case(other, &paths::relative(&real.with_extension(""), &golden))
+            real.starts_with(&golden)
+                && has_case(other, &paths::relative(&real.with_extension(""), &golden))
         };
         self.is_unknown || self.pictures.contains(&real) || self.suites.iter().any(claims)
     }

@@ -4,15 +4,16 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::orphans::Orphan;
-use crate::frame::difference::Difference;
-use crate::frame::{Frame, decode};
-use crate::paths;
-use crate::words::plural;
+use crate::base::paths;
+use crate::base::words::plural;
+use crate::picture::difference::Difference;
+use crate::picture::{Frame, decode};
 
 /// Of those that neither their pixels nor their names pair up, each is compared with each.
 const MOST_UNPAIRED: usize = 16;
 
 /// A golden that is new, and the file that holds its frame.
+#[derive(serde::Serialize, serde::Deserialize)]
 pub(crate) struct Newcomer {
     pub golden: String,
     pub picture: PathBuf,
@@ -20,19 +21,32 @@ pub(crate) struct Newcomer {
 
 /// One line for each orphan that may have a successor, on how the two differ.
 pub(crate) fn compare(orphans: &[Orphan], newcomers: &[Newcomer]) -> Vec<String> {
-    let mut old: Vec<&Path> = orphans.iter().filter_map(|orphan| orphan.picture.as_deref()).collect();
+    let mut old: Vec<&Path> = orphans
+        .iter()
+        .filter_map(|orphan| orphan.picture.as_deref())
+        .collect();
     let mut new: Vec<&Newcomer> = newcomers.iter().collect();
     if old.is_empty() || new.is_empty() {
         return Vec::new();
     }
     let digest = |path: &Path| decode::read(path).ok().map(|frame| frame.digest());
-    let stem = |path: &Path| path.file_stem().map(|stem| stem.to_string_lossy().into_owned());
+    let stem = |path: &Path| {
+        path.file_stem()
+            .map(|stem| stem.to_string_lossy().into_owned())
+    };
     // A case that moved to another folder keeps its name, whatever happened to its frame.
-    let mut pairs = take_pairs(&mut old, &mut new, stem, |newcomer| stem(Path::new(&newcomer.golden)));
-    pairs.extend(take_pairs(&mut old, &mut new, digest, |newcomer| digest(&newcomer.picture)));
+    let mut pairs = take_pairs(&mut old, &mut new, stem, |newcomer| {
+        stem(Path::new(&newcomer.golden))
+    });
+    pairs.extend(take_pairs(&mut old, &mut new, digest, |newcomer| {
+        digest(&newcomer.picture)
+    }));
     pairs.extend(take_nearest(&mut old, &mut new));
 
-    let mut lines: Vec<String> = pairs.into_iter().filter_map(|(old, new)| describe(old, new)).collect();
+    let mut lines: Vec<String> = pairs
+        .into_iter()
+        .filter_map(|(old, new)| describe(old, new))
+        .collect();
     if !old.is_empty() && !new.is_empty() {
         lines.push(format!(
             "{} differ from every new golden, and were not compared further",
@@ -70,7 +84,9 @@ fn take_pairs<'a>(
 fn take_nearest<'a>(old: &mut Vec<&'a Path>, new: &mut Vec<&'a Newcomer>) -> Vec<Pair<'a>> {
     let mut distances = Vec::new();
     for &path in old.iter().take(MOST_UNPAIRED) {
-        let Ok(before) = decode::read(path) else { continue };
+        let Ok(before) = decode::read(path) else {
+            continue;
+        };
         for &newcomer in new.iter().take(MOST_UNPAIRED) {
             if let Ok(after) = decode::read(&newcomer.picture) {
                 distances.push((distance(&before, &after), path, newcomer));
@@ -90,7 +106,11 @@ fn take_nearest<'a>(old: &mut Vec<&'a Path>, new: &mut Vec<&'a Newcomer>) -> Vec
 }
 
 fn distance(a: &Frame, b: &Frame) -> usize {
-    if a.size() == b.size() { Difference::between(a, b).differing() } else { usize::MAX }
+    if a.size() == b.size() {
+        Difference::between(a, b).differing()
+    } else {
+        usize::MAX
+    }
 }
 
 fn describe(old: &Path, new: &Newcomer) -> Option<String> {
@@ -99,9 +119,20 @@ fn describe(old: &Path, new: &Newcomer) -> Option<String> {
     let how = if before == after {
         "has the same pixels as".to_owned()
     } else if before.size() == after.size() {
-        format!("differs in {} from", Difference::between(&before, &after).summary())
+        format!(
+            "differs in {} from",
+            Difference::between(&before, &after).summary()
+        )
     } else {
-        format!("differs in size, {} against {}, from", after.size(), before.size())
+        format!(
+            "differs in size, {} against {}, from",
+            after.size(),
+            before.size()
+        )
     };
-    Some(format!("the new {} {how} the orphan {}", new.golden, paths::shown(old)))
+    Some(format!(
+        "the new {} {how} the orphan {}",
+        new.golden,
+        paths::shown(old)
+    ))
 }

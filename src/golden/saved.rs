@@ -3,28 +3,34 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::accept::{self, Change, Offer, Refusal, Terms};
+use super::accept::{self, Accepted, Change, Offer, Refusal, Terms};
 use super::store::Golden;
-use crate::frame::decode;
+use crate::base::problem::{Result, problem};
+use crate::base::{limits, paths};
+use crate::case::GoldenId;
+use crate::case::suite::Suite;
 use crate::input::source::Source;
-use crate::outcome::{Blessed, Outcome, Pending, Results};
-use crate::problem::{Result, problem};
-use crate::suite::Suite;
-use crate::{limits, paths};
+use crate::picture::decode;
+use crate::results::{CaseResult, PendingFrame, Results};
 
 /// Refuses the report of another suite, whose cases may have the same names and the same text.
 pub(crate) fn check_suite(suite: &Suite, results: &Results, terms: &Terms) -> Result<()> {
     match (&results.suite, suite.place_in_repository()) {
-        (Some(theirs), Some(ours)) if *theirs != ours && !terms.force => {
-            Err(problem!("the report is of the suite in {theirs}, not of the one in {ours}")
-                .help("name that suite; if it has moved, `bless --from` takes --force"))
-        }
+        (Some(theirs), Some(ours)) if *theirs != ours && !terms.force => Err(problem!(
+            "the report is of the suite in {theirs}, not of the one in {ours}"
+        )
+        .help("name that suite; if it has moved, `bless --from` takes --force")),
         _ => Ok(()),
     }
 }
 
 /// Nothing is written unless every pending frame of the case is still good.
-pub(crate) fn accept(suite: &Suite, reports: &Path, outcome: &Outcome, terms: &Terms) -> Result<Vec<Blessed>, Refusal> {
+pub(crate) fn accept(
+    suite: &Suite,
+    reports: &Path,
+    outcome: &CaseResult,
+    terms: &Terms,
+) -> Result<Accepted, Refusal> {
     accept::check_case(outcome, terms)?;
     let mut offers = Vec::new();
     for pending in &outcome.pending {
@@ -34,9 +40,11 @@ pub(crate) fn accept(suite: &Suite, reports: &Path, outcome: &Outcome, terms: &T
 }
 
 /// Whether the golden is that frame by now.
-pub(crate) fn is_accepted(suite: &Suite, pending: &Pending) -> bool {
-    let picture = Golden::named(suite, &pending.golden).and_then(|golden| golden.read());
-    picture.is_ok_and(|picture| picture.is_some_and(|picture| picture.digest() == pending.sidecar.pixels))
+pub(crate) fn is_accepted(suite: &Suite, case: &str, pending: &PendingFrame) -> bool {
+    let picture = Golden::named(suite, case, &pending.golden).and_then(|golden| golden.read());
+    picture.is_ok_and(|picture| {
+        picture.is_some_and(|picture| picture.digest() == pending.sidecar.pixels)
+    })
 }
 
 /// `None` if the golden is that frame already.
@@ -44,21 +52,24 @@ fn offer<'a>(
     suite: &'a Suite,
     reports: &Path,
     case: &str,
-    pending: &Pending,
+    pending: &PendingFrame,
     terms: &Terms,
 ) -> Result<Option<Offer<'a>>> {
-    let suffix = pending.golden.strip_prefix(case);
-    let belongs = suffix.is_some_and(|rest| rest.is_empty() || (rest.starts_with('@') && !rest.contains('/')));
+    let belongs = GoldenId::parse(case, &pending.golden).is_some();
     let file = match paths::below(reports, &pending.file) {
         Some(file) if belongs && suite.case_file(case).is_some() => file,
         _ => return Err(problem!("this suite has no such case")),
     };
     let frame = decode::read(&file)?;
     if frame.digest() != pending.sidecar.pixels {
-        return Err(stale("its frame in the reports is no longer the one that was shown"));
+        return Err(stale(
+            "its frame in the reports is no longer the one that was shown",
+        ));
     }
-    let golden = Golden::named(suite, &pending.golden)?;
-    let current = golden.read().map(|picture| picture.map(|picture| picture.digest()));
+    let golden = Golden::named(suite, case, &pending.golden)?;
+    let current = golden
+        .read()
+        .map(|picture| picture.map(|picture| picture.digest()));
     let change = match &current {
         Ok(Some(digest)) if *digest == pending.sidecar.pixels => return Ok(None),
         Ok(Some(_)) => Change::Changed("changed".to_owned()),
@@ -68,14 +79,19 @@ fn offer<'a>(
     if !terms.force {
         check_fresh(suite, pending, current?.as_ref())?;
     }
-    Ok(Some(Offer { golden, frame: Arc::new(frame), sidecar: pending.sidecar.clone(), change }))
+    Ok(Some(Offer {
+        golden,
+        frame: Arc::new(frame),
+        sidecar: pending.sidecar.clone(),
+        change,
+    }))
 }
 
-fn stale(why: &str) -> crate::problem::Problem {
+fn stale(why: &str) -> crate::base::problem::Problem {
     problem!("stale: {why}").help("run the case again, and review that run")
 }
 
-fn check_fresh(suite: &Suite, pending: &Pending, current: Option<&String>) -> Result<()> {
+fn check_fresh(suite: &Suite, pending: &PendingFrame, current: Option<&String>) -> Result<()> {
     if current != pending.replaces.as_ref() {
         return Err(stale("its golden has changed since that run"));
     }

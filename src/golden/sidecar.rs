@@ -1,53 +1,22 @@
 //! The record that `bless` keeps beside a golden. It explains a comparison, and tells a portable
 //! golden whether the scene is still the one that was blessed.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-
+use crate::base::paths;
+use crate::base::problem::{Result, problem};
 use crate::case::Case;
 use crate::disk::SIDECAR_HEADER;
-use crate::expect::Check;
-use crate::frame::Frame;
-use crate::geometry::Size;
 use crate::input::node::Node;
 use crate::input::source::Source;
-use crate::paths;
-use crate::problem::{Result, problem};
-use crate::render::adapter::AdapterInfo;
+use crate::picture::Frame;
+use crate::results::{AdapterInfo, Check, Sidecar};
 use crate::scene::Scene;
 
 const VERSION: u32 = 1;
 
 /// Longer cases are recorded by their digest alone.
 const MOST_CASE_BYTES: usize = 8192;
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Sidecar {
-    pub version: u32,
-    pub adapter: String,
-    pub driver: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub reason: Option<String>,
-    pub size: Size,
-    /// The digest of the pixels, which tells whether the golden was replaced by hand.
-    pub pixels: String,
-    /// The digest of the scene, if the frame was drawn from one without an own shader.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub scene: Option<String>,
-    /// It was blessed although an assertion failed.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub forced: bool,
-    /// What the assertions found.
-    pub measured: Vec<String>,
-    /// The case as it was, to show what has changed in it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub case: Option<String>,
-    /// Digests by path from the suite root.
-    pub inputs: BTreeMap<String, String>,
-}
 
 impl Sidecar {
     pub(crate) fn new(
@@ -61,31 +30,49 @@ impl Sidecar {
         let inputs = case.files.inputs().into_iter().chain([own]);
         Self {
             version: VERSION,
-            adapter: adapter.map_or("none", |adapter| &adapter.name).to_owned(),
-            driver: adapter.map_or("a frame drawn elsewhere", |adapter| &adapter.description).to_owned(),
+            adapter: adapter
+                .map_or(AdapterInfo::NONE, |adapter| &adapter.name)
+                .to_owned(),
+            driver: adapter
+                .map_or("a frame drawn elsewhere", |adapter| &adapter.description)
+                .to_owned(),
             reason: None,
             size: frame.size(),
             pixels: frame.digest(),
             scene: scene.and_then(Scene::digest),
-            forced: checks.iter().any(|check| check.kind != "golden" && !check.verdict.pass),
+            forced: checks
+                .iter()
+                .any(|check| !check.is_golden() && check.failed()),
             measured: checks
                 .iter()
-                .filter(|check| check.kind != "golden")
+                .filter(|check| !check.is_golden())
                 .map(|check| format!("{}: {}", check.kind, check.verdict.message))
                 .collect(),
             case: (case.source.text.len() <= MOST_CASE_BYTES).then(|| case.source.text.clone()),
             inputs: inputs
-                .filter_map(|(path, digest)| Some((paths::relative(&path, &case.suite().root), digest?)))
+                .filter_map(|(path, digest)| {
+                    Some((paths::relative(&path, &case.suite().root), digest?))
+                })
                 .collect(),
         }
     }
 
     /// Refuses a file of a later format, which must be neither misread nor written over.
     pub(crate) fn check_version(source: &Source) -> Result<()> {
-        let version = source.text.lines().find_map(|line| line.strip_prefix("version = "));
-        if version.is_some_and(|version| version.parse::<u32>().is_ok_and(|version| version > VERSION)) {
-            return Err(problem!("{} was written by a newer rendercheck", paths::shown(&source.path))
-                .help("upgrade rendercheck"));
+        let version = source
+            .text
+            .lines()
+            .find_map(|line| line.strip_prefix("version = "));
+        if version.is_some_and(|version| {
+            version
+                .parse::<u32>()
+                .is_ok_and(|version| version > VERSION)
+        }) {
+            return Err(problem!(
+                "{} was written by a newer rendercheck",
+                paths::shown(&source.path)
+            )
+            .help("upgrade rendercheck"));
         }
         Ok(())
     }
@@ -103,7 +90,8 @@ impl Sidecar {
     }
 
     pub(crate) fn to_toml(&self) -> Result<String> {
-        let body = toml::to_string_pretty(self).map_err(|error| problem!("cannot write the sidecar: {error}"))?;
+        let body = toml::to_string_pretty(self)
+            .map_err(|error| problem!("cannot write the sidecar: {error}"))?;
         Ok(format!("{SIDECAR_HEADER} Commit it with the PNG.\n{body}"))
     }
 
@@ -132,9 +120,16 @@ impl Sidecar {
                 .filter(|path| !now.inputs.contains_key(*path))
                 .map(|path| format!("{path} is no longer read")),
         );
-        if let Some((old, new)) = self.case.as_ref().zip(now.case.as_ref()).filter(|(old, new)| old != new) {
+        if let Some((old, new)) = self
+            .case
+            .as_ref()
+            .zip(now.case.as_ref())
+            .filter(|(old, new)| old != new)
+        {
             let diff = similar::TextDiff::from_lines(old, new);
-            let edits = diff.iter_all_changes().filter(|change| change.tag() != similar::ChangeTag::Equal);
+            let edits = diff
+                .iter_all_changes()
+                .filter(|change| change.tag() != similar::ChangeTag::Equal);
             let line = |change: similar::Change<&str>| {
                 format!(
                     "  {}{:>4} | {}",

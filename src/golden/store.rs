@@ -2,61 +2,71 @@
 
 use std::path::PathBuf;
 
-use super::sidecar::Sidecar;
-use crate::case::Case;
+use crate::base::paths;
+use crate::base::problem::{Problem, Result, problem};
+use crate::case::GoldenId;
+use crate::case::suite::Suite;
 use crate::disk::{self, FileKind};
-use crate::frame::{Frame, decode, encode};
 use crate::input::source::Source;
-use crate::paths;
-use crate::problem::{Problem, Result, problem};
-use crate::suite::Suite;
+use crate::picture::{Frame, decode, encode};
+use crate::results::Sidecar;
 
 /// One golden and its sidecar.
 #[derive(Clone)]
 pub(crate) struct Golden<'a> {
     suite: &'a Suite,
-    /// The path below the golden folder, without an extension.
-    pub name: String,
+    pub id: GoldenId,
 }
 
 impl<'a> Golden<'a> {
-    /// `NAME`, with `@frame-N` for a frame that the case lists and `@ADAPTER` under `per_adapter`.
-    pub(crate) fn of(case: &'a Case, frame: u32, adapter: Option<&str>) -> Self {
-        let listed = (frame + 1 != case.frame_count()).then(|| format!("@frame-{frame}"));
-        let adapter = adapter.filter(|_| case.about.per_adapter).map(|name| format!("@{name}"));
-        Self { suite: case.suite(), name: [Some(case.name.clone()), listed, adapter].into_iter().flatten().collect() }
+    pub(crate) fn new(suite: &'a Suite, id: GoldenId) -> Self {
+        Self { suite, id }
     }
 
-    pub(crate) fn named(suite: &'a Suite, name: &str) -> Result<Self> {
-        paths::below(&suite.golden, name)
-            .map(|_| Self { suite, name: name.to_owned() })
-            .ok_or_else(|| problem!("`{name}` is not the name of a golden"))
+    /// For a name from a report, which may be anyone's.
+    pub(crate) fn named(suite: &'a Suite, case: &str, name: &str) -> Result<Self> {
+        let stays_inside = paths::below(&suite.golden, name).is_some();
+        match GoldenId::parse(case, name) {
+            Some(id) if stays_inside => Ok(Self::new(suite, id)),
+            _ => Err(problem!("`{name}` is not the name of a golden")),
+        }
     }
 
     pub(crate) fn path(&self) -> PathBuf {
-        self.suite.golden.join(format!("{}.png", self.name))
+        self.id.picture_path(self.suite)
     }
 
     pub(crate) fn sidecar_path(&self) -> PathBuf {
-        self.suite.golden.join(format!("{}.toml", self.name))
+        self.id.sidecar_path(self.suite)
     }
 
     pub(crate) fn read(&self) -> Result<Option<Frame>> {
         let path = self.path();
-        let Ok(found) = path.symlink_metadata() else { return Ok(None) };
+        let Ok(found) = path.symlink_metadata() else {
+            return Ok(None);
+        };
         let real = found
             .is_symlink()
             .then(|| dunce::canonicalize(&path))
             .transpose()
             .map_err(|error| Problem::io("follow the link", &path, &error))?;
-        if real.is_some_and(|real| !self.suite.readable_folders().iter().any(|folder| real.starts_with(folder))) {
-            return Err(problem!("the golden {} is a link that leads outside the repository", paths::shown(&path)));
+        if real.is_some_and(|real| {
+            !self
+                .suite
+                .readable_folders()
+                .iter()
+                .any(|folder| real.starts_with(folder))
+        }) {
+            return Err(problem!(
+                "the golden {} is a link that leads outside the repository",
+                paths::shown(&path)
+            ));
         }
         decode::read(&path).map(Some).map_err(|problem| {
-            let help = problem
-                .help
-                .clone()
-                .unwrap_or("restore it from version control, or replace it with `rendercheck bless --force`".into());
+            let help = problem.help.clone().unwrap_or(
+                "restore it from version control, or replace it with `rendercheck bless --force`"
+                    .into(),
+            );
             problem.context("cannot read the golden").help(help)
         })
     }
@@ -78,7 +88,8 @@ impl<'a> Golden<'a> {
 
     /// The sidecar, if it is the record of this very picture.
     pub(crate) fn sidecar_of(&self, picture: &Frame) -> Result<Sidecar> {
-        let sidecar = Sidecar::read(&self.sidecar_path())?.ok_or_else(|| problem!("the golden has no sidecar"))?;
+        let sidecar = Sidecar::read(&self.sidecar_path())?
+            .ok_or_else(|| problem!("the golden has no sidecar"))?;
         if sidecar.pixels != picture.digest() {
             return Err(problem!("the golden was replaced by hand"));
         }
@@ -99,14 +110,22 @@ impl<'a> Golden<'a> {
     /// The old sidecar goes before the picture changes, so a kill leaves none rather than a wrong one.
     pub(super) fn write(&self, frame: &Frame, sidecar: &Sidecar) -> Result<()> {
         let picture = disk::stage(&self.path(), &encode::small_png(frame), FileKind::Golden)?;
-        let record = disk::stage(&self.sidecar_path(), sidecar.to_toml()?.as_bytes(), FileKind::Sidecar)?;
+        let record = disk::stage(
+            &self.sidecar_path(),
+            sidecar.to_toml()?.as_bytes(),
+            FileKind::Sidecar,
+        )?;
         disk::remove(&self.sidecar_path(), FileKind::Sidecar, &self.suite.golden)?;
         picture.commit()?;
         record.commit()
     }
 
     pub(super) fn write_sidecar(&self, sidecar: &Sidecar) -> Result<()> {
-        disk::write(&self.sidecar_path(), sidecar.to_toml()?.as_bytes(), FileKind::Sidecar)
+        disk::write(
+            &self.sidecar_path(),
+            sidecar.to_toml()?.as_bytes(),
+            FileKind::Sidecar,
+        )
     }
 }
 

@@ -9,24 +9,42 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, Visitor};
 use super::expression;
 use super::node::{Entry, Node, Value};
 use super::params::Params;
-use crate::problem::{Problem, Result, problem};
+use crate::base::problem::{Problem, Result, problem};
 
 pub(crate) type Keys = &'static [&'static str];
 
-pub(crate) const BRITISH_SPELLINGS: [(&str, &str); 4] =
-    [("colour", "color"), ("colours", "colors"), ("colour_write", "color_write"), ("centre", "center")];
+pub(crate) const BRITISH_SPELLINGS: [(&str, &str); 4] = [
+    ("colour", "color"),
+    ("colours", "colors"),
+    ("colour_write", "color_write"),
+    ("centre", "center"),
+];
 
 pub(crate) fn read<T: DeserializeOwned>(node: &Node, params: &Params) -> Result<T> {
-    T::deserialize(Reader { node, params, lenient: false }).map_err(|problem| problem.at(node.span))
+    T::deserialize(Reader {
+        node,
+        params,
+        lenient: false,
+    })
+    .map_err(|problem| problem.at(node.span))
 }
 
 /// Reads the keys that `T` has from a table that also holds others; see [`check_keys`].
 pub(crate) fn read_part<T: DeserializeOwned>(node: &Node, params: &Params) -> Result<T> {
-    T::deserialize(Reader { node, params, lenient: true }).map_err(|problem| problem.at(node.span))
+    T::deserialize(Reader {
+        node,
+        params,
+        lenient: true,
+    })
+    .map_err(|problem| problem.at(node.span))
 }
 
 pub(crate) fn check_keys(node: &Node, groups: &[Keys]) -> Result<()> {
-    match node.entries().iter().find(|entry| !groups.iter().any(|keys| field(&entry.key, keys).is_some())) {
+    match node
+        .entries()
+        .iter()
+        .find(|entry| !groups.iter().any(|keys| field(&entry.key, keys).is_some()))
+    {
         Some(entry) => Err(Problem::unknown("key", &entry.key, groups.concat()).at(entry.key_span)),
         None => Ok(()),
     }
@@ -40,7 +58,10 @@ pub(crate) fn names_of<T: DeserializeOwned>() -> Keys {
 }
 
 fn field(key: &str, keys: Keys) -> Option<&'static str> {
-    let key = BRITISH_SPELLINGS.iter().find(|(british, _)| *british == key).map_or(key, |(_, key)| key);
+    let key = BRITISH_SPELLINGS
+        .iter()
+        .find(|(british, _)| *british == key)
+        .map_or(key, |(_, key)| key);
     keys.iter().copied().find(|known| *known == key)
 }
 
@@ -48,7 +69,10 @@ impl de::Error for Problem {
     /// A second line becomes the help.
     fn custom<T: std::fmt::Display>(message: T) -> Self {
         let message = message.to_string();
-        message.split_once('\n').map_or_else(|| Self::new(&message), |(message, help)| Self::new(message).help(help))
+        message.split_once('\n').map_or_else(
+            || Self::new(&message),
+            |(message, help)| Self::new(message).help(help),
+        )
     }
 
     fn unknown_variant(name: &str, known: Keys) -> Self {
@@ -73,7 +97,12 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn child<'de, S: DeserializeSeed<'de>>(self, node: &'a Node, seed: S) -> Result<S::Value> {
-        seed.deserialize(Self { node, lenient: false, ..self }).map_err(|problem| problem.at(node.span))
+        seed.deserialize(Self {
+            node,
+            lenient: false,
+            ..self
+        })
+        .map_err(|problem| problem.at(node.span))
     }
 
     fn substituted(self) -> Result<&'a Node> {
@@ -81,7 +110,10 @@ impl<'a> Reader<'a> {
     }
 
     fn expected(self, what: &str) -> Problem {
-        problem!("expected {what}, found {}", self.substituted().unwrap_or(self.node).kind())
+        problem!(
+            "expected {what}, found {}",
+            self.substituted().unwrap_or(self.node).kind()
+        )
     }
 
     fn number(self) -> Result<f64> {
@@ -94,9 +126,8 @@ impl<'a> Reader<'a> {
     fn whole(self, least: i64, most: i64) -> Result<i64> {
         let number = self.number()?;
         if number.fract() != 0.0 {
-            return Err(
-                problem!("expected a whole number, found {number}").help("round(), floor() or ceil() makes one")
-            );
+            return Err(problem!("expected a whole number, found {number}")
+                .help("round(), floor() or ceil() makes one"));
         }
         if number < least as f64 {
             return Err(problem!("expected at least {least}, found {number}"));
@@ -108,16 +139,27 @@ impl<'a> Reader<'a> {
     }
 
     fn list(self) -> Result<&'a [Node]> {
-        if let Value::List(items) = &self.substituted()?.value { Ok(items) } else { Err(self.expected("an array")) }
+        if let Value::List(items) = &self.substituted()?.value {
+            Ok(items)
+        } else {
+            Err(self.expected("an array"))
+        }
     }
 
     fn table(self, keys: Option<Keys>) -> Result<Table<'a>> {
         let node = self.substituted()?;
-        let Value::Table(entries) = &node.value else { return Err(self.expected("a table")) };
+        let Value::Table(entries) = &node.value else {
+            return Err(self.expected("a table"));
+        };
         if let Some(keys) = keys.filter(|_| !self.lenient) {
             check_keys(node, &[keys])?;
         }
-        Ok(Table { reader: self, entries: entries.iter(), keys, value: node })
+        Ok(Table {
+            reader: self,
+            entries: entries.iter(),
+            keys,
+            value: node,
+        })
     }
 
     fn variant_by_shape(self, variants: Keys) -> Result<&'static str> {
@@ -128,12 +170,23 @@ impl<'a> Reader<'a> {
             Value::Bool(_) => &["Bool", "Scalar"],
             _ => &["Scalar"],
         };
-        fitting.iter().copied().find(|shape| variants.contains(shape)).ok_or_else(|| {
-            let words = [("Scalar", "a single value"), ("List", "an array"), ("Table", "a table")];
-            let wanted: Vec<&str> =
-                words.iter().filter(|(shape, _)| variants.contains(shape)).map(|(_, word)| *word).collect();
-            self.expected(&wanted.join(" or "))
-        })
+        fitting
+            .iter()
+            .copied()
+            .find(|shape| variants.contains(shape))
+            .ok_or_else(|| {
+                let words = [
+                    ("Scalar", "a single value"),
+                    ("List", "an array"),
+                    ("Table", "a table"),
+                ];
+                let wanted: Vec<&str> = words
+                    .iter()
+                    .filter(|(shape, _)| variants.contains(shape))
+                    .map(|(_, word)| *word)
+                    .collect();
+                self.expected(&wanted.join(" or "))
+            })
     }
 }
 
@@ -192,7 +245,11 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        visitor.visit_str(self.substituted()?.text().ok_or_else(|| self.expected("a string"))?)
+        visitor.visit_str(
+            self.substituted()?
+                .text()
+                .ok_or_else(|| self.expected("a string"))?,
+        )
     }
 
     fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -204,7 +261,11 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
     }
 
     /// A newtype named `Literal` holds text in which `$` means nothing.
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> Result<V::Value> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        visitor: V,
+    ) -> Result<V::Value> {
         match self.node.text().filter(|_| name == "Literal") {
             Some(text) => visitor.visit_newtype_struct(StrDeserializer::new(text)),
             None => visitor.visit_newtype_struct(self),
@@ -212,7 +273,10 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        visitor.visit_seq(List { reader: self, items: self.list()?.iter() })
+        visitor.visit_seq(List {
+            reader: self,
+            items: self.list()?.iter(),
+        })
     }
 
     fn deserialize_tuple<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value> {
@@ -222,7 +286,12 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         }
     }
 
-    fn deserialize_tuple_struct<V: Visitor<'de>>(self, _: &'static str, length: usize, visitor: V) -> Result<V::Value> {
+    fn deserialize_tuple_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        length: usize,
+        visitor: V,
+    ) -> Result<V::Value> {
         self.deserialize_tuple(length, visitor)
     }
 
@@ -230,13 +299,30 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         visitor.visit_map(self.table(None)?)
     }
 
-    fn deserialize_struct<V: Visitor<'de>>(self, _: &'static str, keys: Keys, visitor: V) -> Result<V::Value> {
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        keys: Keys,
+        visitor: V,
+    ) -> Result<V::Value> {
         visitor.visit_map(self.table(Some(keys))?)
     }
 
-    fn deserialize_enum<V: Visitor<'de>>(self, _: &'static str, variants: Keys, visitor: V) -> Result<V::Value> {
-        if variants.iter().any(|name| matches!(*name, "List" | "Table")) || variants.contains(&"Scalar") {
-            return visitor.visit_enum(Shaped { reader: self, variant: self.variant_by_shape(variants)? });
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        variants: Keys,
+        visitor: V,
+    ) -> Result<V::Value> {
+        if variants
+            .iter()
+            .any(|name| matches!(*name, "List" | "Table"))
+            || variants.contains(&"Scalar")
+        {
+            return visitor.visit_enum(Shaped {
+                reader: self,
+                variant: self.variant_by_shape(variants)?,
+            });
         }
         let name = self
             .substituted()?
@@ -255,7 +341,10 @@ impl<'de> de::SeqAccess<'de> for List<'_> {
     type Error = Problem;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        self.items.next().map(|item| self.reader.child(item, seed)).transpose()
+        self.items
+            .next()
+            .map(|item| self.reader.child(item, seed))
+            .transpose()
     }
 
     fn size_hint(&self) -> Option<usize> {
@@ -275,7 +364,10 @@ impl<'de> de::MapAccess<'de> for Table<'_> {
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         for entry in self.entries.by_ref() {
-            if let Some(key) = self.keys.map_or(Some(entry.key.as_str()), |keys| field(&entry.key, keys)) {
+            if let Some(key) = self
+                .keys
+                .map_or(Some(entry.key.as_str()), |keys| field(&entry.key, keys))
+            {
                 self.value = &entry.node;
                 return seed
                     .deserialize(StrDeserializer::<Problem>::new(key))
@@ -301,7 +393,10 @@ impl<'de> de::EnumAccess<'de> for Shaped<'_> {
     type Variant = Self;
 
     fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self)> {
-        Ok((seed.deserialize(StrDeserializer::<Problem>::new(self.variant))?, self))
+        Ok((
+            seed.deserialize(StrDeserializer::<Problem>::new(self.variant))?,
+            self,
+        ))
     }
 }
 
@@ -340,12 +435,22 @@ impl<'de> de::Deserializer<'de> for NameProbe<'_> {
         Err(Problem::new(""))
     }
 
-    fn deserialize_struct<V: Visitor<'de>>(self, _: &'static str, keys: Keys, visitor: V) -> Result<V::Value> {
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        keys: Keys,
+        visitor: V,
+    ) -> Result<V::Value> {
         *self.0 = keys;
         self.deserialize_any(visitor)
     }
 
-    fn deserialize_enum<V: Visitor<'de>>(self, name: &'static str, variants: Keys, visitor: V) -> Result<V::Value> {
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        variants: Keys,
+        visitor: V,
+    ) -> Result<V::Value> {
         self.deserialize_struct(name, variants, visitor)
     }
 }

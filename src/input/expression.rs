@@ -2,8 +2,8 @@
 
 use super::node::{Node, Value};
 use super::params::{Params, in_identifier};
-use crate::limits;
-use crate::problem::{Problem, Result, problem};
+use crate::base::limits;
+use crate::base::problem::{Problem, Result, problem};
 
 /// A value, and whether it is a float by its type: `2.0` and `x * 0.5` are, `2` and `floor(x)` are not.
 #[derive(Clone, Copy)]
@@ -14,11 +14,17 @@ pub(crate) struct Number {
 
 impl Number {
     fn float(value: f64) -> Self {
-        Self { value, is_float: true }
+        Self {
+            value,
+            is_float: true,
+        }
     }
 
     fn whole(value: impl Into<f64>) -> Self {
-        Self { value: value.into(), is_float: false }
+        Self {
+            value: value.into(),
+            is_float: false,
+        }
     }
 }
 
@@ -50,8 +56,13 @@ pub(crate) fn number(node: &Node, params: &Params) -> Result<f64> {
 pub(crate) fn typed_number(node: &Node, params: &Params) -> Result<Number> {
     let number = evaluate(node, params, 0, &mut 0).map_err(|problem| problem.at(node.span))?;
     if !number.value.is_finite() {
-        let help = node.text().map_or("write an ordinary number", |_| "look for a division by zero");
-        return Err(problem!("the number must be finite, not {}", number.value).at(node.span).help(help));
+        let help = node.text().map_or(
+            "write an ordinary number",
+            |_| "look for a division by zero",
+        );
+        return Err(problem!("the number must be finite, not {}", number.value)
+            .at(node.span)
+            .help(help));
     }
     Ok(number)
 }
@@ -62,11 +73,23 @@ fn evaluate(node: &Node, params: &Params, depth: usize, steps: &mut usize) -> Re
         Value::Float(number) => Ok(Number::float(*number)),
         Value::Bool(flag) => Ok(Number::whole(*flag)),
         Value::Text(text) => {
-            let mut parser = Parser { rest: text, params, depth, steps };
+            let mut parser = Parser {
+                rest: text,
+                params,
+                depth,
+                steps,
+            };
             let value = parser.binary(0)?;
-            if parser.rest.trim().is_empty() { Ok(value) } else { Err(parser.expected("an operator")) }
+            if parser.rest.trim().is_empty() {
+                Ok(value)
+            } else {
+                Err(parser.expected("an operator"))
+            }
         }
-        _ => Err(problem!("expected a number or an expression, found {}", node.kind())),
+        _ => Err(problem!(
+            "expected a number or an expression, found {}",
+            node.kind()
+        )),
     }
 }
 
@@ -76,8 +99,12 @@ const UNARY: u8 = 6;
 
 /// Longer spellings come first. A higher number binds more tightly.
 const OPERATORS: &[Operator] = &[
-    ("||", 1, Yields::Whole, |a, b| f64::from(a != 0.0 || b != 0.0)),
-    ("&&", 2, Yields::Whole, |a, b| f64::from(a != 0.0 && b != 0.0)),
+    ("||", 1, Yields::Whole, |a, b| {
+        f64::from(a != 0.0 || b != 0.0)
+    }),
+    ("&&", 2, Yields::Whole, |a, b| {
+        f64::from(a != 0.0 && b != 0.0)
+    }),
     ("==", 3, Yields::Whole, |a, b| f64::from(a == b)),
     ("!=", 3, Yields::Whole, |a, b| f64::from(a != b)),
     ("<=", 3, Yields::Whole, |a, b| f64::from(a <= b)),
@@ -104,14 +131,21 @@ const FUNCTIONS: &[Function] = &[
     ("f32", 1, Yields::Float, |x| f64::from(x[0] as f32)),
     ("floor", 1, Yields::Whole, |x| x[0].floor()),
     ("fract", 1, Yields::Float, |x| x[0] - x[0].floor()),
-    ("if", 3, Yields::Same, |x| if x[0] == 0.0 { x[2] } else { x[1] }),
+    (
+        "if",
+        3,
+        Yields::Same,
+        |x| if x[0] == 0.0 { x[2] } else { x[1] },
+    ),
     ("max", 2, Yields::Same, |x| x[0].max(x[1])),
     ("min", 2, Yields::Same, |x| x[0].min(x[1])),
     ("mix", 3, Yields::Same, |x| x[0] + (x[1] - x[0]) * x[2]),
     ("mod", 2, Yields::Same, |x| x[0].rem_euclid(x[1])),
     ("pow", 2, Yields::Same, |x| x[0].powf(x[1])),
     ("round", 1, Yields::Whole, |x| x[0].round()),
-    ("sign", 1, Yields::Whole, |x| if x[0] == 0.0 { 0.0 } else { x[0].signum() }),
+    ("sign", 1, Yields::Whole, |x| {
+        if x[0] == 0.0 { 0.0 } else { x[0].signum() }
+    }),
     ("sin", 1, Yields::Float, |x| sin_cos_degrees(x[0]).0),
     ("sqrt", 1, Yields::Float, |x| x[0].sqrt()),
     ("tan", 1, Yields::Float, |x| x[0].to_radians().tan()),
@@ -121,7 +155,11 @@ const FUNCTIONS: &[Function] = &[
 /// Exact at right angles, so that a quarter turn keeps edges on the pixel grid.
 pub(crate) fn sin_cos_degrees(degrees: f64) -> (f64, f64) {
     let (sin, cos) = (degrees % 360.0).to_radians().sin_cos();
-    if degrees % 90.0 == 0.0 { (sin.round(), cos.round()) } else { (sin, cos) }
+    if degrees % 90.0 == 0.0 {
+        (sin.round(), cos.round())
+    } else {
+        (sin, cos)
+    }
 }
 
 struct Parser<'a> {
@@ -133,13 +171,20 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn eat(&mut self, token: &str) -> bool {
-        self.rest.trim_start().strip_prefix(token).map(|rest| self.rest = rest).is_some()
+        self.rest
+            .trim_start()
+            .strip_prefix(token)
+            .map(|rest| self.rest = rest)
+            .is_some()
     }
 
     fn expected(&self, what: &str) -> Problem {
         match self.rest.trim() {
             "" => problem!("the expression ends where {what} belongs"),
-            rest => problem!("the expression has `{}` where {what} belongs", rest.chars().take(20).collect::<String>()),
+            rest => problem!(
+                "the expression has `{}` where {what} belongs",
+                rest.chars().take(20).collect::<String>()
+            ),
         }
     }
 
@@ -148,19 +193,26 @@ impl<'a> Parser<'a> {
         *self.steps += 1;
         if self.depth > limits::EXPRESSION_DEPTH || *self.steps > limits::EXPRESSION_STEPS {
             let (depth, steps) = (limits::EXPRESSION_DEPTH, limits::EXPRESSION_STEPS);
-            return Err(problem!("the expression is over the limit of {depth} levels and {steps} terms")
-                .help("does a parameter refer to itself?"));
+            return Err(problem!(
+                "the expression is over the limit of {depth} levels and {steps} terms"
+            )
+            .help("does a parameter refer to itself?"));
         }
         let mut left = self.operand()?;
-        while let Some(&(token, strength, yields, apply)) =
-            OPERATORS.iter().find(|(token, ..)| self.rest.trim_start().starts_with(token))
+        while let Some(&(token, strength, yields, apply)) = OPERATORS
+            .iter()
+            .find(|(token, ..)| self.rest.trim_start().starts_with(token))
         {
             if strength < weakest {
                 break;
             }
             self.eat(token);
             // Powers alone group to the right.
-            let right = self.binary(if strength > UNARY { strength } else { strength + 1 })?;
+            let right = self.binary(if strength > UNARY {
+                strength
+            } else {
+                strength + 1
+            })?;
             left = yields.of(apply(left.value, right.value), &[left, right]);
         }
         self.depth -= 1;
@@ -170,7 +222,10 @@ impl<'a> Parser<'a> {
     fn operand(&mut self) -> Result<Number> {
         if self.eat("-") {
             let operand = self.binary(UNARY)?;
-            return Ok(Number { value: -operand.value, ..operand });
+            return Ok(Number {
+                value: -operand.value,
+                ..operand
+            });
         }
         if self.eat("+") {
             return self.binary(UNARY);
@@ -180,11 +235,18 @@ impl<'a> Parser<'a> {
         }
         if self.eat("(") {
             let value = self.binary(0)?;
-            return if self.eat(")") { Ok(value) } else { Err(self.expected("`)`")) };
+            return if self.eat(")") {
+                Ok(value)
+            } else {
+                Err(self.expected("`)`"))
+            };
         }
         self.eat("$");
         self.rest = self.rest.trim_start();
-        if self.rest.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
+        if self
+            .rest
+            .starts_with(|c: char| c.is_ascii_digit() || c == '.')
+        {
             return self.literal();
         }
         match self.take(|_, c| in_identifier(c)) {
@@ -197,7 +259,9 @@ impl<'a> Parser<'a> {
     /// Takes characters while `wanted(previous, current)`.
     fn take(&mut self, wanted: impl Fn(char, char) -> bool) -> &'a str {
         let mut previous = ' ';
-        let end = self.rest.find(|c| !wanted(std::mem::replace(&mut previous, c), c));
+        let end = self
+            .rest
+            .find(|c| !wanted(std::mem::replace(&mut previous, c), c));
         let (taken, rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
         self.rest = rest;
         taken
@@ -207,16 +271,23 @@ impl<'a> Parser<'a> {
         let digits = self.take(|previous, c| {
             c.is_ascii_digit() || ".eE".contains(c) || ("eE".contains(previous) && "+-".contains(c))
         });
-        let value = digits.parse().map_err(|_| problem!("`{digits}` is not a number"))?;
-        Ok(Number { value, is_float: digits.contains(['.', 'e', 'E']) })
+        let value = digits
+            .parse()
+            .map_err(|_| problem!("`{digits}` is not a number"))?;
+        Ok(Number {
+            value,
+            is_float: digits.contains(['.', 'e', 'E']),
+        })
     }
 
     fn variable(&mut self, name: &str) -> Result<Number> {
         match (self.params.get(name), name) {
             (Some(node), _) => {
-                evaluate(node, self.params, self.depth, self.steps).map_err(|problem| match self.depth {
-                    1 => problem.context(format!("`{name}` is \"{node}\", which is no number")),
-                    _ => problem,
+                evaluate(node, self.params, self.depth, self.steps).map_err(|problem| {
+                    match self.depth {
+                        1 => problem.context(format!("`{name}` is \"{node}\", which is no number")),
+                        _ => problem,
+                    }
                 })
             }
             (None, "frame") => Ok(Number::whole(self.params.frame)),
@@ -250,18 +321,24 @@ impl<'a> Parser<'a> {
             .ok_or_else(|| Problem::unknown("function", name, names))?;
         let values: Vec<f64> = arguments.iter().map(|argument| argument.value).collect();
         if matches!(name, "min" | "max") && arguments.len() > 2 {
-            let best = values[1..].iter().fold(values[0], |best, &next| apply(&[best, next]));
+            let best = values[1..]
+                .iter()
+                .fold(values[0], |best, &next| apply(&[best, next]));
             return Ok(yields.of(best, &arguments));
         }
         if arguments.len() != *count {
             return Err(problem!(
                 "`{name}` takes {}, not {}",
-                crate::words::plural(*count, "argument"),
+                crate::base::words::plural(*count, "argument"),
                 arguments.len()
             ));
         }
         // The condition of an `if` is no part of its result.
-        let operands = if name == "if" { &arguments[1..] } else { &arguments };
+        let operands = if name == "if" {
+            &arguments[1..]
+        } else {
+            &arguments
+        };
         Ok(yields.of(apply(&values), operands))
     }
 }
@@ -276,7 +353,10 @@ mod tests {
         let mut params = Params::default();
         params.set("x", Node::unplaced(Value::Float(2.5)));
         params.set("twice", Node::unplaced(Value::Text("2 * x".into())));
-        params.set("itself", Node::unplaced(Value::Text("itself + itself".into())));
+        params.set(
+            "itself",
+            Node::unplaced(Value::Text("itself + itself".into())),
+        );
         number(&Node::unplaced(Value::Text(text.into())), &params)
     }
 
@@ -316,24 +396,29 @@ mod tests {
             (&deep, "limit"),
         ];
         for (text, word) in expected {
-            assert!(value(text).unwrap_err().to_string().contains(word), "{text}");
+            assert!(
+                value(text).unwrap_err().to_string().contains(word),
+                "{text}"
+            );
         }
     }
 
     /// An expression and its value, worked out as it is built.
     fn tree() -> impl Strategy<Value = (String, f64)> {
-        (-99i32..99).prop_map(|n| (n.to_string(), f64::from(n))).prop_recursive(5, 32, 2, |inner| {
-            (inner.clone(), inner, 0..4).prop_map(|((a, x), (b, y), operator)| match operator {
-                0 => (format!("({a} + {b})"), x + y),
-                1 => (format!("({a}-{b})"), x - y),
-                2 => (format!("({a} * {b})"), x * y),
-                _ => (format!("max({a}, {b})"), x.max(y)),
+        (-99i32..99)
+            .prop_map(|n| (n.to_string(), f64::from(n)))
+            .prop_recursive(5, 32, 2, |inner| {
+                (inner.clone(), inner, 0..4).prop_map(|((a, x), (b, y), operator)| match operator {
+                    0 => (format!("({a} + {b})"), x + y),
+                    1 => (format!("({a}-{b})"), x - y),
+                    2 => (format!("({a} * {b})"), x * y),
+                    _ => (format!("max({a}, {b})"), x.max(y)),
+                })
             })
-        })
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(512))]
+        #![proptest_config(crate::base::testing::seeded(512))]
 
         #[test]
         fn agrees_with_direct_arithmetic((text, expected) in tree()) {

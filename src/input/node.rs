@@ -4,7 +4,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::source::Source;
-use crate::problem::{Problem, Result, Span, problem};
+use crate::base::problem::{Problem, Result, Span, problem};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
@@ -38,7 +38,11 @@ impl Node {
         if source.is_lossy
             && let Some(span) = root.undecoded_text()
         {
-            return Err(source.locate(problem!("this text is not UTF-8").at(span).help("save the file as UTF-8")));
+            return Err(source.locate(
+                problem!("this text is not UTF-8")
+                    .at(span)
+                    .help("save the file as UTF-8"),
+            ));
         }
         Ok(root)
     }
@@ -50,7 +54,11 @@ impl Node {
             Value::Text(text) if is_damaged(text) => Some(self.span),
             Value::List(items) => items.iter().find_map(Self::undecoded_text),
             Value::Table(entries) => entries.iter().find_map(|entry| {
-                if is_damaged(&entry.key) { Some(entry.key_span) } else { entry.node.undecoded_text() }
+                if is_damaged(&entry.key) {
+                    Some(entry.key_span)
+                } else {
+                    entry.node.undecoded_text()
+                }
             }),
             _ => None,
         }
@@ -58,24 +66,39 @@ impl Node {
 
     /// A value that stands in no file, such as one from the command line.
     pub(crate) fn unplaced(value: Value) -> Self {
-        Self { span: Span::default(), value }
+        Self {
+            span: Span::default(),
+            value,
+        }
     }
 
     /// Empty unless this is a table.
     pub(crate) fn entries(&self) -> &[Entry] {
-        if let Value::Table(entries) = &self.value { entries } else { &[] }
+        if let Value::Table(entries) = &self.value {
+            entries
+        } else {
+            &[]
+        }
     }
 
     pub(crate) fn get(&self, key: &str) -> Option<&Self> {
-        self.entries().iter().find(|entry| entry.key == key).map(|entry| &entry.node)
+        self.entries()
+            .iter()
+            .find(|entry| entry.key == key)
+            .map(|entry| &entry.node)
     }
 
     /// The entries of the table under `key`; none if it is absent.
     pub(crate) fn table(&self, key: &str) -> Result<&[Entry]> {
         match self.get(key) {
             None => Ok(&[]),
-            Some(Self { value: Value::Table(entries), .. }) => Ok(entries),
-            Some(other) => Err(problem!("`{key}` must be a table, not {}", other.kind()).at(other.span)),
+            Some(Self {
+                value: Value::Table(entries),
+                ..
+            }) => Ok(entries),
+            Some(other) => {
+                Err(problem!("`{key}` must be a table, not {}", other.kind()).at(other.span))
+            }
         }
     }
 
@@ -83,19 +106,29 @@ impl Node {
     pub(crate) fn tables(&self, key: &str) -> Result<&[Self]> {
         match self.get(key) {
             None => Ok(&[]),
-            Some(Self { value: Value::List(items), .. })
-                if items.iter().all(|item| matches!(item.value, Value::Table(_))) =>
+            Some(Self {
+                value: Value::List(items),
+                ..
+            }) if items
+                .iter()
+                .all(|item| matches!(item.value, Value::Table(_))) =>
             {
                 Ok(items)
             }
             Some(other) => Err(problem!("`{key}` must be a list of tables")
                 .at(other.span)
-                .help(format!("start each one with `[[{key}]]`, in double brackets"))),
+                .help(format!(
+                    "start each one with `[[{key}]]`, in double brackets"
+                ))),
         }
     }
 
     pub(crate) fn text(&self) -> Option<&str> {
-        if let Value::Text(text) = &self.value { Some(text) } else { None }
+        if let Value::Text(text) = &self.value {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn kind(&self) -> &'static str {
@@ -118,18 +151,35 @@ impl Node {
 /// As `--set` would take it.
 impl std::fmt::Display for Node {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let nested =
-            |node: &Self| node.text().map_or_else(|| node.to_string(), |text| toml::Value::from(text).to_string());
+        let nested = |node: &Self| {
+            node.text().map_or_else(
+                || node.to_string(),
+                |text| toml::Value::from(text).to_string(),
+            )
+        };
         match &self.value {
             Value::Text(text) => f.write_str(text),
             Value::Integer(number) => write!(f, "{number}"),
             Value::Float(number) => write!(f, "{number:?}"),
             Value::Bool(flag) => write!(f, "{flag}"),
-            Value::List(items) => write!(f, "[{}]", items.iter().map(nested).collect::<Vec<_>>().join(", ")),
+            Value::List(items) => write!(
+                f,
+                "[{}]",
+                items.iter().map(nested).collect::<Vec<_>>().join(", ")
+            ),
             Value::Table(entries) => {
-                let pair =
-                    |entry: &Entry| format!("{} = {}", toml::Value::from(entry.key.as_str()), nested(&entry.node));
-                write!(f, "{{ {} }}", entries.iter().map(pair).collect::<Vec<_>>().join(", "))
+                let pair = |entry: &Entry| {
+                    format!(
+                        "{} = {}",
+                        toml::Value::from(entry.key.as_str()),
+                        nested(&entry.node)
+                    )
+                };
+                write!(
+                    f,
+                    "{{ {} }}",
+                    entries.iter().map(pair).collect::<Vec<_>>().join(", ")
+                )
             }
         }
     }
@@ -153,13 +203,19 @@ fn from_value(value: Spanned<DeValue<'_>>) -> Result<Node> {
     let too_large = || problem!("the number is too large").at(span);
     let value = match value.into_inner() {
         DeValue::String(text) => Value::Text(text.into_owned()),
-        DeValue::Integer(digits) => {
-            Value::Integer(i64::from_str_radix(digits.as_str(), digits.radix()).map_err(|_| too_large())?)
-        }
+        DeValue::Integer(digits) => Value::Integer(
+            i64::from_str_radix(digits.as_str(), digits.radix()).map_err(|_| too_large())?,
+        ),
         DeValue::Float(digits) => Value::Float(digits.as_str().parse().map_err(|_| too_large())?),
         DeValue::Boolean(flag) => Value::Bool(flag),
-        DeValue::Datetime(_) => return Err(problem!("a date is not a value here").at(span).help("put it in quotes")),
-        DeValue::Array(items) => Value::List(items.into_iter().map(from_value).collect::<Result<_>>()?),
+        DeValue::Datetime(_) => {
+            return Err(problem!("a date is not a value here")
+                .at(span)
+                .help("put it in quotes"));
+        }
+        DeValue::Array(items) => {
+            Value::List(items.into_iter().map(from_value).collect::<Result<_>>()?)
+        }
         DeValue::Table(table) => from_table(table)?,
     };
     Ok(Node { span, value })
@@ -167,23 +223,40 @@ fn from_value(value: Spanned<DeValue<'_>>) -> Result<Node> {
 
 fn syntax_problem(source: &Source, error: &toml::de::Error) -> Problem {
     let is_marker = |line: &&str| line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>");
-    let marker = source.text.lines().find(is_marker).and_then(|line| source.text.find(line));
-    let location = source.location(marker.map(|at| at..at + 7).or(error.span()).unwrap_or_default().into());
+    let marker = source
+        .text
+        .lines()
+        .find(is_marker)
+        .and_then(|line| source.text.find(line));
+    let location = source.location(
+        marker
+            .map(|at| at..at + 7)
+            .or(error.span())
+            .unwrap_or_default()
+            .into(),
+    );
     let invalid = problem!("invalid TOML: {}", error.message());
     let mut problem = if marker.is_some() {
-        problem!("the file holds merge conflict markers").help("finish the merge: keep one side and delete the markers")
+        problem!("the file holds merge conflict markers")
+            .help("finish the merge: keep one side and delete the markers")
     } else if location.text.contains(['“', '”', '‘', '’', '„']) {
         invalid.help("the line has curly quotes; TOML needs straight ones (\")")
     } else if location.text.contains(['−', '–', '—']) {
         invalid.help("the line has a typographic dash; TOML needs a plain minus (-)")
-    } else if location.text.contains(['\u{a0}', '\u{200b}', '\u{202f}', '\u{3000}', '\u{feff}']) {
-        invalid.help("the line has a non-breaking or invisible space; type it again with plain spaces")
+    } else if location
+        .text
+        .contains(['\u{a0}', '\u{200b}', '\u{202f}', '\u{3000}', '\u{feff}'])
+    {
+        invalid
+            .help("the line has a non-breaking or invisible space; type it again with plain spaces")
     } else if source.is_lossy && location.text.contains(char::REPLACEMENT_CHARACTER) {
         invalid.help("the line is not UTF-8; save the file as UTF-8")
     } else if location.text.starts_with("```") {
         invalid.help("delete the Markdown fences around the text")
     } else if location.text.contains('\\') {
-        invalid.help("a backslash in double quotes starts an escape; write paths with / or in single quotes")
+        invalid.help(
+            "a backslash in double quotes starts an escape; write paths with / or in single quotes",
+        )
     } else if location.text.replace(' ', "").contains("=#") {
         invalid.help("a bare # starts a comment; put the colour in quotes")
     } else {

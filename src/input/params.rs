@@ -2,31 +2,36 @@
 
 use std::cell::Cell;
 
-use serde::{Deserialize, Serialize};
-
 use super::node::{Node, Value};
 use super::source::Source;
 use super::spelling;
-use crate::problem::{Problem, Result};
+use crate::base::problem::{Problem, Result};
+use crate::results::Setting;
 
-/// One `name=value` from `--set`, a sweep or a bundle.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Setting {
-    pub name: String,
-    pub value: String,
-}
-
-impl Setting {
-    /// The value as TOML would read it, or else as a string.
-    pub(crate) fn node(&self) -> Node {
-        let text = self.value.trim();
-        let as_toml = || {
-            let source = Source { path: "--set".into(), text: format!("value = {text}"), is_lossy: false };
-            Node::parse(&source).ok()?.get("value").cloned().map(forget_spans)
+/// A value from the command line, as TOML would read it, or else as a string.
+pub(crate) fn parse_value(text: &str) -> Node {
+    let text = text.trim();
+    let as_toml = || {
+        let source = Source {
+            path: "--set".into(),
+            text: format!("value = {text}"),
+            is_lossy: false,
         };
-        let number = text.parse().map(Value::Integer).or_else(|_| text.parse().map(Value::Float));
-        number.ok().map(Node::unplaced).or_else(as_toml).unwrap_or_else(|| Node::unplaced(Value::Text(text.to_owned())))
-    }
+        Node::parse(&source)
+            .ok()?
+            .get("value")
+            .cloned()
+            .map(forget_spans)
+    };
+    let number = text
+        .parse()
+        .map(Value::Integer)
+        .or_else(|_| text.parse().map(Value::Float));
+    number
+        .ok()
+        .map(Node::unplaced)
+        .or_else(as_toml)
+        .unwrap_or_else(|| Node::unplaced(Value::Text(text.to_owned())))
 }
 
 fn forget_spans(node: Node) -> Node {
@@ -42,25 +47,6 @@ fn forget_spans(node: Node) -> Node {
         }
         other => other,
     })
-}
-
-impl std::str::FromStr for Setting {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        match text.split_once('=') {
-            Some((name, value)) if !name.trim().is_empty() && !value.trim().is_empty() => {
-                Ok(Self { name: name.trim().to_owned(), value: value.trim().replace('−', "-") })
-            }
-            _ => Err("write it as name=value".to_owned()),
-        }
-    }
-}
-
-impl std::fmt::Display for Setting {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}={}", self.name, self.value)
-    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -82,7 +68,9 @@ impl Params {
         };
         match (&old.value, &node.value) {
             (Value::Float(_), Value::Integer(whole)) => node.value = Value::Float(*whole as f64),
-            (Value::Float(_) | Value::Integer(_), Value::Text(text)) if spelling::is_one_operation(text) => {
+            (Value::Float(_) | Value::Integer(_), Value::Text(text))
+                if spelling::is_one_operation(text) =>
+            {
                 node.value = Value::Text(format!("({text})"));
             }
             _ => {}
@@ -92,9 +80,13 @@ impl Params {
 
     /// Text stays text when it is given a value that looks like a number, such as the version `1.10`.
     pub(crate) fn apply(&mut self, setting: &Setting) {
-        let mut node = setting.node();
+        let mut node = parse_value(&setting.value);
         let is_number = matches!(node.value, Value::Integer(_) | Value::Float(_));
-        if is_number && self.get(&setting.name).is_some_and(|old| spelling::is_text(old, self)) {
+        if is_number
+            && self
+                .get(&setting.name)
+                .is_some_and(|old| spelling::is_text(old, self))
+        {
             node.value = Value::Text(setting.value.trim().to_owned());
         }
         self.set(&setting.name, node);
@@ -124,12 +116,16 @@ impl Params {
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&Node> {
-        self.values.iter().find(|(known, _)| known == name).map(|(_, node)| node)
+        self.values
+            .iter()
+            .find(|(known, _)| known == name)
+            .map(|(_, node)| node)
     }
 
     pub(crate) fn lookup(&self, name: &str) -> Result<&Node> {
         self.get(name).ok_or_else(|| match self.values.is_empty() {
-            true => Problem::new(format!("unknown parameter `{name}`")).help("declare it under [params]"),
+            true => Problem::new(format!("unknown parameter `{name}`"))
+                .help("declare it under [params]"),
             false => Problem::unknown("parameter", name, self.iter().map(|(name, _)| name)),
         })
     }
@@ -140,7 +136,11 @@ impl Params {
 
     /// The parameter that a `"$name"` string stands for; any other node stands for itself.
     pub(crate) fn substitute<'a>(&'a self, node: &'a Node) -> Result<&'a Node> {
-        match node.text().and_then(|text| text.strip_prefix('$')).filter(|name| is_identifier(name)) {
+        match node
+            .text()
+            .and_then(|text| text.strip_prefix('$'))
+            .filter(|name| is_identifier(name))
+        {
             Some(name) => self.lookup(name).map_err(|problem| problem.at(node.span)),
             None => Ok(node),
         }
@@ -150,7 +150,11 @@ impl Params {
     pub(crate) fn random(&self, key: Option<f64>) -> f64 {
         let words = match key {
             Some(key) => [self.seed, u64::MAX, key.to_bits()],
-            None => [self.seed, self.frame.into(), self.draws.replace(self.draws.get() + 1)],
+            None => [
+                self.seed,
+                self.frame.into(),
+                self.draws.replace(self.draws.get() + 1),
+            ],
         };
         unit_hash(words)
     }

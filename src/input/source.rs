@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::problem::{Location, Problem, Result, Span, problem};
-use crate::{limits, paths};
+use crate::base::problem::{Location, Problem, Result, Span, problem};
+use crate::base::{limits, paths};
 
 #[derive(Debug)]
 pub(crate) struct Source {
@@ -26,11 +26,17 @@ impl Source {
         let text = text.trim_end_matches('\0');
         if let Some((before, _)) = text.split_once('\0') {
             let place = format!("{}:{}", paths::shown(path), before.split('\n').count());
-            return Err(problem!("{place}: the file holds NUL bytes, as UTF-16 without a byte order mark does")
-                .help("save it as UTF-8"));
+            return Err(problem!(
+                "{place}: the file holds NUL bytes, as UTF-16 without a byte order mark does"
+            )
+            .help("save it as UTF-8"));
         }
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        Ok(Self { path: path.to_owned(), text, is_lossy })
+        Ok(Self {
+            path: path.to_owned(),
+            text,
+            is_lossy,
+        })
     }
 
     /// The same however the file was saved.
@@ -41,11 +47,19 @@ impl Source {
     pub(crate) fn location(&self, span: Span) -> Location {
         let start = self.text.floor_char_boundary(span.start);
         let line_start = self.text[..start].rfind('\n').map_or(0, |at| at + 1);
-        let line_end = self.text[start..].find('\n').map_or(self.text.len(), |at| start + at);
-        let end = self.text.floor_char_boundary(span.end.clamp(start, line_end));
+        let line_end = self.text[start..]
+            .find('\n')
+            .map_or(self.text.len(), |at| start + at);
+        let end = self
+            .text
+            .floor_char_boundary(span.end.clamp(start, line_end));
         Location {
             file: paths::shown(&self.path),
-            line: self.text[..start].bytes().filter(|&byte| byte == b'\n').count() + 1,
+            line: self.text[..start]
+                .bytes()
+                .filter(|&byte| byte == b'\n')
+                .count()
+                + 1,
             column: self.text[line_start..start].chars().count() + 1,
             width: self.text[start..end].chars().count().max(1),
             text: self.text[line_start..line_end].chars().take(400).collect(),

@@ -3,12 +3,14 @@
 use super::expression;
 use super::node::Node;
 use super::params::Params;
-use crate::limits;
+use crate::base::limits;
 
 /// A date, a version, a price or a word of TOML's: text that only happens to be arithmetic too.
 fn is_plain_text(text: &str) -> bool {
     let text = text.trim();
-    let is_code = text.chars().all(|c| c.is_ascii_digit() || ".-+/$".contains(c));
+    let is_code = text
+        .chars()
+        .all(|c| c.is_ascii_digit() || ".-+/$".contains(c));
     is_code || text.parse::<f64>().is_ok() || text.parse::<bool>().is_ok()
 }
 
@@ -21,7 +23,8 @@ pub(crate) fn is_one_operation(text: &str) -> bool {
 /// Whether the node is a string that is no expression.
 pub(crate) fn is_text(node: &Node, params: &Params) -> bool {
     let node = named(node, params);
-    node.text().is_some_and(|text| is_plain_text(text) || value_of(node, params).is_none())
+    node.text()
+        .is_some_and(|text| is_plain_text(text) || value_of(node, params).is_none())
 }
 
 /// Trying an expression must not use up a random number.
@@ -32,9 +35,13 @@ fn value_of(node: &Node, params: &Params) -> Option<f64> {
 /// The value behind `"$name"`, or behind an expression that is only a name.
 fn named<'a>(mut node: &'a Node, params: &'a Params) -> &'a Node {
     for _ in 0..limits::EXPRESSION_DEPTH {
-        let Some(text) = node.text().map(str::trim) else { break };
+        let Some(text) = node.text().map(str::trim) else {
+            break;
+        };
         let name = text.strip_prefix('$');
-        let Some(other) = params.get(name.unwrap_or(text)) else { break };
+        let Some(other) = params.get(name.unwrap_or(text)) else {
+            break;
+        };
         if name.is_none() && value_of(node, params).is_none() {
             break;
         }
@@ -85,12 +92,27 @@ mod tests {
 
     #[test]
     fn a_program_gets_text_as_written_and_expressions_evaluated() {
-        for same in ["2024-01-05", "1.10", "007", "12e45", "16/9", "+49-30-1234", "$5.90", "true", "a b", "title"] {
+        for same in [
+            "2024-01-05",
+            "1.10",
+            "007",
+            "12e45",
+            "16/9",
+            "+49-30-1234",
+            "$5.90",
+            "true",
+            "a b",
+            "title",
+        ] {
             assert_eq!(for_program(&text(same), &params()), same);
         }
-        for (written, sent) in
-            [("level * 2", "200"), ("1 / 4", "0.25"), ("2*3", "6"), ("day", "2024-01-05"), ("$title", "hello")]
-        {
+        for (written, sent) in [
+            ("level * 2", "200"),
+            ("1 / 4", "0.25"),
+            ("2*3", "6"),
+            ("day", "2024-01-05"),
+            ("$title", "hello"),
+        ] {
             assert_eq!(for_program(&text(written), &params()), sent);
         }
     }

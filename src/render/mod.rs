@@ -1,9 +1,10 @@
-//! From scenes to frames: through wgpu, the reference rasteriser, or an external program.
+//! From scenes to frames: through wgpu, the reference rasteriser, or a user's command.
 
-pub(crate) mod adapter;
+mod adapters;
 pub(crate) mod external;
 pub(crate) mod gpu;
 pub(crate) mod reference;
-mod renderers;
+mod renderer;
 
-pub(crate) use renderers::{Job, Renderers};
+pub(crate) use adapters::Adapters;
+pub(crate) use renderer::{Capture, Invocation, Job, Renderer};

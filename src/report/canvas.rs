@@ -4,13 +4,15 @@ use std::convert::Infallible;
 
 use embedded_graphics::mono_font::{MonoFont, MonoTextStyle, iso_8859_1};
 use embedded_graphics::pixelcolor::Rgb888;
-use embedded_graphics::prelude::{DrawTarget, Drawable, OriginDimensions, Point, Primitive, RgbColor};
+use embedded_graphics::prelude::{
+    DrawTarget, Drawable, OriginDimensions, Point, Primitive, RgbColor,
+};
 use embedded_graphics::primitives::{Line, PrimitiveStyle};
 use embedded_graphics::text::{Baseline, Text};
 
-use crate::color::Rgba;
-use crate::frame::Frame;
-use crate::geometry::{Pixel, Rect, Size};
+use crate::picture::Frame;
+use crate::picture::color::Rgba;
+use crate::picture::geometry::{Pixel, Rect, Size};
 
 pub(super) const PAPER: Rgba = [24, 26, 31, 255];
 pub(super) const WELL: Rgba = [40, 43, 51, 255];
@@ -28,8 +30,16 @@ pub(super) struct Canvas(pub Frame);
 
 /// A stored pixel as it looks over a checkerboard; `at` is its place on the page.
 pub(super) fn over_checkerboard(pixel: Rgba, at: Pixel) -> Rgba {
-    let (alpha, square) = (u32::from(pixel[3]), if (at.x / 6 + at.y / 6).is_multiple_of(2) { 204 } else { 140 });
-    let [r, g, b, _] = pixel.map(|value| ((u32::from(value) * alpha + square * (255 - alpha) + 127) / 255) as u8);
+    let (alpha, square) = (
+        u32::from(pixel[3]),
+        if (at.x / 6 + at.y / 6).is_multiple_of(2) {
+            204
+        } else {
+            140
+        },
+    );
+    let [r, g, b, _] =
+        pixel.map(|value| ((u32::from(value) * alpha + square * (255 - alpha) + 127) / 255) as u8);
     [r, g, b, 255]
 }
 
@@ -38,15 +48,24 @@ pub(super) fn wrapped(text: &str, columns: usize, most: usize) -> Vec<String> {
     let mut lines = vec![String::new()];
     for word in text.split_whitespace() {
         for piece in word.chars().collect::<Vec<_>>().chunks(columns) {
-            match lines.last_mut().filter(|line| line.is_empty() || line.chars().count() + piece.len() < columns) {
-                Some(line) => line.extend((!line.is_empty()).then_some(&' ').into_iter().chain(piece)),
+            match lines
+                .last_mut()
+                .filter(|line| line.is_empty() || line.chars().count() + piece.len() < columns)
+            {
+                Some(line) => {
+                    line.extend((!line.is_empty()).then_some(&' ').into_iter().chain(piece))
+                }
                 None => lines.push(piece.iter().collect()),
             }
         }
     }
     if lines.len() > most {
         lines.truncate(most);
-        lines[most - 1] = lines[most - 1].chars().take(columns - 3).chain("...".chars()).collect();
+        lines[most - 1] = lines[most - 1]
+            .chars()
+            .take(columns - 3)
+            .chain("...".chars())
+            .collect();
     }
     lines
 }
@@ -57,7 +76,9 @@ impl Canvas {
     }
 
     pub(super) fn paint(&mut self, rect: Rect, mut color: impl FnMut(Pixel) -> Rgba) {
-        rect.intersection(self.0.rect()).pixels().for_each(|pixel| self.0[pixel] = color(pixel));
+        rect.intersection(self.0.rect())
+            .pixels()
+            .for_each(|pixel| self.0[pixel] = color(pixel));
     }
 
     pub(super) fn fill(&mut self, rect: Rect, color: Rgba) {
@@ -66,14 +87,21 @@ impl Canvas {
 
     /// Just outside `rect`.
     pub(super) fn outline(&mut self, rect: Rect, color: Rgba) {
-        let Rect { x, y, width, height } = rect.grown(1, self.0.size());
+        let Rect {
+            x,
+            y,
+            width,
+            height,
+        } = rect.grown(1, self.0.size());
         let sides = [
             [x, y, width, 1],
             [x, (y + height).saturating_sub(1), width, 1],
             [x, y, 1, height],
             [(x + width).saturating_sub(1), y, 1, height],
         ];
-        sides.into_iter().for_each(|side| self.fill(side.into(), color));
+        sides
+            .into_iter()
+            .for_each(|side| self.fill(side.into(), color));
     }
 
     pub(super) fn line(&mut self, from: [i32; 2], to: [i32; 2], [r, g, b, _]: Rgba) {
@@ -83,8 +111,19 @@ impl Canvas {
     }
 
     /// The font is Latin-1; anything else shows as `?`.
-    pub(super) fn text(&mut self, x: u32, y: u32, text: &str, font: &MonoFont<'_>, [r, g, b, _]: Rgba) {
-        let text = text.replace('−', "-").replace('→', "->").replace('…', "...").replace(char::is_control, " ");
+    pub(super) fn text(
+        &mut self,
+        x: u32,
+        y: u32,
+        text: &str,
+        font: &MonoFont<'_>,
+        [r, g, b, _]: Rgba,
+    ) {
+        let text = text
+            .replace('−', "-")
+            .replace('→', "->")
+            .replace('…', "...")
+            .replace(char::is_control, " ");
         let Ok(_) = Text::with_baseline(
             &text,
             Point::new(x as i32, y as i32),

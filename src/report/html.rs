@@ -3,7 +3,7 @@
 use maud::{DOCTYPE, PreEscaped, html};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
-use crate::outcome::Results;
+use crate::results::Results;
 
 const SCRIPTS: [&str; 6] = [
     include_str!("page/dom.js"),
@@ -21,9 +21,19 @@ const MOST_LISTED: usize = 500;
 pub(crate) fn page(results: &Results, json: &str, review: bool) -> String {
     // No text of a user's may close the element that holds it.
     let embedded = |json: &str| PreEscaped(json.replace('<', "\\u003c"));
-    let causes: Vec<String> =
-        results.cases.iter().map(|case| if case.status.is_red() { case.cause() } else { String::new() }).collect();
-    let extras = serde_json::json!({ "review": review, "causes": causes, "tally": results.tally() });
+    let causes: Vec<String> = results
+        .cases
+        .iter()
+        .map(|case| {
+            if case.status.is_red() {
+                case.headline()
+            } else {
+                String::new()
+            }
+        })
+        .collect();
+    let extras =
+        serde_json::json!({ "review": review, "causes": causes, "tally": results.tally() });
     let url = |name: &str| {
         name.split('/')
             .map(|part| utf8_percent_encode(part, NON_ALPHANUMERIC).to_string())
@@ -46,7 +56,7 @@ pub(crate) fn page(results: &Results, json: &str, review: bool) -> String {
                     p { "Adapter: " (results.adapter.name) }
                     @for error in &results.errors { p { (error.message) } }
                     @for case in results.red().take(MOST_LISTED) {
-                        h2 { (case.name) ": " (case.cause()) }
+                        h2 { (case.name) ": " (case.headline()) }
                         p { (case.description) }
                         @if case.evidence.is_some() { img loading="lazy" alt="Triptych" src={ (url(&case.name)) "/triptych.png" }; }
                     }

@@ -1,14 +1,15 @@
 //! The picture of a difference.
 
-use crate::color::{self, Rgba};
-use crate::frame::Frame;
-use crate::geometry::{Pixel, Rect};
+use crate::picture::Frame;
+use crate::picture::color::{self, Rgba};
+use crate::picture::geometry::{Pixel, Rect};
 
 /// Blue for a level or two, then yellow turning to red; equal pixels are a dim grey.
 pub(super) fn mark(pixel: Rgba, levels: u8) -> Rgba {
     match levels {
         0 => {
-            let grey = ((u32::from(pixel[0]) + 2 * u32::from(pixel[1]) + u32::from(pixel[2])) * u32::from(pixel[3])
+            let grey = ((u32::from(pixel[0]) + 2 * u32::from(pixel[1]) + u32::from(pixel[2]))
+                * u32::from(pixel[3])
                 / 4080) as u8
                 + 8;
             [grey, grey, grey, 255]

@@ -1,15 +1,19 @@
-//! Views of outcomes: the terminal, pictures, HTML, JUnit and Markdown.
+//! Views of results: the terminal, pictures, HTML, JUnit and Markdown.
 
 mod canvas;
 pub(crate) mod case_data;
+#[cfg(feature = "cli")]
 pub(crate) mod ci;
+pub(crate) mod failure;
 pub(crate) mod folder;
+#[cfg(feature = "cli")]
 pub(crate) mod html;
 pub(crate) mod inline_picture;
 pub(crate) mod marks;
 pub(crate) mod overlay;
-pub(crate) mod panels;
 pub(crate) mod plot;
+#[cfg(feature = "cli")]
+mod stored_results;
 pub(crate) mod terminal;
 pub(crate) mod ticket;
 pub(crate) mod triptych;

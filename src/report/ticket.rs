@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use super::panels::{Panels, ROLES, Verdict};
+use crate::base::problem::Result;
+use crate::base::words::one_line;
+use crate::base::{limits, paths};
 use crate::diagnose::Diagnosis;
 use crate::disk::{self, FileKind};
-use crate::frame::{Frame, encode};
-use crate::problem::Result;
-use crate::words::one_line;
-use crate::{limits, paths};
+use crate::judge::panels::{Panels, ROLES, Ranking};
+use crate::picture::{Frame, encode};
 
 /// Text that stays text in Markdown: no markup, links, mentions or line breaks.
 pub(super) fn markdown(text: &str) -> String {
@@ -18,7 +18,11 @@ pub(super) fn markdown(text: &str) -> String {
         '@' => "@&#8203;".to_owned(),
         c => c.to_string(),
     };
-    one_line(text).chars().map(escape).collect::<String>().replace("://", "\\://")
+    one_line(text)
+        .chars()
+        .map(escape)
+        .collect::<String>()
+        .replace("://", "\\://")
 }
 
 /// Writes all of the files, or none if one would replace something. Returns their paths.
@@ -33,7 +37,10 @@ fn save(out: &Path, files: Vec<(&str, Vec<u8>, FileKind)>) -> Result<Vec<String>
     for file in staged {
         file.commit()?;
     }
-    Ok(files.iter().map(|(name, ..)| paths::shown(&out.join(name))).collect())
+    Ok(files
+        .iter()
+        .map(|(name, ..)| paths::shown(&out.join(name)))
+        .collect())
 }
 
 /// Returns the paths of the triptych and the Markdown.
@@ -43,15 +50,29 @@ pub(crate) fn write(
     triptych: &Frame,
     panels: &Panels,
     diagnosis: &Diagnosis,
-    verdict: &Verdict,
+    verdict: &Ranking,
 ) -> Result<Vec<String>> {
-    let headline = diagnosis.findings.first().map_or("nothing to explain", |finding| &finding.summary);
-    let mut text =
-        format!("## {}: {}\n\n![Before, After and Reference](triptych.png)\n\n", markdown(title), markdown(headline));
+    let headline = diagnosis
+        .findings
+        .first()
+        .map_or("nothing to explain", |finding| &finding.summary);
+    let mut text = format!(
+        "## {}: {}\n\n![Before, After and Reference](triptych.png)\n\n",
+        markdown(title),
+        markdown(headline)
+    );
     for (role, panel) in ROLES.iter().zip(panels.all()) {
-        text += &format!("- **{role}:** {}\n", panel.map_or("none".to_owned(), |panel| markdown(&panel.origin)));
+        text += &format!(
+            "- **{role}:** {}\n",
+            panel.map_or("none".to_owned(), |panel| markdown(&panel.origin))
+        );
     }
-    text.extend(panels.before.as_ref().map(|_| format!("\n{}\n", markdown(&verdict.text))));
+    text.extend(
+        panels
+            .before
+            .as_ref()
+            .map(|_| format!("\n{}\n", markdown(&verdict.text))),
+    );
     for finding in &diagnosis.findings {
         text += &format!("\n### {}\n\n", markdown(&finding.summary));
         let parts = [
@@ -66,9 +87,28 @@ pub(crate) fn write(
                 .map(|(label, part)| format!("- **{label}:** {}\n", markdown(part))),
         );
     }
-    text.extend(diagnosis.remarks().iter().map(|note| format!("\nNote: {}\n", markdown(note))));
-    let picture = ("triptych.png", encode::small_signed_png(triptych), FileKind::Picture);
-    save(out, vec![picture, ("report.md", disk::seal_ticket(&text).into_bytes(), FileKind::Ticket)])
+    text.extend(
+        diagnosis
+            .remarks()
+            .iter()
+            .map(|note| format!("\nNote: {}\n", markdown(note))),
+    );
+    let picture = (
+        "triptych.png",
+        encode::small_signed_png(triptych),
+        FileKind::Picture,
+    );
+    save(
+        out,
+        vec![
+            picture,
+            (
+                "report.md",
+                disk::seal_ticket(&text).into_bytes(),
+                FileKind::Ticket,
+            ),
+        ],
+    )
 }
 
 /// A case that fails on this picture, and passes once `frame.png` is replaced by a right one.
@@ -78,12 +118,19 @@ pub(crate) fn write_starter(
     reference: Option<&Frame>,
     diagnosis: &Diagnosis,
 ) -> Result<String> {
-    let summary = diagnosis.findings.first().map_or("Reported fault", |finding| &finding.summary);
+    let summary = diagnosis
+        .findings
+        .first()
+        .map_or("Reported fault", |finding| &finding.summary);
     let mut case = format!("description = {}\n", toml::Value::from(summary));
     case += "# Replace this with your renderer's output, or name a `renderer` instead.\nimage = \"frame.png\"\ngolden = \"off\"\n";
     let mut files = vec![("frame.png", encode::small_png(frame), FileKind::Gift)];
-    let seams = diagnosis.findings.iter().filter(|finding| finding.cause == "seam").filter_map(|finding| finding.area);
-    let around = |seam: crate::geometry::Rect| {
+    let seams = diagnosis
+        .findings
+        .iter()
+        .filter(|finding| finding.is_seam())
+        .filter_map(|finding| finding.area);
+    let around = |seam: crate::picture::geometry::Rect| {
         seam.grown(3, frame.size()).intersection(
             if seam.width < seam.height {
                 [0, seam.y, u32::MAX, seam.height]
@@ -93,16 +140,27 @@ pub(crate) fn write_starter(
             .into(),
         )
     };
-    let visible: Vec<_> =
-        seams.map(around).filter(|&rect| !crate::diagnose::seams_across(frame, rect, 0).is_empty()).take(4).collect();
+    let visible: Vec<_> = seams
+        .map(around)
+        .filter(|&rect| !crate::diagnose::seams_across(frame, rect, 0).is_empty())
+        .take(4)
+        .collect();
     if let Some(reference) = reference {
-        files.push(("reference.png", encode::small_png(reference), FileKind::Gift));
+        files.push((
+            "reference.png",
+            encode::small_png(reference),
+            FileKind::Gift,
+        ));
         case += "reference = \"reference.png\"\n\n[[expect]]\nkind = \"same-as\"\nimage = \"reference.png\"\n";
     } else if visible.is_empty() {
         files.push(("reported.png", encode::small_png(frame), FileKind::Gift));
         case += "\n# With no reference, all that is known is that this picture is wrong.\n[[expect]]\nkind = \"differs-from\"\nimage = \"reported.png\"\n";
     }
-    case.extend(visible.iter().map(|rect| format!("\n[[expect]]\nkind = \"no-seam\"\nrect = {rect}\n")));
+    case.extend(
+        visible
+            .iter()
+            .map(|rect| format!("\n[[expect]]\nkind = \"no-seam\"\nrect = {rect}\n")),
+    );
     files.insert(0, ("case.toml", case.into_bytes(), FileKind::Gift));
     Ok(save(out, files)?.remove(0))
 }

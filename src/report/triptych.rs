@@ -2,11 +2,11 @@
 
 use super::canvas::{self, BODY, Canvas, FAINT, GREEN, INK, LARGE, RED, SMALL, WELL, YELLOW};
 use super::marks;
-use super::panels::{self, Change, Panel, Panels, ROLES, Verdict};
-use crate::color::{self, Rgba};
-use crate::frame::Frame;
-use crate::geometry::{Pixel, Rect, Size};
-use crate::words::plural;
+use crate::base::words::plural;
+use crate::judge::panels::{self, Panel, Panels, ROLES, Ranking, Trend};
+use crate::picture::Frame;
+use crate::picture::color::{self, Rgba};
+use crate::picture::geometry::{Pixel, Rect, Size};
 
 const MARGIN: u32 = 16;
 const COLUMN: u32 = 384;
@@ -25,13 +25,26 @@ struct Scale {
 
 impl Scale {
     fn fitting(size: Size) -> Self {
-        let down = size.width.div_ceil(COLUMN).max(size.height.div_ceil(PICTURE_HEIGHT));
-        Self { up: (COLUMN / size.width).min(PICTURE_HEIGHT / size.height).max(1), down }
+        let down = size
+            .width
+            .div_ceil(COLUMN)
+            .max(size.height.div_ceil(PICTURE_HEIGHT));
+        Self {
+            up: (COLUMN / size.width)
+                .min(PICTURE_HEIGHT / size.height)
+                .max(1),
+            down,
+        }
     }
 
     fn rect(self, rect: Rect) -> Rect {
         let [x, y] = [rect.x, rect.y].map(|start| start * self.up / self.down);
-        Rect::new(x, y, (rect.width * self.up).div_ceil(self.down), (rect.height * self.up).div_ceil(self.down))
+        Rect::new(
+            x,
+            y,
+            (rect.width * self.up).div_ceil(self.down),
+            (rect.height * self.up).div_ceil(self.down),
+        )
     }
 
     /// The frame's pixels behind one pixel of the page.
@@ -50,19 +63,37 @@ pub(crate) fn draw(panels: &Panels, title: &str, remarks: &[String]) -> Frame {
     draw_with_verdict(panels, title, remarks, &panels.verdict())
 }
 
-pub(crate) fn draw_with_verdict(panels: &Panels, title: &str, remarks: &[String], verdict: &Verdict) -> Frame {
+pub(crate) fn draw_with_verdict(
+    panels: &Panels,
+    title: &str,
+    remarks: &[String],
+    verdict: &Ranking,
+) -> Frame {
     let (all, width) = (panels.all(), 3 * COLUMN + 4 * MARGIN);
     let columns = ((width - 2 * MARGIN) / BODY.character_size.width) as usize;
     let verdict_color = match verdict.change {
-        Change::Fixed => GREEN,
-        Change::Worse => RED,
+        Trend::Fixed => GREEN,
+        Trend::Worse => RED,
         _ => YELLOW,
     };
-    let texts = remarks.iter().map(|remark| (remark, INK)).chain([(&verdict.text, verdict_color)]);
+    let texts = remarks
+        .iter()
+        .map(|remark| (remark, INK))
+        .chain([(&verdict.text, verdict_color)]);
     let lines: Vec<(String, Rgba)> = texts
-        .flat_map(|(text, color)| canvas::wrapped(text, columns, 2).into_iter().map(move |line| (line, color)))
+        .flat_map(|(text, color)| {
+            canvas::wrapped(text, columns, 2)
+                .into_iter()
+                .map(move |line| (line, color))
+        })
         .collect();
-    let extent = all.iter().flatten().fold(Rect::default(), |extent, panel| extent.union(panel.frame.rect())).size();
+    let extent = all
+        .iter()
+        .flatten()
+        .fold(Rect::default(), |extent, panel| {
+            extent.union(panel.frame.rect())
+        })
+        .size();
     let (scale, zoom) = (Scale::fitting(extent), worst_area(panels));
     let picture = scale.rect(extent.rect()).height.max(2 * LINE);
     let labels_y = MARGIN + 28 + lines.len() as u32 * LINE + 12;
@@ -72,10 +103,23 @@ pub(crate) fn draw_with_verdict(panels: &Panels, title: &str, remarks: &[String]
     let legend_y = differences_y + LINE + 2 + picture + 10;
 
     let mut page = Canvas::new(Size::new(width, legend_y + LINE + 8));
-    page.text(MARGIN, MARGIN, &canvas::wrapped(title, columns * 4 / 5, 1)[0], LARGE, INK);
-    (0..).zip(&lines).for_each(|(row, (line, color))| page.text(MARGIN, MARGIN + 28 + row * LINE, line, BODY, *color));
-    let caption =
-        format!("Zoom of the yellow box: x {} to {}, y {} to {}", zoom.x, zoom.right() - 1, zoom.y, zoom.bottom() - 1);
+    page.text(
+        MARGIN,
+        MARGIN,
+        &canvas::wrapped(title, columns * 4 / 5, 1)[0],
+        LARGE,
+        INK,
+    );
+    (0..).zip(&lines).for_each(|(row, (line, color))| {
+        page.text(MARGIN, MARGIN + 28 + row * LINE, line, BODY, *color)
+    });
+    let caption = format!(
+        "Zoom of the yellow box: x {} to {}, y {} to {}",
+        zoom.x,
+        zoom.right() - 1,
+        zoom.y,
+        zoom.bottom() - 1
+    );
     page.text(MARGIN, zoom_y, &caption, BODY, FAINT);
     for (column, (first, second)) in [(0, 2), (1, 2), (0, 1)].into_iter().enumerate() {
         let x = MARGIN + column as u32 * (COLUMN + MARGIN);
@@ -84,7 +128,12 @@ pub(crate) fn draw_with_verdict(panels: &Panels, title: &str, remarks: &[String]
         if let Some(panel) = all[column] {
             show(&mut page, well(pictures_y).corner(), &panel.frame, scale);
             page.outline(scale.rect(zoom).moved(well(pictures_y).corner()), YELLOW);
-            magnify(&mut page, Pixel::new(x, zoom_y + LINE + 16), &panel.frame, zoom);
+            magnify(
+                &mut page,
+                Pixel::new(x, zoom_y + LINE + 16),
+                &panel.frame,
+                zoom,
+            );
         } else {
             page.fill(well(pictures_y), WELL);
             page.text(
@@ -96,17 +145,34 @@ pub(crate) fn draw_with_verdict(panels: &Panels, title: &str, remarks: &[String]
             );
         }
         let found = panels::difference(all[first], all[second]);
-        let count =
-            found.as_ref().map_or("cannot be compared".to_owned(), |found| format!("{} px differ", found.differing()));
-        page.text(x, differences_y, &format!("{} against {}: {count}", ROLES[first], ROLES[second]), BODY, FAINT);
+        let count = found
+            .as_ref()
+            .map_or("cannot be compared".to_owned(), |found| {
+                format!("{} px differ", found.differing())
+            });
+        page.text(
+            x,
+            differences_y,
+            &format!("{} against {}: {count}", ROLES[first], ROLES[second]),
+            BODY,
+            FAINT,
+        );
         match all[first].zip(all[second]).filter(|_| found.is_some()) {
-            Some((a, b)) => {
-                show_difference(&mut page, well(differences_y + LINE + 2).corner(), &a.frame, &b.frame, scale)
-            }
+            Some((a, b)) => show_difference(
+                &mut page,
+                well(differences_y + LINE + 2).corner(),
+                &a.frame,
+                &b.frame,
+                scale,
+            ),
             None => page.fill(well(differences_y + LINE + 2), WELL),
         }
     }
-    let shown = if scale.down > 1 { format!("1/{}", scale.down) } else { format!("{}×", scale.up) };
+    let shown = if scale.down > 1 {
+        format!("1/{}", scale.down)
+    } else {
+        format!("{}×", scale.up)
+    };
     let legend = format!(
         "{extent} px, shown at {shown}. Differences: blue is 1 or 2 levels, yellow to red is more. Transparency shows a checkerboard."
     );
@@ -119,15 +185,22 @@ fn label(page: &mut Canvas, at: Pixel, panels: &Panels, column: usize) {
     page.text(at.x, at.y, &ROLES[column].to_uppercase(), LARGE, INK);
     let origin = panel.map_or("no source", |panel| &panel.origin);
     let lines = canvas::wrapped(origin, (COLUMN / BODY.character_size.width) as usize, 2);
-    (0..).zip(lines).for_each(|(row, line)| page.text(at.x, at.y + 26 + row * LINE, &line, BODY, FAINT));
+    (0..)
+        .zip(lines)
+        .for_each(|(row, line)| page.text(at.x, at.y + 26 + row * LINE, &line, BODY, FAINT));
     // A reference that merely redraws After must not colour anything right or wrong.
-    let Some(found) = panels::difference(panel, reference.filter(|reference| column < 2 && !reference.same_scene))
-    else {
+    let Some(found) = panels::difference(
+        panel,
+        reference.filter(|reference| column < 2 && !reference.same_scene),
+    ) else {
         return;
     };
     let (badge, color) = match (found.differing(), found.max()) {
         (0, _) => ("matches the Reference".to_owned(), GREEN),
-        (_, levels @ ..=2) => (format!("within {} of the Reference", plural(levels, "level")), YELLOW),
+        (_, levels @ ..=2) => (
+            format!("within {} of the Reference", plural(levels, "level")),
+            YELLOW,
+        ),
         (count, _) => (format!("{count} px off the Reference"), RED),
     };
     let width = badge.chars().count() as u32 * BODY.character_size.width + 12;
@@ -142,10 +215,21 @@ fn show(page: &mut Canvas, corner: Pixel, frame: &Frame, scale: Scale) {
         let source = scale.source(at, corner, frame);
         let mean = || {
             color::from_levels(
-                source.pixels().map(|pixel| color::levels(frame[pixel])).sum::<glam::Vec4>() / source.area() as f32,
+                source
+                    .pixels()
+                    .map(|pixel| color::levels(frame[pixel]))
+                    .sum::<glam::Vec4>()
+                    / source.area() as f32,
             )
         };
-        canvas::over_checkerboard(if scale.down == 1 { frame[source.corner()] } else { mean() }, at)
+        canvas::over_checkerboard(
+            if scale.down == 1 {
+                frame[source.corner()]
+            } else {
+                mean()
+            },
+            at,
+        )
     });
 }
 
@@ -157,17 +241,30 @@ fn show_difference(page: &mut Canvas, corner: Pixel, a: &Frame, b: &Frame, scale
         let source = scale.source(at, corner, a);
         marks::mark(
             b[source.corner()],
-            source.pixels().map(|pixel| color::distance(a[pixel], b[pixel])).max().unwrap_or(0),
+            source
+                .pixels()
+                .map(|pixel| color::distance(a[pixel], b[pixel]))
+                .max()
+                .unwrap_or(0),
         )
     });
 }
 
 fn magnify(page: &mut Canvas, corner: Pixel, frame: &Frame, zoom: Rect) {
-    let cells = Rect::new(corner.x + RULER, corner.y, zoom.width * CELL, zoom.height * CELL);
+    let cells = Rect::new(
+        corner.x + RULER,
+        corner.y,
+        zoom.width * CELL,
+        zoom.height * CELL,
+    );
     page.paint(cells, |at| {
         let (x, y) = (at.x - cells.x, at.y - cells.y);
         let pixel = Pixel::new(zoom.x + x / CELL, zoom.y + y / CELL);
-        let shown = if frame.rect().contains(pixel) { canvas::over_checkerboard(frame[pixel], at) } else { WELL };
+        let shown = if frame.rect().contains(pixel) {
+            canvas::over_checkerboard(frame[pixel], at)
+        } else {
+            WELL
+        };
         if x % CELL == 0 || y % CELL == 0 {
             color::from_levels(color::levels(shown).lerp(color::levels([110, 110, 110, 255]), 0.55))
         } else {
@@ -176,11 +273,24 @@ fn magnify(page: &mut Canvas, corner: Pixel, frame: &Frame, zoom: Rect) {
     });
     page.outline(cells, YELLOW);
     let every = if zoom.right() > 1000 { 2 } else { 1 };
-    (0..zoom.width)
-        .step_by(every)
-        .for_each(|x| page.text(cells.x + x * CELL + 3, cells.y - 13, &(zoom.x + x).to_string(), SMALL, FAINT));
-    (0..zoom.height)
-        .for_each(|y| page.text(corner.x, cells.y + y * CELL + 6, &format!("{:>4}", zoom.y + y), SMALL, FAINT));
+    (0..zoom.width).step_by(every).for_each(|x| {
+        page.text(
+            cells.x + x * CELL + 3,
+            cells.y - 13,
+            &(zoom.x + x).to_string(),
+            SMALL,
+            FAINT,
+        )
+    });
+    (0..zoom.height).for_each(|y| {
+        page.text(
+            corner.x,
+            cells.y + y * CELL + 6,
+            &format!("{:>4}", zoom.y + y),
+            SMALL,
+            FAINT,
+        )
+    });
 }
 
 /// Centred on the strongest difference inside the focus, or on the focus if nothing differs there.
@@ -193,28 +303,55 @@ fn worst_area(panels: &Panels) -> Rect {
         .unwrap_or(frame.rect());
     let worst_against = |other: &Panel| {
         let weight = |rect: Rect| {
-            rect.pixels().map(|pixel| u32::from(color::distance(frame[pixel], other.frame[pixel]))).sum::<u32>()
+            rect.pixels()
+                .map(|pixel| u32::from(color::distance(frame[pixel], other.frame[pixel])))
+                .sum::<u32>()
         };
-        let blocks = (area.y..area.bottom())
-            .step_by(6)
-            .flat_map(|y| (area.x..area.right()).step_by(6).map(move |x| Rect::new(x, y, 6, 6).intersection(area)));
+        let blocks = (area.y..area.bottom()).step_by(6).flat_map(|y| {
+            (area.x..area.right())
+                .step_by(6)
+                .map(move |x| Rect::new(x, y, 6, 6).intersection(area))
+        });
         let central = |rect: Rect| {
-            std::cmp::Reverse(rect.x.abs_diff(area.x + area.width / 2) + rect.y.abs_diff(area.y + area.height / 2))
+            std::cmp::Reverse(
+                rect.x.abs_diff(area.x + area.width / 2)
+                    + rect.y.abs_diff(area.y + area.height / 2),
+            )
         };
-        let block = blocks.max_by_key(|&block| (weight(block), central(block))).filter(|&block| weight(block) > 0)?;
-        block.pixels().max_by_key(|pixel| (weight(pixel.rect()), central(pixel.rect())))
+        let block = blocks
+            .max_by_key(|&block| (weight(block), central(block)))
+            .filter(|&block| weight(block) > 0)?;
+        block
+            .pixels()
+            .max_by_key(|pixel| (weight(pixel.rect()), central(pixel.rect())))
     };
     let others = [
         panels.reference.as_ref().filter(|panel| !panel.same_scene),
         panels.before.as_ref(),
         panels.reference.as_ref(),
     ];
-    let worst = others.into_iter().flatten().filter(|other| other.frame.size() == frame.size()).find_map(worst_against);
-    let center = worst.unwrap_or(Pixel::new(area.x + area.width / 2, area.y + area.height / 2));
-    let (width, height) = (ZOOM.width.min(frame.size().width), ZOOM.height.min(frame.size().height));
+    let worst = others
+        .into_iter()
+        .flatten()
+        .filter(|other| other.frame.size() == frame.size())
+        .find_map(worst_against);
+    let center = worst.unwrap_or(Pixel::new(
+        area.x + area.width / 2,
+        area.y + area.height / 2,
+    ));
+    let (width, height) = (
+        ZOOM.width.min(frame.size().width),
+        ZOOM.height.min(frame.size().height),
+    );
     Rect::new(
-        center.x.saturating_sub(width / 2).min(frame.size().width - width),
-        center.y.saturating_sub(height / 2).min(frame.size().height - height),
+        center
+            .x
+            .saturating_sub(width / 2)
+            .min(frame.size().width - width),
+        center
+            .y
+            .saturating_sub(height / 2)
+            .min(frame.size().height - height),
         width,
         height,
     )

@@ -3,9 +3,9 @@
 use glam::{DVec4, Mat3, Mat4, Vec3, Vec4};
 
 use super::shapes::Geometry;
-use crate::limits;
-use crate::problem::Result;
-use crate::scene::{Format, Vertex};
+use crate::base::limits;
+use crate::base::problem::Result;
+use crate::scene::{ColorFormat, Vertex};
 
 /// White may come this far from 1 on its way through the sRGB curve.
 const WHITE_ERROR: f32 = 1e-6;
@@ -30,39 +30,74 @@ impl Stamp {
         let moves = self.transform != Mat4::IDENTITY;
         match name {
             "position" if moves => (self.transform * vector.as_vec4()).as_dvec4().into(),
-            "normal" if moves => self.normal(vector.truncate().as_vec3()).as_dvec3().extend(vector.w).into(),
-            "color" if !self.tint.abs_diff_eq(Vec4::ONE, WHITE_ERROR) => (vector * self.tint.as_dvec4()).into(),
+            "normal" if moves => self
+                .normal(vector.truncate().as_vec3())
+                .as_dvec3()
+                .extend(vector.w)
+                .into(),
+            "color" if !self.tint.abs_diff_eq(Vec4::ONE, WHITE_ERROR) => {
+                (vector * self.tint.as_dvec4()).into()
+            }
             _ => value,
         }
     }
 }
 
-pub(super) fn bake(geometry: &mut Geometry, stamps: &[Stamp], format: Format, has_own_shader: bool) -> Result<()> {
+pub(super) fn bake(
+    geometry: &mut Geometry,
+    stamps: &[Stamp],
+    format: ColorFormat,
+    has_own_shader: bool,
+) -> Result<()> {
     let count = geometry.vertices.len();
-    let indices = geometry.indices.len() + geometry.further.iter().map(|(_, list)| list.len()).sum::<usize>();
-    limits::check("vertices", count.max(indices / 6) as u64 * stamps.len() as u64, limits::VERTICES)?;
+    let indices = geometry.indices.len()
+        + geometry
+            .further
+            .iter()
+            .map(|(_, list)| list.len())
+            .sum::<usize>();
+    limits::check(
+        "vertices",
+        count.max(indices / 6) as u64 * stamps.len() as u64,
+        limits::VERTICES,
+    )?;
 
     let mut vertices = Vec::with_capacity(count * stamps.len());
     for stamp in stamps {
         vertices.extend(geometry.vertices.iter().map(|vertex| Vertex {
             position: stamp.transform * vertex.position,
-            color: stamp.tint * if geometry.has_linear_colors { vertex.color } else { format.decode(vertex.color) },
+            color: stamp.tint
+                * if geometry.has_linear_colors {
+                    vertex.color
+                } else {
+                    format.decode(vertex.color)
+                },
             uv: vertex.uv,
             normal: stamp.normal(vertex.normal),
         }));
     }
     geometry.vertices = vertices;
 
-    for list in geometry.further.iter_mut().map(|(_, list)| list).chain([&mut geometry.indices]) {
+    for list in geometry
+        .further
+        .iter_mut()
+        .map(|(_, list)| list)
+        .chain([&mut geometry.indices])
+    {
         let firsts = (0..stamps.len()).map(|copy| (copy * count) as u32);
-        *list = firsts.flat_map(|first| list.iter().map(move |index| index + first)).collect();
+        *list = firsts
+            .flat_map(|first| list.iter().map(move |index| index + first))
+            .collect();
     }
 
     if !has_own_shader {
         geometry.attributes.clear();
     }
     for (name, values) in &mut geometry.attributes {
-        *values = stamps.iter().flat_map(|stamp| values.iter().map(|&value| stamp.attribute(name, value))).collect();
+        *values = stamps
+            .iter()
+            .flat_map(|stamp| values.iter().map(|&value| stamp.attribute(name, value)))
+            .collect();
     }
     Ok(())
 }

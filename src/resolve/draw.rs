@@ -10,22 +10,23 @@ use serde::Deserialize;
 use super::Context;
 use super::bake::{Stamp, bake};
 use super::camera::{self, Camera, Window};
-use super::shapes::{self, Geometry, Setting};
+use super::program;
+use super::shapes::{self, Geometry, ShapeContext};
 use super::state::{Blend, Cull, DepthKeys, SamplerKeys, StencilKeys, Wrap};
+use crate::base::limits;
+use crate::base::problem::{Result, problem, require};
 use crate::case::kind::Kind;
 use crate::case::values::{Deferred, Matrix, NamesOf, OneOrMore, Position};
-use crate::color::Color;
-use crate::geometry::Rect;
 use crate::input::deserialize;
 use crate::input::expression::sin_cos_degrees;
 use crate::input::node::Node;
-use crate::problem::{Result, problem, require};
+use crate::picture::color::Color;
+use crate::picture::geometry::Rect;
 use crate::scene::state::{Depth, Sampler, State, Viewport};
 use crate::scene::{Content, Draw, Primitive, Surface, TextureId};
-use crate::{limits, shader};
 
 #[derive(Deserialize, JsonSchema)]
-pub(crate) struct Common {
+pub(crate) struct DrawKeys {
     /// A name for assertions and reports. Several draws may share one.
     name: Option<String>,
     /// Multiplies the vertices' colours.
@@ -136,8 +137,11 @@ impl Placement {
             Some(&[x, y, z]) => Vec3::new(x, y, z),
             Some(_) => return Err(problem!("`scale` is one, two or three numbers").key("scale")),
         };
-        let (sin, cos) = sin_cos_degrees(self.rotate.unwrap_or(0.0) * if y_is_up { -1.0 } else { 1.0 });
-        let turn = Mat3::from_mat2(glam::Mat2::from_cols_array(&[cos, sin, -sin, cos].map(|value| value as f32)));
+        let (sin, cos) =
+            sin_cos_degrees(self.rotate.unwrap_or(0.0) * if y_is_up { -1.0 } else { 1.0 });
+        let turn = Mat3::from_mat2(glam::Mat2::from_cols_array(
+            &[cos, sin, -sin, cos].map(|value| value as f32),
+        ));
         let linear = turn * Mat3::from_diagonal(scale);
         let shift = (pivot - linear * pivot) + self.offset.unwrap_or_default().0;
         let placed = Mat4::from_translation(shift) * Mat4::from_mat3(linear);
@@ -146,9 +150,9 @@ impl Placement {
 }
 
 /// A draw whose camera and shader must wait until every draw's depth is known.
-struct Pending<'a> {
+struct PlacedDraw<'a> {
     node: &'a Node,
-    keys: Common,
+    keys: DrawKeys,
     draw: Draw,
     camera: Option<Camera<'a>>,
     geometry: Geometry,
@@ -162,23 +166,36 @@ pub(super) fn resolve_all(
 ) -> Result<Vec<Draw>> {
     let (mut pending, mut vertices) = (Vec::with_capacity(nodes.len()), 0);
     for node in nodes {
-        let kind = Kind::pick::<Common>(shapes::KINDS, None, node, context.params)?;
-        if node.get("when").map_or(Ok(true), |when| deserialize::read(when, context.params))? {
-            let next = place(node, kind, context, camera, frame).map_err(|problem| node.blame(problem))?;
+        let kind = Kind::pick::<DrawKeys>(shapes::KINDS, None, node, context.params)?;
+        if node
+            .get("when")
+            .map_or(Ok(true), |when| deserialize::read(when, context.params))?
+        {
+            let next =
+                place(node, kind, context, camera, frame).map_err(|problem| node.blame(problem))?;
             vertices += next.draw.vertices.len() as u64;
-            limits::check("vertices", vertices, limits::VERTICES).map_err(|problem| node.blame(problem))?;
+            limits::check("vertices", vertices, limits::VERTICES)
+                .map_err(|problem| node.blame(problem))?;
             pending.push(next);
         }
     }
-    let depths = pending.iter().flat_map(|pending| &pending.draw.vertices).map(|vertex| vertex.position.z);
-    let z_range = depths.fold((0.0f32, 0.0f32), |(least, most), z| (least.min(z), most.max(z)));
+    let depths = pending
+        .iter()
+        .flat_map(|pending| &pending.draw.vertices)
+        .map(|vertex| vertex.position.z);
+    let z_range = depths.fold((0.0f32, 0.0f32), |(least, most), z| {
+        (least.min(z), most.max(z))
+    });
     let mut draws = Vec::with_capacity(pending.len());
     for mut pending in pending {
         let node = pending.node;
         let further = std::mem::take(&mut pending.geometry.further);
-        let draw = project(pending, context, camera, z_range).map_err(|problem| node.blame(problem))?;
-        let further: Vec<Draw> =
-            further.into_iter().map(|(primitive, indices)| alike(&draw, primitive, indices)).collect();
+        let draw =
+            project(pending, context, camera, z_range).map_err(|problem| node.blame(problem))?;
+        let further: Vec<Draw> = further
+            .into_iter()
+            .map(|(primitive, indices)| alike(&draw, primitive, indices))
+            .collect();
         draws.push(draw);
         draws.extend(further);
     }
@@ -187,8 +204,19 @@ pub(super) fn resolve_all(
 
 /// The same draw, for the lines or points that its mesh has as well. Those take no depth bias.
 fn alike(draw: &Draw, primitive: Primitive, indices: Vec<u32>) -> Draw {
-    let depth = draw.state.depth.map(|depth| Depth { bias: Default::default(), ..depth });
-    Draw { primitive, indices, state: State { depth, ..draw.state }, ..draw.clone() }
+    let depth = draw.state.depth.map(|depth| Depth {
+        bias: Default::default(),
+        ..depth
+    });
+    Draw {
+        primitive,
+        indices,
+        state: State {
+            depth,
+            ..draw.state
+        },
+        ..draw.clone()
+    }
 }
 
 fn place<'a>(
@@ -197,20 +225,34 @@ fn place<'a>(
     context: &Context<'_>,
     shared: &Camera<'_>,
     frame: Surface,
-) -> Result<Pending<'a>> {
-    let mut keys: Common = deserialize::read_part(node, context.params)?;
-    if let Some(entry) =
-        node.entries().iter().find(|entry| keys.shader.is_none() && NEED_A_SHADER.contains(&entry.key.as_str()))
+) -> Result<PlacedDraw<'a>> {
+    let mut keys: DrawKeys = deserialize::read_part(node, context.params)?;
+    if let Some(entry) = node
+        .entries()
+        .iter()
+        .find(|entry| keys.shader.is_none() && NEED_A_SHADER.contains(&entry.key.as_str()))
     {
         return Err(problem!("`{}` needs a `shader`", entry.key).at(entry.key_span));
     }
-    let own_camera = keys.camera.map(|_| camera::read(node.get("camera"), context.params)).transpose()?;
+    let own_camera = keys
+        .camera
+        .map(|_| camera::read(node.get("camera"), context.params))
+        .transpose()?;
     let camera = own_camera.as_ref().unwrap_or(shared);
     let (target, surface) = target(&keys, context, frame)?;
-    let mut geometry = (kind.run)(node, &Setting { context, y_is_up: camera.y_is_up(), wraps: keys.wrap.is_some() })?;
+    let mut geometry = (kind.run)(
+        node,
+        &ShapeContext {
+            context,
+            y_is_up: camera.y_is_up(),
+            wraps: keys.wrap.is_some(),
+        },
+    )?;
 
-    let (pivot, y_is_up) =
-        (keys.pivot.map_or(geometry.pivot, |pivot| pivot.0), camera.y_is_up() || geometry.in_clip_space);
+    let (pivot, y_is_up) = (
+        keys.pivot.map_or(geometry.pivot, |pivot| pivot.0),
+        camera.y_is_up() || geometry.in_clip_space,
+    );
     let own = Placement {
         color: keys.color,
         scale: keys.scale.take(),
@@ -219,17 +261,30 @@ fn place<'a>(
         matrix: keys.matrix,
     };
     let transform = own.transform(pivot, y_is_up)?;
-    let tint = surface.format.decode(own.color.unwrap_or(geometry.color).to_vec4());
+    let tint = surface
+        .format
+        .decode(own.color.unwrap_or(geometry.color).to_vec4());
     let single = [Placement::default()];
-    let copies = if let Some(Instances::List(copies)) = &keys.instances { &copies[..] } else { &single };
+    let copies = if let Some(Instances::List(copies)) = &keys.instances {
+        &copies[..]
+    } else {
+        &single
+    };
     let mut stamps = Vec::with_capacity(copies.len());
     for copy in copies {
         stamps.push(Stamp {
             transform: transform * copy.transform(pivot, y_is_up)?,
-            tint: copy.color.map_or(tint, |color| tint * surface.format.decode(color.to_vec4())),
+            tint: copy
+                .color
+                .map_or(tint, |color| tint * surface.format.decode(color.to_vec4())),
         });
     }
-    bake(&mut geometry, &stamps, surface.format, keys.shader.is_some())?;
+    bake(
+        &mut geometry,
+        &stamps,
+        surface.format,
+        keys.shader.is_some(),
+    )?;
     let vertices = std::mem::take(&mut geometry.vertices);
     require!(
         vertices.iter().all(|vertex| vertex.position.is_finite()),
@@ -237,7 +292,11 @@ fn place<'a>(
         "a position is not finite once it is transformed"
     );
 
-    let sampler = SamplerKeys { filter: keys.filter, mip_filter: keys.mip_filter, wrap: keys.wrap.take() };
+    let sampler = SamplerKeys {
+        filter: keys.filter,
+        mip_filter: keys.mip_filter,
+        wrap: keys.wrap.take(),
+    };
     let draw = Draw {
         name: keys.name.take(),
         kind: kind.name,
@@ -254,26 +313,46 @@ fn place<'a>(
         state: state(&keys, surface, camera, geometry.primitive)?,
         program: None,
     };
-    Ok(Pending { node, keys, draw, camera: own_camera, geometry })
+    Ok(PlacedDraw {
+        node,
+        keys,
+        draw,
+        camera: own_camera,
+        geometry,
+    })
 }
 
-fn target(keys: &Common, context: &Context<'_>, frame: Surface) -> Result<(Option<TextureId>, Surface)> {
-    let Some(name) = &keys.target else { return Ok((None, frame)) };
-    let (id, texture) = context.texture(name).map_err(|problem| problem.key("target"))?;
+fn target(
+    keys: &DrawKeys,
+    context: &Context<'_>,
+    frame: Surface,
+) -> Result<(Option<TextureId>, Surface)> {
+    let Some(name) = &keys.target else {
+        return Ok((None, frame));
+    };
+    let (id, texture) = context
+        .texture(name)
+        .map_err(|problem| problem.key("target"))?;
     match texture.content {
         Content::Target(surface) => Ok((Some(id), surface)),
-        Content::Texels(_) => {
-            Err(problem!("`{name}` is not a render target").key("target").help("a target has only `size` and `clear`"))
-        }
+        Content::Texels(_) => Err(problem!("`{name}` is not a render target")
+            .key("target")
+            .help("a target has only `size` and `clear`")),
     }
 }
 
-fn state(keys: &Common, surface: Surface, camera: &Camera<'_>, primitive: Primitive) -> Result<State> {
+fn state(
+    keys: &DrawKeys,
+    surface: Surface,
+    camera: &Camera<'_>,
+    primitive: Primitive,
+) -> Result<State> {
     let mut state = State::new(surface.size);
     if let Some(blend) = &keys.blend {
         let (blend, constant) = blend.resolve()?;
         state.blend = blend;
-        state.blend_constant = constant.map_or(Vec4::ZERO, |color| surface.format.decode(color.to_vec4()));
+        state.blend_constant =
+            constant.map_or(Vec4::ZERO, |color| surface.format.decode(color.to_vec4()));
     }
     if let Some(channels) = &keys.color_write {
         require!(
@@ -284,46 +363,92 @@ fn state(keys: &Common, surface: Surface, camera: &Camera<'_>, primitive: Primit
         state.color_write = ['r', 'g', 'b', 'a'].map(|channel| channels.contains(channel));
     }
     if let Some([x, y, width, height]) = keys.scissor.map(|scissor| scissor.map(i64::from)) {
-        require!(width >= 0 && height >= 0, "scissor", "a scissor's width and height cannot be negative");
+        require!(
+            width >= 0 && height >= 0,
+            "scissor",
+            "a scissor's width and height cannot be negative"
+        );
         state.scissor = Rect::clamped(x, y, x + width, y + height, surface.size);
     }
     if let Some([x, y, width, height]) = keys.viewport {
-        require!(width > 0.0 && height > 0.0, "viewport", "a viewport's width and height must be more than 0");
+        require!(
+            width > 0.0 && height > 0.0,
+            "viewport",
+            "a viewport's width and height must be more than 0"
+        );
         let reach = Vec4::new(x, y, width, height).abs().max_element();
-        require!(reach <= limits::SIDE as f32, "viewport", "the viewport is over the limit of {} pixels", limits::SIDE);
-        state.viewport = Viewport { x, y, width, height };
+        require!(
+            reach <= limits::SIDE as f32,
+            "viewport",
+            "the viewport is over the limit of {} pixels",
+            limits::SIDE
+        );
+        state.viewport = Viewport {
+            x,
+            y,
+            width,
+            height,
+        };
     }
     state.cull = match keys.cull {
         Some(Cull::Front) => Some(wgpu::Face::Front),
         Some(Cull::Back) => Some(wgpu::Face::Back),
         Some(Cull::None) | None => None,
     };
-    state.depth = keys.depth.as_ref().and_then(|depth| depth.resolve(camera.reversed_z));
+    state.depth = keys
+        .depth
+        .as_ref()
+        .and_then(|depth| depth.resolve(camera.reversed_z));
     let biased = state.depth.is_some_and(|depth| depth.bias.is_enabled());
-    require!(!biased || primitive == Primitive::Triangles, "depth", "only triangles can have a depth bias");
+    require!(
+        !biased || primitive == Primitive::Triangles,
+        "depth",
+        "only triangles can have a depth bias"
+    );
     state.stencil = keys.stencil.as_ref().map(StencilKeys::resolve);
     state.centroid = keys.centroid;
     Ok(state)
 }
 
-fn project(pending: Pending<'_>, context: &Context<'_>, shared: &Camera<'_>, z_range: (f32, f32)) -> Result<Draw> {
-    let Pending { node, keys, mut draw, camera, geometry } = pending;
+fn project(
+    pending: PlacedDraw<'_>,
+    context: &Context<'_>,
+    shared: &Camera<'_>,
+    z_range: (f32, f32),
+) -> Result<Draw> {
+    let PlacedDraw {
+        node,
+        keys,
+        mut draw,
+        camera,
+        geometry,
+    } = pending;
     if !geometry.in_clip_space {
         let size = Vec2::new(draw.state.viewport.width, draw.state.viewport.height);
-        let window = Window { size, is_frame: draw.target.is_none() || camera.is_some(), z_range };
+        let window = Window {
+            size,
+            is_frame: draw.target.is_none() || camera.is_some(),
+            z_range,
+        };
         (draw.view, draw.projection) = camera.as_ref().unwrap_or(shared).matrices(&window)?;
     }
     require!(
-        draw.vertices.iter().all(|vertex| draw.clip(vertex).0.is_finite()),
+        draw.vertices
+            .iter()
+            .all(|vertex| draw.clip(vertex).0.is_finite()),
         "kind",
         "a position is not finite once it is projected"
     );
-    let count = if let Some(Instances::Scalar(count)) = keys.instances { Some(count) } else { None };
+    let count = if let Some(Instances::Scalar(count)) = keys.instances {
+        Some(count)
+    } else {
+        None
+    };
     match &keys.shader {
         Some(file) => {
-            draw.program = Some(Arc::new(shader::link(
+            draw.program = Some(Arc::new(program::link(
                 file,
-                &shader::Request {
+                &program::Request {
                     node,
                     keys: &keys,
                     draw: &draw,
@@ -339,7 +464,13 @@ fn project(pending: Pending<'_>, context: &Context<'_>, shared: &Camera<'_>, z_r
             "a count of instances needs a `shader`; without one, list a placement for each"
         ),
     }
-    let reads_itself = draw.sampled_textures().any(|texture| Some(texture) == draw.target);
-    require!(!reads_itself, "target", "a draw cannot read the target that it draws into");
+    let reads_itself = draw
+        .sampled_textures()
+        .any(|texture| Some(texture) == draw.target);
+    require!(
+        !reads_itself,
+        "target",
+        "a draw cannot read the target that it draws into"
+    );
     Ok(draw)
 }

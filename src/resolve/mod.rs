@@ -5,6 +5,7 @@ pub(crate) mod camera;
 pub(crate) mod draw;
 pub(crate) mod mesh;
 mod plan;
+mod program;
 pub(crate) mod shapes;
 pub(crate) mod state;
 pub(crate) mod texture;

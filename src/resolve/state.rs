@@ -2,11 +2,13 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, CompareFunction, StencilOperation};
+use wgpu::{
+    BlendComponent, BlendFactor, BlendOperation, BlendState, CompareFunction, StencilOperation,
+};
 
+use crate::base::problem::{Result, require};
 use crate::case::values::{NamesOf, OneOrMore};
-use crate::color::Color;
-use crate::problem::{Result, require};
+use crate::picture::color::Color;
 use crate::scene::state::{Depth, Sampler, Stencil};
 
 #[derive(Deserialize, JsonSchema)]
@@ -55,7 +57,9 @@ impl Blend {
     pub(super) fn resolve(&self) -> Result<(BlendState, Option<Color>)> {
         let factors = match self {
             Self::Scalar(NamedBlend::Alpha) => return Ok((BlendState::ALPHA_BLENDING, None)),
-            Self::Scalar(NamedBlend::Premultiplied) => return Ok((BlendState::PREMULTIPLIED_ALPHA_BLENDING, None)),
+            Self::Scalar(NamedBlend::Premultiplied) => {
+                return Ok((BlendState::PREMULTIPLIED_ALPHA_BLENDING, None));
+            }
             Self::Scalar(NamedBlend::Add) => return Ok((BlendState::ADDITIVE, None)),
             Self::Scalar(NamedBlend::Replace) => return Ok((BlendState::REPLACE, None)),
             Self::Table(factors) => factors,
@@ -77,7 +81,8 @@ impl Blend {
                 "blend",
                 "dual-source blend factors are not supported"
             );
-            let ignores_factors = matches!(part.operation, BlendOperation::Min | BlendOperation::Max);
+            let ignores_factors =
+                matches!(part.operation, BlendOperation::Min | BlendOperation::Max);
             require!(
                 !ignores_factors || used == [BlendFactor::One; 2],
                 "blend",
@@ -129,7 +134,9 @@ impl SamplerKeys {
         Ok(Sampler {
             filter: self.filter.unwrap_or(base.filter),
             mip_filter: self.mip_filter.or(self.filter).unwrap_or(base.mip_filter),
-            wrap: wraps.map_or(base.wrap, |wraps| [mode(&wraps[0]), mode(&wraps[wraps.len() - 1])]),
+            wrap: wraps.map_or(base.wrap, |wraps| {
+                [mode(&wraps[0]), mode(&wraps[wraps.len() - 1])]
+            }),
         })
     }
 }
@@ -171,13 +178,24 @@ impl DepthKeys {
         let table = match self {
             Self::Bool(false) => return None,
             Self::Bool(true) => DepthTable::default(),
-            Self::Scalar(compare) => DepthTable { compare: Some(*compare), ..DepthTable::default() },
+            Self::Scalar(compare) => DepthTable {
+                compare: Some(*compare),
+                ..DepthTable::default()
+            },
             Self::Table(table) => table.clone(),
         };
         Some(Depth {
-            compare: table.compare.unwrap_or(if reversed_z { CompareFunction::Greater } else { CompareFunction::Less }),
+            compare: table.compare.unwrap_or(if reversed_z {
+                CompareFunction::Greater
+            } else {
+                CompareFunction::Less
+            }),
             write: table.write.unwrap_or(true),
-            bias: wgpu::DepthBiasState { constant: table.bias, slope_scale: table.slope_bias, clamp: table.bias_clamp },
+            bias: wgpu::DepthBiasState {
+                constant: table.bias,
+                slope_scale: table.slope_bias,
+                clamp: table.bias_clamp,
+            },
         })
     }
 }

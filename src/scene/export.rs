@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 
 use super::state::State;
 use super::{Content, Draw, Scene, Surface, Texture, Vertex};
-use crate::frame::encode;
-use crate::words::rounded;
+use crate::base::words::rounded;
+use crate::picture::encode;
 
 const VERSION: u32 = 1;
 
@@ -34,12 +34,19 @@ fn texture(texture: &Texture) -> Value {
             value
         }
         Content::Texels(texels) => {
-            let mipmaps: Vec<String> = texels.levels[1..].iter().map(|level| base64(level.bytes())).collect();
+            let mipmaps: Vec<String> = texels.levels[1..]
+                .iter()
+                .map(|level| base64(level.bytes()))
+                .collect();
             let mut value = json!({
                 "name": texture.name, "size": texture.size(), "format": texels.format, "target": false,
                 "rgba": base64(texels.levels[0].bytes()), "mipmaps": mipmaps,
             });
-            if let Some((palette, indices)) = texels.indexed.then(|| encode::palette(&texels.levels[0])).flatten() {
+            if let Some((palette, indices)) = texels
+                .indexed
+                .then(|| encode::palette(&texels.levels[0]))
+                .flatten()
+            {
                 value["palette"] = json!(palette);
                 value["indices"] = base64(&indices).into();
             }
@@ -51,16 +58,27 @@ fn texture(texture: &Texture) -> Value {
 fn draw(draw: &Draw) -> Value {
     let vertex = |vertex: &Vertex| {
         // Rounding hides the trip through f32 clip space, so that a whole pixel reads as one.
-        let pixel = draw.on_screen(vertex).map(|at| [rounded(at.x, 3), rounded(at.y, 3)]);
+        let pixel = draw
+            .on_screen(vertex)
+            .map(|at| [rounded(at.x, 3), rounded(at.y, 3)]);
         json!({
             "position": vertex.position, "clip": draw.clip(vertex).0, "pixel": pixel,
             "color": vertex.color, "uv": vertex.uv, "normal": vertex.normal,
         })
     };
     // Spelt out key by key, so that the format does not change when wgpu's types do.
-    let State { blend, blend_constant, color_write, cull, scissor, viewport, depth, stencil, centroid } = draw.state;
-    let component =
-        |part: wgpu::BlendComponent| json!({ "src": part.src_factor, "dst": part.dst_factor, "op": part.operation });
+    let State {
+        blend,
+        blend_constant,
+        color_write,
+        cull,
+        scissor,
+        viewport,
+        depth,
+        stencil,
+        centroid,
+    } = draw.state;
+    let component = |part: wgpu::BlendComponent| json!({ "src": part.src_factor, "dst": part.dst_factor, "op": part.operation });
     json!({
         "name": draw.name, "kind": draw.kind, "target": draw.target, "primitive": draw.primitive,
         "vertices": draw.vertices.iter().map(vertex).collect::<Value>(), "indices": draw.indices,

@@ -7,8 +7,8 @@ use super::state::Sampler;
 
 #[derive(Debug)]
 pub(crate) struct Program {
-    pub vertex: Stage,
-    pub fragment: Stage,
+    pub vertex: EntryPoint,
+    pub fragment: EntryPoint,
     pub own_vertex_stage: bool,
     pub buffers: Vec<VertexBuffer>,
     pub bindings: Vec<Binding>,
@@ -16,7 +16,7 @@ pub(crate) struct Program {
 }
 
 #[derive(Debug)]
-pub(crate) struct Stage {
+pub(crate) struct EntryPoint {
     pub module: Arc<Module>,
     pub entry: String,
     pub constants: Vec<(String, f64)>,
@@ -53,9 +53,14 @@ pub(crate) enum Resource {
     Sampler(Sampler),
 }
 
-impl Stage {
+impl EntryPoint {
     pub(crate) fn index(&self) -> usize {
-        self.module.ir.entry_points.iter().take_while(|entry| entry.name != self.entry).count()
+        self.module
+            .ir
+            .entry_points
+            .iter()
+            .take_while(|entry| entry.name != self.entry)
+            .count()
     }
 
     pub(crate) fn uses(&self, global: naga::Handle<naga::GlobalVariable>) -> bool {
@@ -65,8 +70,12 @@ impl Stage {
 
 impl Program {
     pub(crate) fn textures(&self) -> impl Iterator<Item = TextureId> {
-        self.bindings
-            .iter()
-            .filter_map(|binding| if let Resource::Texture(id) = binding.resource { Some(id) } else { None })
+        self.bindings.iter().filter_map(|binding| {
+            if let Resource::Texture(id) = binding.resource {
+                Some(id)
+            } else {
+                None
+            }
+        })
     }
 }

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec4};
 use serde::Serialize;
 
-use crate::geometry::{Rect, Size};
+use crate::picture::geometry::{Rect, Size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(crate) struct State {
@@ -29,7 +29,12 @@ impl State {
             color_write: [true; 4],
             cull: None,
             scissor: surface.rect(),
-            viewport: Viewport { x: 0.0, y: 0.0, width: size.x, height: size.y },
+            viewport: Viewport {
+                x: 0.0,
+                y: 0.0,
+                width: size.x,
+                height: size.y,
+            },
             depth: None,
             stencil: None,
             centroid: false,
@@ -52,7 +57,8 @@ pub(crate) struct Viewport {
 impl Viewport {
     pub(crate) fn to_pixels(self, clip: DVec4) -> DVec2 {
         let across = DVec2::new(1.0 + clip.x / clip.w, 1.0 - clip.y / clip.w) / 2.0;
-        DVec2::new(self.x.into(), self.y.into()) + across * DVec2::new(self.width.into(), self.height.into())
+        DVec2::new(self.x.into(), self.y.into())
+            + across * DVec2::new(self.width.into(), self.height.into())
     }
 }
 

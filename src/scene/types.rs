@@ -8,10 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::program::Program;
 use super::state::{Sampler, State};
-use crate::color;
-use crate::frame::Frame;
-use crate::geometry::Size;
-use crate::problem::Span;
+use crate::base::problem::Span;
+use crate::picture::geometry::Size;
+use crate::picture::{Frame, color};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Scene {
@@ -26,14 +25,15 @@ pub(crate) struct Scene {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Surface {
     pub size: Size,
-    pub format: Format,
+    pub format: ColorFormat,
     /// As a shader would write it: linear, if the format is sRGB.
     pub clear: Vec4,
     pub samples: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-pub(crate) enum Format {
+#[schemars(rename = "Format")]
+pub(crate) enum ColorFormat {
     #[default]
     #[serde(rename = "rgba8unorm")]
     Rgba,
@@ -45,7 +45,7 @@ pub(crate) enum Format {
     BgraSrgb,
 }
 
-impl Format {
+impl ColorFormat {
     pub(crate) fn is_srgb(self) -> bool {
         matches!(self, Self::RgbaSrgb | Self::BgraSrgb)
     }
@@ -56,11 +56,19 @@ impl Format {
 
     /// From a stored colour to what a shader sees.
     pub(crate) fn decode(self, stored: Vec4) -> Vec4 {
-        if self.is_srgb() { color::map_rgb(stored, color::srgb_to_linear) } else { stored }
+        if self.is_srgb() {
+            color::map_rgb(stored, color::srgb_to_linear)
+        } else {
+            stored
+        }
     }
 
     pub(crate) fn encode(self, shaded: Vec4) -> Vec4 {
-        if self.is_srgb() { color::map_rgb(shaded, color::linear_to_srgb) } else { shaded }
+        if self.is_srgb() {
+            color::map_rgb(shaded, color::linear_to_srgb)
+        } else {
+            shaded
+        }
     }
 }
 
@@ -84,7 +92,7 @@ pub(crate) enum Content {
 pub(crate) struct Texels {
     /// The full image, then its mipmaps if it has any.
     pub levels: Vec<Arc<Frame>>,
-    pub format: Format,
+    pub format: ColorFormat,
     /// Written with a palette, which an external renderer may want back.
     pub indexed: bool,
 }
@@ -97,7 +105,7 @@ impl Texture {
         }
     }
 
-    pub(crate) fn format(&self) -> Format {
+    pub(crate) fn format(&self) -> ColorFormat {
         match &self.content {
             Content::Texels(texels) => texels.format,
             Content::Target(surface) => surface.format,
@@ -135,7 +143,12 @@ pub(crate) struct Vertex {
 
 impl Vertex {
     pub(crate) fn at(position: Vec3) -> Self {
-        Self { position: position.extend(1.0), color: Vec4::ONE, uv: Vec2::ZERO, normal: Vec3::ZERO }
+        Self {
+            position: position.extend(1.0),
+            color: Vec4::ONE,
+            uv: Vec2::ZERO,
+            normal: Vec3::ZERO,
+        }
     }
 }
 
@@ -185,6 +198,11 @@ impl Draw {
         }
     }
 
+    /// Its name, or else its kind.
+    pub(crate) fn label(&self) -> &str {
+        self.name.as_deref().unwrap_or(self.kind)
+    }
+
     pub(crate) fn clip(&self, vertex: &Vertex) -> Clip {
         Clip(self.projection * (self.view * vertex.position))
     }
@@ -201,18 +219,24 @@ impl Draw {
 
     /// Whether only the user's vertex shader knows where the vertices go.
     pub(crate) fn has_own_vertex_stage(&self) -> bool {
-        self.program.as_ref().is_some_and(|program| program.own_vertex_stage)
+        self.program
+            .as_ref()
+            .is_some_and(|program| program.own_vertex_stage)
     }
 
     pub(crate) fn sampled_textures(&self) -> impl Iterator<Item = TextureId> {
         let built_in = self.texture.filter(|_| self.program.is_none());
-        built_in.into_iter().chain(self.program.iter().flat_map(|program| program.textures()))
+        built_in
+            .into_iter()
+            .chain(self.program.iter().flat_map(|program| program.textures()))
     }
 }
 
 pub(crate) fn fullscreen_triangle() -> [Vertex; 3] {
-    [Vec2::ZERO, Vec2::new(0.0, 2.0), Vec2::new(2.0, 0.0)]
-        .map(|uv| Vertex { uv, ..Vertex::at(Vec3::new(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0.0)) })
+    [Vec2::ZERO, Vec2::new(0.0, 2.0), Vec2::new(2.0, 0.0)].map(|uv| Vertex {
+        uv,
+        ..Vertex::at(Vec3::new(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0.0))
+    })
 }
 
 impl Scene {
@@ -223,13 +247,37 @@ impl Scene {
         }
     }
 
+    /// The size of the frame.
+    pub(crate) fn size(&self) -> Size {
+        self.frame.size
+    }
+
+    /// What a pixel of the frame holds if nothing is drawn on it.
+    pub(crate) fn clear_color(&self) -> color::Rgba {
+        color::from_levels(self.frame.format.encode(self.frame.clear) * 255.0)
+    }
+
+    pub(crate) fn has_lines(&self) -> bool {
+        self.draws
+            .iter()
+            .any(|draw| draw.primitive == Primitive::Lines)
+    }
+
+    pub(crate) fn has_draws(&self) -> bool {
+        !self.draws.is_empty()
+    }
+
     pub(crate) fn has_own_shader(&self) -> bool {
         self.draws.iter().any(|draw| draw.program.is_some())
     }
 
     /// Roughly the memory that drawing it takes, in pixels.
     pub(crate) fn weight(&self) -> usize {
-        let textures: usize = self.textures.iter().map(|texture| texture.size().area()).sum();
+        let textures: usize = self
+            .textures
+            .iter()
+            .map(|texture| texture.size().area())
+            .sum();
         let vertices: usize = self.draws.iter().map(|draw| draw.vertices.len()).sum();
         self.frame.size.area() * self.frame.samples as usize + textures + vertices * 16
     }

@@ -4,18 +4,21 @@
 use std::path::Path;
 
 use super::text::{Includer, Line};
-use crate::problem::Result;
-use crate::suite::files::Files;
+use crate::base::problem::Result;
+use crate::case::files::Files;
 
 /// Names the sampler half of a combined `sampler2D`.
-pub(super) const SAMPLER_SUFFIX: &str = "_rcsampler";
+pub(crate) const SAMPLER_SUFFIX: &str = "_rcsampler";
 
 const FIXED_COLOR: &str = "rc_fixed_color";
 const FIXED_UV: &str = "rc_fixed_uv";
 
 /// What a fragment shader may use of the fixed-function pipeline.
-const RENAMED: [(&str, &str); 3] =
-    [("gl_Color", FIXED_COLOR), ("gl_TexCoord[0]", FIXED_UV), ("gl_FragData[0]", "gl_FragColor")];
+const RENAMED: [(&str, &str); 3] = [
+    ("gl_Color", FIXED_COLOR),
+    ("gl_TexCoord[0]", FIXED_UV),
+    ("gl_FragData[0]", "gl_FragColor"),
+];
 
 struct Adapter<'a> {
     is_vertex: bool,
@@ -33,39 +36,71 @@ pub(super) fn read(
     files: &Files,
 ) -> Result<Vec<Line>> {
     let is_needless = |code: &str| {
-        ["#version", "precision ", "#extension GL_GOOGLE_include"].iter().any(|start| code.starts_with(start))
-            || code.replace(' ', "").starts_with("layout(origin_upper_left)")
+        ["#version", "precision ", "#extension GL_GOOGLE_include"]
+            .iter()
+            .any(|start| code.starts_with(start))
+            || code
+                .replace(' ', "")
+                .starts_with("layout(origin_upper_left)")
     };
-    let mut written =
-        Includer::new(files, false).read(path, 0, &mut |line| Ok(!is_needless(line.text.trim_start())))?;
+    let mut written = Includer::new(files, false).read(path, 0, &mut |line| {
+        Ok(!is_needless(line.text.trim_start()))
+    })?;
     let is_vertex = stage == naga::ShaderStage::Vertex;
     for line in written.iter_mut().filter(|_| !is_vertex) {
-        line.text = RENAMED.iter().fold(std::mem::take(&mut line.text), |text, (old, new)| text.replace(old, new));
+        line.text = RENAMED
+            .iter()
+            .fold(std::mem::take(&mut line.text), |text, (old, new)| {
+                text.replace(old, new)
+            });
     }
     // Far from any binding that a shader chooses for itself, and apart for the two stages.
-    let mut adapter =
-        Adapter { is_vertex, next_binding: if is_vertex { 500 } else { 700 }, attributes: Vec::new(), varyings };
+    let mut adapter = Adapter {
+        is_vertex,
+        next_binding: if is_vertex { 500 } else { 700 },
+        attributes: Vec::new(),
+        varyings,
+    };
     let mentions = |word: &str| written.iter().any(|line| line.text.contains(word));
     let legacy = [
-        ("gl_FragColor", "layout(location = 0) out vec4 rc_color;\n#define gl_FragColor rc_color"),
+        (
+            "gl_FragColor",
+            "layout(location = 0) out vec4 rc_color;\n#define gl_FragColor rc_color",
+        ),
         // Not `texture`, which old shaders often use as a sampler's name.
-        ("texture2D(", "#define texture2D(s, at) textureProj(s, vec3(at, 1.0))"),
+        (
+            "texture2D(",
+            "#define texture2D(s, at) textureProj(s, vec3(at, 1.0))",
+        ),
     ];
     let mut prelude = vec!["#version 450".to_owned()];
-    prelude.extend(legacy.into_iter().filter(|(word, _)| mentions(word)).map(|(_, text)| text.to_owned()));
-    let fixed_inputs = [FIXED_COLOR, FIXED_UV].into_iter().filter(|name| mentions(name));
-    prelude.extend(fixed_inputs.filter_map(|name| adapter.rewritten(&format!("varying vec4 {name};"))));
+    prelude.extend(
+        legacy
+            .into_iter()
+            .filter(|(word, _)| mentions(word))
+            .map(|(_, text)| text.to_owned()),
+    );
+    let fixed_inputs = [FIXED_COLOR, FIXED_UV]
+        .into_iter()
+        .filter(|name| mentions(name));
+    prelude.extend(
+        fixed_inputs.filter_map(|name| adapter.rewritten(&format!("varying vec4 {name};"))),
+    );
     let retexted = |line: &Line, text: String| {
         let mut line = line.clone();
         line.text = text;
         line
     };
-    let mut lines: Vec<Line> = written.first().map(|first| retexted(first, prelude.join("\n"))).into_iter().collect();
-    lines.extend(
-        written
-            .iter()
-            .map(|line| adapter.rewritten(line.text.trim()).map_or_else(|| line.clone(), |text| retexted(line, text))),
-    );
+    let mut lines: Vec<Line> = written
+        .first()
+        .map(|first| retexted(first, prelude.join("\n")))
+        .into_iter()
+        .collect();
+    lines.extend(written.iter().map(|line| {
+        adapter
+            .rewritten(line.text.trim())
+            .map_or_else(|| line.clone(), |text| retexted(line, text))
+    }));
     Ok(lines)
 }
 
@@ -77,10 +112,16 @@ impl Adapter<'_> {
 
     /// `None` if the line can stay as it is.
     fn rewritten(&mut self, code: &str) -> Option<String> {
-        let (layout, declaration) = if code.starts_with("layout") { code.split_once(')')? } else { ("", code) };
+        let (layout, declaration) = if code.starts_with("layout") {
+            code.split_once(')')?
+        } else {
+            ("", code)
+        };
         let bare = declaration.split(['=', ';']).next()?;
-        let words: Vec<&str> =
-            bare.split_whitespace().filter(|word| !matches!(*word, "lowp" | "mediump" | "highp")).collect();
+        let words: Vec<&str> = bare
+            .split_whitespace()
+            .filter(|word| !matches!(*word, "lowp" | "mediump" | "highp"))
+            .collect();
         let (name, block) = (*words.last()?, format!("Loose{}", self.next_binding));
         Some(match words[..] {
             ["uniform", "sampler2D", _] => {
@@ -89,21 +130,31 @@ impl Adapter<'_> {
                     "{texture} texture2D {name}; {sampler} sampler {name}{SAMPLER_SUFFIX};\n#define {name} sampler2D({name}, {name}{SAMPLER_SUFFIX})"
                 )
             }
-            ["uniform", ..] if layout.contains("binding") || layout.contains("push_constant") => return None,
+            ["uniform", ..] if layout.contains("binding") || layout.contains("push_constant") => {
+                return None;
+            }
             ["uniform", "bool", _] => {
-                format!("{} {block} {{ uint {name}; }};\n#define {name} ({name} != 0u)", self.binding())
+                format!(
+                    "{} {block} {{ uint {name}; }};\n#define {name} ({name} != 0u)",
+                    self.binding()
+                )
             }
             ["uniform", ref members @ ..] if code.ends_with(';') && !code.contains('{') => {
                 format!("{} {block} {{ {}; }};", self.binding(), members.join(" "))
             }
             ["uniform", ..] => declaration.replacen("uniform", &self.binding(), 1),
-            _ if code.ends_with(';') && !declaration.contains(['(', ')']) => self.located(layout, &words)?,
+            _ if code.ends_with(';') && !declaration.contains(['(', ')']) => {
+                self.located(layout, &words)?
+            }
             _ => return None,
         })
     }
 
     fn located(&mut self, layout: &str, words: &[&str]) -> Option<String> {
-        let place = words.iter().take(3).position(|word| matches!(*word, "in" | "out" | "attribute" | "varying"))?;
+        let place = words
+            .iter()
+            .take(3)
+            .position(|word| matches!(*word, "in" | "out" | "attribute" | "varying"))?;
         let is_out = words[place] == "out" || (words[place] == "varying" && self.is_vertex);
         let name = words[words.len() - 1];
         let names = match (is_out, self.is_vertex) {
@@ -128,6 +179,9 @@ impl Adapter<'_> {
         }
         let location = names.iter().position(|known| known == name)?;
         let (before, after) = (words[..place].join(" "), words[place + 1..].join(" "));
-        Some(format!("layout(location = {location}) {before} {} {after};", if is_out { "out" } else { "in" }))
+        Some(format!(
+            "layout(location = {location}) {before} {} {after};",
+            if is_out { "out" } else { "in" }
+        ))
     }
 }

@@ -1,14 +1,7 @@
-//! The user's own shaders: loading them unedited, and feeding them by reflection.
+//! From the user's own shader files, unedited, to validated modules.
 
-mod bindings;
-mod compile;
-mod conditions;
-mod glsl;
-mod imports;
-mod input_names;
-mod inputs;
-mod link;
+pub(crate) mod compile;
+pub(crate) mod conditions;
+pub(crate) mod glsl;
+pub(crate) mod imports;
 mod text;
-mod uniforms;
-
-pub(crate) use link::{Request, link};

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use crate::base::limits;
+use crate::base::problem::{Problem, Result, problem};
+use crate::case::files::Files;
 use crate::input::params::in_identifier;
 use crate::input::source::Source;
-use crate::limits;
-use crate::problem::{Problem, Result, problem};
-use crate::suite::files::Files;
 
 #[derive(Clone)]
 pub(super) struct Line {
@@ -24,16 +24,26 @@ impl Line {
     }
 
     fn blame_part(&self, problem: Problem, column: usize, width: usize) -> Problem {
-        let length = self.source.text[self.start..].lines().next().map_or(0, str::len);
+        let length = self.source.text[self.start..]
+            .lines()
+            .next()
+            .map_or(0, str::len);
         let start = self.start + column.min(length.saturating_sub(1));
-        self.source.locate(Problem { span: Some((start..start + width.max(1)).into()), ..problem })
+        self.source.locate(Problem {
+            span: Some((start..start + width.max(1)).into()),
+            ..problem
+        })
     }
 }
 
 pub(super) fn lines_of(source: &Rc<Source>) -> Vec<Line> {
     let mut start = 0;
     let line = |text: &str| {
-        let line = Line { text: text.to_owned(), source: source.clone(), start };
+        let line = Line {
+            text: text.to_owned(),
+            source: source.clone(),
+            start,
+        };
         start += text.len() + 1;
         line
     };
@@ -45,7 +55,11 @@ pub(super) fn joined(lines: &[Line]) -> String {
 }
 
 /// Points a problem at the user's line behind a range of [`joined`] text.
-pub(super) fn blame(lines: &[Line], range: Option<std::ops::Range<usize>>, problem: Problem) -> Problem {
+pub(super) fn blame(
+    lines: &[Line],
+    range: Option<std::ops::Range<usize>>,
+    problem: Problem,
+) -> Problem {
     let Some(range) = range else { return problem };
     let mut start = 0;
     for line in lines {
@@ -66,7 +80,8 @@ pub(super) fn strip_comments(lines: &mut [Line], nested: bool) {
     let mut depth = 0;
     for line in lines {
         let (mut rest, mut kept) = (line.text.as_str(), String::new());
-        let is_directive = rest.trim_start().starts_with("//!include") || rest.trim_start().starts_with("#import \"");
+        let is_directive = rest.trim_start().starts_with("//!include")
+            || rest.trim_start().starts_with("#import \"");
         while let Some(next) = rest.chars().next().filter(|_| !is_directive || depth > 0) {
             let (length, blank) = match rest.as_bytes() {
                 [b'/', b'/', ..] if depth == 0 => (rest.len(), true),
@@ -103,10 +118,19 @@ pub(super) type Filter<'a> = dyn FnMut(&mut Line) -> Result<bool> + 'a;
 
 impl<'a> Includer<'a> {
     pub(super) fn new(files: &'a Files, nested_comments: bool) -> Self {
-        Self { files, included: Vec::new(), nested_comments }
+        Self {
+            files,
+            included: Vec::new(),
+            nested_comments,
+        }
     }
 
-    pub(super) fn read(&mut self, path: &Path, depth: usize, filter: &mut Filter<'_>) -> Result<Vec<Line>> {
+    pub(super) fn read(
+        &mut self,
+        path: &Path,
+        depth: usize,
+        filter: &mut Filter<'_>,
+    ) -> Result<Vec<Line>> {
         if self.included.iter().any(|seen| seen == path) {
             return Ok(Vec::new());
         }
@@ -118,14 +142,18 @@ impl<'a> Includer<'a> {
             if !filter(&mut line).map_err(|problem| line.blame(problem))? {
                 continue;
             }
-            let Some(file) =
-                ["#include", "//!include"].iter().find_map(|directive| line.text.trim().strip_prefix(directive))
+            let Some(file) = ["#include", "//!include"]
+                .iter()
+                .find_map(|directive| line.text.trim().strip_prefix(directive))
             else {
                 lines.push(line);
                 continue;
             };
             if depth >= limits::INCLUDE_DEPTH {
-                return Err(line.blame(problem!("includes are nested past the limit of {}", limits::INCLUDE_DEPTH)));
+                return Err(line.blame(problem!(
+                    "includes are nested past the limit of {}",
+                    limits::INCLUDE_DEPTH
+                )));
             }
             let found = self.files.find(
                 file.trim().trim_matches(['"', '<', '>', ';']),
@@ -133,7 +161,9 @@ impl<'a> Includer<'a> {
                 &self.files.suite.shader_folders(),
             );
             lines.extend(
-                found.and_then(|found| self.read(&found, depth + 1, filter)).map_err(|problem| line.blame(problem))?,
+                found
+                    .and_then(|found| self.read(&found, depth + 1, filter))
+                    .map_err(|problem| line.blame(problem))?,
             );
         }
         Ok(lines)
@@ -150,7 +180,8 @@ pub(super) struct Token {
 
 impl Token {
     pub(super) fn is_word(&self) -> bool {
-        self.text.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        self.text
+            .starts_with(|c: char| c.is_alphabetic() || c == '_')
     }
 }
 
@@ -165,7 +196,11 @@ pub(super) fn tokens(lines: &[Line]) -> Vec<Token> {
                 _ if in_identifier(first) => rest.find(|c| !in_identifier(c)).unwrap_or(rest.len()),
                 _ => first.len_utf8(),
             };
-            tokens.push(Token { text: rest[..length].to_owned(), line: number, start: line.text.len() - rest.len() });
+            tokens.push(Token {
+                text: rest[..length].to_owned(),
+                line: number,
+                start: line.text.len() - rest.len(),
+            });
             rest = rest[length..].trim_start();
         }
     }
@@ -175,8 +210,9 @@ pub(super) fn tokens(lines: &[Line]) -> Vec<Token> {
 /// Overwrites tokens with spaces, so that those around them stay where they are.
 pub(super) fn blank(lines: &mut [Line], tokens: &[Token]) {
     for token in tokens {
-        lines[token.line]
-            .text
-            .replace_range(token.start..token.start + token.text.len(), &" ".repeat(token.text.len()));
+        lines[token.line].text.replace_range(
+            token.start..token.start + token.text.len(),
+            &" ".repeat(token.text.len()),
+        );
     }
 }

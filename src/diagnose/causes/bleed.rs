@@ -1,86 +1,77 @@
 //! Texels from outside a sprite's own rectangle show at its edge.
 
-use glam::Vec2;
 use serde_json::json;
 
-use crate::color::{self, Hex, Rgba};
-use crate::diagnose::Finding;
 use crate::diagnose::pair::{Pair, Proposal, most_common, spread};
-use crate::geometry::Pixel;
-use crate::render::reference::{self, history::Fate};
-use crate::scene::Scene;
-
-struct Stray {
-    texture: String,
-    texel: Option<Pixel>,
-    color: Rgba,
-    wrapped: bool,
-}
-
-/// A visible texel that the pixel reads although its primitive's UVs do not reach it.
-fn traced(scene: &Scene, pixel: Pixel) -> Option<Stray> {
-    let touches = reference::pixel_history(scene, pixel);
-    touches.iter().filter(|touch| touch.fate == Fate::Drawn).find_map(|touch| {
-        let draw = &scene.draws[touch.draw];
-        let texture = &scene.textures[draw.texture?.0];
-        let corners = draw
-            .primitives()
-            .nth(touch.primitive)?
-            .iter()
-            .map(|&index| draw.vertices[index as usize].uv * texture.size().as_vec2());
-        let (min, max) = corners.fold((Vec2::MAX, Vec2::MIN), |(min, max), uv| (min.min(uv), max.max(uv)));
-        let read_at = glam::DVec2::from(touch.uv?).as_vec2() * texture.size().as_vec2();
-        let tiled = min.min_element() < 0.0 || max.cmpgt(texture.size().as_vec2()).any();
-        touch.texels.iter().filter(|tap| tap.level == 0 && tap.color[3] > 0 && !tiled).find_map(|tap| {
-            let center = Vec2::new(tap.texel.x as f32, tap.texel.y as f32) + 0.5;
-            let wrapped = (center - read_at).abs().max_element() > 1.5;
-            let outside = center.cmplt(min - 0.49).any() || center.cmpgt(max + 0.49).any();
-            (wrapped || outside).then(|| Stray {
-                texture: texture.name.clone(),
-                texel: Some(tap.texel),
-                color: tap.color,
-                wrapped,
-            })
-        })
-    })
-}
+use crate::diagnose::{Finding, StrayTexel};
+use crate::picture::color::{self, Hex, Rgba};
+use crate::picture::geometry::Pixel;
 
 /// With only the atlas to go by: a colour of it that the reference lacks nearby, and that the change leads to.
-fn by_color(pair: &Pair<'_>, pixel: Pixel) -> Option<Stray> {
+fn by_color(pair: &Pair<'_>, pixel: Pixel) -> Option<StrayTexel> {
     let (own, change) = (color::levels(pair.reference[pixel]), pair.change(pixel));
     let leads_to = |texel: &Rgba| {
         let way = color::levels(*texel) - own;
         let amount = change.dot(way) / way.length_squared().max(1.0);
-        texel[3] == 255 && (0.05..=1.01).contains(&amount) && (change - way * amount).abs().max_element() <= 2.0
+        texel[3] == 255
+            && (0.05..=1.01).contains(&amount)
+            && (change - way * amount).abs().max_element() <= 2.0
     };
     let foreign = |texel: &Rgba| {
         *texel != pair.reference.pixels()[0]
-            && pixel.rect().grown(2, pair.image.size()).pixels().all(|near| pair.reference[near] != *texel)
+            && pixel
+                .rect()
+                .grown(2, pair.image.size())
+                .pixels()
+                .all(|near| pair.reference[near] != *texel)
     };
     pair.hints.atlases.iter().find_map(|(name, atlas)| {
-        let color =
-            atlas.pixels().chunk_by(|a, b| a == b).map(|run| run[0]).find(|texel| leads_to(texel) && foreign(texel))?;
-        Some(Stray { texture: name.clone(), texel: None, color, wrapped: false })
+        let color = atlas
+            .pixels()
+            .chunk_by(|a, b| a == b)
+            .map(|run| run[0])
+            .find(|texel| leads_to(texel) && foreign(texel))?;
+        Some(StrayTexel {
+            texture: name.clone(),
+            texel: None,
+            color,
+            wrapped: false,
+        })
     })
 }
 
 pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
     let probes = spread(&pair.differing, 16);
-    let scene = pair.hints.traceable_scene();
-    let mut strays: Vec<Stray> = probes.iter().filter_map(|&pixel| traced(scene?, pixel)).collect();
+    let scene = pair.hints.scene.as_ref();
+    let mut strays: Vec<StrayTexel> = probes
+        .iter()
+        .filter_map(|&pixel| scene?.stray_texel(pixel))
+        .collect();
     // On an exact tie the adapter may have read another texel than the trace does.
     if strays.is_empty() && pair.is_thin() {
-        let not_a_gap = |stray: &Stray| Some(stray.color) != pair.hints.clear();
-        strays = probes.iter().filter_map(|&pixel| by_color(pair, pixel)).filter(not_a_gap).collect();
+        let not_a_gap = |stray: &StrayTexel| Some(stray.color) != pair.hints.clear();
+        strays = probes
+            .iter()
+            .filter_map(|&pixel| by_color(pair, pixel))
+            .filter(not_a_gap)
+            .collect();
     }
-    let (color, _) =
-        most_common(strays.iter().map(|stray| stray.color)).filter(|_| strays.len() * 4 >= probes.len() * 3)?;
-    let Stray { texture, texel, wrapped, .. } = strays.iter().find(|stray| stray.color == color)?;
+    let (color, _) = most_common(strays.iter().map(|stray| stray.color))
+        .filter(|_| strays.len() * 4 >= probes.len() * 3)?;
+    let StrayTexel {
+        texture,
+        texel,
+        wrapped,
+        ..
+    } = strays.iter().find(|stray| stray.color == color)?;
     let (kind, summary, advice) = match wrapped {
         true => (
             "wrap",
             "the far side of its texture wraps round onto a sprite's edge",
-            ["a repeating sampler on a sprite that does not tile", "clamp to the edge for this draw"],
+            [
+                "a repeating sampler on a sprite that does not tile",
+                "clamp to the edge for this draw",
+            ],
         ),
         false => (
             "atlas",
@@ -95,10 +86,13 @@ pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
     let evidence = format!(
         "the wrong pixels mix in {} from {}`{texture}`",
         Hex(color),
-        texel.map(|texel| format!("texel {texel} of ")).unwrap_or_default()
+        texel
+            .map(|texel| format!("texel {texel} of "))
+            .unwrap_or_default()
     );
     Some(Proposal {
-        finding: Finding::new("bleed", summary.to_owned(), fields, advice).with(evidence, Some(pair.area())),
+        finding: Finding::new("bleed", summary.to_owned(), fields, advice)
+            .with(evidence, Some(pair.area())),
         predicted: pair.conceding(|_| true),
     })
 }

@@ -2,18 +2,22 @@
 
 use serde_json::json;
 
-use crate::color::Hex;
+use crate::base::words::{plural, some_of};
 use crate::diagnose::Finding;
 use crate::diagnose::pair::{Pair, Proposal, most_common};
-use crate::geometry::Pixel;
-use crate::words::{plural, some_of};
+use crate::picture::color::Hex;
+use crate::picture::geometry::Pixel;
 
 pub(crate) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
-    (pair.is_thin() && !pair.metric.noisy && pair.differing.len() * 10 <= pair.image.size().area()).then_some(())?;
+    (pair.is_thin() && !pair.metric.noisy && pair.differing.len() * 10 <= pair.image.size().area())
+        .then_some(())?;
     let (behind, count) = most_common(pair.differing.iter().map(|&pixel| pair.image[pixel]))?;
     let like_it = |pixel: Pixel, dx: i64, dy: i64| {
-        let near = pair.reference.clamped(i64::from(pixel.x) + dx, i64::from(pixel.y) + dy);
-        crate::color::distance(near, pair.reference[pixel]) < crate::color::distance(near, behind)
+        let near = pair
+            .reference
+            .clamped(i64::from(pixel.x) + dx, i64::from(pixel.y) + dy);
+        crate::picture::color::distance(near, pair.reference[pixel])
+            < crate::picture::color::distance(near, behind)
     };
     let around = |pixel: Pixel| {
         (-1..=1)
@@ -29,8 +33,10 @@ pub(crate) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
             && either(Pixel::new(x, y.wrapping_sub(1)), Pixel::new(x, y + 1))
     };
     let is_background = pair.hints.clear().is_none_or(|clear| clear == behind);
-    let (inside, at_ends) =
-        (pair.share(|pixel| around(pixel) >= 7), pair.share(|pixel| (1..=2).contains(&around(pixel))));
+    let (inside, at_ends) = (
+        pair.share(|pixel| around(pixel) >= 7),
+        pair.share(|pixel| (1..=2).contains(&around(pixel))),
+    );
     let (kind, what, advice) = match count * 10 >= pair.differing.len() * 9 && is_background {
         true if inside > 0.8 && pair.share(joins_strokes) < 0.08 => (
             "specks",
@@ -50,16 +56,27 @@ pub(crate) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
         ),
         _ => return None,
     };
-    let places: Vec<Pixel> = pair.differing.iter().map(|pixel| pixel.rect().moved(pair.origin).corner()).collect();
+    let places: Vec<Pixel> = pair
+        .differing
+        .iter()
+        .map(|pixel| pixel.rect().moved(pair.origin).corner())
+        .collect();
     let fields = json!({ "kind": kind, "pixels": places.len(), "first": [places[0].x, places[0].y], "color": Hex(behind).to_string(), "rect": pair.area() });
     let finding = Finding::new(
         "cracks",
-        format!("{what}: {} at {}", plural(places.len(), "pixel"), some_of(&places, 2)),
+        format!(
+            "{what}: {} at {}",
+            plural(places.len(), "pixel"),
+            some_of(&places, 2)
+        ),
         fields,
         advice,
     );
     Some(Proposal {
-        finding: finding.with(format!("they all show {}", Hex(behind)), Some(places[0].rect())),
+        finding: finding.with(
+            format!("they all show {}", Hex(behind)),
+            Some(places[0].rect()),
+        ),
         predicted: pair.conceding(|pixel| pair.image[pixel] == behind),
     })
 }

@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
+use crate::base::words::some_of;
 use crate::diagnose::Finding;
 use crate::diagnose::pair::{Axis, Pair, Proposal};
-use crate::frame::Frame;
-use crate::geometry::Pixel;
-use crate::words::some_of;
+use crate::picture::Frame;
+use crate::picture::geometry::Pixel;
 
 /// Each list holds columns, then rows.
 pub(crate) fn finding(doubled: [Vec<u32>; 2], dropped: [Vec<u32>; 2]) -> Finding {
@@ -35,31 +35,57 @@ pub(crate) fn finding(doubled: [Vec<u32>; 2], dropped: [Vec<u32>; 2]) -> Finding
 
 pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
     let (size, reference) = (pair.image.size(), pair.reference);
-    let from_neighbour =
-        |pixel: Pixel| pixel.rect().grown(1, size).pixels().any(|near| reference[near] == pair.image[pixel]);
+    let from_neighbour = |pixel: Pixel| {
+        pixel
+            .rect()
+            .grown(1, size)
+            .pixels()
+            .any(|near| reference[near] == pair.image[pixel])
+    };
     (pair.differing.len() >= 8 && pair.share(from_neighbour) > 0.95).then_some(())?;
     let region = pair.bounds.grown(1, size);
     // Which neighbour each column and each row shows; each axis is fitted with the other held.
-    let mut shifts = [vec![0i64; size.width as usize], vec![0; size.height as usize]];
+    let mut shifts = [
+        vec![0i64; size.width as usize],
+        vec![0; size.height as usize],
+    ];
     let shown = |shifts: &[Vec<i64>; 2], at: Pixel| {
-        reference.clamped(i64::from(at.x) + shifts[0][at.x as usize], i64::from(at.y) + shifts[1][at.y as usize])
+        reference.clamped(
+            i64::from(at.x) + shifts[0][at.x as usize],
+            i64::from(at.y) + shifts[1][at.y as usize],
+        )
     };
-    for (round, (index, axis)) in [(0, Axis::Column), (1, Axis::Row)].into_iter().cycle().take(3).enumerate() {
+    for (round, (index, axis)) in [(0, Axis::Column), (1, Axis::Row)]
+        .into_iter()
+        .cycle()
+        .take(3)
+        .enumerate()
+    {
         let (lines, along) = axis.ranges(pair.bounds);
         for at in lines {
-            let previous = at.checked_sub(1).map_or(0, |before| shifts[index][before as usize]);
+            let previous = at
+                .checked_sub(1)
+                .map_or(0, |before| shifts[index][before as usize]);
             let misses = |shift: &i64| {
                 shifts[index][at as usize] = *shift;
                 let in_any_row = |pixel: Pixel| {
                     (-1..=1).any(|dy| {
-                        reference.clamped(i64::from(pixel.x) + shift, i64::from(pixel.y) + dy) == pair.image[pixel]
+                        reference.clamped(i64::from(pixel.x) + shift, i64::from(pixel.y) + dy)
+                            == pair.image[pixel]
                     })
                 };
-                let pixels = along.clone().step_by(along.len().div_ceil(256)).map(|along| axis.pixel(at, along));
+                let pixels = along
+                    .clone()
+                    .step_by(along.len().div_ceil(256))
+                    .map(|along| axis.pixel(at, along));
                 pixels
                     .map(|pixel| {
                         usize::from(shown(&shifts, pixel) != pair.image[pixel])
-                            + if round == 0 && !in_any_row(pixel) { 8 } else { 0 }
+                            + if round == 0 && !in_any_row(pixel) {
+                                8
+                            } else {
+                                0
+                            }
                     })
                     .sum::<usize>()
             };
@@ -75,30 +101,45 @@ pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
                 along
                     .clone()
                     .skip(1)
-                    .filter(|&along| pair.image[axis.pixel(at, along)] != pair.image[axis.pixel(at, along - 1)])
+                    .filter(|&along| {
+                        pair.image[axis.pixel(at, along)] != pair.image[axis.pixel(at, along - 1)]
+                    })
                     .count()
                     >= 4
             };
             // A tie runs right through its sprite; a part that moved leaves the detail beyond its ends in place.
             let plain = |along: u32| {
-                lines.clone().all(|at| reference[axis.pixel(at, along)] == reference[axis.pixel(lines.start, along)])
+                lines.clone().all(|at| {
+                    reference[axis.pixel(at, along)] == reference[axis.pixel(lines.start, along)]
+                })
             };
             let inner = axis.ranges(pair.bounds).1;
-            let runs_through = [along.start, along.end - 1].iter().all(|end| inner.contains(end) || plain(*end));
+            let runs_through = [along.start, along.end - 1]
+                .iter()
+                .all(|end| inner.contains(end) || plain(*end));
             let is_step = |at: &u32| {
                 let step = shifts[index][*at as usize] - shifts[index][*at as usize - 1];
                 runs_through && step.signum() == wanted && detailed(*at) && detailed(*at - 1)
             };
-            lines.skip(1).filter(is_step).map(|at| at + axis.place(pair.origin).0).collect::<Vec<u32>>()
+            lines
+                .skip(1)
+                .filter(is_step)
+                .map(|at| at + axis.place(pair.origin).0)
+                .collect::<Vec<u32>>()
         })
     };
     let (doubled, dropped) = (steps(-1), steps(1));
-    let predicted =
-        Frame::from_fn(
-            size,
-            |pixel| if pair.bounds.contains(pixel) { shown(&shifts, pixel) } else { reference[pixel] },
-        );
-    let convincing = doubled.iter().chain(&dropped).any(|lines| !lines.is_empty())
+    let predicted = Frame::from_fn(size, |pixel| {
+        if pair.bounds.contains(pixel) {
+            shown(&shifts, pixel)
+        } else {
+            reference[pixel]
+        }
+    });
+    let convincing = doubled
+        .iter()
+        .chain(&dropped)
+        .any(|lines| !lines.is_empty())
         && pair.share(|pixel| predicted[pixel] == pair.image[pixel]) > 0.85;
     let evidence = "whole lines show their neighbour's texels, unblended".to_owned();
     // On the tie itself, each triangle may fall its own way.

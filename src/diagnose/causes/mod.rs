@@ -38,4 +38,9 @@ pub(super) const ALL: &[Hypothesis] = &[
 ];
 
 /// Those that move the whole frame, and may come with a change of its colours.
-pub(super) const MOVES: &[Hypothesis] = &[flip::propose, offset::propose, scale::propose, stride::propose];
+pub(super) const MOVES: &[Hypothesis] = &[
+    flip::propose,
+    offset::propose,
+    scale::propose,
+    stride::propose,
+];

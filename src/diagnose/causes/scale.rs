@@ -3,11 +3,11 @@
 use glam::DVec2;
 use serde_json::json;
 
+use crate::base::words::rounded;
 use crate::diagnose::Finding;
 use crate::diagnose::filter::Filter;
 use crate::diagnose::pair::{Pair, Proposal};
 use crate::diagnose::warp::{self, Fit, Warp};
-use crate::words::rounded;
 
 pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
     let (whole, size) = (pair.image.rect(), pair.image.size().as_vec2().as_dvec2());
@@ -22,14 +22,23 @@ pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
     let usual: Vec<Warp> = scales
         .flat_map(|scale| {
             anchors.into_iter().flat_map(move |anchor| {
-                [Filter::Linear, Filter::Nearest].map(|filter| Warp { scale, shift: anchor * (1.0 - scale), filter })
+                [Filter::Linear, Filter::Nearest].map(|filter| Warp {
+                    scale,
+                    shift: anchor * (1.0 - scale),
+                    filter,
+                })
             })
         })
         .collect();
-    let (still, likely) = (fine.loss(Warp::moving(DVec2::ZERO)), rough.best(usual.into_iter(), 8));
+    let (still, likely) = (
+        fine.loss(Warp::moving(DVec2::ZERO)),
+        rough.best(usual.into_iter(), 8),
+    );
     let mut best = *fine.best(likely.iter().copied(), 1).first()?;
     if fine.loss(best) > 0.02 * still {
-        let refiltered = likely.iter().flat_map(|&warp| Filter::RARER.map(|filter| Warp { filter, ..warp }));
+        let refiltered = likely
+            .iter()
+            .flat_map(|&warp| Filter::RARER.map(|filter| Warp { filter, ..warp }));
         best = fine.clearly_better(rough.best(refiltered, 1)[0], best);
     }
     if fine.loss(best) > 0.8 * still {
@@ -37,7 +46,14 @@ pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
     }
     let refined = (fine.loss(best) > 0.05 * still).then(|| {
         rough.refine(
-            Warp { filter: if best.snaps() { Filter::Linear } else { best.filter }, ..best },
+            Warp {
+                filter: if best.snaps() {
+                    Filter::Linear
+                } else {
+                    best.filter
+                },
+                ..best
+            },
             0.5,
             warp::stretched(whole.size()),
         )
@@ -47,24 +63,42 @@ pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
     if growth.abs().max_element() < 0.4 || fine.loss(warp) > 0.4 * still {
         return None;
     }
-    let spelt = |axis: usize, letter: &str| match rounded(size[axis] / warp.scale[axis] - size[axis], 2) {
-        0.0 => "1".to_owned(),
-        off if off.fract() == 0.0 && off.abs() <= 4.0 => {
-            format!("{letter}/({letter} {} {})", if off < 0.0 { '−' } else { '+' }, off.abs())
-        }
-        _ => rounded(warp.scale[axis], 4).to_string(),
-    };
+    let spelt =
+        |axis: usize, letter: &str| match rounded(size[axis] / warp.scale[axis] - size[axis], 2) {
+            0.0 => "1".to_owned(),
+            off if off.fract() == 0.0 && off.abs() <= 4.0 => {
+                format!(
+                    "{letter}/({letter} {} {})",
+                    if off < 0.0 { '−' } else { '+' },
+                    off.abs()
+                )
+            }
+            _ => rounded(warp.scale[axis], 4).to_string(),
+        };
     let fields = json!({ "sx": rounded(warp.scale.x, 6), "sy": rounded(warp.scale.y, 6), "dx": rounded(warp.shift.x, 2), "dy": rounded(warp.shift.y, 2) });
     let advice = [
         "a projection or viewport whose range is off by one, or a size in points where pixels belong",
         "make the projection span exactly 0 to width and 0 to height",
     ];
-    let [near, far] = [warp.shift, warp.shift + growth].map(|error| crate::words::signed_pair(error.x, error.y));
-    let finding =
-        Finding::new("scale", format!("scaled by {} across and {} down", spelt(0, "W"), spelt(1, "H")), fields, advice);
+    let [near, far] = [warp.shift, warp.shift + growth]
+        .map(|error| crate::base::words::signed_pair(error.x, error.y));
+    let finding = Finding::new(
+        "scale",
+        format!(
+            "scaled by {} across and {} down",
+            spelt(0, "W"),
+            spelt(1, "H")
+        ),
+        fields,
+        advice,
+    );
     Some(Proposal {
-        finding: finding
-            .with(format!("the error grows from {near} px at the top left to {far} px at the bottom right"), None),
+        finding: finding.with(
+            format!(
+                "the error grows from {near} px at the top left to {far} px at the bottom right"
+            ),
+            None,
+        ),
         predicted: warp.predict(pair, None),
     })
 }

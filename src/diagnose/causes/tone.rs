@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
-use crate::color::{self, Rgba};
+use crate::base::words::rounded;
 use crate::diagnose::Finding;
 use crate::diagnose::pair::{Pair, Proposal, spread};
-use crate::frame::Frame;
-use crate::geometry::Rect;
-use crate::words::rounded;
+use crate::picture::Frame;
+use crate::picture::color::{self, Rgba};
+use crate::picture::geometry::Rect;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Tone {
@@ -40,17 +40,37 @@ const GAMMAS: [f32; 4] = [2.2, 2.0, 2.4, 1.8];
 impl Tone {
     fn candidates(pair: &Pair<'_>) -> impl Iterator<Item = Self> {
         // Some power fits any one or two levels; only many make a curve.
-        let changed = spread(&pair.differing, 500).into_iter().flat_map(|pixel| pair.reference[pixel]);
-        let gammas = if changed.collect::<BTreeSet<u8>>().len() >= 8 { &GAMMAS[..] } else { &[] };
-        [Self::Order(ORDERS[0]), Self::EncodedTwice, Self::NotEncoded, Self::Premultiplied, Self::Unpremultiplied]
+        let changed = spread(&pair.differing, 500)
             .into_iter()
-            .chain(ORDERS[1..].iter().map(|&order| Self::Order(order)))
-            .chain(gammas.iter().flat_map(|&gamma| [gamma, gamma.recip()].map(Self::Power)))
+            .flat_map(|pixel| pair.reference[pixel]);
+        let gammas = if changed.collect::<BTreeSet<u8>>().len() >= 8 {
+            &GAMMAS[..]
+        } else {
+            &[]
+        };
+        [
+            Self::Order(ORDERS[0]),
+            Self::EncodedTwice,
+            Self::NotEncoded,
+            Self::Premultiplied,
+            Self::Unpremultiplied,
+        ]
+        .into_iter()
+        .chain(ORDERS[1..].iter().map(|&order| Self::Order(order)))
+        .chain(
+            gammas
+                .iter()
+                .flat_map(|&gamma| [gamma, gamma.recip()].map(Self::Power)),
+        )
     }
 
     /// Of so many powers one may fit noise a little better than the true curve does.
     fn handicapped(self, left: u64) -> u64 {
-        if matches!(self, Self::Power(_)) { left + left / 8 } else { left }
+        if matches!(self, Self::Power(_)) {
+            left + left / 8
+        } else {
+            left
+        }
     }
 
     fn mapping(self) -> impl Fn(Rgba) -> Rgba {
@@ -59,25 +79,31 @@ impl Tone {
             Self::EncodedTwice => color::linear_to_srgb(level),
             _ => color::srgb_to_linear(level),
         };
-        let table: [u8; 256] = std::array::from_fn(|level| (curve(level as f32 / 255.0) * 255.0).round() as u8);
+        let table: [u8; 256] =
+            std::array::from_fn(|level| (curve(level as f32 / 255.0) * 255.0).round() as u8);
         move |pixel| match self {
             Self::Order(order) => order.map(|channel| pixel[channel]),
-            Self::EncodedTwice | Self::NotEncoded | Self::Power(_) => {
-                [table[usize::from(pixel[0])], table[usize::from(pixel[1])], table[usize::from(pixel[2])], pixel[3]]
-            }
+            Self::EncodedTwice | Self::NotEncoded | Self::Power(_) => [
+                table[usize::from(pixel[0])],
+                table[usize::from(pixel[1])],
+                table[usize::from(pixel[2])],
+                pixel[3],
+            ],
             _ if pixel[3] == 255 => pixel,
             Self::Premultiplied => color::premultiplied(pixel),
-            Self::Unpremultiplied => color::from_levels(color::map_rgb(color::levels(pixel), |level| {
-                level * 255.0 / f32::from(pixel[3].max(1))
-            })),
+            Self::Unpremultiplied => {
+                color::from_levels(color::map_rgb(color::levels(pixel), |level| {
+                    level * 255.0 / f32::from(pixel[3].max(1))
+                }))
+            }
         }
     }
 
     fn inverse(self) -> Self {
         match self {
-            Self::Order(order) => {
-                Self::Order(std::array::from_fn(|channel| order.iter().take_while(|&&from| from != channel).count()))
-            }
+            Self::Order(order) => Self::Order(std::array::from_fn(|channel| {
+                order.iter().take_while(|&&from| from != channel).count()
+            })),
             Self::EncodedTwice => Self::NotEncoded,
             Self::NotEncoded => Self::EncodedTwice,
             Self::Power(power) => Self::Power(power.recip()),
@@ -100,7 +126,10 @@ impl Tone {
         };
         let mut finding = match self {
             Self::Order(order) => {
-                let order: String = order.iter().map(|&channel| ['r', 'g', 'b', 'a'][channel]).collect();
+                let order: String = order
+                    .iter()
+                    .map(|&channel| ['r', 'g', 'b', 'a'][channel])
+                    .collect();
                 let advice = [
                     "a surface, texture or packed colour whose byte order differs from the code's, often BGRA against RGBA",
                     "draw pure red and see which channel it lands in",
@@ -132,11 +161,17 @@ impl Tone {
             ),
             Self::Power(power) => {
                 let gamma = rounded(power.max(power.recip()).into(), 1);
-                let mut finding = if power < 1.0 { Self::EncodedTwice } else { Self::NotEncoded }.finding(None);
+                let mut finding = if power < 1.0 {
+                    Self::EncodedTwice
+                } else {
+                    Self::NotEncoded
+                }
+                .finding(None);
                 finding.summary += &format!(", by a plain gamma of {gamma}");
                 let grey = self.mapping()([128; 4])[0];
-                finding.experiment =
-                    format!("draw grey 128: it comes out as {grey}. Look for a `pow` with {gamma} or its inverse");
+                finding.experiment = format!(
+                    "draw grey 128: it comes out as {grey}. Look for a `pow` with {gamma} or its inverse"
+                );
                 finding.fields.insert("gamma".to_owned(), gamma.into());
                 finding
             }
@@ -173,25 +208,38 @@ pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
         let (forth, back) = (tone.mapping(), tone.inverse().mapping());
         // Either direction may have lost precision that the other cannot bring back.
         let cost = |seen, old| {
-            metric.cost(seen, forth(old)).min(if *tone == Tone::Unpremultiplied {
-                metric.cost(back(seen), old)
-            } else {
-                u32::MAX
-            })
+            metric
+                .cost(seen, forth(old))
+                .min(if *tone == Tone::Unpremultiplied {
+                    metric.cost(back(seen), old)
+                } else {
+                    u32::MAX
+                })
         };
-        probes.iter().map(|&pixel| cost(pair.image[pixel], pair.reference[pixel])).sum::<u32>()
+        probes
+            .iter()
+            .map(|&pixel| cost(pair.image[pixel], pair.reference[pixel]))
+            .sum::<u32>()
     };
-    let before: u32 = probes.iter().map(|&pixel| metric.cost(pair.image[pixel], pair.reference[pixel])).sum();
+    let before: u32 = probes
+        .iter()
+        .map(|&pixel| metric.cost(pair.image[pixel], pair.reference[pixel]))
+        .sum();
     let tone = Tone::candidates(pair)
         .min_by_key(|tone| tone.handicapped(left(tone).into()))
         .filter(|tone| left(tone) * 2 < before)?;
     let (forth, back) = (tone.mapping(), tone.inverse().mapping());
     let fits = |pixel| {
         metric.cost(pair.image[pixel], forth(pair.reference[pixel])) == 0
-            || (tone == Tone::Unpremultiplied && metric.cost(back(pair.image[pixel]), pair.reference[pixel]) == 0)
+            || (tone == Tone::Unpremultiplied
+                && metric.cost(back(pair.image[pixel]), pair.reference[pixel]) == 0)
     };
     let whole = Frame::from_fn(pair.image.size(), |pixel| {
-        if tone == Tone::Unpremultiplied && fits(pixel) { pair.image[pixel] } else { forth(pair.reference[pixel]) }
+        if tone == Tone::Unpremultiplied && fits(pixel) {
+            pair.image[pixel]
+        } else {
+            forth(pair.reference[pixel])
+        }
     });
     let example = probes
         .iter()
@@ -199,27 +247,44 @@ pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
         .filter(|&pixel| fits(pixel))
         .max_by_key(|&pixel| color::distance(pair.image[pixel], pair.reference[pixel]));
     let evidence = example
-        .map(|pixel| format!("{} became {}", color::Hex(pair.reference[pixel]), color::Hex(pair.image[pixel])))
+        .map(|pixel| {
+            format!(
+                "{} became {}",
+                color::Hex(pair.reference[pixel]),
+                color::Hex(pair.image[pixel])
+            )
+        })
         .unwrap_or_default();
     // One draw alone may have the fault; then it must fit exactly, and fill an area.
     let is_part = !metric.noisy
         && metric.total(pair.image, &whole) > 0.1 * metric.total(pair.image, pair.reference)
         && pair.share(fits) > 0.95
         && !pair.is_thin();
-    let finding = Finding { evidence, ..tone.finding(is_part.then(|| pair.area())) };
-    Some(Proposal { finding, predicted: if is_part { pair.conceding(fits) } else { whole } })
+    let finding = Finding {
+        evidence,
+        ..tone.finding(is_part.then(|| pair.area()))
+    };
+    Some(Proposal {
+        finding,
+        predicted: if is_part { pair.conceding(fits) } else { whole },
+    })
 }
 
 /// The change that the two pictures' colours suggest, wherever in the frame they lie.
 pub(crate) fn by_histogram(pair: &Pair<'_>) -> Option<Tone> {
-    let histogram =
-        |frame: &Frame, mapping: &dyn Fn(Rgba) -> Rgba| {
-            let mut counts = [[0i64; 256]; 4];
-            frame.pixels().iter().step_by((frame.size().area() / 100_000) | 1).for_each(|&pixel| {
-                (0..4).zip(mapping(pixel)).for_each(|(c, level)| counts[c][usize::from(level)] += 1)
+    let histogram = |frame: &Frame, mapping: &dyn Fn(Rgba) -> Rgba| {
+        let mut counts = [[0i64; 256]; 4];
+        frame
+            .pixels()
+            .iter()
+            .step_by((frame.size().area() / 100_000) | 1)
+            .for_each(|&pixel| {
+                (0..4)
+                    .zip(mapping(pixel))
+                    .for_each(|(c, level)| counts[c][usize::from(level)] += 1)
             });
-            counts
-        };
+        counts
+    };
     let seen = histogram(pair.image, &|pixel| pixel);
     let distance = |mapping: &dyn Fn(Rgba) -> Rgba| {
         let moved = |(a, b): (&[i64; 256], [i64; 256])| {
@@ -233,7 +298,10 @@ pub(crate) fn by_histogram(pair: &Pair<'_>) -> Option<Tone> {
                 })
                 .sum::<i64>()
         };
-        seen.iter().zip(histogram(pair.reference, mapping)).map(moved).sum::<i64>()
+        seen.iter()
+            .zip(histogram(pair.reference, mapping))
+            .map(moved)
+            .sum::<i64>()
     };
     let (left, tone) = Tone::candidates(pair)
         .map(|tone| (distance(&tone.mapping()), tone))

@@ -28,14 +28,23 @@ pub(super) struct Call<'a> {
 impl Mesh {
     pub(super) fn add<'a>(&mut self, scene: &'a Scene, is_gl: bool) -> Vec<Call<'a>> {
         let mut calls: Vec<Call<'a>> = Vec::new();
-        for draw in scene.draws.iter().filter(|draw| !draw.indices.is_empty() && draw.state.scissor.area() > 0) {
+        for draw in scene
+            .draws
+            .iter()
+            .filter(|draw| !draw.indices.is_empty() && draw.state.scissor.area() > 0)
+        {
             let start = self.indices.len() as u32;
             if draw.program.is_some() {
                 // A user's shader brings its own vertex buffers.
-                self.indices.extend(if is_gl { gl_flat::indices(draw) } else { draw.indices.clone() });
+                self.indices.extend(if is_gl {
+                    gl_flat::indices(draw)
+                } else {
+                    draw.indices.clone()
+                });
             } else {
                 let base = self.vertices.len() as u32;
-                self.indices.extend(draw.indices.iter().map(|index| index + base));
+                self.indices
+                    .extend(draw.indices.iter().map(|index| index + base));
                 let vertices = draw.vertices.iter();
                 self.vertices.extend(vertices.map(|vertex| ClipVertex {
                     clip: draw.clip(vertex).0.into(),
@@ -46,7 +55,10 @@ impl Mesh {
             let end = self.indices.len() as u32;
             match calls.last_mut().filter(|call| can_merge(call.draw, draw)) {
                 Some(call) => call.indices.end = end,
-                None => calls.push(Call { draw, indices: start..end }),
+                None => calls.push(Call {
+                    draw,
+                    indices: start..end,
+                }),
             }
         }
         calls
@@ -54,7 +66,13 @@ impl Mesh {
 }
 
 fn can_merge(a: &Draw, b: &Draw) -> bool {
-    let key =
-        |draw: &Draw| (draw.target, draw.primitive, draw.texture.map(|texture| (texture, draw.sampler)), draw.state);
+    let key = |draw: &Draw| {
+        (
+            draw.target,
+            draw.primitive,
+            draw.texture.map(|texture| (texture, draw.sampler)),
+            draw.state,
+        )
+    };
     a.program.is_none() && b.program.is_none() && key(a) == key(b)
 }

@@ -7,7 +7,7 @@ use glam::{DVec2, Vec4};
 
 use super::resources::{Resources, Shape};
 use super::rewrite::Rewrite;
-use crate::geometry::Rect;
+use crate::picture::geometry::Rect;
 use crate::scene::state::{State, Viewport};
 
 /// What the driver is told, and what the shaders do to make up the rest.
@@ -20,18 +20,32 @@ pub(super) struct Confinement {
 
 impl Confinement {
     pub(super) fn of(state: &State, surface: Shape, resources: &Resources) -> Self {
-        let mut confinement = Self { scissor: state.scissor, viewport: state.viewport, vertex: None, fragment: None };
+        let mut confinement = Self {
+            scissor: state.scissor,
+            viewport: state.viewport,
+            vertex: None,
+            fragment: None,
+        };
         let [min, max] = corners(state.viewport);
         let has_fraction = min.fract() != DVec2::ZERO || max.fract() != DVec2::ZERO;
         let is_mesa_msaa = resources.is_mesa && surface.samples > 1;
         if has_fraction && (resources.is_gl || is_mesa_msaa) {
-            let clips = surface.samples > 1 && resources.device.features().contains(wgpu::Features::CLIP_DISTANCES);
+            let clips = surface.samples > 1
+                && resources
+                    .device
+                    .features()
+                    .contains(wgpu::Features::CLIP_DISTANCES);
             confinement.widen_viewport(clips);
             if !clips {
                 // The pixels whose centres lie in the viewport.
                 let [from, to] = [min, max].map(|corner| (corner - 0.5).ceil().as_i64vec2());
-                confinement.scissor =
-                    state.scissor.intersection(Rect::clamped(from.x, from.y, to.x, to.y, surface.size));
+                confinement.scissor = state.scissor.intersection(Rect::clamped(
+                    from.x,
+                    from.y,
+                    to.x,
+                    to.y,
+                    surface.size,
+                ));
             }
         }
         let corner = confinement.scissor.corner();
@@ -48,8 +62,12 @@ impl Confinement {
         let size = max.ceil() - corner;
         let scale = ((max - min) / size).as_vec2();
         let shift = ((min + max - (2.0 * corner + size)) / size).as_vec2();
-        self.viewport =
-            Viewport { x: corner.x as f32, y: corner.y as f32, width: size.x as f32, height: size.y as f32 };
+        self.viewport = Viewport {
+            x: corner.x as f32,
+            y: corner.y as f32,
+            width: size.x as f32,
+            height: size.y as f32,
+        };
         self.vertex = Some(Rewrite::MovePosition {
             scale: Vec4::new(scale.x, scale.y, 1.0, 1.0),
             shift: Vec4::new(shift.x, -shift.y, 0.0, 0.0),
@@ -60,5 +78,8 @@ impl Confinement {
 
 fn corners(viewport: Viewport) -> [DVec2; 2] {
     let min = DVec2::new(viewport.x.into(), viewport.y.into());
-    [min, min + DVec2::new(viewport.width.into(), viewport.height.into())]
+    [
+        min,
+        min + DVec2::new(viewport.width.into(), viewport.height.into()),
+    ]
 }

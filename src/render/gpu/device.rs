@@ -6,18 +6,16 @@ use std::sync::{Arc, Mutex};
 use wgpu::BufferUsages;
 
 use super::calls::Mesh;
-use super::ledger::Memory;
 use super::open::Opened;
 use super::pass::Recorder;
 use super::pipelines::Pipelines;
 use super::read_back::{self, Slot};
 use super::resources::{Buffer, Resources};
-use crate::fault::{self, Fault};
-use crate::frame::Frame;
-use crate::problem::{Result, problem};
+use crate::base::problem::{Result, problem};
+use crate::base::timing;
+use crate::picture::Frame;
 use crate::render::Job;
-use crate::render::adapter::AdapterInfo;
-use crate::timing;
+use crate::results::{AdapterInfo, Memory};
 
 /// The driver starts on this many scenes while the rest of their batch is recorded.
 const HEAD_START: usize = 6;
@@ -25,7 +23,7 @@ const HEAD_START: usize = 6;
 const READ_BACK: &str = "read-back";
 
 /// A batch that the driver is drawing. Others may be drawn before it is finished.
-pub(crate) struct Flight {
+pub(crate) struct Submitted {
     device: wgpu::Device,
     read_back: Buffer,
     slots: Vec<Slot>,
@@ -48,7 +46,14 @@ fn objects(device: &wgpu::Device) -> i64 {
 }
 
 impl Gpu {
-    pub(crate) fn new(Opened { device, queue, info }: Opened) -> Self {
+    pub(crate) fn new(
+        Opened {
+            device,
+            queue,
+            info,
+            ..
+        }: Opened,
+    ) -> Self {
         let (error, lost) = (Arc::new(Mutex::new(None)), Arc::new(AtomicBool::new(false)));
         let (slot, flag) = (error.clone(), lost.clone());
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
@@ -74,15 +79,19 @@ impl Gpu {
         self.lost.load(Ordering::Relaxed)
     }
 
-    pub(crate) fn start(&mut self, jobs: &[Job<'_>]) -> Result<Flight> {
-        let flight = self.draw(jobs);
-        self.checked(jobs, flight)
+    pub(crate) fn start(&mut self, jobs: &[Job<'_>]) -> Result<Submitted> {
+        let submitted = self.draw(jobs);
+        self.checked(jobs, submitted)
     }
 
     pub(crate) fn finish(
         &mut self,
         jobs: &[Job<'_>],
-        Flight { device, read_back, slots }: Flight,
+        Submitted {
+            device,
+            read_back,
+            slots,
+        }: Submitted,
     ) -> Result<Vec<Frame>> {
         let _scope = timing::scope("read-back");
         let frames = read_back::read(&device, &read_back, &slots);
@@ -95,34 +104,52 @@ impl Gpu {
     }
 
     fn checked<T>(&mut self, jobs: &[Job<'_>], result: Result<T>) -> Result<T> {
-        self.check(jobs).and(result).inspect_err(|_| self.resources.trim(true))
+        self.check(jobs)
+            .and(result)
+            .inspect_err(|_| self.resources.trim(true))
     }
 
     fn check(&mut self, jobs: &[Job<'_>]) -> Result<()> {
         let error = self.error.lock().ok().and_then(|mut error| error.take());
         if error.is_some() {
             // wgpu tells of a lost device only once its queue is empty.
-            let _ = self.resources.device.poll(wgpu::PollType::wait_indefinitely());
+            let _ = self
+                .resources
+                .device
+                .poll(wgpu::PollType::wait_indefinitely());
         }
         if self.is_lost() {
-            return Err(problem!("the {} device was lost while it drew this case", self.info.name));
+            return Err(problem!(
+                "the {} device was lost while it drew this case",
+                self.info.name
+            ));
         }
         let Some(error) = error else { return Ok(()) };
         self.pipelines = Pipelines::default();
-        let causes =
-            error.lines().map(str::trim).filter(|line| !matches!(*line, "" | "Validation Error" | "Caused by:"));
-        let problem = problem!("{} cannot draw this: {}", self.info.name, causes.collect::<Vec<_>>().join(": "));
-        let own_shader = jobs
-            .iter()
-            .flat_map(|job| &job.scene.draws)
-            .find(|draw| draw.program.as_ref().is_some_and(|program| error.contains(&program.fragment.module.file)));
+        let causes = error
+            .lines()
+            .map(str::trim)
+            .filter(|line| !matches!(*line, "" | "Validation Error" | "Caused by:"));
+        let problem = problem!(
+            "{} cannot draw this: {}",
+            self.info.name,
+            causes.collect::<Vec<_>>().join(": ")
+        );
+        let own_shader = jobs.iter().flat_map(|job| &job.scene.draws).find(|draw| {
+            draw.program
+                .as_ref()
+                .is_some_and(|program| error.contains(&program.fragment.module.file))
+        });
         Err(problem.at(own_shader.map(|draw| draw.span).unwrap_or_default()))
     }
 
-    fn draw(&mut self, jobs: &[Job<'_>]) -> Result<Flight> {
+    fn draw(&mut self, jobs: &[Job<'_>]) -> Result<Submitted> {
         let _scope = timing::scope("draw");
         let (mut mesh, mut slots) = (Mesh::default(), Vec::<Slot>::new());
-        let calls: Vec<_> = jobs.iter().map(|job| mesh.add(job.scene, self.resources.is_gl)).collect();
+        let calls: Vec<_> = jobs
+            .iter()
+            .map(|job| mesh.add(job.scene, self.resources.is_gl))
+            .collect();
         for (job, calls) in jobs.iter().zip(&calls) {
             self.admit(*job)?;
             self.resources.ledger.note_draw_calls(job.case, calls.len());
@@ -138,10 +165,21 @@ impl Gpu {
             resources.queue.write_buffer(&buffer, 0, bytes);
             buffer
         };
-        let vertices = fill("vertices", bytemuck::cast_slice(&mesh.vertices), BufferUsages::VERTEX);
-        let indices = fill("indices", bytemuck::cast_slice(&mesh.indices), BufferUsages::INDEX);
-        let read_back =
-            resources.lend_buffer(READ_BACK, slots.last().map_or(0, |slot| slot.end()), BufferUsages::MAP_READ);
+        let vertices = fill(
+            "vertices",
+            bytemuck::cast_slice(&mesh.vertices),
+            BufferUsages::VERTEX,
+        );
+        let indices = fill(
+            "indices",
+            bytemuck::cast_slice(&mesh.indices),
+            BufferUsages::INDEX,
+        );
+        let read_back = resources.lend_buffer(
+            READ_BACK,
+            slots.last().map_or(0, |slot| slot.end()),
+            BufferUsages::MAP_READ,
+        );
         let encoder = resources.device.create_command_encoder(&Default::default());
         let mut recorder = Recorder {
             resources,
@@ -155,38 +193,52 @@ impl Gpu {
         };
         for (place, ((job, calls), slot)) in jobs.iter().zip(&calls).zip(&slots).enumerate() {
             if place == HEAD_START {
-                let next = recorder.resources.device.create_command_encoder(&Default::default());
-                recorder.resources.queue.submit([std::mem::replace(&mut recorder.encoder, next).finish()]);
+                let next = recorder
+                    .resources
+                    .device
+                    .create_command_encoder(&Default::default());
+                recorder
+                    .resources
+                    .queue
+                    .submit([std::mem::replace(&mut recorder.encoder, next).finish()]);
             }
             let frame = recorder.record(*job, calls);
             slot.copy(&mut recorder.encoder, frame.texture(), &read_back);
         }
         let commands = recorder.encoder.finish();
         recorder.resources.queue.submit([commands]);
-        Ok(Flight { device: recorder.resources.device.clone(), read_back, slots })
+        Ok(Submitted {
+            device: recorder.resources.device.clone(),
+            read_back,
+            slots,
+        })
     }
 
-    fn admit(&self, Job { case, scene }: Job<'_>) -> Result<()> {
+    fn admit(&self, job: Job<'_>) -> Result<()> {
+        let scene = job.scene;
         let most = self.resources.device.limits().max_texture_dimension_2d;
-        let mut sizes = scene.textures.iter().map(|texture| texture.size()).chain([scene.frame.size]);
+        let mut sizes = scene
+            .textures
+            .iter()
+            .map(|texture| texture.size())
+            .chain([scene.frame.size]);
         if let Some(size) = sizes.find(|size| size.width.max(size.height) > most) {
-            return Err(problem!("{size} is over {}'s limit of {most} a side", self.info.name));
+            return Err(problem!(
+                "{size} is over {}'s limit of {most} a side",
+                self.info.name
+            ));
         }
-        match fault::planted(case) {
-            Some(Fault::Leak) => {
-                std::mem::forget(self.resources.filled_buffer(&[0; 64], BufferUsages::VERTEX, case, "planted leak"))
-            }
-            Some(Fault::LostDevice) => self.resources.device.destroy(),
-            Some(Fault::Crash) => std::process::abort(),
-            None => {}
-        }
+        #[cfg(test)]
+        super::planted::strike(job.case, &self.resources);
         Ok(())
     }
 
     pub(crate) fn settle(&mut self, case: &str) -> Option<Memory> {
         let memory = self.resources.ledger.settle(case)?;
         Some(Memory {
-            unaccounted: objects(&self.resources.device) - self.baseline - self.resources.ledger.alive() as i64,
+            unaccounted: objects(&self.resources.device)
+                - self.baseline
+                - self.resources.ledger.alive() as i64,
             ..memory
         })
     }

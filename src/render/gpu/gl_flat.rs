@@ -3,12 +3,16 @@
 use naga::{Binding, Interpolation, Module, Sampling, Type, TypeInner};
 
 use crate::scene::Draw;
-use crate::scene::program::Stage;
+use crate::scene::program::EntryPoint;
 
 /// The draw's indices, with each primitive's first vertex put last if that matters. Winding is kept.
 pub(super) fn indices(draw: &Draw) -> Vec<u32> {
     let mut indices = draw.indices.clone();
-    if draw.program.as_ref().is_some_and(|program| reads_flat_values(&program.fragment)) {
+    if draw
+        .program
+        .as_ref()
+        .is_some_and(|program| reads_flat_values(&program.fragment))
+    {
         for primitive in indices.chunks_exact_mut(draw.primitive.corners()) {
             primitive.rotate_left(1);
         }
@@ -16,15 +20,27 @@ pub(super) fn indices(draw: &Draw) -> Vec<u32> {
     indices
 }
 
-fn reads_flat_values(stage: &Stage) -> bool {
+fn reads_flat_values(stage: &EntryPoint) -> bool {
     let ir = &stage.module.ir;
     let is_flat = |binding: &Option<Binding>| {
-        matches!(binding, Some(Binding::Location { interpolation: Some(Interpolation::Flat), .. }))
+        matches!(
+            binding,
+            Some(Binding::Location {
+                interpolation: Some(Interpolation::Flat),
+                ..
+            })
+        )
     };
-    ir.entry_points[stage.index()].function.arguments.iter().any(|argument| match &ir.types[argument.ty].inner {
-        TypeInner::Struct { members, .. } => members.iter().any(|member| is_flat(&member.binding)),
-        _ => is_flat(&argument.binding),
-    })
+    ir.entry_points[stage.index()]
+        .function
+        .arguments
+        .iter()
+        .any(|argument| match &ir.types[argument.ty].inner {
+            TypeInner::Struct { members, .. } => {
+                members.iter().any(|member| is_flat(&member.binding))
+            }
+            _ => is_flat(&argument.binding),
+        })
 }
 
 /// naga refuses to write `@interpolate(flat, first)` as GLSL. With [`indices`], plain `flat` means that.
@@ -34,9 +50,19 @@ pub(super) fn drop_first_sampling(module: &mut Module) {
             drop_first(&mut argument.binding);
         }
     }
-    let types: Vec<_> = module.types.iter().map(|(handle, ty)| (handle, ty.clone())).collect();
+    let types: Vec<_> = module
+        .types
+        .iter()
+        .map(|(handle, ty)| (handle, ty.clone()))
+        .collect();
     for (handle, mut ty) in types {
-        let Type { inner: TypeInner::Struct { members, .. }, .. } = &mut ty else { continue };
+        let Type {
+            inner: TypeInner::Struct { members, .. },
+            ..
+        } = &mut ty
+        else {
+            continue;
+        };
         for member in members {
             drop_first(&mut member.binding);
         }
@@ -47,7 +73,11 @@ pub(super) fn drop_first_sampling(module: &mut Module) {
 }
 
 fn drop_first(binding: &mut Option<Binding>) {
-    if let Some(Binding::Location { sampling: sampling @ Some(Sampling::First), .. }) = binding {
+    if let Some(Binding::Location {
+        sampling: sampling @ Some(Sampling::First),
+        ..
+    }) = binding
+    {
         *sampling = None;
     }
 }

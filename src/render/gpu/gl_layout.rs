@@ -8,23 +8,54 @@ use crate::scene::program::{Binding, Program, Resource};
 /// The program's bindings, with every value moved to where OpenGL will look for it.
 pub(super) fn bindings(program: &Program) -> Vec<Binding> {
     let repacked = |binding: &Binding| {
-        let Resource::Buffer(from) = &binding.resource else { return None };
-        let place = Some(naga::ResourceBinding { group: binding.group, binding: binding.binding });
-        let (ir, global) = [&program.vertex, &program.fragment].into_iter().find_map(|stage| {
-            let ir = &stage.module.ir;
-            let found = ir.global_variables.iter().find(|(id, global)| global.binding == place && stage.uses(*id));
-            Some((ir, found?.1))
-        })?;
-        let least_alignment = if global.space == AddressSpace::Uniform { 16 } else { 1 };
-        let mut packer = Packer { ir, from, to: Vec::new(), least_alignment };
+        let Resource::Buffer(from) = &binding.resource else {
+            return None;
+        };
+        let place = Some(naga::ResourceBinding {
+            group: binding.group,
+            binding: binding.binding,
+        });
+        let (ir, global) = [&program.vertex, &program.fragment]
+            .into_iter()
+            .find_map(|stage| {
+                let ir = &stage.module.ir;
+                let found = ir
+                    .global_variables
+                    .iter()
+                    .find(|(id, global)| global.binding == place && stage.uses(*id));
+                Some((ir, found?.1))
+            })?;
+        let least_alignment = if global.space == AddressSpace::Uniform {
+            16
+        } else {
+            1
+        };
+        let mut packer = Packer {
+            ir,
+            from,
+            to: Vec::new(),
+            least_alignment,
+        };
         packer.append(global.ty, 0);
         // wgpu still asks for the size that the shader declares.
-        packer
-            .to
-            .resize(packer.to.len().max(ir.types[global.ty].inner.size(ir.to_ctx()) as usize).next_multiple_of(4), 0);
-        Some(Binding { resource: Resource::Buffer(packer.to), ..*binding })
+        packer.to.resize(
+            packer
+                .to
+                .len()
+                .max(ir.types[global.ty].inner.size(ir.to_ctx()) as usize)
+                .next_multiple_of(4),
+            0,
+        );
+        Some(Binding {
+            resource: Resource::Buffer(packer.to),
+            ..*binding
+        })
     };
-    program.bindings.iter().map(|binding| repacked(binding).unwrap_or_else(|| binding.clone())).collect()
+    program
+        .bindings
+        .iter()
+        .map(|binding| repacked(binding).unwrap_or_else(|| binding.clone()))
+        .collect()
 }
 
 struct Packer<'a> {
@@ -39,11 +70,15 @@ impl Packer<'_> {
     fn alignment(&self, ty: Handle<Type>) -> usize {
         let inner = &self.ir.types[ty].inner;
         let of_parts = match *inner {
-            TypeInner::Matrix { rows, scalar, .. } => (rows as usize).next_power_of_two() * usize::from(scalar.width),
-            TypeInner::Array { base, .. } => self.alignment(base),
-            TypeInner::Struct { ref members, .. } => {
-                members.iter().map(|member| self.alignment(member.ty)).max().unwrap_or(1)
+            TypeInner::Matrix { rows, scalar, .. } => {
+                (rows as usize).next_power_of_two() * usize::from(scalar.width)
             }
+            TypeInner::Array { base, .. } => self.alignment(base),
+            TypeInner::Struct { ref members, .. } => members
+                .iter()
+                .map(|member| self.alignment(member.ty))
+                .max()
+                .unwrap_or(1),
             _ => return (inner.size(self.ir.to_ctx()) as usize).next_power_of_two(),
         };
         of_parts.max(self.least_alignment)
@@ -64,15 +99,25 @@ impl Packer<'_> {
                     self.pad(alignment);
                 }
             }
-            TypeInner::Array { base, size: length, stride } => {
-                let end = if matches!(length, ArraySize::Dynamic) { self.from.len() } else { at + size };
+            TypeInner::Array {
+                base,
+                size: length,
+                stride,
+            } => {
+                let end = if matches!(length, ArraySize::Dynamic) {
+                    self.from.len()
+                } else {
+                    at + size
+                };
                 for index in 0..(end - at) / stride as usize {
                     self.append(base, at + index * stride as usize);
                     self.pad(alignment);
                 }
             }
             TypeInner::Struct { ref members, .. } => {
-                members.iter().for_each(|member| self.append(member.ty, at + member.offset as usize));
+                members
+                    .iter()
+                    .for_each(|member| self.append(member.ty, at + member.offset as usize));
                 // Padding after an open-ended array would count as more elements.
                 if !inner.is_dynamically_sized(&self.ir.types) {
                     self.pad(alignment);

@@ -1,27 +1,10 @@
 //! Accounts for every buffer and texture, by label and by case.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
-
-/// What one case used.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Memory {
-    pub peak_bytes: u64,
-    /// Still held now that the case is over.
-    pub current_bytes: u64,
-    /// The peak of each label.
-    pub labels: BTreeMap<String, u64>,
-    /// The labels of whatever outlived the case.
-    pub leaks: Vec<String>,
-    /// Targets and buffers that the worker keeps from case to case.
-    pub pool_bytes: u64,
-    pub draw_calls: u32,
-    /// Buffers and textures that wgpu counts and this ledger does not.
-    pub unaccounted: i64,
-}
+use crate::results::Memory;
 
 struct Allocation {
     case: Option<String>,
@@ -50,10 +33,19 @@ pub(super) struct Tracked<T> {
 
 impl Ledger {
     /// With no case, the resource belongs to the worker's pool.
-    pub(super) fn track<T>(&self, resource: T, case: Option<&str>, label: &str, bytes: u64) -> Tracked<T> {
+    pub(super) fn track<T>(
+        &self,
+        resource: T,
+        case: Option<&str>,
+        label: &str,
+        bytes: u64,
+    ) -> Tracked<T> {
         let books = &mut *self.0.borrow_mut();
         if let Some(case) = case {
-            let held = books.held.entry((case.to_owned(), label.to_owned())).or_default();
+            let held = books
+                .held
+                .entry((case.to_owned(), label.to_owned()))
+                .or_default();
             *held += bytes;
             let memory = books.cases.entry(case.to_owned()).or_default();
             memory.current_bytes += bytes;
@@ -62,8 +54,19 @@ impl Ledger {
             *peak = (*peak).max(*held);
         }
         books.next += 1;
-        books.alive.insert(books.next, Allocation { case: case.map(str::to_owned), label: label.to_owned(), bytes });
-        Tracked { resource, id: books.next, ledger: self.clone() }
+        books.alive.insert(
+            books.next,
+            Allocation {
+                case: case.map(str::to_owned),
+                label: label.to_owned(),
+                bytes,
+            },
+        );
+        Tracked {
+            resource,
+            id: books.next,
+            ledger: self.clone(),
+        }
     }
 
     pub(super) fn note_draw_calls(&self, case: &str, calls: usize) {
@@ -98,7 +101,11 @@ impl Ledger {
             .map(|allocation| allocation.label.clone())
             .collect();
         leaks.sort();
-        Some(Memory { leaks, pool_bytes, ..memory })
+        Some(Memory {
+            leaks,
+            pool_bytes,
+            ..memory
+        })
     }
 }
 
@@ -113,13 +120,20 @@ impl<T> std::ops::Deref for Tracked<T> {
 impl<T> Drop for Tracked<T> {
     fn drop(&mut self) {
         let books = &mut *self.ledger.0.borrow_mut();
-        if let Some(Allocation { case: Some(case), label, bytes }) = books.alive.remove(&self.id) {
+        if let Some(Allocation {
+            case: Some(case),
+            label,
+            bytes,
+        }) = books.alive.remove(&self.id)
+        {
+            books.cases.get_mut(&case).into_iter().for_each(|memory| {
+                memory.current_bytes = memory.current_bytes.saturating_sub(bytes)
+            });
             books
-                .cases
-                .get_mut(&case)
+                .held
+                .get_mut(&(case, label))
                 .into_iter()
-                .for_each(|memory| memory.current_bytes = memory.current_bytes.saturating_sub(bytes));
-            books.held.get_mut(&(case, label)).into_iter().for_each(|held| *held = held.saturating_sub(bytes));
+                .for_each(|held| *held = held.saturating_sub(bytes));
         }
     }
 }

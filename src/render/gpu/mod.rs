@@ -9,10 +9,12 @@ mod ledger;
 mod open;
 mod pass;
 mod pipelines;
+#[cfg(test)]
+mod planted;
 pub(crate) mod read_back;
+mod renderer;
 mod resources;
 mod rewrite;
 
-pub(crate) use device::{Flight, Gpu};
-pub(crate) use ledger::Memory;
-pub(crate) use open::{ORIGINAL_ENVIRONMENT, Opened, open};
+pub(crate) use open::{ORIGINAL_ENVIRONMENT, Opened, Steering, open};
+pub(crate) use renderer::WgpuRenderer;

@@ -6,9 +6,22 @@ use std::sync::LazyLock;
 
 use wgpu::{Backends, DeviceType};
 
-use crate::render::adapter::{AdapterChoice, AdapterInfo};
+use crate::case::adapter::AdapterChoice;
+use crate::results::AdapterInfo;
+
+/// Whether drivers may be chosen and set up through this process's environment.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Steering {
+    /// The process is ours alone.
+    Allowed,
+    /// It is a library user's, whose other threads may read the environment.
+    Forbidden,
+}
 
 pub(crate) struct Opened {
+    /// How it can be opened again.
+    pub(super) choice: AdapterChoice,
+    pub(super) steering: Steering,
     pub(super) device: wgpu::Device,
     pub(super) queue: wgpu::Queue,
     pub info: AdapterInfo,
@@ -24,13 +37,14 @@ impl Opened {
 const DRIVER_VARIABLES: [&str; 2] = ["VK_DRIVER_FILES", "VK_ICD_FILENAMES"];
 
 /// The Vulkan drivers that the user chose, read before any are chosen here.
-static USERS_DRIVERS: LazyLock<Option<OsString>> = LazyLock::new(|| DRIVER_VARIABLES.iter().find_map(std::env::var_os));
+static USERS_DRIVERS: LazyLock<Option<OsString>> =
+    LazyLock::new(|| DRIVER_VARIABLES.iter().find_map(std::env::var_os));
 
 /// The environment as it was before adapters were steered, for programs that this one starts.
 pub(crate) static ORIGINAL_ENVIRONMENT: LazyLock<Vec<(OsString, OsString)>> =
     LazyLock::new(|| std::env::vars_os().collect());
 
-pub(crate) fn open(choice: AdapterChoice, owns_process: bool) -> Option<Opened> {
+pub(crate) fn open(choice: AdapterChoice, steering: Steering) -> Option<Opened> {
     let backends = match choice {
         AdapterChoice::Lavapipe | AdapterChoice::Swiftshader => Backends::VULKAN,
         AdapterChoice::Llvmpipe => Backends::GL,
@@ -38,7 +52,7 @@ pub(crate) fn open(choice: AdapterChoice, owns_process: bool) -> Option<Opened> 
         AdapterChoice::Gpu => Backends::all(),
         _ => return None,
     };
-    if owns_process {
+    if steering == Steering::Allowed {
         steer(choice);
     }
     let descriptor = wgpu::InstanceDescriptor {
@@ -70,10 +84,21 @@ pub(crate) fn open(choice: AdapterChoice, owns_process: bool) -> Option<Opened> 
         .inspect_err(|error| log::warn!("{}: {error}", choice.name()))
         .ok()?;
     let info = adapter.get_info();
-    let description =
-        format!("{}, {:?}, {}", info.name, info.backend, info.driver_info).trim_end_matches([',', ' ']).to_owned();
+    let description = format!("{}, {:?}, {}", info.name, info.backend, info.driver_info)
+        .trim_end_matches([',', ' '])
+        .to_owned();
     log::info!("opened {}: {description}", choice.name());
-    Some(Opened { device, queue, info: AdapterInfo { name: choice.name().to_owned(), description, fallback: false } })
+    Some(Opened {
+        choice,
+        steering,
+        device,
+        queue,
+        info: AdapterInfo {
+            name: choice.name().to_owned(),
+            description,
+            fallback: false,
+        },
+    })
 }
 
 /// Drivers take their settings from the environment alone.
@@ -82,27 +107,53 @@ fn steer(choice: AdapterChoice) {
     let set = |name: &str, value: Option<OsString>| {
         // SAFETY: a worker has no thread outside Rust's standard library that could read the
         // environment now: its drivers are idle while an adapter is being opened.
-        unsafe { value.map_or_else(|| std::env::remove_var(name), |value| std::env::set_var(name, value)) }
+        unsafe {
+            value.map_or_else(
+                || std::env::remove_var(name),
+                |value| std::env::set_var(name, value),
+            )
+        }
     };
     // Loading one driver instead of all saves a third of the start-up.
-    let drivers = USERS_DRIVERS.clone().or_else(|| manifest(choice).map(OsString::from));
-    DRIVER_VARIABLES.iter().for_each(|name| set(name, drivers.clone()));
+    let drivers = USERS_DRIVERS
+        .clone()
+        .or_else(|| manifest(choice).map(OsString::from));
+    DRIVER_VARIABLES
+        .iter()
+        .for_each(|name| set(name, drivers.clone()));
     let software = choice != AdapterChoice::Gpu;
     set("LIBGL_ALWAYS_SOFTWARE", software.then(|| "1".into()));
     set("NODEVICE_SELECT", software.then(|| "1".into()));
     // Workers already keep every core busy.
-    set("LP_NUM_THREADS", std::env::var_os("LP_NUM_THREADS").or(Some("0".into())));
+    set(
+        "LP_NUM_THREADS",
+        std::env::var_os("LP_NUM_THREADS").or(Some("0".into())),
+    );
 }
 
 fn manifest(choice: AdapterChoice) -> Option<PathBuf> {
-    let children = |folder: PathBuf| folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let children = |folder: PathBuf| {
+        folder
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
+    };
     match choice {
         AdapterChoice::Lavapipe => {
-            let names = [format!("lvp_icd.{}.json", std::env::consts::ARCH), "lvp_icd.json".to_owned()];
+            let names = [
+                format!("lvp_icd.{}.json", std::env::consts::ARCH),
+                "lvp_icd.json".to_owned(),
+            ];
             let shares = ["/usr/local/share", "/usr/share", "/opt/homebrew/share"];
             shares
                 .iter()
-                .flat_map(|share| names.iter().map(move |name| PathBuf::from(format!("{share}/vulkan/icd.d/{name}"))))
+                .flat_map(|share| {
+                    names
+                        .iter()
+                        .map(move |name| PathBuf::from(format!("{share}/vulkan/icd.d/{name}")))
+                })
                 .find(|path| path.is_file())
         }
         AdapterChoice::Swiftshader => {
@@ -121,7 +172,9 @@ fn manifest(choice: AdapterChoice) -> Option<PathBuf> {
                 .into_iter()
                 .map(PathBuf::from)
                 .flat_map(|folder| std::iter::once(folder.clone()).chain(children(folder)));
-            folders.map(|folder| folder.join("vk_swiftshader_icd.json")).find(|path| path.is_file())
+            folders
+                .map(|folder| folder.join("vk_swiftshader_icd.json"))
+                .find(|path| path.is_file())
         }
         _ => None,
     }

@@ -8,10 +8,10 @@ use super::confine::Confinement;
 use super::gl_flat;
 use super::resources::{Resources, Shape};
 use super::rewrite::Rewrite;
-use crate::scene::program::{Program, Stage};
+use crate::base::timing;
+use crate::scene::program::{EntryPoint, Program};
 use crate::scene::state::{Depth, Stencil};
 use crate::scene::{Draw, Primitive};
-use crate::timing;
 
 /// A sweep over an override constant would otherwise keep one for each point.
 const MOST_KEPT: usize = 256;
@@ -52,9 +52,13 @@ pub(super) struct Pipelines {
 type Entry<'a> = (wgpu::ShaderModule, &'a str, Vec<(&'a str, f64)>);
 
 fn signature(program: &Program) -> String {
-    let stages =
-        [&program.vertex, &program.fragment].map(|stage| (&stage.module.digest, &stage.entry, &stage.constants));
-    let layouts: Vec<_> = program.buffers.iter().map(|buffer| (buffer.step, &buffer.attributes)).collect();
+    let stages = [&program.vertex, &program.fragment]
+        .map(|stage| (&stage.module.digest, &stage.entry, &stage.constants));
+    let layouts: Vec<_> = program
+        .buffers
+        .iter()
+        .map(|buffer| (buffer.step, &buffer.attributes))
+        .collect();
     format!("{stages:?}{layouts:?}")
 }
 
@@ -77,7 +81,10 @@ impl Pipelines {
         let key = Key {
             shading: match &draw.program {
                 Some(program) => Shading::Own(signature(program)),
-                None => Shading::BuiltIn { textured: draw.texture.is_some(), centroid: state.centroid },
+                None => Shading::BuiltIn {
+                    textured: draw.texture.is_some(),
+                    centroid: state.centroid,
+                },
             },
             primitive: draw.primitive,
             format: color.format,
@@ -87,7 +94,10 @@ impl Pipelines {
             color_write: state.color_write,
             cull: state.cull,
             depth: state.depth,
-            stencil: state.stencil.map(|stencil| Stencil { reference: 0, ..stencil }),
+            stencil: state.stencil.map(|stencil| Stencil {
+                reference: 0,
+                ..stencil
+            }),
             rewrites: rewrites.map(|rewrite| rewrite.map(|rewrite| format!("{rewrite:?}"))),
         };
         if let Some(pipeline) = self.pipelines.get(&key) {
@@ -119,16 +129,38 @@ impl Pipelines {
                 rewrite.apply(&mut ir, entry);
             }
             let source = wgpu::ShaderSource::Naga(Cow::Owned(ir));
-            resources.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
+            resources
+                .device
+                .create_shader_module(wgpu::ShaderModuleDescriptor {
+                    label: Some(label),
+                    source,
+                })
         };
-        self.modules.entry(format!("{digest}{rewritten:?}")).or_insert_with(create).clone()
+        self.modules
+            .entry(format!("{digest}{rewritten:?}"))
+            .or_insert_with(create)
+            .clone()
     }
 
-    fn own_stage<'a>(&mut self, resources: &Resources, stage: &'a Stage, rewrite: Option<Rewrite>) -> Entry<'a> {
-        let Stage { module, entry, constants } = stage;
+    fn own_stage<'a>(
+        &mut self,
+        resources: &Resources,
+        stage: &'a EntryPoint,
+        rewrite: Option<Rewrite>,
+    ) -> Entry<'a> {
+        let EntryPoint {
+            module,
+            entry,
+            constants,
+        } = stage;
         let rewritten = rewrite.map(|rewrite| (entry.as_str(), rewrite));
-        let compiled = self.module(resources, &module.digest, &module.file, rewritten, || module.ir.clone());
-        let constants = constants.iter().map(|(name, value)| (name.as_str(), *value)).collect();
+        let compiled = self.module(resources, &module.digest, &module.file, rewritten, || {
+            module.ir.clone()
+        });
+        let constants = constants
+            .iter()
+            .map(|(name, value)| (name.as_str(), *value))
+            .collect();
         (compiled, entry, constants)
     }
 
@@ -140,7 +172,9 @@ impl Pipelines {
         rewrite: Option<Rewrite>,
     ) -> Entry<'static> {
         let rewritten = rewrite.map(|rewrite| (entry, rewrite));
-        let compiled = self.module(resources, sampling, "built-in", rewritten, || built_in(sampling));
+        let compiled = self.module(resources, sampling, "built-in", rewritten, || {
+            built_in(sampling)
+        });
         (compiled, entry, Vec::new())
     }
 
@@ -151,9 +185,14 @@ impl Pipelines {
         draw: &Draw,
         [for_vertex, for_fragment]: [Option<Rewrite>; 2],
     ) -> wgpu::RenderPipeline {
-        let built_in_attributes = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x2];
+        let built_in_attributes =
+            wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x2];
         let layout = |array_stride, step_mode, attributes| {
-            Some(wgpu::VertexBufferLayout { array_stride, step_mode, attributes })
+            Some(wgpu::VertexBufferLayout {
+                array_stride,
+                step_mode,
+                attributes,
+            })
         };
         let ([vertex, fragment], buffers): ([Entry<'_>; 2], Vec<_>) = match &draw.program {
             Some(program) => {
@@ -171,8 +210,16 @@ impl Pipelines {
                 )
             }
             None => {
-                let sampling = if draw.state.centroid { "centroid" } else { "center" };
-                let fragment = if draw.texture.is_some() { "textured" } else { "plain" };
+                let sampling = if draw.state.centroid {
+                    "centroid"
+                } else {
+                    "center"
+                };
+                let fragment = if draw.texture.is_some() {
+                    "textured"
+                } else {
+                    "plain"
+                };
                 let stages = [
                     self.built_in_stage(resources, sampling, "place", for_vertex),
                     self.built_in_stage(resources, sampling, fragment, for_fragment),
@@ -187,50 +234,80 @@ impl Pipelines {
                 )
             }
         };
-        let options = |constants| wgpu::PipelineCompilationOptions { constants, ..Default::default() };
-        let write_mask =
-            wgpu::ColorWrites::from_bits_truncate((0..4).map(|c| u32::from(key.color_write[c]) << c).sum());
+        let options = |constants| wgpu::PipelineCompilationOptions {
+            constants,
+            ..Default::default()
+        };
+        let write_mask = wgpu::ColorWrites::from_bits_truncate(
+            (0..4).map(|c| u32::from(key.color_write[c]) << c).sum(),
+        );
         let blend = (key.blend != wgpu::BlendState::REPLACE).then_some(key.blend);
         let topology = match key.primitive {
             Primitive::Points => wgpu::PrimitiveTopology::PointList,
             Primitive::Lines => wgpu::PrimitiveTopology::LineList,
             Primitive::Triangles => wgpu::PrimitiveTopology::TriangleList,
         };
-        resources.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: draw.program.as_ref().map(|program| program.fragment.module.file.as_str()),
-            layout: None,
-            vertex: wgpu::VertexState {
-                module: &vertex.0,
-                entry_point: Some(vertex.1),
-                compilation_options: options(&vertex.2[..]),
-                buffers: &buffers,
-            },
-            fragment: Some(wgpu::FragmentState {
-                module: &fragment.0,
-                entry_point: Some(fragment.1),
-                compilation_options: options(&fragment.2[..]),
-                targets: &[Some(wgpu::ColorTargetState { format: key.format, blend, write_mask })],
-            }),
-            primitive: wgpu::PrimitiveState { topology, cull_mode: key.cull, ..Default::default() },
-            depth_stencil: key.depth_format.map(|format| depth_stencil(format, key)),
-            multisample: wgpu::MultisampleState { count: key.samples, ..Default::default() },
-            multiview_mask: None,
-            cache: None,
-        })
+        resources
+            .device
+            .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: draw
+                    .program
+                    .as_ref()
+                    .map(|program| program.fragment.module.file.as_str()),
+                layout: None,
+                vertex: wgpu::VertexState {
+                    module: &vertex.0,
+                    entry_point: Some(vertex.1),
+                    compilation_options: options(&vertex.2[..]),
+                    buffers: &buffers,
+                },
+                fragment: Some(wgpu::FragmentState {
+                    module: &fragment.0,
+                    entry_point: Some(fragment.1),
+                    compilation_options: options(&fragment.2[..]),
+                    targets: &[Some(wgpu::ColorTargetState {
+                        format: key.format,
+                        blend,
+                        write_mask,
+                    })],
+                }),
+                primitive: wgpu::PrimitiveState {
+                    topology,
+                    cull_mode: key.cull,
+                    ..Default::default()
+                },
+                depth_stencil: key.depth_format.map(|format| depth_stencil(format, key)),
+                multisample: wgpu::MultisampleState {
+                    count: key.samples,
+                    ..Default::default()
+                },
+                multiview_mask: None,
+                cache: None,
+            })
     }
 }
 
 fn depth_stencil(format: wgpu::TextureFormat, key: &Key) -> wgpu::DepthStencilState {
-    let stencil = key.stencil.map(|Stencil { face, read_mask, write_mask, .. }| wgpu::StencilState {
-        front: face,
-        back: face,
-        read_mask: read_mask.into(),
-        write_mask: write_mask.into(),
-    });
+    let stencil = key.stencil.map(
+        |Stencil {
+             face,
+             read_mask,
+             write_mask,
+             ..
+         }| wgpu::StencilState {
+            front: face,
+            back: face,
+            read_mask: read_mask.into(),
+            write_mask: write_mask.into(),
+        },
+    );
     wgpu::DepthStencilState {
         format,
         depth_write_enabled: Some(key.depth.is_some_and(|depth| depth.write)),
-        depth_compare: Some(key.depth.map_or(wgpu::CompareFunction::Always, |depth| depth.compare)),
+        depth_compare: Some(
+            key.depth
+                .map_or(wgpu::CompareFunction::Always, |depth| depth.compare),
+        ),
         stencil: stencil.unwrap_or_default(),
         bias: key.depth.map(|depth| depth.bias).unwrap_or_default(),
     }

@@ -6,9 +6,9 @@ use std::rc::Rc;
 use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
 use super::ledger::{Ledger, Tracked};
-use crate::geometry::Size;
+use crate::picture::geometry::Size;
 use crate::scene::state::Sampler;
-use crate::scene::{Format, Texels};
+use crate::scene::{ColorFormat, Texels};
 
 /// Beyond this the pool is emptied between batches.
 const POOL_BYTES: u64 = 96 << 20;
@@ -23,12 +23,12 @@ pub(super) struct Shape {
     pub samples: u32,
 }
 
-pub(super) fn texture_format(format: Format) -> TextureFormat {
+pub(super) fn texture_format(format: ColorFormat) -> TextureFormat {
     match format {
-        Format::Rgba => TextureFormat::Rgba8Unorm,
-        Format::RgbaSrgb => TextureFormat::Rgba8UnormSrgb,
-        Format::Bgra => TextureFormat::Bgra8Unorm,
-        Format::BgraSrgb => TextureFormat::Bgra8UnormSrgb,
+        ColorFormat::Rgba => TextureFormat::Rgba8Unorm,
+        ColorFormat::RgbaSrgb => TextureFormat::Rgba8UnormSrgb,
+        ColorFormat::Bgra => TextureFormat::Bgra8Unorm,
+        ColorFormat::BgraSrgb => TextureFormat::Bgra8UnormSrgb,
     }
 }
 
@@ -59,10 +59,21 @@ impl Resources {
         }
     }
 
-    fn image(&self, shape: Shape, levels: u32, usage: TextureUsages, case: Option<&str>, label: &str) -> Image {
+    fn image(
+        &self,
+        shape: Shape,
+        levels: u32,
+        usage: TextureUsages,
+        case: Option<&str>,
+        label: &str,
+    ) -> Image {
         let texture = self.device.create_texture(&wgpu::TextureDescriptor {
             label: Some(label),
-            size: wgpu::Extent3d { width: shape.size.width, height: shape.size.height, depth_or_array_layers: 1 },
+            size: wgpu::Extent3d {
+                width: shape.size.width,
+                height: shape.size.height,
+                depth_or_array_layers: 1,
+            },
             mip_level_count: levels,
             sample_count: shape.samples,
             dimension: wgpu::TextureDimension::D2,
@@ -72,38 +83,74 @@ impl Resources {
             texture_binding_view_dimension: None,
         });
         let texels: u64 = (0..levels)
-            .map(|level| u64::from((shape.size.width >> level).max(1) * (shape.size.height >> level).max(1)))
+            .map(|level| {
+                u64::from((shape.size.width >> level).max(1) * (shape.size.height >> level).max(1))
+            })
             .sum();
-        let bytes = texels * u64::from(shape.samples * shape.format.block_copy_size(None).unwrap_or(4));
-        Rc::new(self.ledger.track(texture.create_view(&Default::default()), case, label, bytes))
+        let bytes =
+            texels * u64::from(shape.samples * shape.format.block_copy_size(None).unwrap_or(4));
+        Rc::new(
+            self.ledger
+                .track(texture.create_view(&Default::default()), case, label, bytes),
+        )
     }
 
     /// A case's own render target; with no owner, the pool's one of that shape.
     pub(super) fn attachment(&mut self, shape: Shape, owner: Option<(&str, &str)>) -> Image {
         let plain = shape.samples == 1 && !shape.format.is_depth_stencil_format();
-        let read = if owner.is_some() { TextureUsages::TEXTURE_BINDING } else { TextureUsages::COPY_SRC };
-        let usage = TextureUsages::RENDER_ATTACHMENT | if plain { read } else { TextureUsages::empty() };
+        let read = if owner.is_some() {
+            TextureUsages::TEXTURE_BINDING
+        } else {
+            TextureUsages::COPY_SRC
+        };
+        let usage =
+            TextureUsages::RENDER_ATTACHMENT | if plain { read } else { TextureUsages::empty() };
         if let Some((case, name)) = owner {
             return self.image(shape, 1, usage, Some(case), &format!("target {name}"));
         }
         if !self.attachments.contains_key(&shape) {
-            self.attachments.insert(shape, self.image(shape, 1, usage, None, "frame"));
+            self.attachments
+                .insert(shape, self.image(shape, 1, usage, None, "frame"));
         }
         self.attachments[&shape].clone()
     }
 
     pub(super) fn upload(&self, texels: &Texels, case: &str, name: &str) -> Image {
-        let shape = Shape { size: texels.levels[0].size(), format: texture_format(texels.format), samples: 1 };
+        let shape = Shape {
+            size: texels.levels[0].size(),
+            format: texture_format(texels.format),
+            samples: 1,
+        };
         let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
-        let image = self.image(shape, texels.levels.len() as u32, usage, Some(case), &format!("texture {name}"));
+        let image = self.image(
+            shape,
+            texels.levels.len() as u32,
+            usage,
+            Some(case),
+            &format!("texture {name}"),
+        );
         for (mip_level, level) in (0..).zip(&texels.levels) {
-            let swapped = texels.format.is_bgra().then(|| level.map(|[r, g, b, a]| [b, g, r, a]));
+            let swapped = texels
+                .format
+                .is_bgra()
+                .then(|| level.map(|[r, g, b, a]| [b, g, r, a]));
             let Size { width, height } = level.size();
             self.queue.write_texture(
-                wgpu::TexelCopyTextureInfo { mip_level, ..image.texture().as_image_copy() },
+                wgpu::TexelCopyTextureInfo {
+                    mip_level,
+                    ..image.texture().as_image_copy()
+                },
                 swapped.as_ref().unwrap_or(level).bytes(),
-                wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(width * 4), rows_per_image: None },
-                wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+                wgpu::TexelCopyBufferLayout {
+                    offset: 0,
+                    bytes_per_row: Some(width * 4),
+                    rows_per_image: None,
+                },
+                wgpu::Extent3d {
+                    width,
+                    height,
+                    depth_or_array_layers: 1,
+                },
             );
         }
         image
@@ -116,27 +163,55 @@ impl Resources {
             usage: usage | BufferUsages::COPY_DST,
             mapped_at_creation: false,
         };
-        Rc::new(self.ledger.track(self.device.create_buffer(&descriptor), case, label, size))
+        Rc::new(
+            self.ledger
+                .track(self.device.create_buffer(&descriptor), case, label, size),
+        )
     }
 
-    pub(super) fn filled_buffer(&self, bytes: &[u8], usage: BufferUsages, case: &str, label: &str) -> Buffer {
+    pub(super) fn filled_buffer(
+        &self,
+        bytes: &[u8],
+        usage: BufferUsages,
+        case: &str,
+        label: &str,
+    ) -> Buffer {
         let buffer = self.buffer(bytes.len().max(4) as u64, usage, Some(case), label);
         self.queue.write_buffer(&buffer, 0, bytes);
         buffer
     }
 
     /// The pool's buffer of this name, grown until it holds `size` bytes.
-    pub(super) fn pooled_buffer(&mut self, label: &'static str, size: u64, usage: BufferUsages) -> Buffer {
-        if self.buffers.get(label).is_none_or(|buffer| buffer.size() < size) {
+    pub(super) fn pooled_buffer(
+        &mut self,
+        label: &'static str,
+        size: u64,
+        usage: BufferUsages,
+    ) -> Buffer {
+        if self
+            .buffers
+            .get(label)
+            .is_none_or(|buffer| buffer.size() < size)
+        {
             self.buffers.remove(label);
-            let roomy = if size > 1 << 22 { size } else { size.max(1 << 12).next_power_of_two() };
-            self.buffers.insert(label, self.buffer(roomy, usage, None, label));
+            let roomy = if size > 1 << 22 {
+                size
+            } else {
+                size.max(1 << 12).next_power_of_two()
+            };
+            self.buffers
+                .insert(label, self.buffer(roomy, usage, None, label));
         }
         self.buffers[label].clone()
     }
 
     /// Like [`Self::pooled_buffer`], but nobody else gets this one until it is returned.
-    pub(super) fn lend_buffer(&mut self, label: &'static str, size: u64, usage: BufferUsages) -> Buffer {
+    pub(super) fn lend_buffer(
+        &mut self,
+        label: &'static str,
+        size: u64,
+        usage: BufferUsages,
+    ) -> Buffer {
         let buffer = self.pooled_buffer(label, size, usage);
         self.buffers.remove(label);
         buffer
@@ -159,7 +234,10 @@ impl Resources {
             },
             ..Default::default()
         };
-        self.samplers.entry(sampler).or_insert_with(|| self.device.create_sampler(&descriptor)).clone()
+        self.samplers
+            .entry(sampler)
+            .or_insert_with(|| self.device.create_sampler(&descriptor))
+            .clone()
     }
 
     /// After an error the pool may hold invalid objects, so `always` empties it.

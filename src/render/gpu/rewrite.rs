@@ -4,11 +4,12 @@ use std::num::NonZeroU32;
 
 use glam::Vec4;
 use naga::{
-    ArraySize, BinaryOperator, Binding, Block, BuiltIn, Expression, Function, FunctionArgument, FunctionResult, Handle,
-    Literal, Module, Scalar, ShaderStage, Span, Statement, StructMember, Type, TypeInner, VectorSize,
+    ArraySize, BinaryOperator, Binding, Block, BuiltIn, Expression, Function, FunctionArgument,
+    FunctionResult, Handle, Literal, Module, Scalar, ShaderStage, Span, Statement, StructMember,
+    Type, TypeInner, VectorSize,
 };
 
-use crate::geometry::Pixel;
+use crate::picture::geometry::Pixel;
 
 const SIDES: NonZeroU32 = NonZeroU32::new(4).unwrap();
 
@@ -19,7 +20,11 @@ const OUTPUT_BYTES: u32 = 32;
 pub(super) enum Rewrite {
     /// The vertex stage's position becomes itself times `scale`, plus its w times `shift`.
     /// With `clips`, primitives are still cut where the old position leaves the viewport.
-    MovePosition { scale: Vec4, shift: Vec4, clips: bool },
+    MovePosition {
+        scale: Vec4,
+        shift: Vec4,
+        clips: bool,
+    },
     /// The fragment stage draws nothing above this pixel or to its left.
     DiscardBefore(Pixel),
 }
@@ -34,24 +39,46 @@ struct Output {
 
 impl Rewrite {
     pub(super) fn apply(self, module: &mut Module, entry: &str) {
-        let kind = if matches!(self, Self::MovePosition { .. }) { ShaderStage::Vertex } else { ShaderStage::Fragment };
-        let Some(place) = module.entry_points.iter().position(|found| found.stage == kind && found.name == entry)
+        let kind = if matches!(self, Self::MovePosition { .. }) {
+            ShaderStage::Vertex
+        } else {
+            ShaderStage::Fragment
+        };
+        let Some(place) = module
+            .entry_points
+            .iter()
+            .position(|found| found.stage == kind && found.name == entry)
         else {
             return;
         };
         let original = module.entry_points[place].function.clone();
-        let function =
-            Function { name: original.name.clone(), arguments: original.arguments.clone(), ..Function::default() };
+        let function = Function {
+            name: original.name.clone(),
+            arguments: original.arguments.clone(),
+            ..Function::default()
+        };
         let mut stage = NewStage { module, function };
         let mut outputs = stage.call(original);
         match self {
-            Self::MovePosition { scale, shift, clips } => {
-                let Some(position) = outputs.iter_mut().find(|output| is_position(&output.binding)) else { return };
+            Self::MovePosition {
+                scale,
+                shift,
+                clips,
+            } => {
+                let Some(position) = outputs
+                    .iter_mut()
+                    .find(|output| is_position(&output.binding))
+                else {
+                    return;
+                };
                 let old = position.value;
                 position.value = stage.moved(old, scale, shift);
                 let binding = Some(Binding::BuiltIn(BuiltIn::ClipDistances));
                 if clips && outputs.iter().all(|output| output.binding != binding) {
-                    outputs.push(Output { binding, ..stage.distances_from_sides(old) });
+                    outputs.push(Output {
+                        binding,
+                        ..stage.distances_from_sides(old)
+                    });
                 }
             }
             Self::DiscardBefore(corner) => stage.discard_before(corner),
@@ -72,24 +99,38 @@ struct NewStage<'a> {
 impl NewStage<'_> {
     /// Adds an expression, and the statement that evaluates it if it needs one.
     fn add(&mut self, expression: Expression) -> Value {
-        let is_computed = !expression.needs_pre_emit() && !matches!(expression, Expression::CallResult(_));
-        let value = self.function.expressions.append(expression, Span::UNDEFINED);
+        let is_computed =
+            !expression.needs_pre_emit() && !matches!(expression, Expression::CallResult(_));
+        let value = self
+            .function
+            .expressions
+            .append(expression, Span::UNDEFINED);
         if is_computed {
-            self.function.body.push(Statement::Emit(naga::Range::new_from_bounds(value, value)), Span::UNDEFINED);
+            self.function.body.push(
+                Statement::Emit(naga::Range::new_from_bounds(value, value)),
+                Span::UNDEFINED,
+            );
         }
         value
     }
 
     fn ty(&mut self, inner: TypeInner) -> Handle<Type> {
-        self.module.types.insert(Type { name: None, inner }, Span::UNDEFINED)
+        self.module
+            .types
+            .insert(Type { name: None, inner }, Span::UNDEFINED)
     }
 
     fn vec4(&mut self) -> Handle<Type> {
-        self.ty(TypeInner::Vector { size: VectorSize::Quad, scalar: Scalar::F32 })
+        self.ty(TypeInner::Vector {
+            size: VectorSize::Quad,
+            scalar: Scalar::F32,
+        })
     }
 
     fn constant(&mut self, numbers: [f32; 4]) -> Value {
-        let components = numbers.map(|number| self.add(Expression::Literal(Literal::F32(number)))).into();
+        let components = numbers
+            .map(|number| self.add(Expression::Literal(Literal::F32(number))))
+            .into();
         let ty = self.vec4();
         self.add(Expression::Compose { ty, components })
     }
@@ -108,11 +149,21 @@ impl NewStage<'_> {
         if let Some(result) = &mut original.result {
             result.binding = None;
         }
-        let arguments =
-            (0..original.arguments.len() as u32).map(|index| self.add(Expression::FunctionArgument(index))).collect();
+        let arguments = (0..original.arguments.len() as u32)
+            .map(|index| self.add(Expression::FunctionArgument(index)))
+            .collect();
         let function = self.module.functions.append(original, Span::UNDEFINED);
-        let returned = result.as_ref().map(|_| self.add(Expression::CallResult(function)));
-        self.function.body.push(Statement::Call { function, arguments, result: returned }, Span::UNDEFINED);
+        let returned = result
+            .as_ref()
+            .map(|_| self.add(Expression::CallResult(function)));
+        self.function.body.push(
+            Statement::Call {
+                function,
+                arguments,
+                result: returned,
+            },
+            Span::UNDEFINED,
+        );
         match returned.zip(result) {
             Some((value, FunctionResult { ty, binding })) => self.parts(value, ty, binding),
             None => Vec::new(),
@@ -144,15 +195,26 @@ impl NewStage<'_> {
             binding,
             offset: place * OUTPUT_BYTES,
         };
-        let ty = self.ty(TypeInner::Struct { members: (0..).zip(outputs).map(member).collect(), span });
+        let ty = self.ty(TypeInner::Struct {
+            members: (0..).zip(outputs).map(member).collect(),
+            span,
+        });
         let value = self.add(Expression::Compose { ty, components });
-        self.function.body.push(Statement::Return { value: Some(value) }, Span::UNDEFINED);
-        Function { result: Some(FunctionResult { ty, binding: None }), ..self.function }
+        self.function
+            .body
+            .push(Statement::Return { value: Some(value) }, Span::UNDEFINED);
+        Function {
+            result: Some(FunctionResult { ty, binding: None }),
+            ..self.function
+        }
     }
 
     fn moved(&mut self, position: Value, scale: Vec4, shift: Vec4) -> Value {
         let [scale, shift] = [scale, shift].map(|vector| self.constant(vector.into()));
-        let w = self.add(Expression::AccessIndex { base: position, index: 3 });
+        let w = self.add(Expression::AccessIndex {
+            base: position,
+            index: 3,
+        });
         let scaled = self.binary(position, BinaryOperator::Multiply, scale);
         let shifted = self.binary(shift, BinaryOperator::Multiply, w);
         self.binary(scaled, BinaryOperator::Add, shifted)
@@ -162,21 +224,34 @@ impl NewStage<'_> {
     fn fragment_position(&mut self) -> Value {
         for (index, argument) in (0..).zip(self.function.arguments.clone()) {
             let value = self.add(Expression::FunctionArgument(index));
-            if let Some(found) =
-                self.parts(value, argument.ty, argument.binding).iter().find(|part| is_position(&part.binding))
+            if let Some(found) = self
+                .parts(value, argument.ty, argument.binding)
+                .iter()
+                .find(|part| is_position(&part.binding))
             {
                 return found.value;
             }
         }
         let binding = Some(Binding::BuiltIn(BuiltIn::Position { invariant: false }));
         let ty = self.vec4();
-        self.function.arguments.push(FunctionArgument { name: Some("fragment_position".to_owned()), ty, binding });
-        self.add(Expression::FunctionArgument(self.function.arguments.len() as u32 - 1))
+        self.function.arguments.push(FunctionArgument {
+            name: Some("fragment_position".to_owned()),
+            ty,
+            binding,
+        });
+        self.add(Expression::FunctionArgument(
+            self.function.arguments.len() as u32 - 1,
+        ))
     }
 
     /// How far a position in clip space is inside each side of the viewport.
     fn distances_from_sides(&mut self, position: Value) -> Output {
-        let [x, y, w] = [0, 1, 3].map(|index| self.add(Expression::AccessIndex { base: position, index }));
+        let [x, y, w] = [0, 1, 3].map(|index| {
+            self.add(Expression::AccessIndex {
+                base: position,
+                index,
+            })
+        });
         let sides = [
             (BinaryOperator::Add, x),
             (BinaryOperator::Subtract, x),
@@ -185,18 +260,36 @@ impl NewStage<'_> {
         ];
         let components = sides.map(|(op, along)| self.binary(w, op, along)).into();
         let base = self.ty(TypeInner::Scalar(Scalar::F32));
-        let ty = self.ty(TypeInner::Array { base, size: ArraySize::Constant(SIDES), stride: 4 });
-        Output { value: self.add(Expression::Compose { ty, components }), ty, binding: None }
+        let ty = self.ty(TypeInner::Array {
+            base,
+            size: ArraySize::Constant(SIDES),
+            stride: 4,
+        });
+        Output {
+            value: self.add(Expression::Compose { ty, components }),
+            ty,
+            binding: None,
+        }
     }
 
     fn discard_before(&mut self, corner: Pixel) {
         let position = self.fragment_position();
         for (index, edge) in [(0, corner.x), (1, corner.y)] {
-            let at = self.add(Expression::AccessIndex { base: position, index });
+            let at = self.add(Expression::AccessIndex {
+                base: position,
+                index,
+            });
             let edge = self.add(Expression::Literal(Literal::F32(edge as f32)));
             let condition = self.binary(at, BinaryOperator::Less, edge);
             let accept = Block::from_vec(vec![Statement::Kill]);
-            self.function.body.push(Statement::If { condition, accept, reject: Block::new() }, Span::UNDEFINED);
+            self.function.body.push(
+                Statement::If {
+                    condition,
+                    accept,
+                    reject: Block::new(),
+                },
+                Span::UNDEFINED,
+            );
         }
     }
 }

@@ -26,12 +26,24 @@ pub(super) struct StoredDepth {
 impl StoredDepth {
     pub(super) fn cleared(depth: f32, format: TextureFormat) -> Self {
         let depth = quantized(depth.into(), format);
-        Self { low: depth, high: depth, writer: None }
+        Self {
+            low: depth,
+            high: depth,
+            writer: None,
+        }
     }
 
     pub(super) fn hull(self, other: Self) -> Self {
-        let writer = if self.writer == other.writer { self.writer } else { None };
-        Self { low: self.low.min(other.low), high: self.high.max(other.high), writer }
+        let writer = if self.writer == other.writer {
+            self.writer
+        } else {
+            None
+        };
+        Self {
+            low: self.low.min(other.low),
+            high: self.high.max(other.high),
+            writer,
+        }
     }
 }
 
@@ -68,17 +80,24 @@ impl FragmentDepth {
         }
         let sorted = |[a, b]: [f64; 2]| [a.min(b), a.max(b)];
         let constant = sorted([step, largest_step].map(|unit| f64::from(bias.constant) * unit));
-        let sloped = sorted([self.slope, steepest].map(|slope| f64::from(bias.slope_scale) * slope));
+        let sloped =
+            sorted([self.slope, steepest].map(|slope| f64::from(bias.slope_scale) * slope));
         [0, 1].map(|end| clamped(constant[end] + sloped[end], bias.clamp.into()))
     }
 
     fn error(&self) -> f64 {
         // A level surface has the same depth on every driver.
-        if self.slope == 0.0 { 0.0 } else { step(self.depth, self.format) + self.depth * ARITHMETIC_ERROR }
+        if self.slope == 0.0 {
+            0.0
+        } else {
+            step(self.depth, self.format) + self.depth * ARITHMETIC_ERROR
+        }
     }
 
     pub(super) fn stored(&self) -> StoredDepth {
-        let play = self.freedom.map_or(0.0, |freedom| 2.0 * self.slope * freedom.stray + self.error());
+        let play = self.freedom.map_or(0.0, |freedom| {
+            2.0 * self.slope * freedom.stray + self.error()
+        });
         let [least, most] = self.bias_range(self.bias);
         StoredDepth {
             low: quantized(self.depth + least - play, self.format),
@@ -89,9 +108,15 @@ impl FragmentDepth {
 
     /// Whether the test passes on some driver, and whether it fails on some.
     pub(super) fn test(&self, compare: Compare, old: StoredDepth) -> (bool, bool) {
-        let orders = [Ordering::Less, Ordering::Equal, Ordering::Greater].into_iter().zip(self.possible_orders(old));
-        let outcomes = orders.filter(|(_, is_possible)| *is_possible).map(|(order, _)| holds(compare, order));
-        outcomes.fold((false, false), |(passes, fails), holds| (passes || holds, fails || !holds))
+        let orders = [Ordering::Less, Ordering::Equal, Ordering::Greater]
+            .into_iter()
+            .zip(self.possible_orders(old));
+        let outcomes = orders
+            .filter(|(_, is_possible)| *is_possible)
+            .map(|(order, _)| holds(compare, order));
+        outcomes.fold((false, false), |(passes, fails), holds| {
+            (passes || holds, fails || !holds)
+        })
     }
 
     /// Whether this may be less than `old`, equal to it, and greater.
@@ -99,7 +124,9 @@ impl FragmentDepth {
         let new = self.stored();
         let overlap = new.low <= old.high && old.low <= new.high;
         let by_range = [new.low < old.high, overlap, new.high > old.low];
-        let Some((_, old_bias)) = old.writer.filter(|(plane, _)| new.writer.is_some_and(|(own, _)| own == *plane))
+        let Some((_, old_bias)) = old
+            .writer
+            .filter(|(plane, _)| new.writer.is_some_and(|(own, _)| own == *plane))
         else {
             return by_range;
         };
@@ -109,7 +136,11 @@ impl FragmentDepth {
         // On one plane only the biases differ, and rounding can swallow their difference but not turn it round.
         let [least, most] = self.bias_over(old_bias);
         let is_swallowed = least.max(-most) <= self.error() || new.low == 0.0 || new.high == 1.0;
-        [by_range[0] && least < 0.0, overlap && is_swallowed, by_range[2] && most > 0.0]
+        [
+            by_range[0] && least < 0.0,
+            overlap && is_swallowed,
+            by_range[2] && most > 0.0,
+        ]
     }
 
     /// The least and the greatest by which its bias may exceed `other`.

@@ -39,10 +39,14 @@ impl Driver {
         if self.nudge == 0 {
             return DVec2::ZERO;
         }
-        let [x, y] = (at * 64.0).round().as_i64vec2().to_array().map(|coordinate| coordinate as u64);
+        let [x, y] = (at * 64.0)
+            .round()
+            .as_i64vec2()
+            .to_array()
+            .map(|coordinate| coordinate as u64);
         // Each odd pick is the opposite of the next, so both ways of every tie are tried.
-        let bits =
-            (crate::input::params::unit_hash([self.nudge.div_ceil(2), x, y]) * 4.0) as u64 ^ (self.nudge % 2 * 3);
+        let bits = (crate::input::params::unit_hash([self.nudge.div_ceil(2), x, y]) * 4.0) as u64
+            ^ (self.nudge % 2 * 3);
         DVec2::new((bits & 1) as f64, (bits >> 1) as f64) * 4.0 - 2.0
     }
 
@@ -60,19 +64,32 @@ pub(super) struct Range {
 
 impl Range {
     pub(super) fn exactly(value: Vec4) -> Self {
-        Self { low: value, high: value }
+        Self {
+            low: value,
+            high: value,
+        }
     }
 
     pub(super) fn hull(self, other: Self) -> Self {
-        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+        Self {
+            low: self.low.min(other.low),
+            high: self.high.max(other.high),
+        }
     }
 
     pub(super) fn map(self, rising: impl Fn(Vec4) -> Vec4) -> Self {
-        Self { low: rising(self.low), high: rising(self.high) }
+        Self {
+            low: rising(self.low),
+            high: rising(self.high),
+        }
     }
 
     /// Widened by `by`, and kept within 0 to 1.
     pub(super) fn widened(self, by: Vec4) -> Self {
-        Self { low: self.low - by, high: self.high + by }.map(|value| value.clamp(Vec4::ZERO, Vec4::ONE))
+        Self {
+            low: self.low - by,
+            high: self.high + by,
+        }
+        .map(|value| value.clamp(Vec4::ZERO, Vec4::ONE))
     }
 }

@@ -6,11 +6,12 @@
 mod blend;
 mod depth;
 mod driver;
-pub(crate) mod history;
 mod raster;
+mod renderer;
 mod sample;
 mod setup;
 mod target;
 
 pub(crate) use driver::{Driver, Latitude};
 pub(crate) use raster::{Only, bounds, pixel_history, render};
+pub(crate) use renderer::ReferenceRenderer;

@@ -7,17 +7,17 @@ use glam::{DVec2, I64Vec2, Vec4, Vec4Swizzles};
 use super::blend;
 use super::depth::{FragmentDepth, Freedom, PlaneId};
 use super::driver::{Driver, Latitude, Range};
-use super::history::{Tap, Touch};
 use super::sample::{Footprint, Sampled};
 use super::setup::{STEPS, Setup, Triangle};
-use super::target::{Fate, Target};
-use crate::frame::Frame;
-use crate::geometry::{Pixel, Rect, Size};
-use crate::problem::{Result, problem};
-use crate::render::adapter::AdapterChoice;
+use super::target::Target;
+use crate::base::problem::{Result, problem};
+use crate::base::timing;
+use crate::case::adapter::AdapterChoice;
+use crate::picture::Frame;
+use crate::picture::geometry::{Pixel, Rect, Size};
+use crate::results::{Fate, Tap, Touch};
 use crate::scene::state::Viewport;
 use crate::scene::{Content, Draw, Primitive, Scene, TextureId};
-use crate::timing;
 
 /// The only pixels of the frame that need to be right.
 pub(crate) struct Only {
@@ -46,9 +46,11 @@ impl Only {
 
 pub(crate) fn render(scene: &Scene) -> Result<Frame> {
     if let Some(draw) = scene.draws.iter().find(|draw| draw.program.is_some()) {
-        return Err(problem!("the reference rasteriser cannot run a case's own shader")
-            .at(draw.span)
-            .help(AdapterChoice::Lavapipe.install_help()));
+        return Err(
+            problem!("the reference rasteriser cannot run a case's own shader")
+                .at(draw.span)
+                .help(AdapterChoice::Lavapipe.install_help()),
+        );
     }
     let _scope = timing::scope("reference");
     let [frame, _] = bounds(scene, &Driver::EXACT, None);
@@ -57,20 +59,44 @@ pub(crate) fn render(scene: &Scene) -> Result<Frame> {
 
 /// The lowest and the highest frame that `driver` may draw. Own shaders are shaded as built-in.
 pub(crate) fn bounds(scene: &Scene, driver: &Driver, only: Option<&Only>) -> [Frame; 2] {
-    Raster { scene, driver, only, watched: None, history: Vec::new() }.run()
+    Raster {
+        scene,
+        driver,
+        only,
+        watched: None,
+        history: Vec::new(),
+    }
+    .run()
 }
 
 pub(crate) fn pixel_history(scene: &Scene, pixel: Pixel) -> Vec<Touch> {
     let only = Only::new(scene.frame.size, std::iter::once(pixel));
-    let mut raster =
-        Raster { scene, driver: &Driver::EXACT, only: Some(&only), watched: Some(pixel), history: Vec::new() };
+    let mut raster = Raster {
+        scene,
+        driver: &Driver::EXACT,
+        only: Some(&only),
+        watched: Some(pixel),
+        history: Vec::new(),
+    };
     raster.run();
     // A line, a point or a clipped triangle is drawn in pieces; those that missed say nothing new.
-    let pieces = raster.history.chunk_by(|a, b| (a.draw, a.primitive) == (b.draw, b.primitive));
+    let pieces = raster
+        .history
+        .chunk_by(|a, b| (a.draw, a.primitive) == (b.draw, b.primitive));
     let telling = |pieces: &[Touch]| {
-        let hits: Vec<Touch> = pieces.iter().filter(|touch| touch.fate != Fate::Missed).cloned().collect();
-        let nearest = pieces.iter().max_by(|a, b| a.edge_distance.total_cmp(&b.edge_distance));
-        if hits.is_empty() { nearest.cloned().into_iter().collect() } else { hits }
+        let hits: Vec<Touch> = pieces
+            .iter()
+            .filter(|touch| touch.fate != Fate::Missed)
+            .cloned()
+            .collect();
+        let nearest = pieces
+            .iter()
+            .max_by(|a, b| a.edge_distance.total_cmp(&b.edge_distance));
+        if hits.is_empty() {
+            nearest.cloned().into_iter().collect()
+        } else {
+            hits
+        }
     };
     pieces.flat_map(telling).collect()
 }
@@ -102,28 +128,51 @@ impl Raster<'_> {
         let mut frame = Target::new(scene.frame, scene, exact);
         let mut targets: Vec<Option<Target>> = scene.textures.iter().map(|_| None).collect();
         let fresh = |id: TextureId| Target::new(scene.surface(Some(id)), scene, exact);
-        for (number, draw) in scene.draws.iter().enumerate().filter(|(_, draw)| !draw.has_own_vertex_stage()) {
+        for (number, draw) in scene
+            .draws
+            .iter()
+            .enumerate()
+            .filter(|(_, draw)| !draw.has_own_vertex_stage())
+        {
             let resolved;
             let texture = match draw.texture.map(|id| (id, &scene.textures[id.0])) {
                 None => None,
                 Some((id, texture)) => {
                     let levels = match &texture.content {
-                        Content::Texels(texels) => texels.levels.iter().map(|level| [&**level; 2]).collect(),
+                        Content::Texels(texels) => {
+                            texels.levels.iter().map(|level| [&**level; 2]).collect()
+                        }
                         Content::Target(_) => {
-                            resolved = targets[id.0].get_or_insert_with(|| fresh(id)).resolved(exact);
+                            resolved = targets[id.0]
+                                .get_or_insert_with(|| fresh(id))
+                                .resolved(exact);
                             vec![resolved.each_ref()]
                         }
                     };
-                    Some(Sampled { levels, format: texture.format(), sampler: draw.sampler })
+                    Some(Sampled {
+                        levels,
+                        format: texture.format(),
+                        sampler: draw.sampler,
+                    })
                 }
             };
-            let target = draw.target.map_or(&mut frame, |id| targets[id.0].get_or_insert_with(|| fresh(id)));
+            let target = draw.target.map_or(&mut frame, |id| {
+                targets[id.0].get_or_insert_with(|| fresh(id))
+            });
             for (primitive, indices) in draw.primitives().enumerate() {
                 let plane = (!exact && draw.state.depth.is_some()).then(|| plane_id(draw, indices));
                 for triangle in &(Setup { draw, driver }).triangles(indices) {
                     let deepest = triangle.deepest();
                     self.fill(
-                        &Brush { scene, driver, draw, texture: texture.as_ref(), triangle, plane, deepest },
+                        &Brush {
+                            scene,
+                            driver,
+                            draw,
+                            texture: texture.as_ref(),
+                            triangle,
+                            plane,
+                            deepest,
+                        },
                         target,
                         (number, primitive),
                     );
@@ -139,7 +188,8 @@ impl Raster<'_> {
         if let Some(pixel) = self.watched.filter(|_| in_frame) {
             let near = brush.triangle.bounds(size).grown(1, size).contains(pixel)
                 && brush.triangle.edge_distance(center(pixel)) > -1.0;
-            self.history.extend(near.then(|| brush.touch(pixel, target, place)));
+            self.history
+                .extend(near.then(|| brush.touch(pixel, target, place)));
             return;
         }
         if brush.triangle.culled {
@@ -155,8 +205,15 @@ impl Raster<'_> {
 }
 
 fn plane_id(draw: &Draw, indices: &[u32]) -> PlaneId {
-    let Viewport { x, y, width, height } = draw.state.viewport;
-    let corners = indices.iter().map(|&index| draw.clip(&draw.vertices[index as usize]).0);
+    let Viewport {
+        x,
+        y,
+        width,
+        height,
+    } = draw.state.viewport;
+    let corners = indices
+        .iter()
+        .map(|&index| draw.clip(&draw.vertices[index as usize]).0);
     let mut hasher = DefaultHasher::new();
     for numbers in corners.chain([Vec4::new(x, y, width, height)]) {
         numbers.to_array().map(f32::to_bits).hash(&mut hasher);
@@ -170,15 +227,25 @@ fn center(pixel: Pixel) -> DVec2 {
 
 impl Brush<'_> {
     /// The pixel's samples that the triangle covers, by their number in the target.
-    fn covered(&self, pixel: Pixel, target: &Target) -> impl Iterator<Item = (usize, DVec2)> + Clone + use<'_> {
-        let (offsets, view, triangle) = (target.sample_offsets(), self.draw.state.viewport, self.triangle);
+    fn covered(
+        &self,
+        pixel: Pixel,
+        target: &Target,
+    ) -> impl Iterator<Item = (usize, DVec2)> + Clone + use<'_> {
+        let (offsets, view, triangle) = (
+            target.sample_offsets(),
+            self.draw.state.viewport,
+            self.triangle,
+        );
         let first = target.surface.size.index(pixel) * offsets.len();
         let corner = I64Vec2::new(pixel.x.into(), pixel.y.into()) * STEPS as i64;
         let (from, to) = (
             DVec2::new(view.x.into(), view.y.into()),
             DVec2::new((view.x + view.width).into(), (view.y + view.height).into()),
         );
-        let samples = (first..).zip(offsets).filter(move |(_, offset)| triangle.covers(corner + **offset));
+        let samples = (first..)
+            .zip(offsets)
+            .filter(move |(_, offset)| triangle.covers(corner + **offset));
         samples
             .map(move |(sample, offset)| (sample, (corner + *offset).as_dvec2() / STEPS))
             .filter(move |(_, at)| at.cmpge(from).all() && at.cmplt(to).all())
@@ -187,7 +254,9 @@ impl Brush<'_> {
     fn paint(&self, pixel: Pixel, target: &mut Target) -> Fate {
         let (triangle, state, format) = (self.triangle, &self.draw.state, target.surface.format);
         let covered = self.covered(pixel, target);
-        let Some((_, first)) = covered.clone().next() else { return Fate::Missed };
+        let Some((_, first)) = covered.clone().next() else {
+            return Fate::Missed;
+        };
         let at_centroid = state.centroid && covered.clone().count() < target.sample_offsets().len();
         // How far, in pixels, from where we evaluate it a driver may evaluate the fragment.
         let stray = if at_centroid {
@@ -208,8 +277,11 @@ impl Brush<'_> {
             if matches!(fate, Fate::Drawn | Fate::Undecided) {
                 let behind = target.colors[sample];
                 let blended = blend::blend(source, behind, state, format, self.driver.is_exact());
-                target.colors[sample] =
-                    if sure && fate == Fate::Drawn { blended } else { blend::hull(blended, behind) };
+                target.colors[sample] = if sure && fate == Fate::Drawn {
+                    blended
+                } else {
+                    blend::hull(blended, behind)
+                };
             }
         }
         fate
@@ -220,9 +292,18 @@ impl Brush<'_> {
         FragmentDepth {
             depth: plane.at(at)[1].w,
             slope: plane.across[1].w.abs().max(plane.down[1].w.abs()),
-            bias: self.draw.state.depth.map(|test| test.bias).unwrap_or_default(),
+            bias: self
+                .draw
+                .state
+                .depth
+                .map(|test| test.bias)
+                .unwrap_or_default(),
             format: self.scene.depth_format,
-            freedom: self.plane.map(|plane| Freedom { plane, deepest: self.deepest, stray }),
+            freedom: self.plane.map(|plane| Freedom {
+                plane,
+                deepest: self.deepest,
+                stray,
+            }),
         }
     }
 
@@ -230,9 +311,15 @@ impl Brush<'_> {
         let plane = &self.triangle.plane;
         let here = plane.at(at)[1];
         let uv = here.xy() / here.z;
-        let [across, down] = [plane.across[1], plane.down[1]].map(|change| (change.xy() - uv * change.z) / here.z);
+        let [across, down] =
+            [plane.across[1], plane.down[1]].map(|change| (change.xy() - uv * change.z) / here.z);
         let play = (across.abs() + down.abs()) * stray + (uv.abs() + 1.0) * 4e-7;
-        Footprint { uv, across, down, play: (self.driver.latitude == Latitude::Filtering).then_some(play) }
+        Footprint {
+            uv,
+            across,
+            down,
+            play: (self.driver.latitude == Latitude::Filtering).then_some(play),
+        }
     }
 
     fn shade(&self, at: DVec2, stray: f64) -> Range {
@@ -246,15 +333,25 @@ impl Brush<'_> {
             ((change(plane.across) + change(plane.down)) * stray).as_vec4()
         };
         let (low, high) = (color.as_vec4() - play, color.as_vec4() + play);
-        let texels =
-            self.texture.map_or(Range::exactly(Vec4::ONE), |texture| texture.sample(&self.footprint(at, stray)));
-        Range { low: low * texels.low, high: high * texels.high }.widened(Vec4::ZERO)
+        let texels = self.texture.map_or(Range::exactly(Vec4::ONE), |texture| {
+            texture.sample(&self.footprint(at, stray))
+        });
+        Range {
+            low: low * texels.low,
+            high: high * texels.high,
+        }
+        .widened(Vec4::ZERO)
     }
 
     fn touch(&self, pixel: Pixel, target: &mut Target, (draw, primitive): (usize, usize)) -> Touch {
-        let covered: Vec<usize> = self.covered(pixel, target).map(|(sample, _)| sample).collect();
-        let sample =
-            covered.first().copied().unwrap_or(target.surface.size.index(pixel) * target.sample_offsets().len());
+        let covered: Vec<usize> = self
+            .covered(pixel, target)
+            .map(|(sample, _)| sample)
+            .collect();
+        let sample = covered
+            .first()
+            .copied()
+            .unwrap_or(target.surface.size.index(pixel) * target.sample_offsets().len());
         let before = target.colors[sample][0];
         let fate = if covered.is_empty() {
             Fate::Missed
@@ -269,9 +366,12 @@ impl Brush<'_> {
         let mut texels = Vec::new();
         if let Some(texture) = self.texture {
             let detail = texture.level_of_detail(&footprint);
-            for (level, share) in [(detail as usize, 1.0 - detail.fract()), (detail as usize + 1, detail.fract())]
-                .into_iter()
-                .filter(|(_, share)| *share > 0.0)
+            for (level, share) in [
+                (detail as usize, 1.0 - detail.fract()),
+                (detail as usize + 1, detail.fract()),
+            ]
+            .into_iter()
+            .filter(|(_, share)| *share > 0.0)
             {
                 let tap = |(texel, weight): (Pixel, f32)| Tap {
                     level,
@@ -279,7 +379,12 @@ impl Brush<'_> {
                     weight: weight * share as f32,
                     color: texture.levels[level][0][texel],
                 };
-                texels.extend(texture.taps(level, footprint.uv).map(tap).filter(|tap| tap.weight > 5e-4));
+                texels.extend(
+                    texture
+                        .taps(level, footprint.uv)
+                        .map(tap)
+                        .filter(|tap| tap.weight > 5e-4),
+                );
             }
         }
         Touch {

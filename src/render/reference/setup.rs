@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec4, I64Vec2};
 
 use super::Driver;
-use crate::geometry::{Rect, Size};
+use crate::picture::geometry::{Rect, Size};
 use crate::scene::state::Viewport;
 use crate::scene::{Draw, Primitive};
 
@@ -70,19 +70,30 @@ impl Triangle {
 
     /// Pixels from the nearest edge; negative outside.
     pub(super) fn edge_distance(&self, point: DVec2) -> f64 {
-        let distance =
-            |(from, along): (I64Vec2, I64Vec2)| along.as_dvec2().normalize().perp_dot(point - from.as_dvec2() / STEPS);
-        self.edges().map(distance).into_iter().fold(f64::INFINITY, f64::min)
+        let distance = |(from, along): (I64Vec2, I64Vec2)| {
+            along
+                .as_dvec2()
+                .normalize()
+                .perp_dot(point - from.as_dvec2() / STEPS)
+        };
+        self.edges()
+            .map(distance)
+            .into_iter()
+            .fold(f64::INFINITY, f64::min)
     }
 
     /// The greatest depth of its corners.
     pub(super) fn deepest(&self) -> f64 {
-        self.corners.map(|corner| self.plane.at(corner.as_dvec2() / STEPS)[1].w).into_iter().fold(0.0, f64::max)
+        self.corners
+            .map(|corner| self.plane.at(corner.as_dvec2() / STEPS)[1].w)
+            .into_iter()
+            .fold(0.0, f64::max)
     }
 
     pub(super) fn bounds(&self, size: Size) -> Rect {
         let [a, b, c] = self.corners;
-        let (min, max): (I64Vec2, I64Vec2) = (a.min(b).min(c) >> 8, (a.max(b).max(c) >> 8) + I64Vec2::ONE);
+        let (min, max): (I64Vec2, I64Vec2) =
+            (a.min(b).min(c) >> 8, (a.max(b).max(c) >> 8) + I64Vec2::ONE);
         Rect::clamped(min.x, min.y, max.x, max.y, size)
     }
 
@@ -98,12 +109,20 @@ impl Triangle {
 }
 
 fn axes(along: DVec2) -> (DVec2, DVec2) {
-    if along.x.abs() >= along.y.abs() { (DVec2::X, DVec2::Y) } else { (DVec2::Y, DVec2::X) }
+    if along.x.abs() >= along.y.abs() {
+        (DVec2::X, DVec2::Y)
+    } else {
+        (DVec2::Y, DVec2::X)
+    }
 }
 
 /// Level and upright lines have none: the fill rule decides them.
 fn play(along: DVec2) -> f64 {
-    if along.abs().min_element() < 0.5 / STEPS { 0.0 } else { LINE_PLAY }
+    if along.abs().min_element() < 0.5 / STEPS {
+        0.0
+    } else {
+        LINE_PLAY
+    }
 }
 
 pub(super) struct Setup<'a> {
@@ -123,47 +142,87 @@ impl Setup<'_> {
         };
         let whole: Vec<Corner> = indices.iter().map(corner).collect();
         // Values are interpolated over the whole triangle, unless part of it is behind the eye.
-        let in_front =
-            |corners: &[Corner; 3]| corners.iter().all(|corner| corner.clip.w > corner.clip.abs().max_element() * 1e-6);
+        let in_front = |corners: &[Corner; 3]| {
+            corners
+                .iter()
+                .all(|corner| corner.clip.w > corner.clip.abs().max_element() * 1e-6)
+        };
         let uncut = <[Corner; 3]>::try_from(&whole[..])
             .ok()
             .filter(in_front)
             .map(|corners| corners.map(|corner| self.placed(&corner)));
         let clipped = self.clipped(whole);
-        let placed: Vec<(DVec2, Values)> = clipped.iter().map(|corner| self.placed(corner)).collect();
+        let placed: Vec<(DVec2, Values)> =
+            clipped.iter().map(|corner| self.placed(corner)).collect();
         match (self.draw.primitive, &placed[..]) {
             (Primitive::Points, &[(at, values)]) => {
-                let flat = Plane { origin: at, values, across: [DVec4::ZERO; 2], down: [DVec4::ZERO; 2] };
-                self.quad([at - DVec2::X / 2.0, at + DVec2::X / 2.0], DVec2::Y / 2.0, flat, None)
+                let flat = Plane {
+                    origin: at,
+                    values,
+                    across: [DVec4::ZERO; 2],
+                    down: [DVec4::ZERO; 2],
+                };
+                self.quad(
+                    [at - DVec2::X / 2.0, at + DVec2::X / 2.0],
+                    DVec2::Y / 2.0,
+                    flat,
+                    None,
+                )
             }
             (Primitive::Lines, &[from, to]) => self.line(from, to),
-            (Primitive::Triangles, [first, rest @ ..]) => {
-                rest.windows(2).filter_map(|pair| self.triangle([*first, pair[0], pair[1]], uncut)).collect()
-            }
+            (Primitive::Triangles, [first, rest @ ..]) => rest
+                .windows(2)
+                .filter_map(|pair| self.triangle([*first, pair[0], pair[1]], uncut))
+                .collect(),
             _ => Vec::new(),
         }
     }
 
     /// Whether a line is widened first, and its rectangle then cut at the viewport like any polygon.
     fn cuts_widened_lines(&self) -> bool {
-        let Driver { clips_to_viewport, interpolates_snapped, diamond_lines, .. } = *self.driver;
-        clips_to_viewport && interpolates_snapped && !diamond_lines && self.draw.primitive == Primitive::Lines
+        let Driver {
+            clips_to_viewport,
+            interpolates_snapped,
+            diamond_lines,
+            ..
+        } = *self.driver;
+        clips_to_viewport
+            && interpolates_snapped
+            && !diamond_lines
+            && self.draw.primitive == Primitive::Lines
     }
 
     fn clipped(&self, mut corners: Vec<Corner>) -> Vec<Corner> {
         let Viewport { width, height, .. } = self.draw.state.viewport;
         let tight = self.driver.clips_to_viewport && !self.cuts_widened_lines();
-        let reach = |side: f32| if tight { 1.0 } else { GUARD_BAND / f64::from(side.max(1.0)) };
-        let sides = [(DVec4::X, width), (-DVec4::X, width), (DVec4::Y, height), (-DVec4::Y, height)];
+        let reach = |side: f32| {
+            if tight {
+                1.0
+            } else {
+                GUARD_BAND / f64::from(side.max(1.0))
+            }
+        };
+        let sides = [
+            (DVec4::X, width),
+            (-DVec4::X, width),
+            (DVec4::Y, height),
+            (-DVec4::Y, height),
+        ];
         let between = |a: Corner, b: Corner, t| Corner {
             clip: a.clip.lerp(b.clip, t),
             color: a.color.lerp(b.color, t),
             uv: a.uv.lerp(b.uv, t),
         };
-        for plane in [DVec4::Z, DVec4::W - DVec4::Z].into_iter().chain(sides.map(|(way, side)| way.with_w(reach(side))))
+        for plane in [DVec4::Z, DVec4::W - DVec4::Z]
+            .into_iter()
+            .chain(sides.map(|(way, side)| way.with_w(reach(side))))
         {
-            corners =
-                cut(corners, self.draw.primitive == Primitive::Triangles, |corner| plane.dot(corner.clip), between);
+            corners = cut(
+                corners,
+                self.draw.primitive == Primitive::Triangles,
+                |corner| plane.dot(corner.clip),
+                between,
+            );
         }
         corners.retain(|corner| corner.clip.w > 0.0);
         corners
@@ -180,7 +239,10 @@ impl Setup<'_> {
         let (viewport, w) = (self.draw.state.viewport, corner.clip.w);
         (
             self.nudged(viewport.to_pixels(corner.clip)),
-            [corner.color / w, corner.uv.extend(1.0).extend(corner.clip.z) / w],
+            [
+                corner.color / w,
+                corner.uv.extend(1.0).extend(corner.clip.z) / w,
+            ],
         )
     }
 
@@ -189,20 +251,57 @@ impl Setup<'_> {
         (at * steps).map(f64::round_ties_even) / steps
     }
 
-    fn triangle(&self, piece: [(DVec2, Values); 3], uncut: Option<[(DVec2, Values); 3]>) -> Option<Triangle> {
-        let (snapped, corners) = (piece.map(|(at, _)| self.snapped(at)), uncut.unwrap_or(piece));
+    fn triangle(
+        &self,
+        piece: [(DVec2, Values); 3],
+        uncut: Option<[(DVec2, Values); 3]>,
+    ) -> Option<Triangle> {
+        let (snapped, corners) = (
+            piece.map(|(at, _)| self.snapped(at)),
+            uncut.unwrap_or(piece),
+        );
         let area = |[a, b, c]: [DVec2; 3]| (b - a).perp_dot(c - a);
         // With y down, a counter-clockwise triangle has a negative area.
-        let face = if area(snapped) < 0.0 { wgpu::Face::Front } else { wgpu::Face::Back };
-        let (exact, rounded) = (corners.map(|(at, _)| at), corners.map(|(at, _)| self.snapped(at)));
-        let choices = if self.driver.interpolates_snapped { [rounded, exact] } else { [exact, rounded] };
+        let face = if area(snapped) < 0.0 {
+            wgpu::Face::Front
+        } else {
+            wgpu::Face::Back
+        };
+        let (exact, rounded) = (
+            corners.map(|(at, _)| at),
+            corners.map(|(at, _)| self.snapped(at)),
+        );
+        let choices = if self.driver.interpolates_snapped {
+            [rounded, exact]
+        } else {
+            [exact, rounded]
+        };
         let [a, b, c] = choices.into_iter().find(|&choice| area(choice) != 0.0)?;
-        let [to_b, to_c] =
-            [1, 2].map(|i| combine(corners[i].1, corners[0].1, |to, from| (to - from) / area([a, b, c])));
-        let across = combine(to_b, to_c, |to_b, to_c| to_b * (c.y - a.y) - to_c * (b.y - a.y));
-        let down = combine(to_b, to_c, |to_b, to_c| to_c * (b.x - a.x) - to_b * (c.x - a.x));
-        wound(snapped, Plane { origin: a, values: corners[0].1, across, down }, None)
-            .map(|triangle| Triangle { culled: self.draw.state.cull == Some(face), ..triangle })
+        let [to_b, to_c] = [1, 2].map(|i| {
+            combine(corners[i].1, corners[0].1, |to, from| {
+                (to - from) / area([a, b, c])
+            })
+        });
+        let across = combine(to_b, to_c, |to_b, to_c| {
+            to_b * (c.y - a.y) - to_c * (b.y - a.y)
+        });
+        let down = combine(to_b, to_c, |to_b, to_c| {
+            to_c * (b.x - a.x) - to_b * (c.x - a.x)
+        });
+        wound(
+            snapped,
+            Plane {
+                origin: a,
+                values: corners[0].1,
+                across,
+                down,
+            },
+            None,
+        )
+        .map(|triangle| Triangle {
+            culled: self.draw.state.cull == Some(face),
+            ..triangle
+        })
     }
 
     fn line(&self, (a, from): (DVec2, Values), (b, to): (DVec2, Values)) -> Vec<Triangle> {
@@ -211,44 +310,95 @@ impl Setup<'_> {
             return Vec::new();
         }
         let slope = along / along.length_squared();
-        let [across, down] = [slope.x, slope.y].map(|slope| combine(to, from, |to, from| (to - from) * slope));
-        let plane = Plane { origin: a, values: from, across, down };
+        let [across, down] =
+            [slope.x, slope.y].map(|slope| combine(to, from, |to, from| (to - from) * slope));
+        let plane = Plane {
+            origin: a,
+            values: from,
+            across,
+            down,
+        };
         if !self.driver.diamond_lines {
             return self.quad([a, b], along.perp().normalize() / 2.0, plane, None);
         }
         // All that might be drawn; `is_sure_of` tells which part must be.
         let (major, minor) = axes(along);
         let beyond = along / along.dot(major).abs();
-        self.quad([a - beyond, b + beyond], minor * (0.5 + play(along)), plane, Some([a, b]))
+        self.quad(
+            [a - beyond, b + beyond],
+            minor * (0.5 + play(along)),
+            plane,
+            Some([a, b]),
+        )
     }
 
-    fn quad(&self, [a, b]: [DVec2; 2], half_width: DVec2, plane: Plane, line: Option<[DVec2; 2]>) -> Vec<Triangle> {
-        let rectangle =
-            |[a, b, half_width]: [DVec2; 3]| vec![a - half_width, a + half_width, b + half_width, b - half_width];
+    fn quad(
+        &self,
+        [a, b]: [DVec2; 2],
+        half_width: DVec2,
+        plane: Plane,
+        line: Option<[DVec2; 2]>,
+    ) -> Vec<Triangle> {
+        let rectangle = |[a, b, half_width]: [DVec2; 3]| {
+            vec![
+                a - half_width,
+                a + half_width,
+                b + half_width,
+                b - half_width,
+            ]
+        };
         let parts = [a, b, half_width];
-        let mut corners =
-            rectangle(if self.driver.interpolates_snapped { parts } else { parts.map(|part| self.snapped(part)) });
+        let mut corners = rectangle(if self.driver.interpolates_snapped {
+            parts
+        } else {
+            parts.map(|part| self.snapped(part))
+        });
         if self.cuts_widened_lines() {
-            let Viewport { x, y, width, height } = self.draw.state.viewport;
-            for (way, edge) in [(DVec2::X, x), (-DVec2::X, -x - width), (DVec2::Y, y), (-DVec2::Y, -y - height)] {
-                corners = cut(corners, true, |at| way.dot(at) - f64::from(edge), DVec2::lerp);
+            let Viewport {
+                x,
+                y,
+                width,
+                height,
+            } = self.draw.state.viewport;
+            for (way, edge) in [
+                (DVec2::X, x),
+                (-DVec2::X, -x - width),
+                (DVec2::Y, y),
+                (-DVec2::Y, -y - height),
+            ] {
+                corners = cut(
+                    corners,
+                    true,
+                    |at| way.dot(at) - f64::from(edge),
+                    DVec2::lerp,
+                );
             }
             corners = corners.into_iter().map(|at| self.nudged(at)).collect();
         }
-        let fan = corners.windows(2).skip(1).map(|pair| [corners[0], pair[0], pair[1]].map(|at| self.snapped(at)));
+        let fan = corners
+            .windows(2)
+            .skip(1)
+            .map(|pair| [corners[0], pair[0], pair[1]].map(|at| self.snapped(at)));
         fan.filter_map(|three| wound(three, plane, line)).collect()
     }
 }
 
 /// One step of Sutherland and Hodgman's algorithm: keeps what is `inside` by 0 or more.
-fn cut<T: Copy>(corners: Vec<T>, closed: bool, inside: impl Fn(T) -> f64, between: impl Fn(T, T, f64) -> T) -> Vec<T> {
+fn cut<T: Copy>(
+    corners: Vec<T>,
+    closed: bool,
+    inside: impl Fn(T) -> f64,
+    between: impl Fn(T, T, f64) -> T,
+) -> Vec<T> {
     if corners.iter().all(|&corner| inside(corner) >= 0.0) {
         return corners;
     }
     let mut kept = Vec::new();
     for (index, &a) in corners.iter().enumerate() {
         kept.extend((inside(a) >= 0.0).then_some(a));
-        let next = corners.get(index + 1).or(corners.first().filter(|_| closed));
+        let next = corners
+            .get(index + 1)
+            .or(corners.first().filter(|_| closed));
         if let Some(&b) = next.filter(|&&b| (inside(a) >= 0.0) != (inside(b) >= 0.0)) {
             // Always from the inside out, so that neighbours get the very same corner.
             let (a, b) = if inside(a) >= 0.0 { (a, b) } else { (b, a) };

@@ -1,28 +1,15 @@
 //! The colour, depth and stencil samples of a surface.
 
 use glam::{I64Vec2, Vec4};
-use serde::{Deserialize, Serialize};
 use wgpu::StencilOperation as Operation;
 
 use super::blend::{self, Stored};
 use super::depth::{FragmentDepth, StoredDepth, holds};
 use super::driver::Range;
-use crate::frame::Frame;
+use crate::picture::Frame;
+use crate::results::Fate;
 use crate::scene::state::State;
-use crate::scene::{Format, Scene, Surface};
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Fate {
-    Drawn,
-    Missed,
-    Culled,
-    Scissored,
-    StencilFailed,
-    DepthFailed,
-    /// Too close to the depth already there for every driver to agree.
-    Undecided,
-}
+use crate::scene::{ColorFormat, Scene, Surface};
 
 pub(super) struct Target {
     pub surface: Surface,
@@ -33,34 +20,63 @@ pub(super) struct Target {
 impl Target {
     pub(super) fn new(surface: Surface, scene: &Scene, exact: bool) -> Self {
         let count = surface.size.area() * surface.samples as usize;
-        let clear = blend::store(Range::exactly(surface.clear), surface.format, (!exact).then_some(0.0));
-        let tested = scene.draws.iter().any(|draw| draw.state.needs_depth_buffer());
+        let clear = blend::store(
+            Range::exactly(surface.clear),
+            surface.format,
+            (!exact).then_some(0.0),
+        );
+        let tested = scene
+            .draws
+            .iter()
+            .any(|draw| draw.state.needs_depth_buffer());
         let far = StoredDepth::cleared(scene.depth_clear, scene.depth_format);
-        Self { surface, colors: vec![clear; count], depths: vec![(far, 0); if tested { count } else { 0 }] }
+        Self {
+            surface,
+            colors: vec![clear; count],
+            depths: vec![(far, 0); if tested { count } else { 0 }],
+        }
     }
 
     /// The standard sample positions, in fixed point.
     pub(super) fn sample_offsets(&self) -> &'static [I64Vec2] {
         const ONE: &[I64Vec2] = &[I64Vec2::splat(128)];
-        const FOUR: &[I64Vec2] =
-            &[I64Vec2::new(96, 32), I64Vec2::new(224, 96), I64Vec2::new(32, 160), I64Vec2::new(160, 224)];
+        const FOUR: &[I64Vec2] = &[
+            I64Vec2::new(96, 32),
+            I64Vec2::new(224, 96),
+            I64Vec2::new(32, 160),
+            I64Vec2::new(160, 224),
+        ];
         if self.surface.samples == 4 { FOUR } else { ONE }
     }
 
     /// Runs the stencil and depth tests on one sample, and updates both buffers.
-    pub(super) fn test(&mut self, sample: usize, new: &FragmentDepth, state: &State, sure: bool) -> Fate {
-        let Some((old, stencil)) = self.depths.get_mut(sample) else { return Fate::Drawn };
+    pub(super) fn test(
+        &mut self,
+        sample: usize,
+        new: &FragmentDepth,
+        state: &State,
+        sure: bool,
+    ) -> Fate {
+        let Some((old, stencil)) = self.depths.get_mut(sample) else {
+            return Fate::Drawn;
+        };
         let stencil_passes = state.stencil.is_none_or(|test| {
-            holds(test.face.compare, (test.reference & test.read_mask).cmp(&(*stencil & test.read_mask)))
+            holds(
+                test.face.compare,
+                (test.reference & test.read_mask).cmp(&(*stencil & test.read_mask)),
+            )
         });
-        let (may_pass, may_fail) = state.depth.map_or((true, false), |test| new.test(test.compare, *old));
+        let (may_pass, may_fail) = state
+            .depth
+            .map_or((true, false), |test| new.test(test.compare, *old));
         if let Some(test) = state.stencil {
             let operation = match (stencil_passes, may_pass) {
                 (false, _) => test.face.fail_op,
                 (true, false) => test.face.depth_fail_op,
                 (true, true) => test.face.pass_op,
             };
-            *stencil = (*stencil & !test.write_mask) | (operate(operation, *stencil, test.reference) & test.write_mask);
+            *stencil = (*stencil & !test.write_mask)
+                | (operate(operation, *stencil, test.reference) & test.write_mask);
         }
         if !stencil_passes {
             return Fate::StencilFailed;
@@ -69,29 +85,50 @@ impl Target {
             return Fate::DepthFailed;
         }
         if state.depth.is_some_and(|test| test.write) {
-            *old = if may_fail || !sure { new.stored().hull(*old) } else { new.stored() };
+            *old = if may_fail || !sure {
+                new.stored().hull(*old)
+            } else {
+                new.stored()
+            };
         }
-        if may_fail { Fate::Undecided } else { Fate::Drawn }
+        if may_fail {
+            Fate::Undecided
+        } else {
+            Fate::Drawn
+        }
     }
 
     /// The lowest and the highest frame, with samples averaged.
     pub(super) fn resolved(&self, exact: bool) -> [Frame; 2] {
-        let average = |samples: &[Stored], format: Format| {
+        let average = |samples: &[Stored], format: ColorFormat| {
             let sum = |end: fn(Range) -> Vec4| {
-                samples.iter().map(|&sample| end(blend::load(sample, format))).sum::<Vec4>() / samples.len() as f32
+                samples
+                    .iter()
+                    .map(|&sample| end(blend::load(sample, format)))
+                    .sum::<Vec4>()
+                    / samples.len() as f32
             };
             blend::store(
-                Range { low: sum(|range| range.low), high: sum(|range| range.high) },
+                Range {
+                    low: sum(|range| range.low),
+                    high: sum(|range| range.high),
+                },
                 format,
                 (!exact).then_some(0.25),
             )
         };
-        let pixels = self.colors.chunks(self.surface.samples as usize).map(|samples| match samples {
-            [first, rest @ ..] if rest.iter().all(|sample| sample == first) => *first,
-            _ if exact => average(samples, self.surface.format),
-            // An sRGB surface may be averaged before or after it is decoded.
-            _ => blend::hull(average(samples, self.surface.format), average(samples, Format::Rgba)),
-        });
+        let pixels =
+            self.colors
+                .chunks(self.surface.samples as usize)
+                .map(|samples| match samples {
+                    [first, rest @ ..] if rest.iter().all(|sample| sample == first) => *first,
+                    _ if exact => average(samples, self.surface.format),
+                    // An sRGB surface may be averaged before or after it is decoded.
+                    _ => blend::hull(
+                        average(samples, self.surface.format),
+                        average(samples, ColorFormat::Rgba),
+                    ),
+                });
         let (low, high) = pixels.map(|[low, high]| (low, high)).unzip();
         [low, high].map(|pixels| Frame::new(self.surface.size, pixels))
     }

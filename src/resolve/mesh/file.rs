@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::data::MeshData;
 use super::{gltf, obj};
-use crate::paths;
-use crate::problem::{Result, problem};
-use crate::suite::files::Files;
+use crate::base::paths;
+use crate::base::problem::{Result, problem};
+use crate::case::files::Files;
 
 pub(crate) fn read(path: &Path, files: &Files) -> Result<MeshData> {
     let read = || {
@@ -15,8 +15,11 @@ pub(crate) fn read(path: &Path, files: &Files) -> Result<MeshData> {
         } else if paths::has_extension(path, "gltf") || paths::has_extension(path, "glb") {
             gltf::read(path, files)
         } else {
-            Err(problem!("it is not an .obj, .gltf or .glb file").help("describe a raw vertex buffer with `layout`"))
+            Err(problem!("it is not an .obj, .gltf or .glb file")
+                .help("describe a raw vertex buffer with `layout`"))
         }
     };
-    files.once(format!("mesh {}", path.display()), read).map_err(|problem| problem.context(paths::shown(path)))
+    files
+        .once(format!("mesh {}", path.display()), read)
+        .map_err(|problem| problem.context(paths::shown(path)))
 }

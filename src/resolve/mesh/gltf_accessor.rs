@@ -7,8 +7,8 @@ use gltf::json::{Accessor, Index};
 use super::data::FILL;
 use super::gltf_document::{Document, invalid};
 use super::scalar::Scalar;
-use crate::limits;
-use crate::problem::Result;
+use crate::base::limits;
+use crate::base::problem::Result;
 
 /// How to read one value.
 #[derive(Clone, Copy)]
@@ -31,14 +31,19 @@ impl Element {
             (ComponentType::I8, false) => "sint8",
             (ComponentType::I8, true) => "snorm8",
         };
-        Ok(Self { scalar: Scalar::named(name).ok_or_else(|| invalid("a type is unknown"))?, components })
+        Ok(Self {
+            scalar: Scalar::named(name).ok_or_else(|| invalid("a type is unknown"))?,
+            components,
+        })
     }
 
     fn read(self, (bytes, stride): (&[u8], Option<usize>), count: usize) -> Result<Vec<[f64; 4]>> {
         let size = self.scalar.bytes * self.components;
         let stride = stride.filter(|&stride| stride > 0).unwrap_or(size);
         let value = |place: usize| {
-            let bytes = place.checked_mul(stride).and_then(|start| bytes.get(start..)?.get(..size));
+            let bytes = place
+                .checked_mul(stride)
+                .and_then(|start| bytes.get(start..)?.get(..size));
             let bytes = bytes.ok_or_else(|| invalid("an accessor does not fit its buffer view"))?;
             Ok(self.scalar.vector(bytes, self.components))
         };
@@ -52,13 +57,21 @@ pub(super) fn read(document: &Document, index: Index<Accessor>) -> Result<Vec<[f
     let (Valid(kind), Valid(shape @ (Type::Scalar | Type::Vec2 | Type::Vec3 | Type::Vec4))) =
         (accessor.component_type, accessor.type_)
     else {
-        return Err(invalid(format!("accessor {} is not of numbers or vectors", index.value())));
+        return Err(invalid(format!(
+            "accessor {} is not of numbers or vectors",
+            index.value()
+        )));
     };
     let element = Element::new(kind.0, accessor.normalized, shape.multiplicity())?;
     let count = accessor.count.0 as usize;
     let mut values = match accessor.buffer_view {
-        Some(view) => element.read(document.view(view, accessor.byte_offset.unwrap_or_default().0)?, count)?,
-        None => vec![std::array::from_fn(|c| if c < element.components { 0.0 } else { FILL[c] }); count],
+        Some(view) => element.read(
+            document.view(view, accessor.byte_offset.unwrap_or_default().0)?,
+            count,
+        )?,
+        None => {
+            vec![std::array::from_fn(|c| if c < element.components { 0.0 } else { FILL[c] }); count]
+        }
     };
     if let Some(sparse) = &accessor.sparse {
         apply_sparse(document, sparse, element, &mut values)?;
@@ -66,15 +79,26 @@ pub(super) fn read(document: &Document, index: Index<Accessor>) -> Result<Vec<[f
     Ok(values)
 }
 
-fn apply_sparse(document: &Document, sparse: &Sparse, element: Element, values: &mut [[f64; 4]]) -> Result<()> {
-    let Valid(kind) = sparse.indices.component_type else { return Err(invalid("a sparse index has an unknown type")) };
+fn apply_sparse(
+    document: &Document,
+    sparse: &Sparse,
+    element: Element,
+    values: &mut [[f64; 4]],
+) -> Result<()> {
+    let Valid(kind) = sparse.indices.component_type else {
+        return Err(invalid("a sparse index has an unknown type"));
+    };
     let count = sparse.count.0 as usize;
     let places = document.view(sparse.indices.buffer_view, sparse.indices.byte_offset.0)?;
     let places = Element::new(kind.0, false, 1)?.read(places, count)?;
-    let replacements = element.read(document.view(sparse.values.buffer_view, sparse.values.byte_offset.0)?, count)?;
+    let replacements = element.read(
+        document.view(sparse.values.buffer_view, sparse.values.byte_offset.0)?,
+        count,
+    )?;
     for (place, replacement) in places.into_iter().zip(replacements) {
-        let value =
-            values.get_mut(place[0] as usize).ok_or_else(|| invalid("a sparse index is past the last value"))?;
+        let value = values
+            .get_mut(place[0] as usize)
+            .ok_or_else(|| invalid("a sparse index is past the last value"))?;
         *value = replacement;
     }
     Ok(())

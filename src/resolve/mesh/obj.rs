@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use super::data::{FILL, MeshData, Parts, default_value};
 use super::polygon;
+use crate::base::limits;
+use crate::base::problem::{Result, problem};
 use crate::input::source::Source;
-use crate::limits;
-use crate::problem::{Result, problem};
 use crate::resolve::shapes::Attributes;
 use crate::scene::Primitive;
 
@@ -21,11 +21,16 @@ fn statements(text: &str) -> impl Iterator<Item = Statement<'_>> {
     let mut lines = text.split_inclusive('\n');
     let mut end = 0;
     std::iter::from_fn(move || {
-        let mut statement = Statement { start: end, words: Vec::new() };
+        let mut statement = Statement {
+            start: end,
+            words: Vec::new(),
+        };
         for line in lines.by_ref() {
             end += line.len();
             let code = line.split('#').next().unwrap_or_default().trim_end();
-            statement.words.extend(code.trim_end_matches('\\').split_whitespace());
+            statement
+                .words
+                .extend(code.trim_end_matches('\\').split_whitespace());
             if !code.ends_with('\\') {
                 break;
             }
@@ -58,14 +63,20 @@ struct Reader {
 }
 
 pub(super) fn read(source: &Source) -> Result<MeshData> {
-    let at = |start: usize, problem: crate::problem::Problem| source.locate(problem.at((start..start + 1).into()));
+    let at = |start: usize, problem: crate::base::problem::Problem| {
+        source.locate(problem.at((start..start + 1).into()))
+    };
     let mut reader = Reader::default();
     for statement in statements(&source.text) {
-        reader.read(&statement).map_err(|problem| at(statement.start, problem))?;
+        reader
+            .read(&statement)
+            .map_err(|problem| at(statement.start, problem))?;
     }
     // An element may name a vertex that comes after it.
     for (start, _, numbers) in &reader.elements {
-        reader.check(numbers).map_err(|problem| at(*start, problem))?;
+        reader
+            .check(numbers)
+            .map_err(|problem| at(*start, problem))?;
     }
     reader.finish()
 }
@@ -85,12 +96,17 @@ fn place(word: &str, so_far: usize) -> Result<usize> {
         Ok(number @ ..=-1) => so_far.checked_add_signed(number),
         _ => None,
     };
-    place.ok_or_else(|| problem!("`{word}` is not the number of a vertex").help("they count from 1, or back from -1"))
+    place.ok_or_else(|| {
+        problem!("`{word}` is not the number of a vertex")
+            .help("they count from 1, or back from -1")
+    })
 }
 
 impl Reader {
     fn read(&mut self, statement: &Statement<'_>) -> Result<()> {
-        let Some((&keyword, rest)) = statement.words.split_first() else { return Ok(()) };
+        let Some((&keyword, rest)) = statement.words.split_first() else {
+            return Ok(());
+        };
         match keyword {
             "v" => self.add_position(&numbers(rest)?)?,
             "vt" => self.add_uv(&numbers(rest)?)?,
@@ -103,7 +119,8 @@ impl Reader {
             "p" => self.add_element(statement.start, Primitive::Points, rest)?,
             "o" | "g" => self.numbers.clear(),
             "curv" | "curv2" | "surf" => {
-                return Err(problem!("free-form curves and surfaces are not drawn").help("export them as polygons"));
+                return Err(problem!("free-form curves and surfaces are not drawn")
+                    .help("export them as polygons"));
             }
             // Materials, smoothing groups and the like.
             _ => {}
@@ -113,7 +130,9 @@ impl Reader {
 
     /// A fourth number weighs a free-form curve. Three or four more are a colour, by common custom.
     fn add_position(&mut self, numbers: &[f64]) -> Result<()> {
-        let [x, y, z, ref rest @ ..] = *numbers else { return Err(problem!("a vertex has at least three numbers")) };
+        let [x, y, z, ref rest @ ..] = *numbers else {
+            return Err(problem!("a vertex has at least three numbers"));
+        };
         self.positions.push([x, y, z, 1.0]);
         self.colors.push(match *rest {
             [r, g, b] => Some([r, g, b, 1.0]),
@@ -124,7 +143,9 @@ impl Reader {
     }
 
     fn add_uv(&mut self, numbers: &[f64]) -> Result<()> {
-        let u = *numbers.first().ok_or_else(|| problem!("a texture coordinate has at least one number"))?;
+        let u = *numbers
+            .first()
+            .ok_or_else(|| problem!("a texture coordinate has at least one number"))?;
         let [v, w] = [1, 2].map(|place| numbers.get(place).copied().unwrap_or(0.0));
         // OBJ counts v from the bottom.
         self.uvs.push([u, 1.0 - v, w, FILL[3]]);
@@ -132,7 +153,10 @@ impl Reader {
     }
 
     fn add_element(&mut self, start: usize, primitive: Primitive, words: &[&str]) -> Result<()> {
-        let numbers = words.iter().map(|word| self.vertex(word)).collect::<Result<Vec<u32>>>()?;
+        let numbers = words
+            .iter()
+            .map(|word| self.vertex(word))
+            .collect::<Result<Vec<u32>>>()?;
         // Exporters leave faces that have collapsed, which cover nothing.
         if numbers.len() >= primitive.corners() {
             self.elements.push((start, primitive, numbers));
@@ -146,10 +170,19 @@ impl Reader {
     fn vertex(&mut self, word: &str) -> Result<u32> {
         let mut parts = word.split('/');
         let position = place(parts.next().unwrap_or_default(), self.positions.len())?;
-        let mut optional = |so_far| parts.next().filter(|part| !part.is_empty()).map(|part| place(part, so_far));
+        let mut optional = |so_far| {
+            parts
+                .next()
+                .filter(|part| !part.is_empty())
+                .map(|part| place(part, so_far))
+        };
         let uv = optional(self.uvs.len()).transpose()?;
         let normal = optional(self.normals.len()).transpose()?;
-        let corner = Corner { position, uv, normal };
+        let corner = Corner {
+            position,
+            uv,
+            normal,
+        };
         limits::check("vertices", self.corners.len() as u64, limits::VERTICES)?;
         Ok(*self.numbers.entry(corner).or_insert_with(|| {
             self.corners.push(corner);
@@ -168,7 +201,11 @@ impl Reader {
                 // Some exporters number coordinates and normals that they never write.
                 let is_unwritten = list.is_empty() && keyword != "v";
                 if let Some(place) = place.filter(|&place| place >= list.len() && !is_unwritten) {
-                    return Err(problem!("there is no `{keyword}` number {}: the file has {}", place + 1, list.len()));
+                    return Err(problem!(
+                        "there is no `{keyword}` number {}: the file has {}",
+                        place + 1,
+                        list.len()
+                    ));
                 }
             }
         }
@@ -179,14 +216,19 @@ impl Reader {
         let mut attributes = Attributes::new();
         let mut add = |name: &str, value: &dyn Fn(&Corner) -> Option<[f64; 4]>| {
             if self.corners.iter().any(|corner| value(corner).is_some()) {
-                let values = self.corners.iter().map(|corner| value(corner).unwrap_or(default_value(name)));
+                let values = self
+                    .corners
+                    .iter()
+                    .map(|corner| value(corner).unwrap_or(default_value(name)));
                 attributes.insert(name.to_owned(), values.collect());
             }
         };
         add("position", &|corner| Some(self.positions[corner.position]));
         add("color", &|corner| self.colors[corner.position]);
         add("uv", &|corner| self.uvs.get(corner.uv?).copied());
-        add("normal", &|corner| self.normals.get(corner.normal?).copied());
+        add("normal", &|corner| {
+            self.normals.get(corner.normal?).copied()
+        });
         attributes
     }
 

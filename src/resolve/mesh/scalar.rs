@@ -17,8 +17,12 @@ impl Scalar {
             "sint32" => (4, |b| i32::from_le_bytes([b[0], b[1], b[2], b[3]]).into()),
             "uint16" => (2, |b| u16::from_le_bytes([b[0], b[1]]).into()),
             "sint16" => (2, |b| i16::from_le_bytes([b[0], b[1]]).into()),
-            "unorm16" => (2, |b| f64::from(u16::from_le_bytes([b[0], b[1]])) / 65_535.0),
-            "snorm16" => (2, |b| (f64::from(i16::from_le_bytes([b[0], b[1]])) / 32_767.0).max(-1.0)),
+            "unorm16" => (2, |b| {
+                f64::from(u16::from_le_bytes([b[0], b[1]])) / 65_535.0
+            }),
+            "snorm16" => (2, |b| {
+                (f64::from(i16::from_le_bytes([b[0], b[1]])) / 32_767.0).max(-1.0)
+            }),
             "uint8" => (1, |b| b[0].into()),
             "sint8" => (1, |b| (b[0] as i8).into()),
             "unorm8" => (1, |b| f64::from(b[0]) / 255.0),
@@ -31,7 +35,11 @@ impl Scalar {
     /// `count` of them from the start of `bytes`, filled up to four.
     pub(super) fn vector(self, bytes: &[u8], count: usize) -> [f64; 4] {
         let mut vector = super::data::FILL;
-        for (number, bytes) in vector.iter_mut().zip(bytes.chunks_exact(self.bytes)).take(count) {
+        for (number, bytes) in vector
+            .iter_mut()
+            .zip(bytes.chunks_exact(self.bytes))
+            .take(count)
+        {
             *number = (self.read)(bytes);
         }
         vector

@@ -5,9 +5,9 @@ use serde::Deserialize;
 
 use super::data::{FILL, MeshData, RESTART};
 use super::scalar::Scalar;
+use crate::base::limits;
+use crate::base::problem::{Result, problem, require};
 use crate::case::values::OneOrMore;
-use crate::limits;
-use crate::problem::{Result, problem, require};
 
 /// The layout of an interleaved, little-endian vertex buffer.
 #[derive(Deserialize, JsonSchema)]
@@ -64,11 +64,16 @@ impl Format {
     fn named(name: &str) -> Option<Self> {
         match name {
             "unorm10-10-10-2" => Some(Self::Packed),
-            "unorm8x4-bgra" => Some(Self::Bgra { scalar: Scalar::named("unorm8")? }),
+            "unorm8x4-bgra" => Some(Self::Bgra {
+                scalar: Scalar::named("unorm8")?,
+            }),
             _ => {
                 let (scalar, count) = name.split_once('x').unwrap_or((name, "1"));
                 let count = count.parse().ok().filter(|count| (1..=4).contains(count))?;
-                Some(Self::Vector { scalar: Scalar::named(scalar)?, count })
+                Some(Self::Vector {
+                    scalar: Scalar::named(scalar)?,
+                    count,
+                })
             }
         }
     }
@@ -99,7 +104,9 @@ impl Format {
 impl Layout {
     pub(crate) fn read(&self, bytes: &[u8]) -> Result<MeshData> {
         require!(
-            self.attributes.iter().any(|attribute| attribute.name == "position"),
+            self.attributes
+                .iter()
+                .any(|attribute| attribute.name == "position"),
             "layout",
             "no attribute is named \"position\""
         );
@@ -119,7 +126,11 @@ impl Layout {
         let bytes = bytes.get(self.offset as usize..).unwrap_or_default();
         let (held, spare) = ((bytes.len() + stride - size) / stride, bytes.len() % stride);
         let count = self.count.map_or(held, |count| count as usize);
-        require!(count <= held, "layout", "the file holds {held} vertices, not {count}");
+        require!(
+            count <= held,
+            "layout",
+            "the file holds {held} vertices, not {count}"
+        );
         let whole = self.count.is_some() || spare == 0 || spare >= size;
         require!(
             whole,
@@ -131,8 +142,13 @@ impl Layout {
         let mut data = MeshData::default();
         for (Attribute { name, format, .. }, start) in self.attributes.iter().zip(starts) {
             let value = |vertex: usize| format.read(&bytes[vertex * stride + start..]);
-            let repeated =
-                data.attributes.insert(name.replace("colour", "color"), (0..count).map(value).collect()).is_some();
+            let repeated = data
+                .attributes
+                .insert(
+                    name.replace("colour", "color"),
+                    (0..count).map(value).collect(),
+                )
+                .is_some();
             require!(!repeated, "layout", "two attributes are named \"{name}\"");
         }
         Ok(data)
@@ -149,11 +165,25 @@ pub(crate) enum IndexFormat {
 impl IndexFormat {
     pub(crate) fn read(self, bytes: &[u8]) -> Result<Vec<u32>> {
         limits::check("bytes of indices", bytes.len() as u64, limits::INDICES * 4)?;
-        let widen = |index: u16| if index == u16::MAX { RESTART } else { index.into() };
+        let widen = |index: u16| {
+            if index == u16::MAX {
+                RESTART
+            } else {
+                index.into()
+            }
+        };
         match (self, bytes.as_chunks::<2>(), bytes.as_chunks::<4>()) {
-            (Self::Uint16, (words, []), _) => Ok(words.iter().map(|&word| widen(u16::from_le_bytes(word))).collect()),
-            (Self::Uint32, _, (words, [])) => Ok(words.iter().map(|&word| u32::from_le_bytes(word)).collect()),
-            _ => Err(problem!("{} bytes are not a whole number of indices", bytes.len()).help("check `index_format`")),
+            (Self::Uint16, (words, []), _) => Ok(words
+                .iter()
+                .map(|&word| widen(u16::from_le_bytes(word)))
+                .collect()),
+            (Self::Uint32, _, (words, [])) => {
+                Ok(words.iter().map(|&word| u32::from_le_bytes(word)).collect())
+            }
+            _ => Err(
+                problem!("{} bytes are not a whole number of indices", bytes.len())
+                    .help("check `index_format`"),
+            ),
         }
     }
 }
@@ -161,10 +191,13 @@ impl IndexFormat {
 /// Written attribute values, each filled up to four numbers.
 pub(crate) fn padded(values: &[OneOrMore<f64>]) -> Result<Vec<[f64; 4]>> {
     let pad = |value: &OneOrMore<f64>| match value.as_slice() {
-        numbers if (1..=4).contains(&numbers.len()) => {
-            Ok(std::array::from_fn(|c| numbers.get(c).copied().unwrap_or(FILL[c])))
-        }
-        numbers => Err(problem!("an attribute has 1 to 4 numbers, not {}", numbers.len())),
+        numbers if (1..=4).contains(&numbers.len()) => Ok(std::array::from_fn(|c| {
+            numbers.get(c).copied().unwrap_or(FILL[c])
+        })),
+        numbers => Err(problem!(
+            "an attribute has 1 to 4 numbers, not {}",
+            numbers.len()
+        )),
     };
     values.iter().map(pad).collect()
 }

@@ -6,20 +6,20 @@ use glam::{Vec2, Vec3};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
+use crate::base::problem::{Result, problem};
 use crate::case::kind::Kind;
-use crate::color::Color;
-use crate::geometry::Size;
 use crate::input::deserialize;
 use crate::input::node::Node;
-use crate::problem::{Result, problem};
+use crate::picture::color::Color;
+use crate::picture::geometry::Size;
 use crate::resolve::Context;
 use crate::scene::{Primitive, TextureId, Vertex};
 
 pub(super) trait Shape: DeserializeOwned + JsonSchema {
-    fn geometry(self, setting: &Setting<'_>) -> Result<Geometry>;
+    fn geometry(self, setting: &ShapeContext<'_>) -> Result<Geometry>;
 }
 
-pub(crate) type Build = fn(&Node, &Setting<'_>) -> Result<Geometry>;
+pub(crate) type Build = fn(&Node, &ShapeContext<'_>) -> Result<Geometry>;
 
 pub(super) const fn shape<T: Shape>(name: &'static str) -> Kind<Build> {
     Kind::<Build>::of::<T>(name, |node, setting| {
@@ -27,16 +27,19 @@ pub(super) const fn shape<T: Shape>(name: &'static str) -> Kind<Build> {
     })
 }
 
-pub(crate) struct Setting<'a> {
+pub(crate) struct ShapeContext<'a> {
     pub context: &'a Context<'a>,
     pub y_is_up: bool,
     /// Whether the draw states a `wrap`, and so may read past the texture's edge on purpose.
     pub wraps: bool,
 }
 
-impl Setting<'_> {
+impl ShapeContext<'_> {
     pub(super) fn texture(&self, name: &str) -> Result<(TextureId, Size)> {
-        self.context.texture(name).map(|(id, texture)| (id, texture.size())).map_err(|problem| problem.key("texture"))
+        self.context
+            .texture(name)
+            .map(|(id, texture)| (id, texture.size()))
+            .map_err(|problem| problem.key("texture"))
     }
 
     /// `src`, or all of the texture.
@@ -84,7 +87,10 @@ pub(super) struct Span {
 
 impl Span {
     pub(super) fn of([x, y, width, height]: [f32; 4]) -> Self {
-        Self { min: Vec2::new(x, y), max: Vec2::new(x + width, y + height) }
+        Self {
+            min: Vec2::new(x, y),
+            max: Vec2::new(x + width, y + height),
+        }
     }
 
     pub(super) fn sized(rect: [f32; 4], key: &'static str) -> Result<Self> {
@@ -110,7 +116,11 @@ pub(super) struct Texels {
 }
 
 impl Texels {
-    pub(super) const WHOLE: Self = Self { min: Vec2::ZERO, max: Vec2::ONE, texture: Size::new(1, 1) };
+    pub(super) const WHOLE: Self = Self {
+        min: Vec2::ZERO,
+        max: Vec2::ONE,
+        texture: Size::new(1, 1),
+    };
 }
 
 impl Geometry {
@@ -130,13 +140,23 @@ impl Geometry {
     }
 
     pub(super) fn textured(texture: TextureId) -> Self {
-        Self { texture: Some(texture), ..Self::new(Primitive::Triangles) }
+        Self {
+            texture: Some(texture),
+            ..Self::new(Primitive::Triangles)
+        }
     }
 
     /// Adds a quad that faces the viewer and shows its texels upright.
     pub(super) fn push_quad(&mut self, span: Span, z: f32, texels: Texels, y_is_up: bool) {
-        let (top, bottom) = if y_is_up { (span.max.y, span.min.y) } else { (span.min.y, span.max.y) };
-        let (from, to) = (texels.min / texels.texture.as_vec2(), texels.max / texels.texture.as_vec2());
+        let (top, bottom) = if y_is_up {
+            (span.max.y, span.min.y)
+        } else {
+            (span.min.y, span.max.y)
+        };
+        let (from, to) = (
+            texels.min / texels.texture.as_vec2(),
+            texels.max / texels.texture.as_vec2(),
+        );
         let first = self.vertices.len() as u32;
         let corners = [
             (span.min.x, top, from.x, from.y),
@@ -149,11 +169,17 @@ impl Geometry {
             normal: Vec3::Z,
             ..Vertex::at(Vec3::new(x, y, z))
         }));
-        self.indices.extend([0, 2, 1, 1, 2, 3].map(|corner| first + corner));
+        self.indices
+            .extend([0, 2, 1, 1, 2, 3].map(|corner| first + corner));
     }
 
     pub(super) fn lines(ends: impl IntoIterator<Item = Vec3>, color: Color) -> Self {
         let vertices: Vec<Vertex> = ends.into_iter().map(Vertex::at).collect();
-        Self { indices: (0..vertices.len() as u32).collect(), vertices, color, ..Self::new(Primitive::Lines) }
+        Self {
+            indices: (0..vertices.len() as u32).collect(),
+            vertices,
+            color,
+            ..Self::new(Primitive::Lines)
+        }
     }
 }

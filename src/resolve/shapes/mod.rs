@@ -8,7 +8,7 @@ mod rect;
 mod sprite;
 mod tilemap;
 
-pub(crate) use geometry::{Attributes, Build, Geometry, Setting};
+pub(crate) use geometry::{Attributes, Build, Geometry, ShapeContext};
 use geometry::{Shape, shape};
 
 use crate::case::kind::Kind;

@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::geometry::{Span, Texels};
-use super::{Geometry, Setting, Shape};
-use crate::problem::Result;
+use super::{Geometry, Shape, ShapeContext};
+use crate::base::problem::Result;
 use crate::scene::{Primitive, fullscreen_triangle};
 
 /// A filled rectangle.
@@ -16,9 +16,12 @@ pub(super) struct Rect {
 }
 
 impl Shape for Rect {
-    fn geometry(self, setting: &Setting<'_>) -> Result<Geometry> {
+    fn geometry(self, setting: &ShapeContext<'_>) -> Result<Geometry> {
         let span = Span::sized(self.rect, "rect")?;
-        let mut geometry = Geometry { pivot: span.center(), ..Geometry::new(Primitive::Triangles) };
+        let mut geometry = Geometry {
+            pivot: span.center(),
+            ..Geometry::new(Primitive::Triangles)
+        };
         geometry.push_quad(span, 0.0, Texels::WHOLE, setting.y_is_up);
         Ok(geometry)
     }
@@ -32,9 +35,13 @@ pub(super) struct Fullscreen {
 }
 
 impl Shape for Fullscreen {
-    fn geometry(self, setting: &Setting<'_>) -> Result<Geometry> {
+    fn geometry(self, setting: &ShapeContext<'_>) -> Result<Geometry> {
         Ok(Geometry {
-            texture: self.texture.map(|name| setting.texture(&name)).transpose()?.map(|(id, _)| id),
+            texture: self
+                .texture
+                .map(|name| setting.texture(&name))
+                .transpose()?
+                .map(|(id, _)| id),
             vertices: fullscreen_triangle().into(),
             indices: vec![0, 1, 2],
             in_clip_space: true,

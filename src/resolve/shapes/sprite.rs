@@ -4,9 +4,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::geometry::Span;
-use super::{Geometry, Setting, Shape};
+use super::{Geometry, Shape, ShapeContext};
+use crate::base::problem::{Result, problem};
 use crate::case::values::{OneOrMore, Position};
-use crate::problem::{Result, problem};
 
 /// A textured rectangle, placed with `at` or `dst`.
 #[derive(Deserialize, JsonSchema)]
@@ -36,10 +36,12 @@ enum Flip {
 }
 
 impl Shape for Sprite {
-    fn geometry(self, setting: &Setting<'_>) -> Result<Geometry> {
+    fn geometry(self, setting: &ShapeContext<'_>) -> Result<Geometry> {
         let (texture, size) = setting.texture(&self.texture)?;
         let mut texels = setting.source(self.src, size)?;
-        let [.., width, height] = self.src.unwrap_or([0.0, 0.0, size.width as f32, size.height as f32]);
+        let [.., width, height] =
+            self.src
+                .unwrap_or([0.0, 0.0, size.width as f32, size.height as f32]);
         let (span, z) = match (self.at, self.dst) {
             (Some(Position(at)), None) => (Span::of([at.x, at.y, width, height]), at.z),
             (None, Some(dst)) => (Span::sized(dst, "dst")?, 0.0),
@@ -53,7 +55,10 @@ impl Shape for Sprite {
                 std::mem::swap(&mut texels.min.y, &mut texels.max.y);
             }
         }
-        let mut geometry = Geometry { pivot: span.center().with_z(z), ..Geometry::textured(texture) };
+        let mut geometry = Geometry {
+            pivot: span.center().with_z(z),
+            ..Geometry::textured(texture)
+        };
         geometry.push_quad(span, z, texels, setting.y_is_up);
         Ok(geometry)
     }

@@ -1,0 +1,113 @@
+//! A suite's cases as the tests of a test target.
+
+use std::cell::RefCell;
+use std::num::NonZeroUsize;
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::{Arc, Once};
+
+use libtest_mimic::{Arguments, Completion, Failed, Trial};
+
+use super::environment::Environment;
+use super::error::{self, Error};
+use crate::base::problem::problem;
+use crate::base::words;
+use crate::case::suite::Suite;
+use crate::case::suite::discover::{self, CaseFile};
+use crate::report::terminal;
+use crate::results::{Results, Status};
+use crate::task::{BlessRequest, RunRequest, Setup, SuiteTask};
+use crate::worker::{self, Pool, Request};
+
+static FALLBACK_NOTE: Once = Once::new();
+
+thread_local! {
+    /// The test runner has a thread for each core, so each thread needs but one worker.
+    static POOL: RefCell<Pool> = RefCell::new(Pool::new(Some(NonZeroUsize::MIN)));
+}
+
+/// Runs each case below `path` as a test of its own, under `cargo test` or cargo-nextest.
+///
+/// Call it first thing in the `main` of a test target that has `harness = false`: the test binary
+/// is started again as the worker that draws.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     rendercheck::harness("cases")
+/// }
+/// ```
+pub fn harness(path: impl AsRef<Path>) -> ExitCode {
+    worker::serve_if_asked();
+    let trials = trials_in(path.as_ref());
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+fn trials_in(path: &Path) -> Vec<Trial> {
+    let mut found = discover::discover(&[path.to_owned()]);
+    if found.suites.is_empty() && found.problems.is_empty() {
+        found
+            .problems
+            .push(problem!("there is no case in {}", path.display()));
+    }
+    for warning in &found.warnings {
+        error::note(&terminal::status(terminal::WARN, "Note", warning));
+    }
+
+    let mut trials = Vec::new();
+    // Each is a test that fails, so that a case which was not found is not simply absent.
+    for (number, problem) in (1..).zip(found.problems) {
+        let name = format!("finding cases ({number})");
+        trials.push(Trial::test(name, move || {
+            Err(Error::unchecked(problem).into())
+        }));
+    }
+    for (suite, files) in found.suites {
+        let suite = Arc::new(suite);
+        for file in files {
+            let suite = suite.clone();
+            trials.push(Trial::ignorable_test(
+                words::one_line(&file.name),
+                move || run_case(&suite, file),
+            ));
+        }
+    }
+    trials
+}
+
+fn run_case(suite: &Suite, file: CaseFile) -> Result<Completion, Failed> {
+    let Environment { setup, blessing } = Environment::read().map_err(Error::unchecked)?;
+    let mut results = match blessing {
+        Some(terms) => perform(
+            BlessRequest {
+                terms,
+                ..BlessRequest::default()
+            },
+            suite,
+            file,
+            &setup,
+        ),
+        None => perform(RunRequest::default(), suite, file, &setup),
+    };
+    if results.adapter.fallback {
+        FALLBACK_NOTE.call_once(|| error::note(&terminal::fallback(&results.adapter)));
+    }
+    let result = results.cases.remove(0);
+    error::require_green(&result)?;
+    if result.status == Status::Skip {
+        let reason = result.reason.unwrap_or_default();
+        return Ok(Completion::ignored_with(words::one_line(&reason)));
+    }
+    Ok(Completion::Completed)
+}
+
+fn perform(
+    task: impl SuiteTask + Into<Request>,
+    suite: &Suite,
+    file: CaseFile,
+    setup: &Setup,
+) -> Results {
+    POOL.with_borrow_mut(|pool| {
+        pool.check(task, suite, &[file], setup, &mut |_, _| {})
+            .results
+    })
+}

@@ -1,6 +1,0 @@
-//! Mutation testing for a render suite.
-
-mod mutations;
-mod weaknesses;
-
-pub(crate) use weaknesses::{Weakness, audit};

@@ -1,0 +1,12 @@
+//! What every layer needs, and none of it about pictures.
+
+pub(crate) mod limits;
+pub(crate) mod logging;
+pub(crate) mod panics;
+pub(crate) mod paths;
+pub(crate) mod problem;
+pub(crate) mod process;
+#[cfg(test)]
+pub(crate) mod testing;
+pub(crate) mod timing;
+pub(crate) mod words;

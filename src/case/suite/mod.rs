@@ -1,0 +1,11 @@
+//! Where a suite's files are, and finding its cases.
+
+pub(crate) mod config;
+pub(crate) mod discover;
+mod layout;
+mod locator;
+mod misplaced;
+
+pub(super) use layout::resolve;
+pub(crate) use layout::{CONFIG_FILE, Suite};
+pub(crate) use locator::SuiteLocator;

@@ -1,0 +1,150 @@
+//! Offers a case's new and changed frames as its goldens.
+
+use super::{GoldenCheck, Judge, Judgement};
+use crate::base::problem::{Problem, Result};
+use crate::case::{Case, GoldenMode};
+use crate::golden::accept::{self, Change, Offer, Refusal, Terms};
+use crate::golden::blessed_case::{self, Likeness};
+use crate::golden::renames::Newcomer;
+use crate::picture::Frame;
+use crate::results::{AdapterInfo, CaseResult, Check, Sidecar, Status};
+
+pub(crate) enum Blessing {
+    /// With the goldens that are new.
+    Accepted(Vec<Newcomer>),
+    /// The result says why.
+    Refused,
+    /// It was not the case as written, so the judgement stands as that of a run.
+    Overridden,
+}
+
+pub(crate) fn bless(
+    judge: &mut Judge<'_>,
+    judgement: &Judgement<'_>,
+    terms: &Terms,
+    result: &mut CaseResult,
+) -> Result<Blessing> {
+    let case = judge.case;
+    let adapter = judge.frames.adapter_info();
+    let mut offers = Vec::new();
+    for golden in &judgement.written.goldens {
+        offers.extend(offer(case, golden, adapter.as_ref(), &result.checks));
+    }
+    match accept::accept(case.suite(), result, &offers, terms) {
+        Ok(accepted) => {
+            result.blessed = accepted.blessed;
+            warn_of_doubtful(case, &offers, result);
+            result.status = Status::Pass;
+            result.drop_golden_checks();
+            Ok(Blessing::Accepted(accepted.newcomers))
+        }
+        Err(Refusal::Error(problem)) => Err(problem),
+        Err(Refusal::Overridden) => {
+            result
+                .warnings
+                .push(Problem::from(Refusal::Overridden).message);
+            Ok(Blessing::Overridden)
+        }
+        Err(refusal) => {
+            if !offers.is_empty() {
+                result.warnings.push(Problem::from(refusal).message);
+            }
+            // Otherwise the golden's check is all that there is to say why the case is red.
+            if offers.is_empty() || result.fails_assertions() {
+                result.drop_golden_checks();
+            }
+            Ok(Blessing::Refused)
+        }
+    }
+}
+
+/// `None` if the golden and its sidecar are right as they are.
+fn offer<'a>(
+    case: &Case,
+    checked: &GoldenCheck<'a>,
+    adapter: Option<&AdapterInfo>,
+    checks: &[Check],
+) -> Option<Offer<'a>> {
+    let change = match (&checked.accepted, &checked.change) {
+        (Err(problem), _) => Change::Unreadable(problem.clone()),
+        (Ok(None), _) => Change::New,
+        (Ok(Some(_)), Some(words)) => Change::Changed(words.clone()),
+        (Ok(Some(picture)), None) => outdated_record(case, checked, picture)?,
+    };
+    let mut sidecar = Sidecar::new(
+        case,
+        &checked.frame,
+        checked.scene.as_ref(),
+        adapter,
+        checks,
+    );
+    // The old picture stays, so the sidecar must still be of that one.
+    if let Change::Sidecar(_) = change
+        && let Some(picture) = checked.picture()
+    {
+        sidecar.pixels = picture.digest();
+        sidecar.reason = checked
+            .golden
+            .sidecar_of(picture)
+            .ok()
+            .and_then(|old| old.reason);
+    }
+    Some(Offer {
+        golden: checked.golden.clone(),
+        frame: checked.frame.clone(),
+        sidecar,
+        change,
+    })
+}
+
+/// The frame passes, but the sidecar may be of another picture or another scene.
+fn outdated_record(case: &Case, checked: &GoldenCheck<'_>, picture: &Frame) -> Option<Change> {
+    let golden = &checked.golden;
+    let is_same_picture = *picture == *checked.frame;
+    let portable_scene = match &checked.scene {
+        Some(scene) if case.golden_mode() == GoldenMode::Portable && !scene.has_own_shader() => {
+            Some(scene)
+        }
+        _ => None,
+    };
+    let sidecar = golden.sidecar_of(picture);
+    if let Ok(sidecar) = &sidecar {
+        let likeness = blessed_case::compare_scenes(sidecar, case, checked.number, portable_scene?);
+        if matches!(likeness, Ok(Likeness::Same)) {
+            return None;
+        }
+    }
+    // A sidecar must not pair the old picture with the new scene.
+    if portable_scene.is_some() && !is_same_picture {
+        return Some(Change::Changed("changed, too little to fail".to_owned()));
+    }
+    if sidecar.is_ok() {
+        return Some(Change::Sidecar("the same frame, of a changed scene"));
+    }
+    if golden.sidecar_damage(&golden.sidecar_text()).is_some() {
+        return Some(Change::Sidecar("repaired"));
+    }
+    if is_same_picture {
+        Some(Change::Sidecar("recorded"))
+    } else {
+        None
+    }
+}
+
+fn warn_of_doubtful(case: &Case, offers: &[Offer<'_>], result: &mut CaseResult) {
+    let pictures: Vec<&Offer<'_>> = offers
+        .iter()
+        .filter(|offer| !matches!(offer.change, Change::Sidecar(_)))
+        .collect();
+    if !pictures.is_empty() && result.fails_assertions() {
+        result
+            .warnings
+            .push("blessed by force, although its checks fail".to_owned());
+    }
+    let has_draws = !case.root.tables("draw").unwrap_or_default().is_empty();
+    if has_draws && pictures.iter().any(|offer| offer.frame.is_blank()) {
+        result
+            .warnings
+            .push("the blessed frame is all one colour".to_owned());
+    }
+}

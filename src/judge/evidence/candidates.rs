@@ -1,0 +1,244 @@
+//! The pictures that a frame could be shown beside, and which of them takes each role.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::paths;
+use crate::base::problem::{Result, problem};
+use crate::case::{Case, FrameSpec, GoldenMode};
+use crate::golden::store::Golden;
+use crate::judge::panels::Panel;
+use crate::judge::{CaseFrame, FrameSource, goldens};
+use crate::picture::decode;
+use crate::render::reference;
+use crate::resolve::Origin;
+use crate::results::CaseResult;
+
+/// Panels that the command line names.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct NamedPanels {
+    /// A file, or a git revision of the golden.
+    pub before: Option<String>,
+    pub reference: Option<PathBuf>,
+}
+
+pub(super) struct Chosen {
+    pub before: Option<Panel>,
+    pub reference: Option<Panel>,
+    /// What the frame is diagnosed against.
+    pub against: Option<Panel>,
+}
+
+/// `result` is that of the judgement, if there was one.
+pub(super) fn choose(
+    frames: &mut FrameSource<'_>,
+    shown: &CaseFrame,
+    result: Option<&CaseResult>,
+    named: &NamedPanels,
+) -> Result<Chosen> {
+    let mut candidates = Candidates::gather(frames, shown, result);
+    let before = match &named.before {
+        Some(given) => Some(Panel::from_file_or_revision(
+            given,
+            &candidates.stored.path(),
+        )?),
+        None => candidates.before(),
+    };
+    if let Some(path) = &named.reference {
+        let panel = Panel::new(paths::shown(path), Arc::new(decode::read(path)?));
+        return Ok(Chosen {
+            before,
+            reference: Some(panel.clone()),
+            against: Some(panel),
+        });
+    }
+    let image = candidates.reference_image()?;
+    let reference = image.clone().or_else(|| candidates.rasterised());
+    let against = candidates.against(image, reference.as_ref());
+    Ok(Chosen {
+        before,
+        reference,
+        against,
+    })
+}
+
+struct Candidates<'s, 'a> {
+    frames: &'s mut FrameSource<'a>,
+    case: &'a Case,
+    shown: &'s CaseFrame,
+    result: Option<&'s CaseResult>,
+    stored: Golden<'a>,
+    golden: Option<Panel>,
+    /// The same frame without the bug, if that was put back.
+    sound: Option<CaseFrame>,
+}
+
+impl<'s, 'a> Candidates<'s, 'a> {
+    fn gather(
+        frames: &'s mut FrameSource<'a>,
+        shown: &'s CaseFrame,
+        result: Option<&'s CaseResult>,
+    ) -> Self {
+        let stored = goldens::golden_of(frames, shown);
+        let mut candidates = Self {
+            case: frames.case,
+            frames,
+            shown,
+            result,
+            stored,
+            golden: None,
+            sound: None,
+        };
+        candidates.golden = candidates.read_golden();
+        if shown.spec.bug {
+            candidates.sound = candidates.redrawn(FrameSpec {
+                bug: false,
+                ..shown.spec.clone()
+            });
+        }
+        candidates
+    }
+
+    /// The golden and the reference image are of the case as written, not of a sweep point.
+    fn is_sweep_point(&self) -> bool {
+        self.shown.spec.settings.len() != self.case.settings.len()
+    }
+
+    fn read_golden(&self) -> Option<Panel> {
+        if self.is_sweep_point() || !self.case.has_golden(self.shown.spec.frame) {
+            return None;
+        }
+        let picture = self.stored.read().ok()??;
+        Some(Panel::of_golden(&self.stored.id, Arc::new(picture)))
+    }
+
+    fn redrawn(&mut self, spec: FrameSpec) -> Option<CaseFrame> {
+        if self.frames.is_given() {
+            return None;
+        }
+        self.frames.get(&spec).ok()
+    }
+
+    fn if_different(&self, panel: Option<Panel>) -> Option<Panel> {
+        panel.filter(|panel| panel.frame != self.shown.frame)
+    }
+
+    /// The golden that a person would most like to see, or else the other side of the bug.
+    fn before(&mut self) -> Option<Panel> {
+        self.failing_golden()
+            .or_else(|| self.with_bug())
+            .or_else(|| self.golden.clone())
+            .or_else(|| self.without_bug())
+    }
+
+    /// The nearest thing to a right frame that differs from this one.
+    fn against(
+        &mut self,
+        reference_image: Option<Panel>,
+        reference: Option<&Panel>,
+    ) -> Option<Panel> {
+        let known = self
+            .if_different(self.without_bug())
+            .or_else(|| self.failing_golden())
+            .or_else(|| self.expected_by_assertion())
+            .or_else(|| self.if_different(reference_image));
+        if known.is_some() {
+            return known;
+        }
+        let unset = self.without_settings();
+        if let Some(unset) = self.if_different(unset) {
+            return Some(unset);
+        }
+        // Where the rasteriser draws the same scene as an adapter, it differs only as drivers do.
+        if self.shown.drawn_scene().is_some() {
+            return None;
+        }
+        self.if_different(reference.cloned())
+    }
+
+    fn failing_golden(&self) -> Option<Panel> {
+        let may_fail = match self.result {
+            Some(result) => result.fails_golden(),
+            None => self.case.golden_mode() != GoldenMode::Off,
+        };
+        if may_fail {
+            self.if_different(self.golden.clone())
+        } else {
+            None
+        }
+    }
+
+    fn with_bug(&mut self) -> Option<Panel> {
+        if !self.case.has_bug() || self.shown.spec.bug {
+            return None;
+        }
+        let broken = self.redrawn(FrameSpec {
+            bug: true,
+            ..self.shown.spec.clone()
+        })?;
+        Some(Panel::new(
+            format!("with [bug] put back: {}", self.case.bug_text()),
+            broken.frame,
+        ))
+    }
+
+    fn without_bug(&self) -> Option<Panel> {
+        let frame = self.sound.as_ref()?.frame.clone();
+        Some(Panel::new("the case without its [bug]".to_owned(), frame))
+    }
+
+    fn without_settings(&mut self) -> Option<Panel> {
+        // In a sweep the frame is meant to change with the values.
+        if self.case.settings.is_empty() || self.case.has_sweep() || self.is_sweep_point() {
+            return None;
+        }
+        let unset = self.redrawn(FrameSpec {
+            settings: Vec::new(),
+            ..self.shown.spec.clone()
+        })?;
+        Some(Panel::new("the case without --set".to_owned(), unset.frame))
+    }
+
+    fn expected_by_assertion(&self) -> Option<Panel> {
+        let mut failed = self.result?.failed_checks();
+        let (name, frame) = failed.find_map(|check| check.verdict.expected.clone())?;
+        Some(Panel::new(name, frame))
+    }
+
+    /// The case's `reference`, which is of its last frame.
+    fn reference_image(&self) -> Result<Option<Panel>> {
+        let Some(written) = &self.case.about.reference else {
+            return Ok(None);
+        };
+        if self.is_sweep_point() || self.shown.spec.frame != self.case.last_frame() {
+            return Ok(None);
+        }
+        let image = self
+            .case
+            .reference_image()?
+            .ok_or_else(|| problem!("the reference is missing"))?;
+        Ok(Some(Panel::new(written.clone(), image)))
+    }
+
+    /// The reference rasteriser's frame. A fault that was put back on purpose is left out of it.
+    fn rasterised(&self) -> Option<Panel> {
+        let plan = &self.sound.as_ref().unwrap_or(self.shown).plan;
+        let is_drawn = plan.origin == Origin::Drawn;
+        if plan.size.is_none() || !(is_drawn || plan.scene.has_draws()) {
+            return None;
+        }
+        let frame = Arc::new(reference::render(&plan.scene).ok()?);
+        if self.sound.is_some() {
+            return Some(Panel::new(
+                "reference rasteriser, without [bug]".to_owned(),
+                frame,
+            ));
+        }
+        Some(Panel {
+            same_scene: is_drawn,
+            ..Panel::new("reference rasteriser, same scene".to_owned(), frame)
+        })
+    }
+}

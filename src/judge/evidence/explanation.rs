@@ -1,0 +1,167 @@
+//! A frame's panels and its diagnosis.
+
+use super::candidates::{self, NamedPanels};
+use crate::base::problem::{Result, problem};
+use crate::base::{paths, timing};
+use crate::case::{Case, FrameSpec};
+use crate::diagnose::{self, Diagnosis, Finding};
+use crate::judge::panels::{Panel, Panels};
+use crate::judge::{CaseFrame, FrameSource, Judgement, scene_facts};
+use crate::picture::geometry::Rect;
+use crate::resolve::Origin;
+use crate::results::{CaseResult, Evidence};
+
+pub(crate) struct Explanation {
+    pub shown: CaseFrame,
+    pub panels: Panels,
+    /// What the frame was diagnosed against.
+    pub against: Option<Panel>,
+    pub diagnosis: Diagnosis,
+}
+
+impl Explanation {
+    /// Of a frame that was not judged.
+    pub(crate) fn of_frame(frames: &mut FrameSource<'_>, shown: &CaseFrame) -> Result<Self> {
+        Self::new(frames, shown, None, &NamedPanels::default())
+    }
+
+    /// Gives `result` the findings too.
+    pub(crate) fn of_judgement(
+        frames: &mut FrameSource<'_>,
+        judgement: &Judgement<'_>,
+        named: &NamedPanels,
+        result: &mut CaseResult,
+    ) -> Result<Self> {
+        let shown = judgement
+            .shown()
+            .shown
+            .as_ref()
+            .ok_or_else(|| problem!("no frame was drawn"))?;
+        let mut explanation = Self::new(frames, shown, Some(result), named)?;
+        let mut goldens = judgement.written.goldens.iter();
+        if let Some(why_exact) = goldens.find_map(|golden| golden.why_exact.as_ref()) {
+            doubt_the_driver(&mut explanation.diagnosis.findings, why_exact);
+        }
+        result.findings.clone_from(&explanation.diagnosis.findings);
+        Ok(explanation)
+    }
+
+    fn new(
+        frames: &mut FrameSource<'_>,
+        shown: &CaseFrame,
+        result: Option<&CaseResult>,
+        named: &NamedPanels,
+    ) -> Result<Self> {
+        frames.report_alive();
+        let chosen = candidates::choose(frames, shown, result, named)?;
+        let _scope = timing::scope("diagnose");
+        let diagnosis = diagnosis_of(shown, chosen.against.as_ref(), result);
+        let panels = Panels {
+            before: chosen.before,
+            after: Panel::new(origin_of(frames, shown), shown.frame.clone()),
+            reference: chosen.reference,
+            focus: diagnosis.focus().or(result.and_then(wrong_area)),
+        };
+        Ok(Self {
+            shown: shown.clone(),
+            panels,
+            against: chosen.against,
+            diagnosis,
+        })
+    }
+
+    /// What sets the frame apart from the case's plain one: settings, the bug, and its number.
+    pub(crate) fn circumstances(&self, case: &Case) -> String {
+        circumstances(case, &self.shown.spec).join(", ")
+    }
+
+    /// All of the evidence but its files.
+    pub(crate) fn summary(&self, case: &Case) -> Evidence {
+        Evidence {
+            moment: case.describe(&self.shown.spec),
+            against: origin_or_nothing(self.against.as_ref()),
+            panels: self.panels.all().map(origin_or_nothing),
+            verdict: self.panels.verdict().text,
+            notes: self.diagnosis.remarks(),
+            ..Evidence::default()
+        }
+    }
+}
+
+fn origin_or_nothing(panel: Option<&Panel>) -> String {
+    panel.map(|panel| panel.origin.clone()).unwrap_or_default()
+}
+
+/// Rounding is usually put down to a driver, which is just what cannot be said of a golden that forgave nothing.
+fn doubt_the_driver(findings: &mut [Finding], why_exact: &str) {
+    for finding in findings.iter_mut().filter(|finding| finding.is_rounding()) {
+        finding.usually = format!("a very small change or another driver; here {why_exact}");
+        finding.experiment =
+            "run it on the adapter that blessed it, and bless it again if the frame is right"
+                .to_owned();
+    }
+}
+
+fn wrong_area(result: &CaseResult) -> Option<Rect> {
+    result.failed_checks().find_map(|check| check.verdict.rect)
+}
+
+fn diagnosis_of(
+    shown: &CaseFrame,
+    against: Option<&Panel>,
+    result: Option<&CaseResult>,
+) -> Diagnosis {
+    let hints = scene_facts::hints(&shown.plan.scene, shown.drawn_scene().is_some());
+    let mut diagnosis = match against {
+        Some(against) => diagnose::pair(&shown.frame, &against.frame, &hints),
+        None => Diagnosis::default(),
+    };
+    let failed = result.into_iter().flat_map(CaseResult::failed_checks);
+    diagnosis.add_measured(failed.flat_map(|check| check.verdict.findings.iter().cloned()));
+
+    // With nothing to hold it against, the frame alone may still show why an assertion fails.
+    if let Some(result) = result
+        && result.fails_assertions()
+        && against.is_none()
+        && diagnosis.findings.is_empty()
+    {
+        let wrong = wrong_area(result);
+        diagnosis.findings = diagnose::lone(&shown.frame, &hints).findings;
+        diagnosis
+            .findings
+            .retain(|finding| may_concern(finding, wrong));
+    }
+    diagnosis
+}
+
+fn may_concern(finding: &Finding, wrong: Option<Rect>) -> bool {
+    match (finding.area, wrong) {
+        (Some(area), Some(wrong)) => area.intersection(wrong).area() > 0,
+        _ => true,
+    }
+}
+
+fn origin_of(frames: &mut FrameSource<'_>, shown: &CaseFrame) -> String {
+    let source = match &shown.plan.origin {
+        Origin::Drawn => {
+            let adapter = frames.adapter_info().map(|adapter| adapter.name);
+            format!("drawn now on {}", adapter.unwrap_or_default())
+        }
+        Origin::Image(path) => paths::shown(path),
+        Origin::Renderer(name) => format!("drawn now by the renderer {name}"),
+    };
+    let mut parts = vec![source];
+    parts.extend(circumstances(frames.case, &shown.spec));
+    parts.join(", ")
+}
+
+fn circumstances(case: &Case, spec: &FrameSpec) -> Vec<String> {
+    let mut parts: Vec<String> = spec.settings.iter().map(ToString::to_string).collect();
+    if spec.bug {
+        parts.push(format!("[bug] {}", case.bug_text()));
+    }
+    if case.frame_count() > 1 {
+        parts.push(format!("frame {}", spec.frame));
+    }
+    parts
+}

@@ -1,0 +1,46 @@
+//! The kinds of `[[expect]]`.
+
+mod aligned;
+mod assertion;
+mod bounds;
+mod count;
+mod covered;
+mod edges;
+mod fill;
+mod mask;
+mod no_seam;
+mod on_grid;
+mod overdraw;
+mod palette;
+mod same_as;
+mod subpixel_edge;
+
+use assertion::{Area, Assertion, assertion};
+pub(crate) use assertion::{CheckFn, ExpectKeys, Other, Subject, World, check};
+pub(crate) use covered::leaks;
+pub(crate) use same_as::case_to_equal;
+
+use crate::case::kind::Kind;
+
+/// The kinds that `audit` and the search for cycles look out for.
+pub(crate) const COVERED: &str = "covered";
+const SAME_AS: &str = "same-as";
+
+pub(crate) const KINDS: &[Kind<CheckFn>] = &[
+    assertion::<fill::OnePixel>("pixel"),
+    assertion::<fill::Fill>("fill"),
+    assertion::<count::Count>("count"),
+    assertion::<edges::Edges>("edges"),
+    assertion::<bounds::Bounds>("bounds"),
+    assertion::<mask::Mask>("mask"),
+    assertion::<palette::Palette>("palette"),
+    assertion::<aligned::Aligned>("aligned"),
+    assertion::<subpixel_edge::SubpixelEdge>("subpixel-edge"),
+    assertion::<no_seam::NoSeam>("no-seam"),
+    assertion::<same_as::Compared<true>>(SAME_AS),
+    assertion::<same_as::Compared<false>>("differs-from"),
+    assertion::<same_as::Stable>("stable"),
+    assertion::<covered::Covered>(COVERED),
+    assertion::<overdraw::Overdraw>("overdraw"),
+    assertion::<on_grid::OnGrid>("on-grid"),
+];

@@ -1,0 +1,264 @@
+//! A case's frames against their goldens.
+
+use std::sync::Arc;
+
+use super::{CaseFrame, FrameSource, Purpose};
+use crate::base::problem::Result;
+use crate::base::{paths, timing};
+use crate::case::{Case, GoldenMode};
+use crate::golden::blessed_case::{self, Likeness};
+use crate::golden::compare::{Comparison, Rules};
+use crate::golden::store::Golden;
+use crate::picture::Frame;
+use crate::resolve::Origin;
+use crate::results::{Check, CheckKind, Sidecar, Verdict};
+use crate::scene::Scene;
+
+/// One frame, held against its golden.
+pub(crate) struct GoldenCheck<'a> {
+    pub golden: Golden<'a>,
+    pub frame: Arc<Frame>,
+    /// The frame's number in its case.
+    pub number: u32,
+    /// What it was drawn from. Only kept where a sidecar may be written.
+    pub scene: Option<Scene>,
+    /// The golden's picture, if it exists.
+    pub accepted: Result<Option<Arc<Frame>>>,
+    pub check: Check,
+    /// How the frame differs from the picture, if by enough to fail.
+    pub change: Option<String>,
+    pub heat_map: Option<Frame>,
+    /// Why a portable golden forgave nothing.
+    pub why_exact: Option<String>,
+}
+
+pub(super) fn golden_of<'a>(frames: &mut FrameSource<'a>, shown: &CaseFrame) -> Golden<'a> {
+    let case = frames.case;
+    let mut adapter = None;
+    if case.about.per_adapter && shown.plan.origin == Origin::Drawn {
+        adapter = frames.adapter_info().map(|adapter| adapter.name);
+    }
+    Golden::new(case.suite(), case.golden_id(shown.spec.frame, adapter))
+}
+
+pub(super) fn check<'a>(
+    frames: &mut FrameSource<'a>,
+    shown: &CaseFrame,
+    purpose: Purpose,
+    warnings: &mut Vec<String>,
+) -> Result<GoldenCheck<'a>> {
+    let _scope = timing::scope("golden");
+    let case = frames.case;
+    let golden = golden_of(frames, shown);
+    let sidecar_text = golden.sidecar_text();
+    warn_of_weak_comparison(case, shown, &golden, &sidecar_text, warnings);
+
+    let accepted = golden.read().map(|picture| picture.map(Arc::new));
+    let comparison = match &accepted {
+        Ok(Some(picture)) => {
+            if purpose == Purpose::Check && *picture == shown.frame {
+                warnings.extend(unrecorded_scene(
+                    case,
+                    shown,
+                    &golden,
+                    picture,
+                    &sidecar_text,
+                ));
+            }
+            hold_against(case, shown, &golden, picture)?
+        }
+        _ => {
+            // A tolerance that cannot be right is refused before the first bless.
+            rules(case, shown).ignored(&shown.frame)?;
+            Comparison::without_difference(missing(&golden))
+        }
+    };
+
+    let mut check = Check::new(CheckKind::Golden, comparison.verdict);
+    if case.frame_count() > 1 {
+        check.name = Some(format!("frame {}", shown.spec.frame));
+    }
+    let may_be_blessed = check.failed() || purpose == Purpose::Bless;
+    Ok(GoldenCheck {
+        golden,
+        frame: shown.frame.clone(),
+        number: shown.spec.frame,
+        scene: if may_be_blessed {
+            shown.drawn_scene().cloned()
+        } else {
+            None
+        },
+        accepted,
+        check,
+        change: comparison.change,
+        heat_map: comparison.heat_map,
+        why_exact: comparison.why_exact,
+    })
+}
+
+fn warn_of_weak_comparison(
+    case: &Case,
+    shown: &CaseFrame,
+    golden: &Golden<'_>,
+    sidecar_text: &str,
+    warnings: &mut Vec<String>,
+) {
+    if let Some(why) = rules(case, shown).why_strict() {
+        warnings.push(why.to_owned());
+    }
+    if let Some(damage) = golden.sidecar_damage(sidecar_text) {
+        warnings.push(damage.to_string());
+    }
+    if let Origin::Image(path) = &shown.plan.origin
+        && paths::is_same_file(path, &golden.path())
+    {
+        warnings.push(
+            "the frame is the golden's own file, so comparing the two shows nothing".to_owned(),
+        );
+    }
+}
+
+fn missing(golden: &Golden<'_>) -> Verdict {
+    let path = golden.path();
+    let verdict = Verdict::fail_overall(format!(
+        "there is no golden: {} is missing",
+        paths::shown(&path)
+    ));
+    match paths::other_letter_case(&path) {
+        Some(near) if near != path => verdict.with_detail(format!(
+            "{} differs only by letter case; rename it",
+            paths::shown(&near)
+        )),
+        _ => verdict,
+    }
+}
+
+fn rules<'a>(case: &'a Case, shown: &'a CaseFrame) -> Rules<'a> {
+    Rules {
+        mode: case.golden_mode(),
+        tolerance: &case.about.tolerance,
+        scene: shown.drawn_scene(),
+    }
+}
+
+/// The scene, if its golden is one that can forgive a driver.
+fn portable_scene<'a>(rules: &Rules<'a>) -> Option<&'a Scene> {
+    if rules.mode == GoldenMode::Portable && rules.why_strict().is_none() {
+        rules.scene
+    } else {
+        None
+    }
+}
+
+fn likeness(
+    case: &Case,
+    shown: &CaseFrame,
+    scene: &Scene,
+    golden: &Golden<'_>,
+    picture: &Frame,
+) -> Result<Likeness> {
+    let sidecar = golden.sidecar_of(picture)?;
+    blessed_case::compare_scenes(&sidecar, case, shown.spec.frame, scene)
+}
+
+/// Holds a frame against the golden's picture. A driver is forgiven only on the scene that was blessed.
+pub(super) fn hold_against(
+    case: &Case,
+    shown: &CaseFrame,
+    golden: &Golden<'_>,
+    picture: &Frame,
+) -> Result<Comparison> {
+    let rules = rules(case, shown);
+    let likeness = match portable_scene(&rules) {
+        Some(scene) if *shown.frame != *picture => likeness(case, shown, scene, golden, picture),
+        _ => return rules.compare(&shown.frame, picture),
+    };
+    let mode = if likeness.is_ok() {
+        GoldenMode::Portable
+    } else {
+        GoldenMode::Exact
+    };
+    let mut comparison = Rules { mode, ..rules }.compare(&shown.frame, picture)?;
+    let remark = match likeness {
+        Ok(Likeness::WithinRounding) => {
+            "the scene has changed since the bless, by no more than a level; `rendercheck bless` records it".to_owned()
+        }
+        Err(why) if !comparison.verdict.pass => {
+            comparison.why_exact = Some(why.message.clone());
+            format!("compared exactly, with nothing put down to the driver: {}", why.message)
+        }
+        _ => return Ok(comparison),
+    };
+    comparison.verdict.detail = Some(match comparison.verdict.detail {
+        Some(below) => format!("{remark}\n{below}"),
+        None => remark,
+    });
+    Ok(comparison)
+}
+
+/// The frame passes here, but would be compared exactly on another adapter. Better to learn that now than in CI.
+fn unrecorded_scene(
+    case: &Case,
+    shown: &CaseFrame,
+    golden: &Golden<'_>,
+    picture: &Frame,
+    sidecar_text: &str,
+) -> Option<String> {
+    let scene = portable_scene(&rules(case, shown))?;
+    let is_as_written = shown.spec.settings.is_empty() && !shown.spec.bug;
+    if case.about.per_adapter || !is_as_written {
+        return None;
+    }
+    // With every digest in the sidecar's text, nothing has changed and it need not be parsed.
+    let input_digests = case.files.inputs().into_values().flatten();
+    let mut digests = input_digests.chain([case.source.digest()]);
+    if digests.all(|digest| sidecar_text.contains(&digest)) {
+        return None;
+    }
+    let why = likeness(case, shown, scene, golden, picture).err()?.message;
+    Some(format!(
+        "{why}, so another adapter's frame would be compared exactly; `rendercheck bless` records the scene"
+    ))
+}
+
+impl GoldenCheck<'_> {
+    pub(crate) fn picture(&self) -> Option<&Arc<Frame>> {
+        self.accepted.as_ref().ok()?.as_ref()
+    }
+
+    /// Whether the frame differs from a golden that is known to be right by the case's assertions.
+    pub(super) fn differs_from_right_frame(&self, case: &Case) -> bool {
+        if !self.check.failed() {
+            return false;
+        }
+        let Some(picture) = self.picture() else {
+            return false;
+        };
+        if case.expects().is_empty() {
+            return true;
+        }
+        let sidecar = self.golden.sidecar_of(picture);
+        sidecar.is_ok_and(|sidecar| blessed_case::met_present_assertions(&sidecar, case))
+    }
+
+    /// What has changed since the bless, if there was one. `overrides` are what the command line adds to the case.
+    pub(crate) fn changes(&self, now: &Sidecar, overrides: Option<&str>) -> Vec<String> {
+        let Some(picture) = self.picture() else {
+            return Vec::new();
+        };
+        let mut changes = match Sidecar::read(&self.golden.sidecar_path()) {
+            Ok(Some(blessed)) => blessed.changes(now, picture),
+            Ok(None) => vec!["unknown: the golden has no sidecar".to_owned()],
+            Err(problem) => vec![format!("unknown: {}", problem.message)],
+        };
+        if let Some(overrides) = overrides {
+            changes.push(format!("the command line: {overrides}"));
+        }
+        if changes.is_empty() {
+            changes.push(
+                "nothing that was recorded: not the case, its files or the adapter".to_owned(),
+            );
+        }
+        changes
+    }
+}

@@ -1,0 +1,152 @@
+//! Plays a case's frames from first to last, at one set of values.
+
+use std::collections::VecDeque;
+use std::ops::ControlFlow;
+
+use super::assertions::AssertionChecks;
+use super::goldens::{self, GoldenCheck};
+use super::{CaseFrame, FrameSource, Judge, stream};
+use crate::base::problem::Result;
+use crate::case::{Case, FrameSpec};
+use crate::results::{KeptFrame, Setting};
+
+/// How many frames up to a failure the report gets, unless `frames.keep` says.
+const KEPT_FRAMES: u32 = 300;
+/// Fewer are kept where they are so large that they would pass this.
+const KEPT_BYTES: usize = 64 << 20;
+
+/// The last frames seen, bounded in count and in bytes. The very last always stays.
+pub(crate) struct RecentFrames {
+    pub frames: VecDeque<KeptFrame>,
+    most: usize,
+    bytes: usize,
+}
+
+impl RecentFrames {
+    pub(super) fn new(most: usize) -> Self {
+        Self {
+            frames: VecDeque::new(),
+            most,
+            bytes: 0,
+        }
+    }
+
+    pub(super) fn push(&mut self, kept: KeptFrame) {
+        self.bytes += kept.frame.bytes().len();
+        self.frames.push_back(kept);
+        while self.is_overfull()
+            && let Some(oldest) = self.frames.pop_front()
+        {
+            self.bytes -= oldest.frame.bytes().len();
+        }
+    }
+
+    fn is_overfull(&self) -> bool {
+        let count = self.frames.len();
+        count > 1 && (count > self.most || self.bytes > KEPT_BYTES)
+    }
+}
+
+pub(crate) struct Playback<'a> {
+    pub(super) checks: AssertionChecks,
+    pub goldens: Vec<GoldenCheck<'a>>,
+    /// The first frame that failed, or else the last.
+    pub shown: Option<CaseFrame>,
+    pub(super) failed: bool,
+    /// The frames up to the one shown.
+    pub recent: RecentFrames,
+    /// Of every frame, if they were asked for.
+    pub digests: Vec<String>,
+}
+
+impl Playback<'_> {
+    fn new(case: &Case) -> Self {
+        let keep = case.about.frames.as_ref().and_then(|frames| frames.keep);
+        Self {
+            checks: AssertionChecks::none(case),
+            goldens: Vec::new(),
+            shown: None,
+            failed: false,
+            recent: RecentFrames::new(keep.unwrap_or(KEPT_FRAMES) as usize),
+            digests: Vec::new(),
+        }
+    }
+
+    /// What follows the first failure is still checked, but not shown.
+    fn show(&mut self, shown: CaseFrame, pass: bool) {
+        if self.failed {
+            return;
+        }
+        let number = shown.spec.frame;
+        self.recent.push(KeptFrame {
+            label: format!("frame {number}"),
+            number,
+            pass,
+            frame: shown.frame.clone(),
+        });
+        self.shown = Some(shown);
+        self.failed = !pass;
+    }
+}
+
+/// Every frame at one sweep point. A given frame stands for the last alone.
+pub(super) fn specs_at(
+    frames: &FrameSource<'_>,
+    point: &[Setting],
+    bug: bool,
+) -> impl Iterator<Item = FrameSpec> + use<> {
+    let first = if frames.is_given() {
+        frames.case.last_frame()
+    } else {
+        0
+    };
+    specs_from(frames.case, first, point, bug)
+}
+
+pub(super) fn specs_from(
+    case: &Case,
+    first: u32,
+    point: &[Setting],
+    bug: bool,
+) -> impl Iterator<Item = FrameSpec> + use<> {
+    let settings = [&case.settings, point].concat();
+    (first..case.frame_count()).map(move |frame| FrameSpec {
+        settings: settings.clone(),
+        frame,
+        bug,
+    })
+}
+
+/// With no `point` it is the case as written, which alone has goldens.
+pub(super) fn play<'a>(
+    judge: &mut Judge<'a>,
+    point: &[Setting],
+    warnings: &mut Vec<String>,
+) -> Result<Playback<'a>> {
+    let Judge {
+        case,
+        options,
+        frames,
+        checker,
+    } = judge;
+    let mut playback = Playback::new(case);
+    let specs = specs_at(frames, point, options.bug);
+    stream::visit_frames(frames, specs, &mut |frames, shown| {
+        let checks = checker.check_all(frames, &shown)?;
+        let mut pass = checks.all_hold();
+        playback
+            .checks
+            .absorb(checks, || case.describe(&shown.spec));
+        if point.is_empty() && case.has_golden(shown.spec.frame) {
+            let golden = goldens::check(frames, &shown, options.purpose, warnings)?;
+            pass &= !golden.check.failed();
+            playback.goldens.push(golden);
+        }
+        if options.keeps_digests {
+            playback.digests.push(shown.frame.digest());
+        }
+        playback.show(shown, pass);
+        Ok(ControlFlow::Continue(()))
+    })?;
+    Ok(playback)
+}

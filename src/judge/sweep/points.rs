@@ -1,0 +1,134 @@
+//! Checks every point of a sweep, and plays the simplest that fails.
+
+use std::ops::ControlFlow;
+
+use super::record::SweepRecord;
+use super::search;
+use crate::base::problem::{Result, problem};
+use crate::case::sweep::Sweep;
+use crate::case::{Case, FrameSpec};
+use crate::judge::playback::{self, RecentFrames};
+use crate::judge::{Judge, Judgement, stream};
+use crate::results::{CaseResult, KeptFrame, SweepResult};
+
+/// How many evenly spaced points the report's slider gets.
+const KEPT_POINTS: u64 = 48;
+/// It also gets this many of the first that fail, which even spacing could miss.
+const KEPT_FAILURES: u64 = 12;
+
+/// `None` if nothing is swept, or a given frame leaves nothing to draw.
+pub(crate) fn of_case(judge: &Judge<'_>, bug: bool) -> Result<Option<Sweep>> {
+    if judge.frames.is_given() {
+        return Ok(None);
+    }
+    let last = FrameSpec {
+        bug,
+        ..judge.case.last_spec()
+    };
+    Sweep::of(
+        judge.case,
+        &judge.options.sweeps,
+        &|name, from, to, warnings| {
+            search::critical_values(&judge.frames, &last, name, from, to, warnings)
+        },
+    )
+}
+
+/// Every frame of every point.
+pub(crate) fn specs<'s>(
+    case: &'s Case,
+    sweep: &'s Sweep,
+    bug: bool,
+) -> impl Iterator<Item = FrameSpec> + use<'s> {
+    (0..sweep.len()).flat_map(move |point| playback::specs_from(case, 0, &sweep.point(point), bug))
+}
+
+pub(crate) fn run<'a>(
+    judge: &mut Judge<'a>,
+    sweep: &Sweep,
+    judgement: &mut Judgement<'a>,
+    result: &mut CaseResult,
+) -> Result<()> {
+    let mut record = SweepRecord::new(sweep);
+    judgement.sweep_frames = check_points(judge, sweep, &mut record)?;
+    let mut summary = record.result();
+    if let Some(point) = record.simplest() {
+        play_failure(
+            judge,
+            sweep,
+            point,
+            judgement,
+            &mut summary,
+            &mut result.warnings,
+        )?;
+    }
+    if summary.failed > 0 && judgement.written.checks.all_hold() {
+        return Err(problem!(
+            "{} sweep points failed, but passed when drawn again",
+            summary.failed
+        )
+        .help("the renderer is flaky; see `--repeat`"));
+    }
+    result.warnings.extend_from_slice(&sweep.warnings);
+    result.sweep = Some(Box::new(summary));
+    Ok(())
+}
+
+/// Returns the last frames of some of the points.
+fn check_points(
+    judge: &mut Judge<'_>,
+    sweep: &Sweep,
+    record: &mut SweepRecord<'_>,
+) -> Result<Vec<KeptFrame>> {
+    let case = judge.case;
+    let spacing = sweep.len().div_ceil(KEPT_POINTS);
+    let mut kept = RecentFrames::new(usize::MAX);
+    let mut point: u64 = 0;
+    let mut pass = true;
+    let specs = specs(case, sweep, judge.options.bug);
+    stream::visit_frames(&mut judge.frames, specs, &mut |frames, shown| {
+        pass &= judge.checker.check_all(frames, &shown)?.all_hold();
+        if shown.spec.frame < case.last_frame() {
+            return Ok(ControlFlow::Continue(()));
+        }
+        let is_early_failure = !pass && record.failed() < KEPT_FAILURES;
+        if point.is_multiple_of(spacing) || is_early_failure {
+            kept.push(KeptFrame {
+                label: case.describe(&shown.spec),
+                number: shown.spec.frame,
+                pass,
+                frame: shown.frame,
+            });
+        }
+        record.record(point, pass);
+        point += 1;
+        pass = true;
+        Ok(ControlFlow::Continue(()))
+    })?;
+    Ok(kept.frames.into())
+}
+
+/// Plays a failing point again, for its messages and its frames.
+fn play_failure<'a>(
+    judge: &mut Judge<'a>,
+    sweep: &Sweep,
+    point: u64,
+    judgement: &mut Judgement<'a>,
+    summary: &mut SweepResult,
+    warnings: &mut Vec<String>,
+) -> Result<()> {
+    // 0.30000000000000004 is shown as 0.3 if that fails too.
+    for settings in [sweep.tidy_point(point), sweep.point(point)] {
+        let playback = playback::play(judge, &settings, warnings)?;
+        if !playback.failed {
+            continue;
+        }
+        judgement.written.checks.absorb_failures(&playback.checks);
+        summary.set_simplest(settings);
+        if !judgement.written.failed {
+            judgement.swept = Some(playback);
+        }
+        break;
+    }
+    Ok(())
+}

@@ -1,0 +1,14 @@
+//! Pixels and nothing else: their places and colours, and reading, writing and comparing them.
+
+mod animation;
+pub(crate) mod color;
+pub(crate) mod decode;
+pub(crate) mod difference;
+pub(crate) mod encode;
+mod frame;
+pub(crate) mod geometry;
+mod jpeg;
+pub(crate) mod raw;
+pub(crate) mod stream;
+
+pub(crate) use frame::Frame;

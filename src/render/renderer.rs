@@ -1,0 +1,71 @@
+//! What everything that draws a scene has in common.
+
+use crate::base::problem::Result;
+use crate::input::params::Params;
+use crate::picture::Frame;
+use crate::picture::geometry::Size;
+use crate::results::{AdapterInfo, Memory};
+use crate::scene::Scene;
+
+/// One scene to draw.
+#[derive(Clone, Copy)]
+pub(crate) struct Job<'a> {
+    /// The name of the case, to which its memory is charged.
+    pub case: &'a str,
+    pub scene: &'a Scene,
+    pub invocation: Invocation<'a>,
+}
+
+/// What a user's program is told besides the scene. An adapter needs none of it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Invocation<'a> {
+    pub params: Option<&'a Params>,
+    /// The size that the case states, if it states one.
+    pub size: Option<Size>,
+}
+
+impl<'a> Job<'a> {
+    pub(crate) fn new(case: &'a str, scene: &'a Scene) -> Self {
+        Self {
+            case,
+            scene,
+            invocation: Invocation::default(),
+        }
+    }
+}
+
+/// What a renderer gives back for one job.
+#[derive(Clone, Debug)]
+pub(crate) struct Capture {
+    pub frame: Frame,
+}
+
+impl From<Frame> for Capture {
+    fn from(frame: Frame) -> Self {
+        Self { frame }
+    }
+}
+
+pub(crate) trait Renderer {
+    /// Begins on the jobs without waiting for them, if it can work in the background.
+    ///
+    /// [`finish`](Self::finish) must follow with the same jobs, or a shader that hangs would be blamed on the next
+    /// case. Other jobs may be started and finished in between.
+    fn start(&mut self, _jobs: &[Job<'_>]) {}
+
+    /// One result for each job. A job that fails never takes another with it.
+    fn finish(&mut self, jobs: &[Job<'_>]) -> Vec<Result<Capture>>;
+
+    /// `None` for a user's program.
+    fn adapter(&self) -> Option<&AdapterInfo>;
+
+    /// The GPU memory that a case used, and anything of it that is still alive. Asked once, as the case ends.
+    fn close_account(&mut self, _case: &str) -> Option<Memory> {
+        None
+    }
+
+    fn render(&mut self, job: Job<'_>) -> Result<Capture> {
+        self.start(&[job]);
+        self.finish(&[job]).remove(0)
+    }
+}

@@ -1,0 +1,57 @@
+//! What is kept of a failure, and what a bless makes of it.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Sidecar;
+use crate::picture::Frame;
+
+/// What a failure left in the reports folder, and what is known about it besides the findings.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Evidence {
+    /// The frame and sweep point shown, if the case has several.
+    pub moment: String,
+    /// What the findings hold the frame against.
+    pub against: String,
+    /// Where Before, After and Reference came from.
+    pub panels: [String; 3],
+    pub verdict: String,
+    pub notes: Vec<String>,
+    pub changed_since_bless: Vec<String>,
+    /// Paths from the reports folder.
+    pub files: Vec<String>,
+    /// The triptych, as a path to show the user.
+    pub triptych: String,
+}
+
+/// A frame in the reports that could become a golden.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct PendingFrame {
+    pub golden: String,
+    /// The frame, from the reports folder. Its digest is in the sidecar.
+    pub file: String,
+    /// The digest of the golden that it was held against.
+    pub replaces: Option<String>,
+    pub sidecar: Sidecar,
+    /// Its own triptych, if it is not the frame that the case's triptych shows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub triptych: Option<String>,
+}
+
+/// A file that a bless wrote, and how it changed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Blessed {
+    pub file: String,
+    pub change: String,
+}
+
+/// A frame or a sweep point that the report's slider can show.
+#[derive(Clone)]
+pub(crate) struct KeptFrame {
+    pub label: String,
+    pub number: u32,
+    pub pass: bool,
+    pub frame: Arc<Frame>,
+}

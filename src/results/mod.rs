@@ -1,0 +1,27 @@
+//! What became of a case and of a run. Plain data: every report is a view of it.
+
+mod adapter;
+mod case;
+mod check;
+mod evidence;
+mod inspection;
+mod memory;
+mod run;
+mod setting;
+mod shard;
+mod sidecar;
+mod sweep;
+mod weakness;
+
+pub(crate) use adapter::AdapterInfo;
+pub(crate) use case::{CaseResult, Status};
+pub(crate) use check::{Check, CheckKind, GoldenFigures, Measured, Verdict};
+pub(crate) use evidence::{Blessed, Evidence, KeptFrame, PendingFrame};
+pub(crate) use inspection::{DrawSummary, Fate, Inspection, PixelHistory, Tap, Touch};
+pub(crate) use memory::Memory;
+pub(crate) use run::{Results, VERSION};
+pub(crate) use setting::Setting;
+pub(crate) use shard::{Provenance, Shard};
+pub(crate) use sidecar::Sidecar;
+pub(crate) use sweep::{Plot, Ranges, SweepResult};
+pub(crate) use weakness::{Weakness, WeaknessKind};

@@ -1,0 +1,41 @@
+//! The record that `bless` keeps beside a golden.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::AdapterInfo;
+use crate::picture::geometry::Size;
+
+/// It explains a comparison, and tells a portable golden whether the scene is still the one that was blessed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Sidecar {
+    pub version: u32,
+    pub adapter: String,
+    pub driver: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    pub size: Size,
+    /// The digest of the pixels, which tells whether the golden was replaced by hand.
+    pub pixels: String,
+    /// The digest of the scene, if the frame was drawn from one without an own shader.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scene: Option<String>,
+    /// It was blessed although an assertion failed.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub forced: bool,
+    /// What the assertions found.
+    pub measured: Vec<String>,
+    /// The case as it was, to show what has changed in it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub case: Option<String>,
+    /// Digests by path from the suite root.
+    pub inputs: BTreeMap<String, String>,
+}
+
+impl Sidecar {
+    pub(crate) fn used_an_adapter(&self) -> bool {
+        self.adapter != AdapterInfo::NONE
+    }
+}

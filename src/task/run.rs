@@ -1,0 +1,83 @@
+//! Checks a case, and leaves the pictures of a failure in the reports.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Setup, SuiteTask, Tags};
+use crate::base::problem::Result;
+use crate::case::sweep::SweepFlags;
+use crate::judge::evidence::{Explanation, NamedPanels};
+use crate::judge::{GivenFrame, Judge, JudgeOptions, Judgement, Purpose};
+use crate::report::failure;
+use crate::results::{CaseResult, Status};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct RunRequest {
+    pub tags: Tags,
+    pub given: Option<GivenFrame>,
+    pub sweeps: SweepFlags,
+    /// Further times to draw each case.
+    pub repeats: u32,
+    /// Save each failure as a replay bundle.
+    pub bundle: bool,
+    pub lists_inputs: bool,
+}
+
+impl SuiteTask for RunRequest {
+    type Detail = ();
+
+    const HONOURS_SKIP: bool = true;
+    const BATCHES_CASES: bool = true;
+
+    fn judge_options(&self, setup: &Setup) -> JudgeOptions {
+        JudgeOptions {
+            purpose: Purpose::Check,
+            bug: setup.bug,
+            sweeps: self.sweeps.clone(),
+            repeats: self.repeats,
+            keeps_digests: self.bundle,
+        }
+    }
+
+    fn perform(&self, judge: &mut Judge<'_>, _: &Setup, result: &mut CaseResult) -> Result<()> {
+        let judgement = judge.judge(result)?;
+        report(judge, &judgement, result)
+    }
+
+    fn tags(&self) -> Option<&Tags> {
+        Some(&self.tags)
+    }
+
+    fn given_frame(&self) -> Option<&GivenFrame> {
+        self.given.as_ref()
+    }
+
+    fn lists_inputs(&self) -> bool {
+        self.lists_inputs
+    }
+}
+
+/// If the case failed, diagnoses it and writes its pictures.
+pub(super) fn report(
+    judge: &mut Judge<'_>,
+    judgement: &Judgement<'_>,
+    result: &mut CaseResult,
+) -> Result<()> {
+    for golden in &judgement.written.goldens {
+        if let Err(unreadable) = &golden.accepted {
+            // Its check says that it is missing, which it is not.
+            result.drop_golden_checks();
+            return Err(unreadable.clone());
+        }
+    }
+    if result.status != Status::Fail {
+        return Ok(());
+    }
+    Explanation::of_judgement(
+        &mut judge.frames,
+        judgement,
+        &NamedPanels::default(),
+        result,
+    )
+    .and_then(|explanation| failure::write(judge, judgement, &explanation, result))
+    .map_err(|problem| problem.context("the case failed, and its pictures could not be written"))
+}

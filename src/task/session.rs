@@ -1,0 +1,113 @@
+//! The adapters that stay open from one order to the next, and whoever hears how the work goes.
+
+use std::rc::Rc;
+
+use super::{Answer, CaseTask, Setup};
+use crate::base::problem::Result;
+use crate::base::process::RunningProgram;
+use crate::base::{logging, timing};
+use crate::case::Case;
+use crate::case::adapter::AdapterChoice;
+use crate::case::suite::SuiteLocator;
+use crate::case::suite::discover::CaseFile;
+use crate::judge::{FrameSource, Progress, Sources};
+use crate::render::Adapters;
+use crate::render::gpu::Steering;
+use crate::results::AdapterInfo;
+
+/// Hears what a session is doing. By default it does nothing about it.
+pub(crate) trait Listener {
+    /// An adapter has drawn.
+    fn adapter(&self, _info: AdapterInfo) {}
+    /// The session is busy with the case at this place in its order alone, and making progress.
+    fn alive(&self, _place: usize) {}
+    /// A user's program has started, or with `None` none is running.
+    fn program(&self, _running: Option<RunningProgram>) {}
+}
+
+pub(crate) struct Session<'a> {
+    pub(super) adapters: Adapters,
+    pub(super) listener: &'a dyn Listener,
+}
+
+/// Tells the listener which case the progress is of.
+pub(super) struct CaseProgress<'a> {
+    pub listener: &'a dyn Listener,
+    pub place: usize,
+}
+
+impl Progress for CaseProgress<'_> {
+    fn alive(&self) {
+        self.listener.alive(self.place);
+    }
+
+    fn program(&self, running: Option<RunningProgram>) {
+        self.listener.program(running);
+    }
+}
+
+impl<'a> Session<'a> {
+    pub(crate) fn new(listener: &'a dyn Listener, steering: Steering) -> Self {
+        Self {
+            adapters: Adapters::new(steering),
+            listener,
+        }
+    }
+
+    /// Only opens the adapter.
+    pub(crate) fn probe(&mut self, choice: AdapterChoice) -> Result<AdapterInfo> {
+        self.adapters.info(choice)
+    }
+
+    pub(crate) fn answer<T: CaseTask>(
+        &mut self,
+        task: &T,
+        suite: &SuiteLocator,
+        setup: &Setup,
+        file: &CaseFile,
+    ) -> Result<Answer<T::Reply>> {
+        timing::turn(setup.timings);
+        let case = Case::load(Rc::new(suite.open()?), &file.path, &setup.settings)?;
+        let adapter = match task.preferred_adapter() {
+            Some(preferred) if self.adapters.get(preferred).is_ok() => preferred,
+            _ => setup.adapter_for(case.suite()),
+        };
+        if !is_drawn_elsewhere(&case) {
+            self.adapters.warm_up(adapter);
+        }
+        let progress = CaseProgress {
+            listener: self.listener,
+            place: 0,
+        };
+        let sources = Sources {
+            adapters: &mut self.adapters,
+            adapter,
+            given: None,
+            timeout: setup.timeout,
+            progress: &progress,
+        };
+        let mut frames = FrameSource::new(&case, sources);
+        let reply = task.perform(&mut frames, setup);
+        if let Some(info) = frames.adapter_info() {
+            self.listener.adapter(info);
+        }
+        Ok(Answer {
+            reply: reply.map_err(|problem| case.locate(problem))?,
+            warnings: missing_bug(&case, setup).into_iter().collect(),
+            log: logging::take(),
+        })
+    }
+}
+
+/// By its keys alone, so that no adapter is opened for it on spec.
+pub(super) fn is_drawn_elsewhere(case: &Case) -> bool {
+    case.root.get("image").is_some() || case.root.get("renderer").is_some()
+}
+
+/// The warning for `--bug` on a case that has none.
+pub(super) fn missing_bug(case: &Case, setup: &Setup) -> Option<String> {
+    if setup.bug && !case.has_bug() {
+        return Some("it has no [bug] to put back".to_owned());
+    }
+    None
+}

@@ -1,0 +1,212 @@
+//! Each kind of task as a call, which pairs its request with its reply.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use serde::de::DeserializeOwned;
+
+use super::pool::Work;
+use super::{Pool, Request};
+use crate::base::problem::{Result, problem};
+use crate::case::adapter::AdapterChoice;
+use crate::case::suite::Suite;
+use crate::case::suite::config::Config;
+use crate::case::suite::discover::CaseFile;
+use crate::results::{AdapterInfo, CaseResult, Results};
+use crate::task::{Answer, CaseTask, Checked, Setup, SuiteTask};
+
+/// What a [`SuiteTask`] made of a suite's cases.
+pub(crate) struct SuiteReply<Detail> {
+    pub results: Results,
+    /// In the order of the cases.
+    pub details: Vec<Detail>,
+}
+
+impl Pool {
+    /// `on_end` hears of each case as it ends, with the adapter so far; with `None` of one that the tags leave out.
+    pub(crate) fn check<T: SuiteTask + Into<Request>>(
+        &mut self,
+        task: T,
+        suite: &Suite,
+        cases: &[CaseFile],
+        setup: &Setup,
+        on_end: &mut dyn FnMut(Option<&CaseResult>, &AdapterInfo),
+    ) -> SuiteReply<T::Detail> {
+        let started = Instant::now();
+        let mut in_order: Vec<Option<Checked<T::Detail>>> = cases.iter().map(|_| None).collect();
+        let work = Work {
+            suite,
+            cases,
+            setup,
+            request: task.into(),
+        };
+        let adapter = self.run(&work, &mut |place, reply, adapter| {
+            let checked: Option<Checked<T::Detail>> = reply.unwrap_or_else(|problem| {
+                let file = &cases[place];
+                let mut result = CaseResult::errored(&file.name, &file.path, problem);
+                result.adapter.clone_from(&adapter.name);
+                Some(result.into())
+            });
+            on_end(checked.as_ref().map(|checked| &checked.result), adapter);
+            in_order[place] = checked;
+        });
+
+        let mut results = Results {
+            adapter,
+            ..Results::default()
+        };
+        let mut details = Vec::new();
+        for Checked { mut result, detail } in in_order.into_iter().flatten() {
+            results.timings.absorb(result.timings.clone());
+            // The trace is of the run, and would be written twice.
+            result.timings.events = Vec::new();
+            results.cases.push(result);
+            details.push(detail);
+        }
+        results.filtered_out = cases.len() - results.cases.len();
+        results.seconds = started.elapsed().as_secs_f64();
+        SuiteReply { results, details }
+    }
+}
+
+/// A problem with the case becomes the error.
+pub(crate) fn check_one<T: SuiteTask + Into<Request>>(
+    task: T,
+    suite: &Suite,
+    case: &CaseFile,
+    setup: &Setup,
+) -> Result<(CaseResult, AdapterInfo)> {
+    let (checked, adapter) = call::<Option<Checked<T::Detail>>>(task.into(), suite, case, setup)?;
+    let result = checked.ok_or_else(|| problem!("no case matched"))?.result;
+    match result.error {
+        Some(problem) => Err(problem),
+        None => Ok((result, adapter)),
+    }
+}
+
+pub(crate) fn ask<T: CaseTask + Into<Request>>(
+    task: T,
+    suite: &Suite,
+    case: &CaseFile,
+    setup: &Setup,
+) -> Result<(Answer<T::Reply>, AdapterInfo)> {
+    let (answer, adapter) = call::<Result<Answer<T::Reply>>>(task.into(), suite, case, setup)?;
+    Ok((answer?, adapter))
+}
+
+/// Opens an adapter in a worker of its own, since a broken driver may crash as it starts.
+pub(crate) fn probe(choice: AdapterChoice, setup: &Setup) -> Result<AdapterInfo> {
+    let no_suite = Suite::with_config(&std::env::temp_dir(), Config::default())?;
+    let no_case = CaseFile {
+        name: String::new(),
+        path: PathBuf::new(),
+    };
+    let (found, _) = call(Request::Probe(choice), &no_suite, &no_case, setup)?;
+    found
+}
+
+fn call<Reply: DeserializeOwned>(
+    request: Request,
+    suite: &Suite,
+    case: &CaseFile,
+    setup: &Setup,
+) -> Result<(Reply, AdapterInfo)> {
+    let work = Work {
+        suite,
+        cases: std::slice::from_ref(case),
+        setup,
+        request,
+    };
+    let mut reply = Err(problem!("the case was not run"));
+    let adapter = Pool::new(None).run(&work, &mut |_, received, _| reply = received);
+    Ok((reply?, adapter))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::num::NonZeroUsize;
+
+    use super::*;
+    use crate::results::{CheckKind, Status};
+    use crate::task::RunRequest;
+
+    const CASE: &str = r#"
+        size = [4, 4]
+        golden = "off"
+        draw = [{ kind = "rect", rect = [0, 0, 4, 4], color = "red" }]
+        expect = [{ kind = "fill", color = "red" }]
+    "#;
+
+    /// The case with this name, run on a real driver among others that must all pass.
+    fn run_among_others(name: &str) -> CaseResult {
+        let folder = tempfile::tempdir().unwrap();
+        let suite = Suite::open(folder.path()).unwrap();
+        std::fs::create_dir(&suite.cases).unwrap();
+        let mut cases = Vec::new();
+        for name in ["a", "b", name, "c", "d", "e", "f", "g"] {
+            let path = suite.cases.join(format!("{name}.toml"));
+            std::fs::write(&path, CASE).unwrap();
+            cases.push(CaseFile {
+                name: name.to_owned(),
+                path,
+            });
+        }
+
+        let mut pool = Pool::new(Some(NonZeroUsize::MIN));
+        pool.worker_arguments = vec![
+            "--exact".into(),
+            "worker::client::tests::a_fault_costs_one_case".into(),
+        ];
+        let mut results = pool
+            .check(
+                RunRequest::default(),
+                &suite,
+                &cases,
+                &Setup::default(),
+                &mut |_, _| {},
+            )
+            .results;
+
+        let planted = results.cases.remove(2);
+        assert_eq!(planted.name, name);
+        assert_eq!(results.count(Status::Pass), 7, "{:#?}", results.cases);
+        planted
+    }
+
+    #[test]
+    fn a_fault_costs_one_case() {
+        // The workers are this very test, started again.
+        crate::worker::serve_if_asked();
+
+        let leaked = run_among_others("planted-leak");
+        assert_eq!(leaked.status, Status::Fail, "{leaked:#?}");
+        let check = leaked.failed_checks().next().unwrap();
+        assert_eq!(check.kind, CheckKind::Leak);
+        assert_eq!(
+            check.verdict.message,
+            "64 B outlived the case: planted leak"
+        );
+
+        let lost = run_among_others("planted-lost-device")
+            .error
+            .unwrap()
+            .to_string();
+        assert!(lost.contains("device was lost"), "{lost}");
+
+        let crashed = run_among_others("planted-crash").error.unwrap().to_string();
+        assert!(
+            crashed.contains("crashed") && crashed.contains("whether the driver is at fault"),
+            "{crashed}"
+        );
+
+        let panicked = run_among_others("planted-panic").error.unwrap().to_string();
+        assert!(
+            panicked.starts_with("rendercheck itself is at fault"),
+            "{panicked}"
+        );
+        assert!(
+            panicked.contains("planted.rs") && !panicked.contains("--adapter"),
+            "{panicked}"
+        );
+    }
+}

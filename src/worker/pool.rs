@@ -1,0 +1,236 @@
+//! Hands cases to worker processes, and replaces a worker that crashes or hangs.
+
+use std::num::NonZeroUsize;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
+
+use serde::de::DeserializeOwned;
+
+use super::handle::{Heard, Worker, WorkerId};
+use super::protocol::{Assignment, Message, Request};
+use super::schedule::{Batch, Schedule};
+use crate::base::problem::{Problem, Result, problem};
+use crate::case::suite::discover::CaseFile;
+use crate::case::suite::{Suite, SuiteLocator};
+use crate::results::AdapterInfo;
+use crate::task::{Order, Setup};
+
+/// A worker keeps its program's time limit itself, and says more about a time-out. It gets this long to say it.
+const TIME_TO_REPORT: Duration = Duration::from_secs(2);
+
+pub(crate) struct Pool {
+    most_workers: usize,
+    /// What this executable needs on its command line to get as far as serving.
+    pub(super) worker_arguments: Vec<String>,
+    workers: Vec<Worker>,
+    spawned: u64,
+    sender: Sender<Heard>,
+    heard: Receiver<Heard>,
+}
+
+/// One request, for some cases of one suite.
+pub(super) struct Work<'a> {
+    pub suite: &'a Suite,
+    pub cases: &'a [CaseFile],
+    pub setup: &'a Setup,
+    pub request: Request,
+}
+
+/// Told of each case as it ends, by its place in the work, with the adapter so far. An error means no reply came.
+type OnEnd<'a, Reply> = &'a mut dyn FnMut(usize, Result<Reply>, &AdapterInfo);
+
+/// Work that is under way.
+struct Shift<'a, Reply> {
+    work: &'a Work<'a>,
+    /// How long a busy worker may be silent.
+    time_limit: Duration,
+    schedule: Schedule,
+    adapter: AdapterInfo,
+    on_end: OnEnd<'a, Reply>,
+}
+
+/// Why a worker is given up.
+enum Loss {
+    Crashed,
+    Hung,
+    Panicked(Problem),
+}
+
+impl<Reply> Shift<'_, Reply> {
+    fn end(&mut self, case: usize, reply: Result<Reply>) {
+        (self.on_end)(case, reply, &self.adapter);
+    }
+
+    fn give_up(&mut self, batch: &Batch, problem: &Problem) {
+        for case in batch.unfinished() {
+            self.end(case, Err(problem.clone()));
+        }
+    }
+
+    fn assign(&mut self, worker: &mut Worker, batch: Batch) {
+        let order = Order {
+            suite: SuiteLocator::of(self.work.suite),
+            setup: self.work.setup.clone(),
+            cases: batch
+                .unfinished()
+                .map(|case| self.work.cases[case].clone())
+                .collect(),
+        };
+        match serde_json::to_string(&Assignment {
+            request: self.work.request.clone(),
+            order,
+        }) {
+            Ok(line) => {
+                worker.send(&line);
+                worker.batch = batch;
+                worker.deadline = Instant::now() + self.time_limit;
+            }
+            Err(error) => self.give_up(&batch, &problem!("cannot pass the case on: {error}")),
+        }
+    }
+}
+
+impl Pool {
+    /// By default it has a worker for each core. None is started before there is work for it.
+    pub(crate) fn new(jobs: Option<NonZeroUsize>) -> Self {
+        let jobs = jobs.or_else(|| std::thread::available_parallelism().ok());
+        let (sender, heard) = mpsc::channel();
+        Self {
+            most_workers: jobs.map_or(1, usize::from),
+            worker_arguments: Vec::new(),
+            workers: Vec::new(),
+            spawned: 0,
+            sender,
+            heard,
+        }
+    }
+
+    /// Returns the adapter that drew.
+    pub(super) fn run<Reply: DeserializeOwned>(
+        &mut self,
+        work: &Work<'_>,
+        on_end: OnEnd<'_, Reply>,
+    ) -> AdapterInfo {
+        let mut shift = Shift {
+            work,
+            time_limit: work.suite.timeout(work.setup.timeout),
+            schedule: Schedule::new(work.cases.len()),
+            adapter: AdapterInfo::none(),
+            on_end,
+        };
+        // One may have died since the last work, which is no fault of any case's.
+        self.workers.retain_mut(Worker::is_running);
+        loop {
+            self.hand_out(&mut shift);
+            let busy = self.workers.iter().filter(|worker| worker.is_busy());
+            let Some(most_urgent) = busy.min_by_key(|worker| worker.deadline) else {
+                return shift.adapter;
+            };
+            let patience = most_urgent
+                .deadline
+                .saturating_duration_since(Instant::now());
+            match self.heard.recv_timeout(patience) {
+                Ok(Heard::Line(id, line)) => self.hear(id, &line, &mut shift),
+                Ok(Heard::End(id)) => self.lose(id, Loss::Crashed, &mut shift),
+                Err(_) => self.lose(most_urgent.id, Loss::Hung, &mut shift),
+            }
+        }
+    }
+
+    /// Until every worker is busy, or no case is waiting.
+    fn hand_out<Reply>(&mut self, shift: &mut Shift<'_, Reply>) {
+        while shift.schedule.has_more() {
+            if let Some(idle) = self.workers.iter_mut().find(|worker| !worker.is_busy()) {
+                let batch = shift.schedule.next_batch(self.most_workers);
+                shift.assign(idle, batch);
+            } else if self.workers.len() < self.most_workers {
+                self.add_worker(shift);
+            } else {
+                break;
+            }
+        }
+    }
+
+    fn add_worker<Reply>(&mut self, shift: &mut Shift<'_, Reply>) {
+        self.spawned += 1;
+        match Worker::spawn(
+            WorkerId(self.spawned),
+            &self.worker_arguments,
+            self.sender.clone(),
+        ) {
+            Ok(worker) => self.workers.push(worker),
+            // The system allows no more, so those that there are must do.
+            Err(_) if !self.workers.is_empty() => self.most_workers = self.workers.len(),
+            Err(error) => {
+                let batch = shift.schedule.next_batch(1);
+                shift.give_up(&batch, &problem!("cannot start a worker: {error}"));
+            }
+        }
+    }
+
+    fn hear<Reply: DeserializeOwned>(
+        &mut self,
+        id: WorkerId,
+        line: &str,
+        shift: &mut Shift<'_, Reply>,
+    ) {
+        // A worker that was given up may have had more to say.
+        let Some(worker) = self.workers.iter_mut().find(|worker| worker.id == id) else {
+            return;
+        };
+        let Ok(message) = serde_json::from_str(line) else {
+            return;
+        };
+        worker.deadline = Instant::now() + shift.time_limit;
+        match message {
+            Message::Adapter(adapter) => shift.adapter = adapter,
+            Message::Alive(place) => worker.batch.set_current(place),
+            Message::Program(running) => {
+                worker.set_program(running);
+                if let Some(program) = running {
+                    worker.deadline += program.time_limit + TIME_TO_REPORT;
+                }
+            }
+            Message::Done(place, reply) => {
+                if let Some(case) = worker.batch.finish(place) {
+                    shift.end(case, Ok(reply));
+                }
+            }
+            Message::Panicked(problem) => self.lose(id, Loss::Panicked(problem), shift),
+        }
+    }
+
+    fn lose<Reply>(&mut self, id: WorkerId, loss: Loss, shift: &mut Shift<'_, Reply>) {
+        let Some(place) = self.workers.iter().position(|worker| worker.id == id) else {
+            return;
+        };
+        let mut worker = self.workers.swap_remove(place);
+        worker.kill();
+        worker.wait();
+        let Some(culprit) = shift.schedule.take_back(&worker.batch) else {
+            return;
+        };
+        let problem = match loss {
+            Loss::Crashed => worker.crash(),
+            Loss::Hung => problem!(
+                "timed out: no frame in {} s",
+                shift.time_limit.as_secs_f64()
+            )
+            .help("look for a loop that never ends in its shader, or raise --timeout"),
+            Loss::Panicked(problem) => problem,
+        };
+        shift.end(culprit, Err(problem));
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        // All are killed before any is waited for, so that they die together.
+        for worker in &mut self.workers {
+            worker.kill();
+        }
+        for worker in &mut self.workers {
+            worker.wait();
+        }
+    }
+}

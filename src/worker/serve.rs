@@ -1,0 +1,186 @@
+//! A worker process: reads assignments, and keeps its device and pipelines between them.
+
+use std::cell::{Cell, RefCell};
+use std::io::{BufRead, BufWriter, Stdout, Write};
+use std::panic::AssertUnwindSafe;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+
+use super::protocol::{Assignment, MARK, Message, PIPE_BYTES, Request};
+use crate::base::process::{self, RunningProgram, WORKER_VARIABLE};
+use crate::base::{logging, panics};
+use crate::render::gpu::Steering;
+use crate::results::AdapterInfo;
+use crate::task::{self, CaseTask, Listener, Order, Session, SuiteTask};
+
+/// Replies wait at most this long to be sent together.
+const PATIENCE: Duration = Duration::from_millis(50);
+
+/// The process group of the user's program that is running, or 0.
+static PROGRAM_GROUP: AtomicU32 = AtomicU32::new(0);
+
+/// Never returns if this process was started as a worker.
+pub(crate) fn serve_if_asked() {
+    if std::env::var_os(WORKER_VARIABLE).is_none() {
+        return;
+    }
+    panics::report_plainly();
+    keep_freed_memory();
+    let lines = read_in_background();
+    let pipe = Pipe::new();
+    let mut session = Session::new(&pipe, Steering::Allowed);
+    for line in lines {
+        let Ok(assignment) = serde_json::from_str(&line) else {
+            break;
+        };
+        // Nothing that the panic may have left half done is used again.
+        let fulfilled = std::panic::catch_unwind(AssertUnwindSafe(|| {
+            fulfil(&mut session, &assignment, &pipe)
+        }));
+        if fulfilled.is_err() {
+            pipe.send_now(&Notice::Panicked(panics::latest()));
+            break;
+        }
+        pipe.flush();
+    }
+    leave()
+}
+
+/// However the main process ends, the pipe closes. A thread of its own notices that even if a driver hangs.
+fn read_in_background() -> Receiver<String> {
+    let (sender, lines) = mpsc::channel();
+    std::thread::spawn(move || {
+        for line in std::io::stdin().lock().lines().map_while(Result::ok) {
+            if sender.send(line).is_err() {
+                break;
+            }
+        }
+        leave()
+    });
+    lines
+}
+
+fn leave() -> ! {
+    let group = PROGRAM_GROUP.load(Ordering::Relaxed);
+    if group != 0 {
+        process::kill_group(group);
+    }
+    process::exit_now(0)
+}
+
+/// glibc would hand each batch's frames back to the kernel and fault them in again for the next.
+fn keep_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: `mallopt` only sets numbers, and no other thread is at work yet.
+    unsafe {
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 64 << 20);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 16 << 20);
+    }
+}
+
+fn fulfil(session: &mut Session<'_>, Assignment { request, order }: &Assignment, pipe: &Pipe) {
+    logging::collect(order.setup.verbosity);
+    match request {
+        Request::Run(task) => check(session, task, order, pipe),
+        Request::Bless(task) => check(session, task, order, pipe),
+        Request::Audit(task) => check(session, task, order, pipe),
+        Request::Triage(task) => check(session, task, order, pipe),
+        Request::Render(task) => answer(session, task, order, pipe),
+        Request::Inspect(task) => answer(session, task, order, pipe),
+        Request::Replay(task) => answer(session, task, order, pipe),
+        Request::Probe(choice) => pipe.done(0, session.probe(*choice)),
+    }
+}
+
+fn check(session: &mut Session<'_>, task: &impl SuiteTask, order: &Order, pipe: &Pipe) {
+    task::check_cases(session, task, order, &mut |place, checked| {
+        pipe.done(place, checked)
+    });
+}
+
+/// Such an order has one case.
+fn answer(session: &mut Session<'_>, task: &impl CaseTask, order: &Order, pipe: &Pipe) {
+    pipe.done(
+        0,
+        session.answer(task, &order.suite, &order.setup, &order.cases[0]),
+    );
+}
+
+/// A message that holds no reply.
+type Notice = Message<()>;
+
+/// The way back to the main process. A write for each case would cost more than drawing it, so most wait.
+struct Pipe {
+    out: RefCell<BufWriter<Stdout>>,
+    flushed: Cell<Instant>,
+    /// The case that the main process would blame for a crash.
+    blamed: Cell<Option<usize>>,
+}
+
+impl Pipe {
+    fn new() -> Self {
+        Self {
+            out: RefCell::new(BufWriter::with_capacity(PIPE_BYTES, std::io::stdout())),
+            flushed: Cell::new(Instant::now()),
+            blamed: Cell::new(None),
+        }
+    }
+
+    fn done(&self, place: usize, reply: impl Serialize) {
+        self.send(&Message::Done(place, reply));
+        // It must not be blamed for what the next case does.
+        if self.blamed.take().is_some() {
+            self.flush();
+        }
+    }
+
+    fn send(&self, message: &impl Serialize) {
+        let line = serde_json::to_string(message).unwrap_or_default();
+        if writeln!(self.out.borrow_mut(), "{MARK}{line}").is_err() {
+            leave();
+        }
+        if self.is_flush_due() {
+            self.flush();
+        }
+    }
+
+    fn send_now(&self, notice: &Notice) {
+        self.send(notice);
+        self.flush();
+    }
+
+    fn is_flush_due(&self) -> bool {
+        self.flushed.get().elapsed() > PATIENCE
+    }
+
+    fn flush(&self) {
+        if self.out.borrow_mut().flush().is_err() {
+            leave();
+        }
+        self.flushed.set(Instant::now());
+    }
+}
+
+impl Listener for Pipe {
+    fn adapter(&self, info: AdapterInfo) {
+        self.send(&Notice::Adapter(info));
+    }
+
+    fn alive(&self, place: usize) {
+        let is_news = self.blamed.replace(Some(place)) != Some(place);
+        if is_news || self.is_flush_due() {
+            self.send_now(&Notice::Alive(place));
+        }
+    }
+
+    fn program(&self, running: Option<RunningProgram>) {
+        PROGRAM_GROUP.store(
+            running.map_or(0, |program| program.group),
+            Ordering::Relaxed,
+        );
+        self.send_now(&Notice::Program(running));
+    }
+}
