@@ -7,6 +7,7 @@ mod golden_id;
 mod golden_name;
 mod golden_settings;
 pub(crate) mod header;
+mod install;
 pub(crate) mod kind;
 pub(crate) mod suite;
 pub(crate) mod sweep;

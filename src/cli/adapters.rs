@@ -20,7 +20,7 @@ pub(super) fn adapters(global: &Global, output: Output) -> Result<u8> {
         let install: Vec<String> = choice
             .install_lines()
             .iter()
-            .map(|(_, system, line)| format!("{system}: {line}"))
+            .map(|hint| format!("{}: {}", hint.system, hint.instruction))
             .collect();
         output.text(&match &found {
             Ok(adapter) => {

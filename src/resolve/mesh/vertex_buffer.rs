@@ -11,7 +11,8 @@ use crate::case::values::OneOrMore;
 
 /// The layout of an interleaved, little-endian vertex buffer.
 #[derive(Deserialize, JsonSchema)]
-pub(crate) struct Layout {
+#[schemars(rename = "Layout")]
+pub(crate) struct VertexLayout {
     /// Bytes from one vertex to the next. Tightly packed by default.
     stride: Option<u32>,
     /// Bytes to skip before the first vertex.
@@ -101,7 +102,7 @@ impl Format {
     }
 }
 
-impl Layout {
+impl VertexLayout {
     pub(crate) fn read(&self, bytes: &[u8]) -> Result<MeshData> {
         require!(
             self.attributes

@@ -12,7 +12,7 @@ use crate::case::values::{NamesOf, OneOrMore, Position};
 use crate::picture::color::Color;
 use crate::resolve::mesh::data::MeshData;
 use crate::resolve::mesh::file as mesh_file;
-use crate::resolve::mesh::vertex_buffer::{self, IndexFormat, Layout};
+use crate::resolve::mesh::vertex_buffer::{self, IndexFormat, VertexLayout};
 
 /// Vertices written out, or read from OBJ, glTF or a raw buffer.
 #[derive(Deserialize, JsonSchema)]
@@ -37,7 +37,7 @@ pub(super) struct Mesh {
     /// An OBJ, glTF or GLB file, or a raw vertex buffer.
     file: Option<String>,
     /// The layout of `file`, if it is a raw vertex buffer.
-    layout: Option<Layout>,
+    layout: Option<VertexLayout>,
     /// A raw index buffer.
     index_file: Option<String>,
     /// The type of the numbers in `index_file`.
