@@ -1,51 +1,82 @@
 //! What CI services and editors get.
 
-use crate::project::{Project, RECT, Said, eventually, statuses};
+use std::fs::File;
 
+use serde_json::Value;
+
+use crate::support::{Project, RECT, Said, eventually, statuses};
+
+/// Twelve cases, of which only three have a golden.
 fn mixed() -> Project {
     let project = Project::new();
-    (0..12).for_each(|number| project.write(&format!("cases/{number}.toml"), RECT));
+    for number in 0..12 {
+        project.write(&format!("cases/{number}.toml"), RECT);
+    }
     project.run("bless --filter 1").exits(0);
     project
+}
+
+/// The cases of a run, less what differs from one run to the next.
+fn cases_without_costs(results: &Value) -> Vec<Value> {
+    let mut cases = results["cases"].as_array().unwrap().clone();
+    for case in &mut cases {
+        case["seconds"] = Value::Null;
+        case["memory"] = Value::Null;
+    }
+    cases
 }
 
 #[test]
 fn merged_shards_equal_one_run() {
     let project = mixed();
     for index in [1, 2] {
-        project.run(&format!("run --shard {index}/2"));
-        std::fs::rename(project.path("reports"), project.path(&format!("shard{index}"))).unwrap();
+        project.run(&format!("run --shard {index}/2")).exits(1);
+        project.rename("reports", &format!("shard{index}"));
     }
-    project.run("run --shard 1/2 --tag none").exits(2).says("no case matched");
-    project.run("run --shard 1/2 --set typo=1").exits(2).says("unknown parameter");
-    project.run("merge shard1").exits(2).says("shard 2 of 2 is missing");
-    let without_times = |mut results: serde_json::Value| {
-        results["cases"]
-            .as_array_mut()
-            .unwrap()
-            .iter_mut()
-            .for_each(|case| (case["seconds"], case["memory"]) = Default::default());
-        results["cases"].take()
-    };
-    let merged = without_times(project.run("merge shard1 shard2 --format json").exits(1).json());
-    assert!(project.path("reports/0/triptych.png").exists());
-    assert_eq!(merged, without_times(project.json("run")));
+
+    project
+        .run("run --shard 1/2 --tag none")
+        .exits(2)
+        .says("no case matched");
+    project
+        .run("run --shard 1/2 --set typo=1")
+        .exits(2)
+        .says("unknown parameter");
+    project
+        .run("merge shard1")
+        .exits(2)
+        .says("shard 2 of 2 is missing");
+
+    let merged = project.run_json("merge shard1 shard2").exits(1).json();
+    assert!(project.has("reports/0/triptych.png"));
+
+    let whole = project.run_json("run").exits(1).json();
+    assert_eq!(cases_without_costs(&merged), cases_without_costs(&whole));
 }
 
 #[test]
 fn users_text_stays_text_everywhere() {
-    let project =
-        Project::with(&[("cases/a.toml", &format!("description = \"</script><b>&\\u001b[2J\\n::error::x\"\n{RECT}"))]);
-    let said = project
+    let description = r#"description = "</script><b>&\u001b[2J\n::error::x""#;
+    let project = Project::with_case(&format!("{description}\n{RECT}"));
+
+    project
         .run("run --junit junit.xml --github --summary summary.md")
         .exits(1)
-        .says("::error file=cases/a.toml,line=1");
-    assert!(!said.text.contains('\u{1b}') && !said.text.contains("\n::error::x"));
-    assert!(!project.text("reports/index.html").contains("</script><b>"));
-    assert!(
-        project.text("junit.xml").contains("&lt;/script&gt;") && project.text("junit.xml").contains("failures=\"1\"")
-    );
-    assert!(project.text("summary.md").contains("| 1 | there is no golden | a |"));
+        .says("::error file=cases/a.toml,line=1")
+        .says("</script><b>&")
+        .never_says("\u{1b}")
+        .never_says("\n::error::x");
+
+    let page = project.text("reports/index.html");
+    assert!(page.contains("::error::x"), "the description is missing");
+    assert!(!page.contains("</script><b>"));
+
+    let junit = project.text("junit.xml");
+    assert!(junit.contains("&lt;/script&gt;"));
+    assert!(junit.contains(r#"failures="1""#));
+
+    let summary = project.text("summary.md");
+    assert!(summary.contains("| 1 | there is no golden | a |"));
 }
 
 #[test]
@@ -53,31 +84,49 @@ fn timings_nest_and_memory_agrees_with_wgpu() {
     let project = Project::new();
     project.run("init --template premultiplied-alpha").exits(0);
     project.run("bless").exits(0);
-    let results = project.json("run --timings -v --adapter auto");
-    ["parse", "resolve", "draw", "draw/pipeline", "read-back", "check", "report"]
-        .iter()
-        .for_each(|scope| assert!(results["timings"]["scopes"][scope]["count"].as_u64() > Some(0), "{scope}"));
-    let memory = &results["cases"][0]["memory"];
-    assert_eq!(
-        [&memory["labels"]["target layer"], &memory["current_bytes"], &memory["unaccounted"]],
-        [32 * 24 * 4, 0, 0]
-    );
-    assert!(results["cases"][0]["log"].to_string().contains("opened"));
-    assert_eq!(
-        serde_json::from_slice::<serde_json::Value>(&project.read("reports/trace.json")).unwrap()["traceEvents"][0]["ph"],
-        "X"
-    );
+
+    let results = project
+        .run_json("run --timings -v --adapter auto")
+        .exits(0)
+        .json();
+    for scope in [
+        "parse",
+        "resolve",
+        "draw",
+        "draw/pipeline",
+        "read-back",
+        "check",
+        "report",
+    ] {
+        let count = results["timings"]["scopes"][scope]["count"].as_u64();
+        assert!(count.is_some_and(|count| count > 0), "{scope}");
+    }
+
+    let case = &results["cases"][0];
+    assert_eq!(case["memory"]["labels"]["target layer"], 32 * 24 * 4);
+    assert_eq!(case["memory"]["current_bytes"], 0);
+    assert_eq!(case["memory"]["unaccounted"], 0);
+    assert!(case["log"].to_string().contains("opened"));
+
+    let trace = project.read_json("reports/trace.json");
+    assert_eq!(trace["traceEvents"][0]["ph"], "X");
 }
 
 #[test]
 fn every_template_makes_a_working_suite() {
     let project = Project::new();
-    let templates = project.json("init --list")["templates"].as_array().unwrap().clone();
-    templates
-        .iter()
-        .for_each(|name| drop(project.run(&format!("init --template {}", name.as_str().unwrap())).exits(0)));
+    let listed = project.run_json("init --list").exits(0).json();
+    let templates = listed["templates"].as_array().unwrap();
+    assert!(templates.len() >= 20);
+
+    for template in templates {
+        let name = template.as_str().unwrap();
+        project.run(&format!("init --template {name}")).exits(0);
+    }
     project.run("bless").exits(0);
-    assert!(templates.len() >= 20 && statuses(&project.json("run")) == vec!["pass"; templates.len()]);
+
+    let results = project.run_json("run").exits(0).json();
+    assert_eq!(statuses(&results), vec!["pass"; templates.len()]);
 }
 
 #[test]
@@ -98,13 +147,17 @@ fn watch_runs_only_what_a_saved_file_affects() {
         ("art/b.ppm", "P3 1 1 255 1 2 3\n"),
     ]);
     project.run("bless").exits(0);
-    let mut watch =
-        project.command("run --watch").stdout(std::fs::File::create(project.path("log")).unwrap()).spawn().unwrap();
+
+    let log = File::create(project.path("log")).unwrap();
+    let mut watch = project.command("run --watch").stdout(log).spawn().unwrap();
     eventually(|| project.text("log").contains("Watching"));
+
     project.write("art/b.ppm", "P3 1 1 255 200 2 3\n");
     eventually(|| project.text("log").contains("with 1 red"));
     watch.kill().unwrap();
     watch.wait().unwrap();
+
     assert_eq!(project.text("log").matches("PASS a").count(), 1);
-    assert_eq!(statuses(&serde_json::from_slice(&project.read("reports/results.json")).unwrap()), ["pass", "fail"]);
+    let results = project.read_json("reports/results.json");
+    assert_eq!(statuses(&results), ["pass", "fail"]);
 }

@@ -1,46 +1,101 @@
 //! Frames from files and from other programs. None needs an adapter.
 
-use crate::project::{Project, eventually};
+use std::process::Command;
 
-const RED: &str = "golden = 'off'\nexpect = [{ kind = 'fill', color = 'red', tolerance = 2 }]\n";
+use image::{Rgb, RgbImage};
+
+use crate::support::{Project, eventually};
+
+const EXPECT_RED: &str = "
+    golden = 'off'
+    expect = [{ kind = 'fill', color = 'red', tolerance = 2 }]";
 
 #[test]
 fn every_image_format_is_judged() {
     let project = Project::new();
     for extension in ["png", "jpg", "bmp", "tga", "qoi", "webp", "ppm"] {
-        project.write(&format!("cases/{extension}.toml"), format!("image = 'frame.{extension}'\n{RED}"));
-        image::RgbImage::from_pixel(5, 3, [255, 0, 0].into())
-            .save(project.path(&format!("cases/frame.{extension}")))
-            .unwrap();
+        let frame = RgbImage::from_pixel(5, 3, Rgb([255, 0, 0]));
+        project.save(&format!("cases/frame.{extension}"), frame);
+
+        let text = format!("image = 'frame.{extension}'\n{EXPECT_RED}");
+        project.write(&format!("cases/{extension}.toml"), text);
     }
+
+    let raw = format!(
+        "image = 'dump.bin'
+        {EXPECT_RED}
+        [raw]
+        size = [2, 2]
+        format = 'indexed'
+        pitch = 3
+        offset = 1
+        palette = ['blue', 'red']"
+    );
+    project.write("cases/raw.toml", raw);
     project.write("cases/dump.bin", [9, 1, 1, 9, 1, 1]);
-    project.write("cases/raw.toml", format!("image = 'dump.bin'\nraw = {{ size = [2, 2], format = 'indexed', pitch = 3, offset = 1, palette = ['blue', 'red'] }}\n{RED}"));
+
+    // WARP does not exist off Windows, which shows that nothing is drawn.
     project.run("run --adapter warp").exits(0).says("8 passed");
-    project.write("cases/drawn.toml", "size = [5, 3]\ngolden = 'off'\nexpect = [{ kind = 'covered' }]");
-    project.run("run cases/drawn.toml --image cases/frame.png").exits(2).says("not drawn by rendercheck");
+
+    let needs_draws = "
+        size = [5, 3]
+        golden = 'off'
+        expect = [{ kind = 'covered' }]";
+    project.write("cases/drawn.toml", needs_draws);
+    project
+        .run("run cases/drawn.toml --image cases/frame.png")
+        .exits(2)
+        .says("not drawn by rendercheck");
 }
 
-fn engine(script: &str, more: &str) -> Project {
+/// A suite whose one case is drawn by `script`, which gets the output, the width and a label.
+fn engine(script: &str, renderer_keys: &str) -> Project {
     let config = format!(
-        "[renderer.e]\ncommand = ['sh', 'engine.sh', '{{output}}', '{{width}}', '{{label}}']\nextension = 'ppm'\n{more}"
+        "[renderer.e]
+        command = ['sh', 'engine.sh', '{{output}}', '{{width}}', '{{label}}']
+        extension = 'ppm'
+        {renderer_keys}"
     );
-    let case = format!("renderer = 'e'\nsize = [1, 1]\nparams.label = '$(touch hacked); x'\n{RED}");
-    Project::with(&[("rendercheck.toml", &config), ("engine.sh", script), ("cases/a.toml", &case)])
+    let case = format!(
+        "renderer = 'e'
+        size = [1, 1]
+        params.label = '$(touch hacked); x'
+        {EXPECT_RED}"
+    );
+    Project::with(&[
+        ("rendercheck.toml", &config),
+        ("engine.sh", script),
+        ("cases/a.toml", &case),
+    ])
 }
 
 #[test]
 fn arguments_arrive_as_they_are() {
-    let project = engine("echo \"P3 $2 1 255 255 0 0\" > \"$1\"; printf %s \"$3\" > label", "");
+    let script = r#"
+        echo "P3 $2 1 255 255 0 0" > "$1"
+        printf %s "$3" > label"#;
+    let project = engine(script, "");
+
     project.run("run --adapter warp").exits(0);
     assert_eq!(project.text("label"), "$(touch hacked); x");
-    assert!(!project.path("hacked").exists());
+    assert!(!project.has("hacked"));
 }
 
 #[test]
 fn a_renderers_failures_are_the_cases_error() {
-    engine("echo no device; exit 3", "").run("run").exits(2).says("exit status: 3").says("no device");
-    engine("echo done", "").run("run").exits(2).says("wrote no frame").says("done");
-    engine("echo 'P3 2 1 255 255 0 0 255 0 0' > \"$1\"", "").run("run").exits(2).says("it drew 2 × 1");
+    let failing = engine("echo no device; exit 3", "");
+    failing
+        .run("run")
+        .exits(2)
+        .says("exit status: 3")
+        .says("no device");
+
+    let idle = engine("echo done", "");
+    idle.run("run").exits(2).says("wrote no frame").says("done");
+
+    let too_wide = engine(r#"echo 'P3 2 1 255 255 0 0 255 0 0' > "$1""#, "");
+    too_wide.run("run").exits(2).says("it drew 2 × 1");
+
     let stale = engine("true", "output = 'old.ppm'");
     stale.write("old.ppm", "P3 1 1 255 255 0 0\n");
     stale.run("run").exits(2).says("stale");
@@ -48,49 +103,115 @@ fn a_renderers_failures_are_the_cases_error() {
 
 #[test]
 fn comparing_a_renderer_with_itself_is_pointed_out() {
-    let project = engine("echo 'P3 1 1 255 255 0 0' > \"$1\"", "");
-    let against_itself = "kind = 'same-as', renderer = 'e'";
-    project.write(
+    let project = engine(r#"echo 'P3 1 1 255 255 0 0' > "$1""#, "");
+    project.edit(
         "cases/a.toml",
-        project.text("cases/a.toml").replace("kind = 'fill', color = 'red', tolerance = 2", against_itself),
+        "kind = 'fill', color = 'red', tolerance = 2",
+        "kind = 'same-as', renderer = 'e'",
     );
-    project.run("run").exits(0).says("the renderer e drew both sides");
+
+    project
+        .run("run")
+        .exits(0)
+        .says("the renderer e drew both sides");
 }
 
 #[test]
 fn repeat_exposes_a_flaky_renderer() {
-    let project =
-        engine("if [ -e seen ]; then red=254; else red=255; fi; touch seen; echo \"P3 1 1 255 $red 0 0\" > \"$1\"", "");
-    project.run("run --repeat 3").exits(1).says("flaky: 2 of 3");
+    let script = r#"
+        if [ -e seen ]; then red=254; else red=255; fi
+        touch seen
+        echo "P3 1 1 255 $red 0 0" > "$1""#;
+
+    engine(script, "")
+        .run("run --repeat 3")
+        .exits(1)
+        .says("flaky: 2 of 3");
 }
 
-fn is_gone(process: &str) -> bool {
-    let state = std::process::Command::new("ps").args(["-o", "stat=", "-p", process]).output().unwrap().stdout;
-    state.is_empty() || state.starts_with(b"Z")
+/// Never ends. The file `processes` appears whole, since it is moved into place.
+const HANG: &str = "
+    sleep 300 &
+    echo $PPID $$ $! > tmp
+    mv tmp processes
+    wait";
+
+/// The process ids that [`HANG`] wrote down.
+struct Hanging {
+    worker: String,
+    renderer: String,
+    renderers_child: String,
 }
 
-const HANG: &str = "sleep 300 & echo $PPID $$ $! > tmp; mv tmp processes; wait";
+impl Hanging {
+    fn read(project: &Project) -> Self {
+        let text = project.text("processes");
+        let mut ids = text.split_whitespace().map(str::to_owned);
+        Self {
+            worker: ids.next().unwrap(),
+            renderer: ids.next().unwrap(),
+            renderers_child: ids.next().unwrap(),
+        }
+    }
+
+    fn count_alive(&self) -> usize {
+        let ids = [&self.worker, &self.renderer, &self.renderers_child];
+        ids.iter().filter(|id| is_alive(id)).count()
+    }
+}
+
+fn is_alive(id: &str) -> bool {
+    let mut ps = Command::new("ps");
+    let output = ps.args(["-o", "stat=", "-p", id]).output().unwrap();
+
+    // A `ps` that refuses these options lists nothing either, which would pass for death.
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    assert!(complaint.is_empty(), "{complaint}");
+
+    let is_zombie = output.stdout.starts_with(b"Z");
+    !output.stdout.is_empty() && !is_zombie
+}
 
 #[test]
 fn a_time_out_ends_the_renderers_children_too() {
     let project = engine(HANG, "timeout = 1");
     project.run("run").exits(2).says("timed out after 1 s");
-    eventually(|| project.text("processes").split_whitespace().all(is_gone));
+
+    let hanging = Hanging::read(&project);
+    eventually(|| hanging.count_alive() == 0);
+}
+
+enum Victim {
+    MainProcess,
+    Worker,
+}
+
+fn send(signal: &str, id: &str) {
+    let status = Command::new("kill").args([signal, id]).status().unwrap();
+    assert!(status.success());
+}
+
+/// Signals a run whose renderer hangs, sees every process end, and gives the run's exit code.
+fn interrupt(signal: &str, victim: Victim) -> Option<i32> {
+    let project = engine(HANG, "");
+    let mut run = project.start("run");
+    eventually(|| project.has("processes"));
+
+    let hanging = Hanging::read(&project);
+    assert_eq!(hanging.count_alive(), 3);
+
+    match victim {
+        Victim::MainProcess => send(signal, &run.id().to_string()),
+        Victim::Worker => send(signal, &hanging.worker),
+    }
+    let status = run.wait().unwrap();
+    eventually(|| hanging.count_alive() == 0);
+    status.code()
 }
 
 #[test]
 fn ctrl_c_or_a_kill_leaves_no_process_behind() {
-    for (signal, to_worker) in [("-INT", false), ("-KILL", false), ("-KILL", true)] {
-        let project = engine(HANG, "");
-        let mut run = project.command("run").stdout(std::process::Stdio::null()).spawn().unwrap();
-        eventually(|| project.path("processes").exists());
-        let target = if to_worker {
-            project.text("processes").split(' ').next().unwrap().to_owned()
-        } else {
-            run.id().to_string()
-        };
-        std::process::Command::new("kill").args([signal, &target]).status().unwrap();
-        assert_eq!(run.wait().unwrap().code(), [(signal == "-INT").then_some(130), Some(2)][usize::from(to_worker)]);
-        eventually(|| project.text("processes").split_whitespace().all(is_gone));
-    }
+    assert_eq!(interrupt("-INT", Victim::MainProcess), Some(130));
+    assert_eq!(interrupt("-KILL", Victim::MainProcess), None);
+    assert_eq!(interrupt("-KILL", Victim::Worker), Some(2));
 }

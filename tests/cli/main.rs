@@ -2,6 +2,7 @@
 
 mod accepting;
 mod adapters;
+mod assertions;
 mod bad_input;
 mod blind_spots;
 mod ci;
@@ -11,13 +12,14 @@ mod external;
 mod faults;
 mod fuzz;
 mod goldens;
+mod inspecting;
 mod library;
 mod ownership;
 mod parameters;
 mod portable;
-mod project;
 mod shaders;
 mod stale_results;
+mod support;
 mod sweeps;
 mod triage;
 mod vertex_data;

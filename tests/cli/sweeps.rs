@@ -1,15 +1,32 @@
 //! Sweeps, frames and replay.
 
+use std::fs::{self, File};
 use std::io::Write;
 
-use crate::project::{Project, case, shipped};
+use image::{Rgba, RgbaImage};
+use serde_json::{Value, json};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use crate::support::{Project, Said, case, shipped, warnings};
+
+/// The result of the one case's sweep, which must fail somewhere.
+#[track_caller]
+fn failing_sweep(project: &Project, arguments: &str) -> Value {
+    let results = project.run_json(arguments).exits(1).json();
+    results["cases"][0]["sweep"].clone()
+}
 
 #[test]
 fn a_sweep_gives_ranges_and_a_line_that_reproduces() {
     // The rect covers pixel 4 while x ≤ 4.5 < x + 2.
-    let rest = "params = { x = 3, y = 0 }\nsweep.x = { from = 2, to = 5, step = 0.1 }\n\
-        draw = [{ kind = 'rect', rect = ['x', 'y', 2, 4] }]\nexpect = [{ kind = 'pixel', at = [4, 0], color = 'white' }]";
-    let project = Project::with(&[("cases/a.toml", &case([8, 4], rest))]);
+    let rest = "
+        params = { x = 3, y = 0 }
+        sweep.x = { from = 2, to = 5, step = 0.1 }
+        draw = [{ kind = 'rect', rect = ['x', 'y', 2, 4] }]
+        expect = [{ kind = 'pixel', at = [4, 0], color = 'white' }]";
+    let project = Project::with_case(&case([8, 4], rest));
+
     project
         .run("run")
         .exits(1)
@@ -17,92 +34,171 @@ fn a_sweep_gives_ranges_and_a_line_that_reproduces() {
         .says("x fails at 2 to 2.5, 4.6 to 5")
         .says("rendercheck run cases/a.toml --set x=2");
     project.run("run --set x=2").exits(1);
-    project.run("run --sweep x=3..4:0.5").exits(0).says("3 sweep points");
-    assert_eq!(
-        project.json("run --sweep x=2,3 --sweep y=0..1:1")["cases"][0]["sweep"]["plot"]["rows"],
-        serde_json::json!(["#.", "##"])
-    );
-    let sampled =
-        |seed: u32| project.json(&format!("run --samples 9 --seed {seed}"))["cases"][0]["sweep"]["ranges"].clone();
-    assert!(sampled(1) == sampled(1) && sampled(1) != sampled(2));
+    project
+        .run("run --sweep x=3..4:0.5")
+        .exits(0)
+        .says("3 sweep points");
+
+    let grid = failing_sweep(&project, "run --sweep x=2,3 --sweep y=0..1:1");
+    assert_eq!(grid["plot"]["rows"], json!(["#.", "##"]));
+
+    let sampled = failing_sweep(&project, "run --samples 9 --seed 1");
+    let same_seed = failing_sweep(&project, "run --samples 9 --seed 1");
+    let other_seed = failing_sweep(&project, "run --samples 9 --seed 2");
+    assert_eq!(sampled["ranges"], same_seed["ranges"]);
+    assert_ne!(sampled["ranges"], other_seed["ranges"]);
 }
 
 #[test]
 fn the_search_finds_a_bleed_that_a_grid_of_1000_steps_misses() {
-    let project = Project::new();
-    project.write("cases/a.toml", std::fs::read(shipped("cases/gallery/atlas-bleed-tie.toml")).unwrap());
+    let text = fs::read_to_string(shipped("cases/gallery/atlas-bleed-tie.toml")).unwrap();
+    let project = Project::with_case(&text);
     project.write("rendercheck.toml", "golden = 'off'");
-    project.run("run --bug --sweep y=230.001..240.001:0.01").exits(0).says("1001 sweep points");
-    project.run("run --bug --sweep y=230.001..240.001 --search").exits(1).says("#ff00ff");
+
+    project
+        .run("run --bug --sweep y=230.001..240.001:0.01")
+        .exits(0)
+        .says("1001 sweep points");
+    project
+        .run("run --bug --sweep y=230.001..240.001 --search")
+        .exits(1)
+        .says("#ff00ff");
 }
 
-fn flicker() -> Project {
-    let rest = "params.x = 0\nframes = { count = 12, seed = 3, keep = 4, inputs = [{ frame = 7, x = 1 }] }\ntexture.t.file = '../art/t.png'\n\
-        draw = [{ kind = 'sprite', texture = 't', at = ['x', 0] }, { kind = 'rect', rect = ['random() * 8', 4, 1, 1] }]\nexpect = [{ kind = 'stable', rect = [0, 0, 8, 4] }]";
-    let project = Project::with(&[("cases/a.toml", &case([8, 8], rest)), ("art/t.png", "")]);
-    image::RgbaImage::from_pixel(2, 2, [255, 0, 0, 255].into()).save(project.path("art/t.png")).unwrap();
+#[test]
+fn a_sweep_that_reaches_nothing_is_pointed_out() {
+    let rest = "
+        params = { x = 0, y = 0 }
+        sweep = { x = [1, 2], y = [0] }
+        draw = [{ kind = 'rect', rect = [0, 'y', 2, 2] }]
+        expect = [{ kind = 'stable' }]";
+    let project = Project::with_case(&case([8, 8], rest));
+
+    let results = project.run_json("run").exits(0).json();
+    let warnings = warnings(&results["cases"][0]);
+    assert_eq!(warnings.len(), 1, "{warnings:?}");
+    assert!(warnings[0].contains("`x`"), "{warnings:?}");
+}
+
+#[test]
+fn a_sweep_that_stays_where_the_case_is_written_is_pointed_out() {
+    let rest = "
+        params = { x = 1.0, color = 'red' }
+        sweep = { x = [1], color = ['red'] }
+        draw = [{ kind = 'rect', rect = ['x', 0, 2, 2], color = '$color' }]
+        expect = [{ kind = 'stable' }]";
+    let project = Project::with_case(&case([8, 8], rest));
+
+    for arguments in ["run", "run --sweep x=1..1:1", "run --sweep x=1,1.0"] {
+        project
+            .run(arguments)
+            .exits(0)
+            .says("only point is [params] as written");
+    }
+
+    // This moves the rect, though not as far as the next pixel.
+    let results = project.run_json("run --sweep x=1.25").exits(0).json();
+    let warnings = warnings(&results["cases"][0]);
+    assert!(warnings.is_empty(), "{warnings:?}");
+}
+
+const RED: Rgba<u8> = Rgba([255, 0, 0, 255]);
+
+/// The bundle of a case whose sprite jumps at frame 7. Its suite is gone.
+fn bundle_of_a_flicker() -> Vec<u8> {
+    let rest = "
+        params.x = 0
+        frames = { count = 12, seed = 3, keep = 4, inputs = [{ frame = 7, x = 1 }] }
+        texture.t.file = '../art/t.png'
+        draw = [
+            { kind = 'sprite', texture = 't', at = ['x', 0] },
+            { kind = 'rect', rect = ['random() * 8', 4, 1, 1] },
+        ]
+        expect = [{ kind = 'stable', rect = [0, 0, 8, 4] }]";
+    let project = Project::with_case(&case([8, 8], rest));
+    project.save("art/t.png", RgbaImage::from_pixel(2, 2, RED));
+
     project.run("run --bundle").exits(1).says("at frame 7");
-    project
+    project.read("reports/a/replay.rcbundle")
 }
 
 #[test]
 fn a_bundle_replays_after_its_suite_is_gone() {
     let elsewhere = Project::new();
-    elsewhere.write("b.rcbundle", flicker().read("reports/a/replay.rcbundle"));
-    elsewhere.run("replay b.rcbundle --out out").exits(0).says("frame 7 of a is identical");
-    assert_eq!(elsewhere.image("out/frame-7.png")[(2, 0)].0, [255, 0, 0, 255]);
-    for frame in [3, 4, 11] {
-        elsewhere.run(&format!("replay b.rcbundle --out out --frame {frame}")).exits(0);
-        assert_eq!(elsewhere.path(&format!("out/frame-{frame}.recorded.png")).exists(), frame == 4);
+    elsewhere.write("b.rcbundle", bundle_of_a_flicker());
+
+    elsewhere
+        .run("replay b.rcbundle --out out")
+        .exits(0)
+        .says("frame 7 of a is identical");
+    assert_eq!(elsewhere.image("out/frame-7.png")[(2, 0)], RED);
+
+    // Only the four frames up to the failure were kept.
+    for (frame, was_kept) in [(3, false), (4, true), (11, false)] {
+        elsewhere
+            .run(&format!("replay b.rcbundle --out out --frame {frame}"))
+            .exits(0);
+
+        let recorded = format!("out/frame-{frame}.recorded.png");
+        assert_eq!(elsewhere.has(&recorded), was_kept, "{recorded}");
     }
+}
+
+/// Replays a bundle that holds these files, and whose case is `files/a.toml`.
+fn replay_forged(project: &Project, version: u32, files: &[(&str, &[u8])]) -> Said {
+    let manifest = json!({
+        "version": version,
+        "name": "a",
+        "case": "files/a.toml",
+        "root": "files",
+        "shader_paths": [],
+        "moment": { "settings": [], "frame": 0, "bug": false },
+        "adapter": null,
+        "frames": { "0": "" },
+    });
+
+    let options = SimpleFileOptions::default();
+    let mut zip = ZipWriter::new(File::create(project.path("b.zip")).unwrap());
+    zip.start_file("bundle.json", options).unwrap();
+    zip.write_all(manifest.to_string().as_bytes()).unwrap();
+    for (name, bytes) in files {
+        zip.start_file(*name, options).unwrap();
+        zip.write_all(bytes).unwrap();
+    }
+    zip.finish().unwrap();
+
+    project.run("replay b.zip --out out")
 }
 
 #[test]
 fn a_strangers_bundle_cannot_reach_outside() {
+    const MOST_BYTES: usize = 512 << 20;
     let project = Project::with(&[("secret.ppm", "P3 1 1 255 1 2 3\n")]);
-    let replay = |version: u32, files: &[(&str, &[u8])]| {
-        let manifest = format!(
-            r#"{{ "version": {version}, "name": "a", "case": "files/a.toml", "root": "files", "shader_paths": [],
-            "moment": {{ "settings": [], "frame": 0, "bug": false }}, "adapter": null, "frames": {{ "0": "" }} }}"#
-        );
-        let mut zip = zip::ZipWriter::new(std::fs::File::create(project.path("b.zip")).unwrap());
-        for (name, bytes) in [("bundle.json", manifest.as_bytes())].iter().chain(files) {
-            zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
-            zip.write_all(bytes).unwrap();
-        }
-        zip.finish().unwrap();
-        project.run("replay b.zip --out out").exits(2)
-    };
-    replay(2, &[]).says("newer");
-    replay(1, &[("../../escaped", b"")]).says("outside the bundle");
-    replay(1, &[("files/a.toml", b"image = '../../../secret.ppm'")]).says("outside the bundle");
-    replay(
-        1,
-        &[("files/a.toml", b"renderer = 'e'"), ("files/rendercheck.toml", b"renderer.e.command = ['touch', 'ran']")],
-    )
-    .says("runs no command");
-    replay(1, &[("files/zeros", &vec![0; (512 << 20) + 1])]).says("over the limit");
-    assert!(!project.path("escaped").exists());
-}
 
-#[test]
-fn a_sweep_that_reaches_nothing_is_pointed_out() {
-    let rest = "params = { x = 0, y = 0 }\nsweep = { x = [1, 2], y = [0] }\n\
-        draw = [{ kind = 'rect', rect = [0, 'y', 2, 2] }]\nexpect = [{ kind = 'stable' }]";
-    let said = Project::with(&[("cases/a.toml", &case([8, 8], rest))]).json("run");
-    let warnings = said["cases"][0]["warnings"].as_array().unwrap();
-    assert!(warnings.len() == 1 && warnings[0].as_str().unwrap().contains("`x`"), "{warnings:?}");
-}
+    replay_forged(&project, 2, &[]).exits(2).says("newer");
 
-#[test]
-fn a_sweep_that_stays_where_the_case_is_written_is_pointed_out() {
-    let rest = "params = { x = 1.0, color = 'red' }\nsweep = { x = [1], color = ['red'] }\n\
-        draw = [{ kind = 'rect', rect = ['x', 0, 2, 2], color = '$color' }]\nexpect = [{ kind = 'stable' }]";
-    let project = Project::with(&[("cases/a.toml", &case([8, 8], rest))]);
-    for arguments in ["run", "run --sweep x=1..1:1", "run --sweep x=1,1.0"] {
-        project.run(arguments).exits(0).says("only point is [params] as written");
-    }
-    let moved_within_a_pixel = &project.json("run --sweep x=1.25")["cases"][0];
-    assert_eq!(moved_within_a_pixel["status"], "pass");
-    assert!(moved_within_a_pixel["warnings"].as_array().is_none_or(Vec::is_empty), "{moved_within_a_pixel}");
+    // A bundle is unpacked in a folder below `out`, so both paths lead to the project's root.
+    replay_forged(&project, 1, &[("../../escaped", b"")])
+        .exits(2)
+        .says("outside the bundle");
+    let reads_secret = b"image = '../../../secret.ppm'";
+    replay_forged(&project, 1, &[("files/a.toml", reads_secret)])
+        .exits(2)
+        .says("outside the bundle");
+
+    let config = b"renderer.e.command = ['touch', 'ran']";
+    let with_command: [(&str, &[u8]); 2] = [
+        ("files/a.toml", b"renderer = 'e'"),
+        ("files/rendercheck.toml", config),
+    ];
+    replay_forged(&project, 1, &with_command)
+        .exits(2)
+        .says("runs no command");
+
+    let zeros = vec![0; MOST_BYTES + 1];
+    replay_forged(&project, 1, &[("files/zeros", &zeros)])
+        .exits(2)
+        .says("over the limit");
+
+    assert!(!project.has("escaped"));
 }

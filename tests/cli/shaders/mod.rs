@@ -1,0 +1,6 @@
+//! Users' shaders.
+
+mod fullscreen;
+mod glsl;
+mod spirv;
+mod wgsl;

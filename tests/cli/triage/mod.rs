@@ -1,0 +1,8 @@
+//! Causes, on faults that were really drawn and on edited pictures.
+
+mod causes;
+mod commands;
+mod false_alarms;
+mod findings;
+mod gallery;
+mod pictures;
