@@ -29,7 +29,7 @@ pub(super) fn replay(args: &ReplayArgs, global: &Global, output: Output) -> Resu
         case,
     } = replay::unpack(&bytes, scratch.path())
         .map_err(|problem| problem.context(paths::shown(&args.bundle)))?;
-    let frame = args.frame.unwrap_or(manifest.moment.frame);
+    let frame = args.frame.unwrap_or(manifest.spec.frame);
     let recorded = manifest.frames.get(&frame).ok_or_else(|| {
         problem!("the bundle has no frame {frame}").help(format!(
             "it has {}",
@@ -53,7 +53,7 @@ pub(super) fn replay(args: &ReplayArgs, global: &Global, output: Output) -> Resu
         output: drawn_file.clone(),
         spec: FrameSpec {
             frame,
-            ..manifest.moment
+            ..manifest.spec
         },
         recorded_on,
     };

@@ -31,18 +31,39 @@ pub(crate) struct Offer<'a> {
     pub golden: Golden<'a>,
     pub frame: Arc<Frame>,
     pub sidecar: Sidecar,
-    pub change: Change,
+    pub change: GoldenChange,
 }
 
 /// What accepting an offer would do to its golden.
-pub(crate) enum Change {
+pub(crate) enum GoldenChange {
     New,
     /// In words.
     Changed(String),
     /// The old picture cannot be read, so nobody has seen what would be lost.
     Unreadable(Problem),
     /// The picture stays and the sidecar is written again, for this reason.
-    Sidecar(&'static str),
+    Sidecar(SidecarReason),
+}
+
+/// Why a sidecar is written although its picture stays.
+#[derive(Clone, Copy)]
+pub(crate) enum SidecarReason {
+    /// The scene is another, and gives the same frame.
+    SceneChanged,
+    /// It holds merge markers.
+    Damaged,
+    /// There is none, or none of this picture.
+    Unrecorded,
+}
+
+impl SidecarReason {
+    fn words(self) -> &'static str {
+        match self {
+            Self::SceneChanged => "the same frame, of a changed scene",
+            Self::Damaged => "repaired",
+            Self::Unrecorded => "recorded",
+        }
+    }
 }
 
 /// What accepting a case's offers did, or would do.
@@ -123,7 +144,7 @@ pub(crate) fn accept(
     let mut accepted = Accepted::default();
     for offer in offers {
         let blessed = write(offer, terms)?;
-        if matches!(offer.change, Change::New)
+        if matches!(offer.change, GoldenChange::New)
             && let Some(picture) = new_picture(offer, terms)?
         {
             accepted.newcomers.push(Newcomer {
@@ -169,12 +190,14 @@ fn check_old_picture(suite: &Suite, offer: &Offer<'_>) -> Result<()> {
             .any(|input| paths::is_same_file(&suite.root.join(input), &path))
     };
     match &offer.change {
-        Change::Unreadable(problem) => Err(problem.clone()),
-        Change::Changed(_) if !offer.golden.sidecar_path().exists() && is_input() => Err(problem!(
-            "{} is a picture that this case reads, and no bless wrote it",
-            paths::shown(&path)
-        )
-        .help("rename the case or move the picture; `--force` replaces it with the frame")),
+        GoldenChange::Unreadable(problem) => Err(problem.clone()),
+        GoldenChange::Changed(_) if !offer.golden.sidecar_path().exists() && is_input() => {
+            Err(problem!(
+                "{} is a picture that this case reads, and no bless wrote it",
+                paths::shown(&path)
+            )
+            .help("rename the case or move the picture; `--force` replaces it with the frame"))
+        }
         _ => Ok(()),
     }
 }
@@ -191,14 +214,14 @@ fn write(offer: &Offer<'_>, terms: &Terms) -> Result<Blessed> {
         ..sidecar.clone()
     };
     let (file, words) = match change {
-        Change::New => (golden.path(), "new"),
-        Change::Changed(words) => (golden.path(), words.as_str()),
-        Change::Unreadable(_) => (golden.path(), "replaced, since it could not be read"),
-        Change::Sidecar(why) => (golden.sidecar_path(), *why),
+        GoldenChange::New => (golden.path(), "new"),
+        GoldenChange::Changed(words) => (golden.path(), words.as_str()),
+        GoldenChange::Unreadable(_) => (golden.path(), "replaced, since it could not be read"),
+        GoldenChange::Sidecar(why) => (golden.sidecar_path(), why.words()),
     };
     match change {
         _ if terms.dry_run => {}
-        Change::Sidecar(_) => golden.write_sidecar(&sidecar)?,
+        GoldenChange::Sidecar(_) => golden.write_sidecar(&sidecar)?,
         _ => golden.write(frame, &sidecar)?,
     }
     Ok(Blessed {

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::accept::{self, Accepted, Change, Offer, Refusal, Terms};
+use super::accept::{self, Accepted, GoldenChange, Offer, Refusal, Terms};
 use super::store::Golden;
 use crate::base::problem::{Result, problem};
 use crate::base::{limits, paths};
@@ -72,9 +72,9 @@ fn offer<'a>(
         .map(|picture| picture.map(|picture| picture.digest()));
     let change = match &current {
         Ok(Some(digest)) if *digest == pending.sidecar.pixels => return Ok(None),
-        Ok(Some(_)) => Change::Changed("changed".to_owned()),
-        Ok(None) => Change::New,
-        Err(problem) => Change::Unreadable(problem.clone()),
+        Ok(Some(_)) => GoldenChange::Changed("changed".to_owned()),
+        Ok(None) => GoldenChange::New,
+        Err(problem) => GoldenChange::Unreadable(problem.clone()),
     };
     if !terms.force {
         check_fresh(suite, pending, current?.as_ref())?;

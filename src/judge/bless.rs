@@ -3,7 +3,7 @@
 use super::{GoldenCheck, Judge, Judgement};
 use crate::base::problem::{Problem, Result};
 use crate::case::{Case, GoldenMode};
-use crate::golden::accept::{self, Change, Offer, Refusal, Terms};
+use crate::golden::accept::{self, GoldenChange, Offer, Refusal, SidecarReason, Terms};
 use crate::golden::blessed_case::{self, Likeness};
 use crate::golden::renames::Newcomer;
 use crate::picture::Frame;
@@ -66,9 +66,9 @@ fn offer<'a>(
     checks: &[Check],
 ) -> Option<Offer<'a>> {
     let change = match (&checked.accepted, &checked.change) {
-        (Err(problem), _) => Change::Unreadable(problem.clone()),
-        (Ok(None), _) => Change::New,
-        (Ok(Some(_)), Some(words)) => Change::Changed(words.clone()),
+        (Err(problem), _) => GoldenChange::Unreadable(problem.clone()),
+        (Ok(None), _) => GoldenChange::New,
+        (Ok(Some(_)), Some(words)) => GoldenChange::Changed(words.clone()),
         (Ok(Some(picture)), None) => outdated_record(case, checked, picture)?,
     };
     let mut sidecar = Sidecar::new(
@@ -79,7 +79,7 @@ fn offer<'a>(
         checks,
     );
     // The old picture stays, so the sidecar must still be of that one.
-    if let Change::Sidecar(_) = change
+    if let GoldenChange::Sidecar(_) = change
         && let Some(picture) = checked.picture()
     {
         sidecar.pixels = picture.digest();
@@ -98,7 +98,11 @@ fn offer<'a>(
 }
 
 /// The frame passes, but the sidecar may be of another picture or another scene.
-fn outdated_record(case: &Case, checked: &GoldenCheck<'_>, picture: &Frame) -> Option<Change> {
+fn outdated_record(
+    case: &Case,
+    checked: &GoldenCheck<'_>,
+    picture: &Frame,
+) -> Option<GoldenChange> {
     let golden = &checked.golden;
     let is_same_picture = *picture == *checked.frame;
     let portable_scene = match &checked.scene {
@@ -116,16 +120,18 @@ fn outdated_record(case: &Case, checked: &GoldenCheck<'_>, picture: &Frame) -> O
     }
     // A sidecar must not pair the old picture with the new scene.
     if portable_scene.is_some() && !is_same_picture {
-        return Some(Change::Changed("changed, too little to fail".to_owned()));
+        return Some(GoldenChange::Changed(
+            "changed, too little to fail".to_owned(),
+        ));
     }
     if sidecar.is_ok() {
-        return Some(Change::Sidecar("the same frame, of a changed scene"));
+        return Some(GoldenChange::Sidecar(SidecarReason::SceneChanged));
     }
     if golden.sidecar_damage(&golden.sidecar_text()).is_some() {
-        return Some(Change::Sidecar("repaired"));
+        return Some(GoldenChange::Sidecar(SidecarReason::Damaged));
     }
     if is_same_picture {
-        Some(Change::Sidecar("recorded"))
+        Some(GoldenChange::Sidecar(SidecarReason::Unrecorded))
     } else {
         None
     }
@@ -134,7 +140,7 @@ fn outdated_record(case: &Case, checked: &GoldenCheck<'_>, picture: &Frame) -> O
 fn warn_of_doubtful(case: &Case, offers: &[Offer<'_>], result: &mut CaseResult) {
     let pictures: Vec<&Offer<'_>> = offers
         .iter()
-        .filter(|offer| !matches!(offer.change, Change::Sidecar(_)))
+        .filter(|offer| !matches!(offer.change, GoldenChange::Sidecar(_)))
         .collect();
     if !pictures.is_empty() && result.fails_assertions() {
         result

@@ -28,7 +28,8 @@ pub(crate) struct Manifest {
     pub root: String,
     pub shader_paths: Vec<String>,
     /// The frame that failed, with the parameters it had. The seed and inputs are in the case.
-    pub moment: FrameSpec,
+    #[serde(rename = "moment")]
+    pub spec: FrameSpec,
     pub adapter: Option<AdapterInfo>,
     /// The digest of every frame. Those up to the failure are also there as `frames/N.png`.
     pub frames: BTreeMap<u32, String>,
@@ -36,7 +37,7 @@ pub(crate) struct Manifest {
 
 pub(crate) fn pack(
     case: &Case,
-    moment: &FrameSpec,
+    spec: &FrameSpec,
     adapter: Option<&AdapterInfo>,
     playback: &Playback<'_>,
 ) -> Result<Vec<u8>> {
@@ -72,7 +73,7 @@ pub(crate) fn pack(
             .filter(|folder| folder.starts_with(top))
             .map(|folder| inside(folder))
             .collect(),
-        moment: moment.clone(),
+        spec: spec.clone(),
         adapter: adapter.cloned(),
         frames: (first..).zip(playback.digests.iter().cloned()).collect(),
     };
