@@ -1,48 +1,145 @@
 // Builds elements. Strings only ever become text nodes, so users' text stays text.
 
 /**
- * @template {keyof HTMLElementTagNameMap} K
- * @param {K} tag @param {Partial<HTMLElementTagNameMap[K]>} properties @param {Child[]} children
- * @returns {HTMLElementTagNameMap[K]}
+ * Leaves out the children that are empty, null or undefined.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {Child[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
  */
-function el(tag, properties = {}, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  for (const child of children) if (child) element.append(child);
+function make(tag, properties = {}, ...children) {
+  const element = document.createElement(tag);
+  Object.assign(element, properties);
+
+  for (const child of children) {
+    if (child) {
+      element.append(child);
+    }
+  }
   return element;
 }
 
-/** @param {string[]} headings @param {Child[][]} rows @returns {HTMLElement} */
+/**
+ * @param {"th" | "td"} tag
+ * @param {Child[]} cells
+ * @returns {HTMLElement}
+ */
+function tableRow(tag, cells) {
+  const row = make("tr");
+  for (const cell of cells) {
+    row.append(make(tag, {}, cell));
+  }
+  return row;
+}
+
+/**
+ * @param {string[]} headings
+ * @param {Child[][]} rows
+ * @returns {HTMLElement}
+ */
 function table(headings, rows) {
-  const head = el("tr", {}, ...headings.map((heading) => el("th", {}, heading)));
-  return el("table", {}, head, ...rows.map((row) => el("tr", {}, ...row.map((cell) => el("td", {}, cell)))));
+  const element = make("table", {}, tableRow("th", headings));
+  for (const row of rows) {
+    element.append(tableRow("td", row));
+  }
+  return element;
 }
 
-/** @param {string} title @param {boolean} open @param {Child[]} children @returns {HTMLElement} */
-function section(title, open, ...children) {
-  return el("details", { open }, el("summary", {}, title), ...children);
+/**
+ * @param {string} title
+ * @param {Child[]} children
+ * @returns {HTMLDetailsElement}
+ */
+function closedSection(title, ...children) {
+  return make("details", {}, make("summary", {}, title), ...children);
 }
 
-/** @param {string} status @returns {HTMLElement} */
+/**
+ * @param {string} title
+ * @param {Child[]} children
+ * @returns {HTMLDetailsElement}
+ */
+function openSection(title, ...children) {
+  const section = closedSection(title, ...children);
+  section.open = true;
+  return section;
+}
+
+/**
+ * @param {Status | "fallback"} status
+ * @returns {HTMLElement}
+ */
 function badge(status) {
-  return el("span", { className: `badge ${status}` }, status);
+  return make("span", { className: `badge ${status}` }, status);
 }
 
-/** @param {string} name A path from the reports folder. @returns {string} */
-function fileUrl(name) {
-  return name.split("/").map(encodeURIComponent).join("/");
+/**
+ * @param {{ pass: boolean }} judged
+ * @returns {HTMLElement}
+ */
+function passBadge(judged) {
+  return badge(judged.pass ? "pass" : "fail");
 }
 
-/** @param {Problem} problem @returns {HTMLElement} */
+/**
+ * @param {string} path From the reports folder.
+ * @returns {string}
+ */
+function fileUrl(path) {
+  const parts = path.split("/");
+  return parts.map(encodeURIComponent).join("/");
+}
+
+/**
+ * @param {Outcome} outcome
+ * @returns {string} The fragment that leads to the case's page.
+ */
+function caseHash(outcome) {
+  return `#${encodeURIComponent(outcome.name)}`;
+}
+
+/**
+ * @param {Problem} problem
+ * @returns {HTMLElement}
+ */
 function problemCard(problem) {
-  const place = problem.location;
-  return el("div", { className: "card bad" }, el("pre", {}, problem.message),
-    place && el("pre", { className: "faint" }, `${place.file}:${place.line}\n${place.text}`), problem.help && el("p", {}, problem.help));
+  const card = make("div", { className: "card bad" }, make("pre", {}, problem.message));
+
+  if (problem.location) {
+    const { file, line, text } = problem.location;
+    card.append(make("pre", { className: "faint" }, `${file}:${line}\n${text}`));
+  }
+  if (problem.help) {
+    card.append(make("p", {}, problem.help));
+  }
+  return card;
 }
 
-/** @param {Timings | undefined} timings @returns {HTMLElement} */
+/**
+ * @param {number} seconds
+ * @param {number} decimals
+ * @returns {string}
+ */
+function milliseconds(seconds, decimals) {
+  return (seconds * 1000).toFixed(decimals);
+}
+
+/**
+ * @param {Timings | undefined} timings
+ * @returns {HTMLElement}
+ */
 function timingTable(timings) {
-  if (!timings) return el("p", { className: "faint" }, "Run with --timings to time each step.");
-  const rows = Object.entries(timings.scopes).map(([path, { count, total, min, max }]) =>
-    [path, String(count), ...[total, min, total / count, max].map((seconds) => (seconds * 1e3).toFixed(3))]);
+  if (!timings) {
+    return make("p", { className: "faint" }, "Run with --timings to time each step.");
+  }
+
+  const rows = [];
+  for (const [path, scope] of Object.entries(timings.scopes)) {
+    const mean = scope.total / scope.count;
+    const times = [scope.total, scope.min, mean, scope.max];
+    const cells = times.map((seconds) => milliseconds(seconds, 3));
+    rows.push([path, String(scope.count), ...cells]);
+  }
   return table(["Scope", "Count", "Total ms", "Min", "Mean", "Max"], rows);
 }

@@ -1,50 +1,125 @@
 // Routes between the overview and the cases, and hands keys to the page that is shown.
 
-/** @param {string} id @returns {any} */
-function embedded(id) {
-  return JSON.parse(document.getElementById(id)?.textContent ?? "null");
+/** @type {Run} */
+const run = {
+  results: embeddedJson("results"),
+  ...embeddedJson("extras"),
+  decisions: new Map(),
+};
+
+const content = make("div");
+
+/** @type {Keys} */
+let activeKeys = new Map();
+
+/**
+ * @param {string} id
+ * @returns {any}
+ */
+function embeddedJson(id) {
+  const text = document.getElementById(id)?.textContent;
+  return JSON.parse(text ?? "null");
 }
 
-/** @type {Run} */
-const run = { results: embedded("results"), ...embedded("extras"), decisions: new Map() };
-const content = el("div");
-/** @type {Map<string, () => void>} */
-let activeKeys = new Map();
+/**
+ * @param {Outcome | undefined} current Undefined on the overview, which comes before every case.
+ * @param {number} step
+ * @returns {void}
+ */
+function openNeighbour(current, step) {
+  const place = current ? filter.shown.indexOf(current) : -1;
+  const neighbour = filter.shown[place + step];
+  if (neighbour) {
+    location.hash = caseHash(neighbour);
+  }
+}
+
+/** @returns {void} */
+function openOverview() {
+  location.hash = "";
+}
 
 /** @returns {Promise<void>} */
 async function route() {
   const hash = location.hash;
-  const outcome = run.results.cases.find((candidate) => `#${encodeURIComponent(candidate.name)}` === hash);
-  /** @type {Map<string, () => void>} */
+  const outcome = run.results.cases.find((candidate) => caseHash(candidate) === hash);
+
+  /** @type {Keys} */
   const keys = new Map();
-  const step = (/** @type {number} */ by) => () => {
-    const next = filter.shown[(outcome ? filter.shown.indexOf(outcome) : -1) + by];
-    if (next) location.hash = encodeURIComponent(next.name);
-  };
-  keys.set("j", step(1)).set("k", step(-1)).set("Escape", () => (location.hash = ""));
+  keys.set("j", () => openNeighbour(outcome, 1));
+  keys.set("k", () => openNeighbour(outcome, -1));
+  keys.set("Escape", openOverview);
+
   // Until the new page is there, no key may act on the old one.
   activeKeys = new Map();
   await loadDecisions(run);
   const page = outcome ? await casePage(run, outcome, keys) : overviewPage(run, keys);
-  if (hash !== location.hash) return;
+
+  // The reader may have moved on while this page loaded.
+  if (hash !== location.hash) {
+    return;
+  }
   activeKeys = keys;
   content.replaceChildren(page);
   scrollTo(0, 0);
 }
 
-addEventListener("keydown", (event) => {
-  const { target } = event;
-  const isTyping = target instanceof HTMLInputElement && (target.type === "search" || event.key.startsWith("Arrow"));
-  const action = activeKeys.get(event.key);
-  if (isTyping && event.key === "Escape") target.blur();
-  if (!action || isTyping || target instanceof HTMLSelectElement || event.ctrlKey || event.metaKey || event.altKey) return;
-  event.preventDefault();
-  action();
-});
-addEventListener("hashchange", route);
+/**
+ * The search box takes every key, and a slider takes the arrows.
+ * @param {HTMLInputElement} input
+ * @param {string} key
+ * @returns {boolean}
+ */
+function takesKey(input, key) {
+  return input.type === "search" || key.startsWith("Arrow");
+}
 
-const { adapter } = run.results;
-document.body.append(el("header", {}, el("h1", {}, "rendercheck"), el("b", {}, run.tally),
-  el("span", { className: "faint" }, `${adapter.name}: ${adapter.description}`), adapter.fallback && badge("fallback")), content);
-filteredGroups(run);
+/**
+ * @param {KeyboardEvent} event
+ * @returns {void}
+ */
+function handleKey(event) {
+  const { target, key } = event;
+
+  if (target instanceof HTMLInputElement && takesKey(target, key)) {
+    if (key === "Escape") {
+      target.blur();
+    }
+    return;
+  }
+
+  const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
+  if (isShortcut || target instanceof HTMLSelectElement) {
+    return;
+  }
+
+  const action = activeKeys.get(key);
+  if (action) {
+    event.preventDefault();
+    action();
+  }
+}
+
+/** @returns {HTMLElement} */
+function pageHeader() {
+  const { adapter } = run.results;
+  const header = make(
+    "header",
+    {},
+    make("h1", {}, "rendercheck"),
+    make("b", {}, run.tally),
+    make("span", { className: "faint" }, `${adapter.name}: ${adapter.description}`),
+  );
+  if (adapter.fallback) {
+    header.append(badge("fallback"));
+  }
+  return header;
+}
+
+addEventListener("keydown", handleKey);
+addEventListener("hashchange", route);
+document.body.append(pageHeader(), content);
+
+// A link may lead straight to a case, where j and k need the overview's order.
+applyFilter(run);
 route();

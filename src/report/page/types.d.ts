@@ -1,37 +1,242 @@
-// The shapes of results.json and of each case's data.js, as far as the page reads them.
+// The shapes of what the page reads, as far as it reads them, and of what it keeps.
 
-type Rect = [number, number, number, number];
+// results.json
+
+type Rect = [x: number, y: number, width: number, height: number];
+type Interval = [first: string, last: string];
 type Status = "pass" | "fail" | "error" | "skip" | "xfail";
-type Child = Node | string | null | undefined | false;
 
-interface Place { file: string; line: number; text: string }
-interface Problem { message: string; help?: string; location?: Place }
-interface Check { kind: string; name?: string; pass: boolean; message: string; detail?: string; rect?: Rect; location?: Place }
-interface Finding { cause: string; summary: string; evidence: string; usually: string; experiment: string; area?: Rect }
-interface Timings { scopes: Record<string, { count: number; total: number; min: number; max: number }> }
-interface Memory { peak_bytes: number; current_bytes: number; pool_bytes: number; draw_calls: number; labels: Record<string, number>; leaks: string[] }
-interface Evidence { moment: string; against: string; panels: string[]; verdict: string; notes: string[]; changed_since_bless: string[]; files: string[] }
-interface Pending { golden: string; file: string; triptych?: string; sidecar: { pixels: string } }
-interface Sweep { points: number; failed: number; reproduce: string; ranges: { name: string; failing: [string, string][] }[] }
+interface Place {
+  file: string;
+  line: number;
+  text: string;
+}
+
+interface Problem {
+  message: string;
+  help?: string;
+  location?: Place;
+}
+
+interface Check {
+  kind: string;
+  name?: string;
+  pass: boolean;
+  message: string;
+  detail?: string;
+  rect?: Rect;
+  location?: Place;
+}
+
+interface Finding {
+  cause: string;
+  summary: string;
+  evidence: string;
+  usually: string;
+  experiment: string;
+  area?: Rect;
+}
+
+/** Times are in seconds. */
+interface TimedScope {
+  count: number;
+  total: number;
+  min: number;
+  max: number;
+}
+
+interface Timings {
+  scopes: Record<string, TimedScope>;
+}
+
+interface Memory {
+  peak_bytes: number;
+  current_bytes: number;
+  pool_bytes: number;
+  draw_calls: number;
+  labels: Record<string, number>;
+  leaks: string[];
+}
+
+interface Evidence {
+  moment: string;
+  against: string;
+  panels: string[];
+  verdict: string;
+  notes: string[];
+  changed_since_bless: string[];
+  files: string[];
+}
+
+/** A frame that accepting the case would make a golden. */
+interface Pending {
+  golden: string;
+  file: string;
+  triptych?: string;
+  sidecar: { pixels: string };
+}
+
+interface SweepRange {
+  name: string;
+  failing: Interval[];
+}
+
+interface Sweep {
+  points: number;
+  failed: number;
+  reproduce: string;
+  ranges: SweepRange[];
+}
 
 interface Outcome {
-  name: string; file: string; status: Status; adapter: string; seconds: number; checks: Check[]; findings: Finding[];
-  description?: string; tags?: string[]; reason?: string; error?: Problem; warnings?: string[]; evidence?: Evidence;
-  sweep?: Sweep; pending?: Pending[]; memory?: Memory; timings?: Timings; log?: string[];
+  name: string;
+  file: string;
+  status: Status;
+  adapter: string;
+  seconds: number;
+  checks: Check[];
+  findings: Finding[];
+  description?: string;
+  tags?: string[];
+  reason?: string;
+  error?: Problem;
+  warnings?: string[];
+  evidence?: Evidence;
+  sweep?: Sweep;
+  pending?: Pending[];
+  memory?: Memory;
+  timings?: Timings;
+  log?: string[];
+}
+
+interface Adapter {
+  name: string;
+  description: string;
+  fallback: boolean;
 }
 
 interface Results {
-  adapter: { name: string; description: string; fallback: boolean };
-  cases: Outcome[]; errors: Problem[]; warnings?: string[]; orphans: string[]; seconds: number; timings?: Timings;
+  adapter: Adapter;
+  cases: Outcome[];
+  errors: Problem[];
+  warnings?: string[];
+  orphans: string[];
+  seconds: number;
+  timings?: Timings;
 }
 
-interface Run { results: Results; review: boolean; causes: string[]; tally: string; decisions: Map<string, string> }
+// Each case's data.js
 
-interface Packed { size: [number, number]; rgba: string }
-interface Picture { width: number; height: number; data: Uint8Array }
-interface Mark { rect: Rect; label: string; color: string }
+interface Packed {
+  size: [width: number, height: number];
+  /** Deflated, then in base64. */
+  rgba: string;
+}
+
+/** One frame of an animation, or one point of a sweep. */
+interface Still {
+  label: string;
+  pass: boolean;
+  picture: Packed;
+}
+
 interface Draw {
-  name: string | null; kind: string; line: number; vertices: number; primitives: number; primitive: string; blend: string;
-  texture: string | null; target: string | null; shader: string | null; bounds: Rect | null; transform: number[]; view_projection: number[];
+  name: string | null;
+  kind: string;
+  line: number;
+  vertices: number;
+  primitives: number;
+  primitive: string;
+  blend: string;
+  texture: string | null;
+  target: string | null;
+  shader: string | null;
+  bounds: Rect | null;
+  transform: number[];
+  view_projection: number[];
 }
-interface CaseData { name: string; panels: (Packed | null)[]; stills: { label: string; pass: boolean; picture: Packed }[]; source: string; draws: Draw[] }
+
+interface CaseData {
+  name: string;
+  panels: (Packed | null)[];
+  stills: Still[];
+  source: string;
+  draws: Draw[];
+}
+
+// The page
+
+type Child = Node | string | null | undefined;
+
+/** What each key does on the page that is shown. */
+type Keys = Map<string, () => void>;
+
+/** What the reader asks of the review server. Only "accept-after-all" overrules a rejection. */
+type Choice = "accept" | "accept-after-all" | "reject";
+
+interface Run {
+  results: Results;
+  /** Whether a review server is there to take decisions. */
+  review: boolean;
+  /** One for each case, and empty unless the case is red. */
+  causes: string[];
+  tally: string;
+  /** By the case's name. */
+  decisions: Map<string, string>;
+}
+
+interface Filter {
+  text: string;
+  hidden: Set<Status>;
+  /** The cases that it lets through, in the overview's order. */
+  shown: Outcome[];
+}
+
+interface Group {
+  title: string;
+  outcomes: Outcome[];
+}
+
+// The viewer
+
+type Mode = "triptych" | "swipe" | "blink" | "onion" | "difference";
+type Channel = "rgba" | "red" | "green" | "blue" | "alpha";
+
+interface Point {
+  x: number;
+  y: number;
+}
+
+interface Picture {
+  width: number;
+  height: number;
+  data: Uint8Array;
+}
+
+interface Mark {
+  rect: Rect;
+  label: string;
+  color: string;
+}
+
+interface Panel {
+  canvas: HTMLCanvasElement;
+  caption: HTMLElement;
+}
+
+/** The point of the picture that is in the middle of each canvas, and how much it is enlarged. */
+interface View extends Point {
+  zoom: number;
+  /** Whether the zoom and the point follow the size of the canvas. */
+  fitted: boolean;
+}
+
+interface ViewerSettings {
+  mode: Mode;
+  channel: Channel;
+  /** The role that After is compared with. */
+  against: number;
+  /** From 0 to 1: the place of the swipe, the opacity of After, or the gain. */
+  amount: number;
+  marks: boolean;
+}

@@ -1,98 +1,596 @@
 // Three pictures with one zoom and pan, and the stored values under the cursor.
 
 const ROLES = ["Before", "After", "Reference"];
+
+// Places in ROLES, and in every list that has an entry for each role.
+const BEFORE = 0;
+const AFTER = 1;
+const REFERENCE = 2;
+
+/**
+ * In the order of their keys, from 1.
+ * @type {Mode[]}
+ */
 const MODES = ["triptych", "swipe", "blink", "onion", "difference"];
+
+/** @type {Channel[]} */
 const CHANNELS = ["rgba", "red", "green", "blue", "alpha"];
 
-/** @param {Packed} packed @returns {Promise<Picture>} */
-async function unpack({ size: [width, height], rgba }) {
-  const text = atob(rgba);
-  const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-  return { width, height, data: new Uint8Array(await new Response(stream).arrayBuffer()) };
-}
+/** Where each channel is within a pixel. */
+const CHANNEL_OFFSETS = { red: 0, green: 1, blue: 2, alpha: 3 };
 
-/** @param {Picture} picture @param {number} x @param {number} y @returns {number[] | null} */
-function valueAt({ width, height, data }, x, y) {
-  return x >= 0 && y >= 0 && x < width && y < height ? [...data.subarray((y * width + x) * 4, (y * width + x + 1) * 4)] : null;
-}
+const PIXEL_BYTES = 4;
+const FULL_LEVEL = 255;
 
-/** @param {Picture} picture @param {string} channel @param {Picture | null} other To show the difference from. @param {number} gain @returns {HTMLCanvasElement} */
-function paint({ width, height, data }, channel, other, gain) {
-  const image = new ImageData(width, height);
-  const only = CHANNELS.indexOf(channel) - 1;
-  for (let at = 0; at < data.length; at += 4) {
-    const x = (at / 4) % width;
-    const there = other && x < other.width ? (Math.floor(at / 4 / width) * other.width + x) * 4 : Infinity;
-    const value = (/** @type {number} */ c) => (other ? Math.abs(data[at + c] - (other.data[there + c] ?? 1e3)) * gain : data[at + c]);
-    for (let c = 0; c < 3; c++) image.data[at + c] = only >= 0 ? value(only) : other ? Math.max(value(c), value(3)) : value(c);
-    image.data[at + 3] = only >= 0 || other ? 255 : data[at + 3];
+const LEAST_ZOOM = 1 / 16;
+const MOST_ZOOM = 128;
+const ZOOM_IN = 2;
+const ZOOM_OUT = 0.5;
+
+/** From this zoom up, a grid parts the pixels. */
+const LEAST_GRID_ZOOM = 8;
+
+/** "show" enlarges a rect to about this many CSS pixels, and by no more than MOST_SHOW_ZOOM. */
+const SHOWN_SIDE = 300;
+const MOST_SHOW_ZOOM = 32;
+
+/** A fitted picture leaves this many of its own pixels free at each edge. */
+const FIT_MARGIN = 1;
+
+/** From one end of the slider to the other, the gain of a difference doubles this many times. */
+const GAIN_DOUBLINGS = 8;
+
+/** How long the blink mode shows each picture. */
+const BLINK_MILLISECONDS = 450;
+
+/** Past this many painted layers, all are dropped. */
+const MOST_CACHED_LAYERS = 12;
+
+const GRID_COLOR = "#8886";
+const CURSOR_COLOR = "#00e5ff";
+const DIVIDER_COLOR = "#ffd14d";
+const LABEL_TEXT_COLOR = "#000";
+const LABEL_FONT = "12px system-ui";
+
+// In CSS pixels.
+const DIVIDER_WIDTH = 2;
+const OUTLINE_WIDTH = 2;
+const LABEL_HEIGHT = 16;
+const LABEL_SPACING = 17;
+const LABEL_PADDING = 4;
+const LABEL_BASELINE = 12;
+
+/**
+ * @param {Packed} packed
+ * @returns {Promise<Picture>}
+ */
+async function unpack(packed) {
+  const text = atob(packed.rgba);
+  const deflated = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index++) {
+    deflated[index] = text.charCodeAt(index);
   }
-  const canvas = el("canvas", { width, height });
+
+  const stream = new Blob([deflated]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const inflated = await new Response(stream).arrayBuffer();
+
+  const [width, height] = packed.size;
+  return { width, height, data: new Uint8Array(inflated) };
+}
+
+/**
+ * @param {Picture} picture
+ * @param {Point} point
+ * @returns {number[] | null} Null outside the picture.
+ */
+function valueAt(picture, { x, y }) {
+  const isInside = x >= 0 && y >= 0 && x < picture.width && y < picture.height;
+  if (!isInside) {
+    return null;
+  }
+  const start = (y * picture.width + x) * PIXEL_BYTES;
+  return [...picture.data.subarray(start, start + PIXEL_BYTES)];
+}
+
+/**
+ * @param {Picture} picture
+ * @returns {ImageData}
+ */
+function plainImage(picture) {
+  const image = new ImageData(picture.width, picture.height);
+  image.data.set(picture.data);
+  return image;
+}
+
+/**
+ * How far `picture` is from `other` in each channel, times `gain`.
+ * @param {Picture} picture
+ * @param {Picture} other
+ * @param {number} gain
+ * @returns {ImageData}
+ */
+function differenceImage(picture, other, gain) {
+  const image = new ImageData(picture.width, picture.height);
+  const levels = image.data;
+
+  // A pixel that the other picture lacks differs as much as any can.
+  levels.fill(FULL_LEVEL);
+
+  const sharedRows = Math.min(picture.height, other.height);
+  const sharedBytes = Math.min(picture.width, other.width) * PIXEL_BYTES;
+  for (let y = 0; y < sharedRows; y++) {
+    const row = y * picture.width * PIXEL_BYTES;
+    const otherRow = y * other.width * PIXEL_BYTES;
+    for (let byte = 0; byte < sharedBytes; byte++) {
+      const difference = picture.data[row + byte] - other.data[otherRow + byte];
+      levels[row + byte] = Math.abs(difference) * gain;
+    }
+  }
+  return image;
+}
+
+/**
+ * Turns the image into an opaque grey picture of one channel.
+ * @param {ImageData} image
+ * @param {Exclude<Channel, "rgba">} channel
+ * @returns {void}
+ */
+function isolateChannel(image, channel) {
+  const levels = image.data;
+  const offset = CHANNEL_OFFSETS[channel];
+  const { red, green, blue, alpha } = CHANNEL_OFFSETS;
+
+  for (let pixel = 0; pixel < levels.length; pixel += PIXEL_BYTES) {
+    const level = levels[pixel + offset];
+    levels[pixel + red] = level;
+    levels[pixel + green] = level;
+    levels[pixel + blue] = level;
+    levels[pixel + alpha] = FULL_LEVEL;
+  }
+}
+
+/**
+ * Makes a difference opaque. A difference in alpha would not be seen, so it shows as grey.
+ * @param {ImageData} image
+ * @returns {void}
+ */
+function foldAlphaIntoColor(image) {
+  const levels = image.data;
+  const { red, green, blue, alpha } = CHANNEL_OFFSETS;
+
+  for (let pixel = 0; pixel < levels.length; pixel += PIXEL_BYTES) {
+    const least = levels[pixel + alpha];
+    levels[pixel + red] = Math.max(levels[pixel + red], least);
+    levels[pixel + green] = Math.max(levels[pixel + green], least);
+    levels[pixel + blue] = Math.max(levels[pixel + blue], least);
+    levels[pixel + alpha] = FULL_LEVEL;
+  }
+}
+
+/**
+ * @param {ImageData} image
+ * @returns {HTMLCanvasElement}
+ */
+function canvasOf(image) {
+  const canvas = make("canvas", { width: image.width, height: image.height });
   canvas.getContext("2d")?.putImageData(image, 0, 0);
   return canvas;
 }
 
+/**
+ * @param {Picture} picture
+ * @param {Channel} channel
+ * @returns {HTMLCanvasElement}
+ */
+function paintPicture(picture, channel) {
+  const image = plainImage(picture);
+  if (channel !== "rgba") {
+    isolateChannel(image, channel);
+  }
+  return canvasOf(image);
+}
+
+/**
+ * @param {Picture} picture
+ * @param {Picture} other
+ * @param {number} gain
+ * @param {Channel} channel
+ * @returns {HTMLCanvasElement}
+ */
+function paintDifference(picture, other, gain, channel) {
+  const image = differenceImage(picture, other, gain);
+  if (channel === "rgba") {
+    foldAlphaIntoColor(image);
+  } else {
+    isolateChannel(image, channel);
+  }
+  return canvasOf(image);
+}
+
+/** Draws on one panel's canvas, in CSS pixels, at one zoom and pan. */
+class PanelPainter {
+  /**
+   * Clears the canvas.
+   * @param {CanvasRenderingContext2D} pen
+   * @param {View} view
+   */
+  constructor(pen, view) {
+    const { canvas } = pen;
+    this.pen = pen;
+    this.zoom = view.zoom;
+    this.width = canvas.clientWidth;
+    this.height = canvas.clientHeight;
+
+    // Where the picture's corner falls on the canvas.
+    this.left = Math.round(this.width / 2 - view.x * view.zoom);
+    this.top = Math.round(this.height / 2 - view.y * view.zoom);
+
+    canvas.width = this.width * devicePixelRatio;
+    canvas.height = this.height * devicePixelRatio;
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    pen.imageSmoothingEnabled = view.zoom < 1;
+  }
+
+  /**
+   * @param {HTMLCanvasElement | null} layer
+   * @returns {void}
+   */
+  drawLayer(layer) {
+    if (!layer) {
+      return;
+    }
+    const width = layer.width * this.zoom;
+    const height = layer.height * this.zoom;
+    this.pen.drawImage(layer, this.left, this.top, width, height);
+  }
+
+  /**
+   * Puts `layer` in place of what is left of a divider.
+   * @param {HTMLCanvasElement | null} layer
+   * @param {number} share Of the canvas's width.
+   * @returns {void}
+   */
+  drawSwiped(layer, share) {
+    const { pen } = this;
+    const divider = this.width * share;
+
+    pen.save();
+    pen.clearRect(0, 0, divider, this.height);
+    pen.fillStyle = DIVIDER_COLOR;
+    pen.fillRect(divider, 0, DIVIDER_WIDTH, this.height);
+    pen.rect(0, 0, divider, this.height);
+    pen.clip();
+    this.drawLayer(layer);
+    pen.restore();
+  }
+
+  /**
+   * @param {HTMLCanvasElement | null} layer
+   * @param {number} opacity
+   * @returns {void}
+   */
+  drawTranslucent(layer, opacity) {
+    this.pen.save();
+    this.pen.globalAlpha = opacity;
+    this.drawLayer(layer);
+    this.pen.restore();
+  }
+
+  /**
+   * Draws those lines between the picture's pixels that are in view.
+   * @param {Picture} picture
+   * @returns {void}
+   */
+  drawGrid(picture) {
+    const { pen, zoom, left, top } = this;
+    if (zoom < LEAST_GRID_ZOOM) {
+      return;
+    }
+    pen.fillStyle = GRID_COLOR;
+
+    const firstColumn = Math.max(0, Math.floor(-left / zoom));
+    for (let column = firstColumn; column <= picture.width; column++) {
+      const x = left + column * zoom;
+      if (x >= this.width) {
+        break;
+      }
+      pen.fillRect(x, top, 1, picture.height * zoom);
+    }
+
+    const firstRow = Math.max(0, Math.floor(-top / zoom));
+    for (let row = firstRow; row <= picture.height; row++) {
+      const y = top + row * zoom;
+      if (y >= this.height) {
+        break;
+      }
+      pen.fillRect(left, y, picture.width * zoom, 1);
+    }
+  }
+
+  /**
+   * @param {Rect} rect In the picture's pixels.
+   * @returns {Rect} On the canvas.
+   */
+  onCanvas([x, y, width, height]) {
+    const { zoom, left, top } = this;
+    return [left + x * zoom, top + y * zoom, width * zoom, height * zoom];
+  }
+
+  /**
+   * Draws just outside the rect, so as to hide none of its pixels.
+   * @param {Rect} rect
+   * @param {string} color
+   * @returns {void}
+   */
+  drawOutline(rect, color) {
+    const { pen } = this;
+    const [x, y, width, height] = this.onCanvas(rect);
+    const outset = OUTLINE_WIDTH / 2;
+
+    pen.lineWidth = OUTLINE_WIDTH;
+    pen.strokeStyle = color;
+    pen.strokeRect(x - outset, y - outset, width + OUTLINE_WIDTH, height + OUTLINE_WIDTH);
+  }
+
+  /**
+   * @param {Mark} mark
+   * @param {number} line Each mark has its own, so that the labels of one rect do not overlap.
+   * @returns {void}
+   */
+  drawLabel(mark, line) {
+    const { pen } = this;
+    const [x, y, width] = this.onCanvas(mark.rect);
+    const left = x + width + OUTLINE_WIDTH;
+    const top = y + line * LABEL_SPACING;
+
+    pen.font = LABEL_FONT;
+    const textWidth = pen.measureText(mark.label).width;
+
+    pen.fillStyle = mark.color;
+    pen.fillRect(left, top, textWidth + 2 * LABEL_PADDING, LABEL_HEIGHT);
+    pen.fillStyle = LABEL_TEXT_COLOR;
+    pen.fillText(mark.label, left + LABEL_PADDING, top + LABEL_BASELINE);
+  }
+}
+
+/**
+ * @param {number} value
+ * @param {number} least
+ * @param {number} most
+ * @returns {number}
+ */
+function clamp(value, least, most) {
+  return Math.min(most, Math.max(least, value));
+}
+
+/**
+ * @param {Point} pixel
+ * @returns {Point}
+ */
+function centerOf(pixel) {
+  return { x: pixel.x + 0.5, y: pixel.y + 0.5 };
+}
+
+/**
+ * @param {Picture} picture
+ * @param {HTMLCanvasElement} canvas
+ * @returns {View}
+ */
+function fittedView(picture, canvas) {
+  const across = canvas.clientWidth / (picture.width + 2 * FIT_MARGIN);
+  const down = canvas.clientHeight / (picture.height + 2 * FIT_MARGIN);
+  const exact = Math.min(across, down);
+
+  // A whole zoom gives every pixel the same size.
+  const zoom = exact >= 1 ? Math.floor(exact) : exact;
+  return { zoom, x: picture.width / 2, y: picture.height / 2, fitted: true };
+}
+
+/**
+ * @param {string} role
+ * @param {number[] | null} value
+ * @returns {HTMLElement}
+ */
+function readoutEntry(role, value) {
+  const swatch = make("i", { className: "swatch" });
+  if (!value) {
+    swatch.style.background = "none";
+    return make("span", {}, swatch, `${role} none`);
+  }
+
+  const [red, green, blue] = value;
+  swatch.style.background = `rgb(${red} ${green} ${blue})`;
+  return make("span", {}, swatch, `${role} [${value.join(", ")}]`);
+}
+
+/** The panels, their toolbar and the readout. */
 class Viewer {
-  /** @param {(Picture | null)[]} pictures @param {string[]} origins @param {Mark[]} marks */
+  /**
+   * @param {(Picture | null)[]} pictures One for each role.
+   * @param {string[]} origins Where each picture came from.
+   * @param {Mark[]} marks
+   */
   constructor(pictures, origins, marks) {
     this.pictures = pictures;
     this.origins = origins;
     this.marks = marks;
-    this.state = { mode: "triptych", channel: "rgba", against: pictures[0] ? 0 : 2, amount: 0.5, marks: true };
+
+    /** @type {ViewerSettings} */
+    this.settings = {
+      mode: "triptych",
+      channel: "rgba",
+      against: pictures[BEFORE] ? BEFORE : REFERENCE,
+      amount: 0.5,
+      marks: true,
+    };
+    /** @type {View} */
     this.view = { zoom: 1, x: 0, y: 0, fitted: true };
-    this.cursor = { x: marks[0]?.rect[0] ?? 0, y: marks[0]?.rect[1] ?? 0 };
+
+    const [x, y] = marks[0]?.rect ?? [0, 0];
+    /** @type {Point} */
+    this.cursor = { x, y };
     /** @type {Map<string, HTMLCanvasElement>} */
-    this.painted = new Map();
-    this.blinked = false;
-    this.canvases = ROLES.map((role) => el("canvas", { ariaLabel: role, tabIndex: 0 }));
-    this.captions = ROLES.map(() => el("figcaption"));
-    this.panels = el("div", { className: "panels" }, ...this.canvases.map((canvas, index) => el("figure", {}, this.captions[index], canvas)));
-    this.readout = el("output", { id: "readout" });
-    this.zoomLabel = el("output", { id: "zoom" });
-    this.slider = el("input", { type: "range", min: "0", max: "1", step: "0.01", value: "0.5", ariaLabel: "Swipe position, opacity or gain" });
-    this.slider.oninput = () => this.change({ amount: this.slider.valueAsNumber });
-    this.toolbar = el("div", { className: "toolbar" });
-    this.element = el("div", {}, this.toolbar, this.panels, this.readout);
-    this.buildToolbar();
-    for (const canvas of this.canvases) this.listen(canvas);
+    this.layers = new Map();
+    this.isBlinked = false;
+
+    /** @type {Panel[]} */
+    this.panels = ROLES.map((role) => this.makePanel(role));
+    const figures = this.panels.map((panel) => make("figure", {}, panel.caption, panel.canvas));
+    this.figures = make("div", { className: "panels" }, ...figures);
+    this.readout = make("output", { id: "readout" });
+    this.zoomLabel = make("output", { id: "zoom" });
+    this.slider = this.makeSlider();
+    this.toolbar = this.makeToolbar();
+    this.element = make("div", {}, this.toolbar, this.figures, this.readout);
+
+    this.keepDrawn();
+  }
+
+  /**
+   * @param {string} role
+   * @returns {Panel}
+   */
+  makePanel(role) {
+    const canvas = make("canvas", { ariaLabel: role, tabIndex: 0 });
+    canvas.onpointerdown = (event) => canvas.setPointerCapture(event.pointerId);
+    canvas.onpointermove = (event) => this.followPointer(event, canvas);
+    canvas.onwheel = (event) => {
+      event.preventDefault();
+      this.zoomBy(event.deltaY < 0 ? ZOOM_IN : ZOOM_OUT);
+    };
+    return { canvas, caption: make("figcaption") };
+  }
+
+  /** @returns {HTMLInputElement} */
+  makeSlider() {
+    const slider = make("input", {
+      type: "range",
+      min: "0",
+      max: "1",
+      step: "0.01",
+      value: String(this.settings.amount),
+      ariaLabel: "Swipe position, opacity or gain",
+    });
+    slider.oninput = () => this.change({ amount: slider.valueAsNumber });
+    return slider;
+  }
+
+  /**
+   * @param {"mode" | "channel"} setting
+   * @param {(Mode | Channel)[]} values
+   * @returns {HTMLElement}
+   */
+  makeChoices(setting, values) {
+    const choices = make("span", { className: "choices" });
+    for (const value of values) {
+      const button = make("button", { name: setting, value }, value);
+      button.onclick = () => this.change({ [setting]: value });
+      choices.append(button);
+    }
+    return choices;
+  }
+
+  /** @returns {HTMLElement} */
+  makeAgainstMenu() {
+    const menu = make("select", { ariaLabel: "Compare After with" });
+    for (const role of [BEFORE, REFERENCE]) {
+      if (this.pictures[role]) {
+        menu.append(make("option", { value: String(role) }, `against ${ROLES[role]}`));
+      }
+    }
+    menu.onchange = () => this.change({ against: Number(menu.value) });
+    return menu;
+  }
+
+  /** @returns {HTMLElement} */
+  makeToolbar() {
+    const marksButton = make("button", { name: "marks", value: "true" }, "marks");
+    marksButton.onclick = () => this.toggleMarks();
+
+    const zoomButtons = make(
+      "span",
+      { className: "choices" },
+      make("button", { ariaLabel: "Zoom out", onclick: () => this.zoomBy(ZOOM_OUT) }, "−"),
+      make("button", { ariaLabel: "Zoom in", onclick: () => this.zoomBy(ZOOM_IN) }, "+"),
+      make("button", { onclick: () => this.fit() }, "fit"),
+    );
+
+    return make(
+      "div",
+      { className: "toolbar" },
+      this.makeChoices("mode", MODES),
+      this.makeAgainstMenu(),
+      this.slider,
+      this.makeChoices("channel", CHANNELS),
+      marksButton,
+      zoomButtons,
+      this.zoomLabel,
+    );
+  }
+
+  /**
+   * Draws at each resize and each blink, until the viewer leaves the page.
+   * @returns {void}
+   */
+  keepDrawn() {
     const resizes = new ResizeObserver(() => this.draw());
-    resizes.observe(this.panels);
+    resizes.observe(this.figures);
+
     const timer = setInterval(() => {
-      this.blinked = !this.blinked;
-      if (!this.element.isConnected) [clearInterval(timer), resizes.disconnect()];
-      else if (this.state.mode === "blink") this.draw();
-    }, 450);
+      if (!this.element.isConnected) {
+        clearInterval(timer);
+        resizes.disconnect();
+        return;
+      }
+
+      this.isBlinked = !this.isBlinked;
+      if (this.settings.mode === "blink") {
+        this.draw();
+      }
+    }, BLINK_MILLISECONDS);
+  }
+
+  /**
+   * @param {Keys} keys
+   * @returns {void}
+   */
+  bindKeys(keys) {
+    for (const [index, mode] of MODES.entries()) {
+      keys.set(String(index + 1), () => this.change({ mode }));
+    }
+    keys.set("c", () => this.nextChannel());
+    keys.set("m", () => this.toggleMarks());
+
+    keys.set("ArrowLeft", () => this.moveCursor(-1, 0));
+    keys.set("ArrowRight", () => this.moveCursor(1, 0));
+    keys.set("ArrowUp", () => this.moveCursor(0, -1));
+    keys.set("ArrowDown", () => this.moveCursor(0, 1));
+
+    keys.set("+", () => this.zoomBy(ZOOM_IN));
+    keys.set("=", () => this.zoomBy(ZOOM_IN));
+    keys.set("-", () => this.zoomBy(ZOOM_OUT));
+    keys.set("0", () => this.fit());
+  }
+
+  /**
+   * @param {Partial<ViewerSettings>} changes
+   * @returns {void}
+   */
+  change(changes) {
+    Object.assign(this.settings, changes);
+    this.draw();
   }
 
   /** @returns {void} */
-  buildToolbar() {
-    const group = (/** @type {"mode" | "channel"} */ key, /** @type {string[]} */ values) =>
-      el("span", { className: "choices" }, ...values.map((value) => el("button", { name: key, value, onclick: () => this.change({ [key]: value }) }, value)));
-    const against = el("select", { ariaLabel: "Compare After with" }, ...[0, 2].filter((index) => this.pictures[index]).map((index) => el("option", { value: String(index) }, `against ${ROLES[index]}`)));
-    against.onchange = () => this.change({ against: Number(against.value) });
-    this.toolbar.append(group("mode", MODES), against, this.slider, group("channel", CHANNELS),
-      el("button", { name: "marks", value: "true", onclick: () => this.change({ marks: !this.state.marks }) }, "marks"),
-      el("span", { className: "choices" }, el("button", { ariaLabel: "Zoom out", onclick: () => this.zoomBy(0.5) }, "−"),
-        el("button", { ariaLabel: "Zoom in", onclick: () => this.zoomBy(2) }, "+"), el("button", { onclick: () => this.fit() }, "fit")), this.zoomLabel);
+  toggleMarks() {
+    this.change({ marks: !this.settings.marks });
   }
 
-  /** @param {HTMLCanvasElement} canvas @returns {void} */
-  listen(canvas) {
-    canvas.onpointerdown = (event) => canvas.setPointerCapture(event.pointerId);
-    canvas.onpointermove = (event) => {
-      const { view } = this;
-      if (event.buttons) Object.assign(view, { x: view.x - event.movementX / view.zoom, y: view.y - event.movementY / view.zoom, fitted: false });
-      this.cursor = { x: Math.floor(view.x + (event.offsetX - canvas.clientWidth / 2) / view.zoom), y: Math.floor(view.y + (event.offsetY - canvas.clientHeight / 2) / view.zoom) };
-      this.draw();
-    };
-    canvas.onwheel = (event) => [event.preventDefault(), this.zoomBy(event.deltaY < 0 ? 2 : 0.5)];
-  }
-
-  /** @param {Partial<Viewer["state"]>} changes @returns {void} */
-  change(changes) {
-    Object.assign(this.state, changes);
-    this.draw();
+  /** @returns {void} */
+  nextChannel() {
+    const current = CHANNELS.indexOf(this.settings.channel);
+    const next = (current + 1) % CHANNELS.length;
+    this.change({ channel: CHANNELS[next] });
   }
 
   /** @returns {void} */
@@ -101,110 +599,285 @@ class Viewer {
     this.draw();
   }
 
-  /** Keeps the cursor's pixel where it is. @param {number} factor @returns {void} */
+  /**
+   * Keeps the cursor's pixel where it is.
+   * @param {number} factor
+   * @returns {void}
+   */
   zoomBy(factor) {
     const { view, cursor } = this;
-    const zoom = Math.min(128, Math.max(1 / 16, view.zoom * factor >= 1 ? Math.round(view.zoom * factor) : view.zoom * factor));
-    const about = (/** @type {number} */ center, /** @type {number} */ fixed) => fixed + 0.5 + ((center - fixed - 0.5) * view.zoom) / zoom;
-    this.view = { zoom, x: about(view.x, cursor.x), y: about(view.y, cursor.y), fitted: false };
+    const exact = view.zoom * factor;
+    const rounded = exact >= 1 ? Math.round(exact) : exact;
+    const zoom = clamp(rounded, LEAST_ZOOM, MOST_ZOOM);
+
+    // From the cursor to the middle of the canvas, in CSS pixels.
+    const fixed = centerOf(cursor);
+    const across = (view.x - fixed.x) * view.zoom;
+    const down = (view.y - fixed.y) * view.zoom;
+
+    this.view = { zoom, x: fixed.x + across / zoom, y: fixed.y + down / zoom, fitted: false };
     this.draw();
   }
 
-  /** @param {number} dx @param {number} dy @returns {void} */
+  /**
+   * Puts the cursor under the pointer, and pans while a button is down.
+   * @param {PointerEvent} event
+   * @param {HTMLCanvasElement} canvas
+   * @returns {void}
+   */
+  followPointer(event, canvas) {
+    const { view } = this;
+    if (event.buttons !== 0) {
+      view.x -= event.movementX / view.zoom;
+      view.y -= event.movementY / view.zoom;
+      view.fitted = false;
+    }
+
+    const across = event.offsetX - canvas.clientWidth / 2;
+    const down = event.offsetY - canvas.clientHeight / 2;
+    this.cursor = {
+      x: Math.floor(view.x + across / view.zoom),
+      y: Math.floor(view.y + down / view.zoom),
+    };
+    this.draw();
+  }
+
+  /**
+   * @param {number} dx
+   * @param {number} dy
+   * @returns {void}
+   */
   moveCursor(dx, dy) {
-    this.cursor = { x: this.cursor.x + dx, y: this.cursor.y + dy };
-    if (!this.view.fitted) Object.assign(this.view, { x: this.cursor.x + 0.5, y: this.cursor.y + 0.5 });
+    this.cursor.x += dx;
+    this.cursor.y += dy;
+
+    // A fitted view holds the whole picture; any other follows the cursor.
+    if (!this.view.fitted) {
+      const center = centerOf(this.cursor);
+      this.view.x = center.x;
+      this.view.y = center.y;
+    }
     this.draw();
   }
 
-  /** @param {Rect} rect @returns {void} */
-  show([x, y, width, height]) {
-    const zoom = Math.max(1, Math.min(32, Math.floor(300 / Math.max(width, height))));
-    this.cursor = { x: Math.floor(x + width / 2), y: Math.floor(y + height / 2) };
-    this.view = { zoom, x: x + width / 2, y: y + height / 2, fitted: false };
+  /**
+   * @param {Rect} rect
+   * @returns {void}
+   */
+  show([left, top, width, height]) {
+    const side = Math.max(width, height);
+    const zoom = clamp(Math.floor(SHOWN_SIDE / side), 1, MOST_SHOW_ZOOM);
+    const x = left + width / 2;
+    const y = top + height / 2;
+
+    this.cursor = { x: Math.floor(x), y: Math.floor(y) };
+    this.view = { zoom, x, y, fitted: false };
     this.element.scrollIntoView({ block: "nearest" });
     this.draw();
   }
 
-  /** @param {Picture} picture @param {string} origin @returns {void} */
+  /**
+   * @param {Picture} picture
+   * @param {string} origin
+   * @returns {void}
+   */
   replaceAfter(picture, origin) {
-    [this.pictures[1], this.origins[1]] = [picture, origin];
-    this.painted.clear();
+    this.pictures[AFTER] = picture;
+    this.origins[AFTER] = origin;
+    this.layers.clear();
     this.draw();
   }
 
-  /** @param {number} index @param {number} gain Above 0 for a difference. @returns {HTMLCanvasElement | null} */
-  layer(index, gain = 0) {
-    const [picture, { channel, against }] = [this.pictures[index], this.state];
-    const key = `${index} ${channel} ${gain && against} ${gain}`;
-    if (this.painted.size > 12) this.painted.clear();
-    if (picture && !this.painted.has(key)) this.painted.set(key, paint(picture, channel, gain ? this.pictures[against] ?? picture : null, gain));
-    return this.painted.get(key) ?? null;
+  /**
+   * @param {string} key Everything that `paint` depends on.
+   * @param {() => HTMLCanvasElement} paint
+   * @returns {HTMLCanvasElement}
+   */
+  cachedLayer(key, paint) {
+    if (this.layers.size > MOST_CACHED_LAYERS) {
+      this.layers.clear();
+    }
+
+    let layer = this.layers.get(key);
+    if (!layer) {
+      layer = paint();
+      this.layers.set(key, layer);
+    }
+    return layer;
+  }
+
+  /**
+   * @param {number} role
+   * @returns {HTMLCanvasElement | null}
+   */
+  pictureLayer(role) {
+    const picture = this.pictures[role];
+    if (!picture) {
+      return null;
+    }
+    const { channel } = this.settings;
+    return this.cachedLayer(`${role} ${channel}`, () => paintPicture(picture, channel));
+  }
+
+  /**
+   * @param {Picture} after
+   * @returns {HTMLCanvasElement}
+   */
+  differenceLayer(after) {
+    const { channel, against } = this.settings;
+    const other = this.pictures[against] ?? after;
+    const gain = this.gain();
+
+    const key = `difference ${against} ${gain} ${channel}`;
+    return this.cachedLayer(key, () => paintDifference(after, other, gain, channel));
+  }
+
+  /** @returns {number} What a difference is multiplied by. */
+  gain() {
+    return 2 ** Math.round(this.settings.amount * GAIN_DOUBLINGS);
+  }
+
+  /**
+   * @param {number} role A panel's.
+   * @returns {number} The role whose picture that panel shows at this moment.
+   */
+  shownRole(role) {
+    const { mode, against } = this.settings;
+    return mode === "blink" && this.isBlinked ? against : role;
   }
 
   /** @returns {void} */
   draw() {
-    const { state, cursor } = this;
-    const after = this.pictures[1];
-    if (!after || !this.element.isConnected) return;
-    this.panels.classList.toggle("single", state.mode !== "triptych");
-    this.slider.disabled = ["triptych", "blink"].includes(state.mode);
-    for (const button of this.toolbar.querySelectorAll("button")) if (button.name) button.ariaPressed = String(String(Reflect.get(state, button.name)) === button.value);
-    if (this.view.fitted) {
-      const zoom = Math.min(this.canvases[1].clientWidth / (after.width + 2), this.canvases[1].clientHeight / (after.height + 2));
-      this.view = { zoom: zoom >= 1 ? Math.floor(zoom) : zoom, x: after.width / 2, y: after.height / 2, fitted: true };
+    const after = this.pictures[AFTER];
+    if (!after || !this.element.isConnected) {
+      return;
     }
-    for (const index of state.mode === "triptych" ? [0, 1, 2] : [1]) this.drawPanel(index, after);
-    this.zoomLabel.value = `${Number(this.view.zoom.toFixed(2))}×`;
-    this.readout.replaceChildren(el("b", {}, `(${cursor.x}, ${cursor.y})`), ...this.pictures.map((picture, index) => {
-      const value = picture && valueAt(picture, cursor.x, cursor.y);
-      const swatch = el("i", { className: "swatch" });
-      swatch.style.background = value ? `rgb(${value.slice(0, 3).join(" ")})` : "none";
-      return el("span", {}, swatch, `${ROLES[index]} ${value ? `[${value.join(", ")}]` : "none"}`);
-    }));
+
+    // The layout comes first, since fitting measures the canvas.
+    const isTriptych = this.settings.mode === "triptych";
+    this.figures.classList.toggle("single", !isTriptych);
+    this.updateToolbar();
+    if (this.view.fitted) {
+      this.view = fittedView(after, this.panels[AFTER].canvas);
+    }
+
+    const roles = isTriptych ? [BEFORE, AFTER, REFERENCE] : [AFTER];
+    for (const role of roles) {
+      this.drawPanel(role, after);
+      this.updateCaption(role);
+    }
+
+    const zoom = Number(this.view.zoom.toFixed(2));
+    this.zoomLabel.value = `${zoom}×`;
+    this.updateReadout();
   }
 
-  /** @param {number} index @param {Picture} after @returns {void} */
-  drawPanel(index, after) {
-    const [canvas, { mode, against, amount }, { zoom, x, y }] = [this.canvases[index], this.state, this.view];
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight];
-    Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
-    const pen = canvas.getContext("2d");
-    if (!pen) return;
-    pen.scale(devicePixelRatio, devicePixelRatio);
-    pen.imageSmoothingEnabled = zoom < 1;
-    const [left, top] = [Math.round(width / 2 - x * zoom), Math.round(height / 2 - y * zoom)];
-    const put = (/** @type {HTMLCanvasElement | null} */ layer) => layer && pen.drawImage(layer, left, top, layer.width * zoom, layer.height * zoom);
-    const [gain, shown] = [2 ** Math.round(amount * 8), mode === "blink" && this.blinked ? against : index];
-    put(mode === "difference" ? this.layer(1, gain) : this.layer(shown));
-    pen.save();
-    if (mode === "swipe") {
-      pen.clearRect(0, 0, width * amount, height);
-      pen.fillStyle = "#ffd14d";
-      pen.fillRect(width * amount, 0, 2, height);
-      pen.rect(0, 0, width * amount, height);
-      pen.clip();
+  /** @returns {void} */
+  updateToolbar() {
+    const { mode } = this.settings;
+    this.slider.disabled = mode === "triptych" || mode === "blink";
+
+    // A button with a name stands for one value of the setting of that name.
+    for (const button of this.toolbar.querySelectorAll("button")) {
+      if (button.name) {
+        const current = String(Reflect.get(this.settings, button.name));
+        button.ariaPressed = String(current === button.value);
+      }
     }
-    pen.globalAlpha = mode === "onion" ? 1 - amount : 1;
-    if (mode === "swipe" || mode === "onion") put(this.layer(against));
-    pen.restore();
-    const titles = { swipe: `${ROLES[against]} | After`, onion: `After over ${ROLES[against]}`, difference: `|After − ${ROLES[against]}| × ${gain}` };
-    this.captions[index].replaceChildren(el("b", {}, Reflect.get(titles, mode) ?? ROLES[shown]), ` ${this.origins[shown] || "no source"}`);
-    if (!this.pictures[index]) return;
-    pen.fillStyle = "#8886";
-    for (let column = Math.max(0, Math.floor(-left / zoom)); zoom >= 8 && column <= after.width && left + column * zoom < width; column++) pen.fillRect(left + column * zoom, top, 1, after.height * zoom);
-    for (let row = Math.max(0, Math.floor(-top / zoom)); zoom >= 8 && row <= after.height && top + row * zoom < height; row++) pen.fillRect(left, top + row * zoom, after.width * zoom, 1);
-    /** @type {Mark} */
-    const cursor = { rect: [this.cursor.x, this.cursor.y, 1, 1], label: "", color: "#00e5ff" };
-    Object.assign(pen, { font: "12px system-ui", lineWidth: 2 });
-    [...(this.state.marks && index === 1 ? this.marks : []), cursor].forEach(({ rect, label, color }, place) => {
-      const [markX, markY] = [left + rect[0] * zoom, top + rect[1] * zoom];
-      pen.strokeStyle = pen.fillStyle = color;
-      pen.strokeRect(markX - 1, markY - 1, rect[2] * zoom + 2, rect[3] * zoom + 2);
-      if (!label) return;
-      pen.fillRect(markX + rect[2] * zoom + 2, markY + place * 17, pen.measureText(label).width + 8, 16);
-      pen.fillStyle = "#000";
-      pen.fillText(label, markX + rect[2] * zoom + 6, markY + place * 17 + 12);
-    });
+  }
+
+  /** @returns {void} */
+  updateReadout() {
+    const { cursor } = this;
+    this.readout.replaceChildren(make("b", {}, `(${cursor.x}, ${cursor.y})`));
+
+    for (const [role, picture] of this.pictures.entries()) {
+      const value = picture ? valueAt(picture, cursor) : null;
+      this.readout.append(readoutEntry(ROLES[role], value));
+    }
+  }
+
+  /**
+   * @param {number} shown A role.
+   * @returns {string}
+   */
+  title(shown) {
+    const other = ROLES[this.settings.against];
+    switch (this.settings.mode) {
+      case "triptych":
+      case "blink":
+        return ROLES[shown];
+      case "swipe":
+        return `${other} | After`;
+      case "onion":
+        return `After over ${other}`;
+      case "difference":
+        return `|After − ${other}| × ${this.gain()}`;
+    }
+  }
+
+  /**
+   * @param {number} role
+   * @returns {void}
+   */
+  updateCaption(role) {
+    const shown = this.shownRole(role);
+    const title = make("b", {}, this.title(shown));
+    const origin = this.origins[shown] || "no source";
+    this.panels[role].caption.replaceChildren(title, ` ${origin}`);
+  }
+
+  /**
+   * @param {number} role
+   * @param {Picture} after
+   * @returns {void}
+   */
+  drawPanel(role, after) {
+    const pen = this.panels[role].canvas.getContext("2d");
+    if (!pen) {
+      return;
+    }
+
+    const painter = new PanelPainter(pen, this.view);
+    this.drawPictures(painter, role, after);
+    if (!this.pictures[role]) {
+      return;
+    }
+
+    painter.drawGrid(after);
+    if (role === AFTER && this.settings.marks) {
+      for (const [line, mark] of this.marks.entries()) {
+        painter.drawOutline(mark.rect, mark.color);
+        painter.drawLabel(mark, line);
+      }
+    }
+    painter.drawOutline([this.cursor.x, this.cursor.y, 1, 1], CURSOR_COLOR);
+  }
+
+  /**
+   * @param {PanelPainter} painter
+   * @param {number} role
+   * @param {Picture} after
+   * @returns {void}
+   */
+  drawPictures(painter, role, after) {
+    const { mode, against, amount } = this.settings;
+    switch (mode) {
+      case "triptych":
+      case "blink":
+        painter.drawLayer(this.pictureLayer(this.shownRole(role)));
+        break;
+      case "swipe":
+        painter.drawLayer(this.pictureLayer(AFTER));
+        painter.drawSwiped(this.pictureLayer(against), amount);
+        break;
+      case "onion":
+        painter.drawLayer(this.pictureLayer(AFTER));
+        painter.drawTranslucent(this.pictureLayer(against), 1 - amount);
+        break;
+      case "difference":
+        painter.drawLayer(this.differenceLayer(after));
+        break;
+    }
   }
 }
