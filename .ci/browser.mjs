@@ -1,124 +1,316 @@
 // browser.mjs RENDERCHECK [SCREENSHOTS]: drives the report in headless Chromium.
+
 import assert from "node:assert/strict";
 import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
+
 import { chromium } from "playwright-core";
 
-const [binary, screenshots] = process.argv.slice(2).map((argument) => path.resolve(argument));
-const suite = fs.mkdtempSync(path.join(os.tmpdir(), "report #1 "));
-const inSuite = (name) => path.join(suite, name);
-const rendercheck = (...args) => spawnSync(binary, args, { cwd: suite, env: { ...process.env, GITHUB_ACTIONS: "" } }).status;
+// Exit codes of rendercheck.
+const PASSED = 0;
+const FAILED = 1;
+
+const FORBIDDEN = 403;
+
+/** A description that changes the title, if the page ever takes it for markup. */
 const MARKUP = "</script><img src=x onerror=\"document.title='ran'\"><b>bold</b>";
-const square = (x) => `description = '''${MARKUP}'''\nsize = [32, 16]\nclear = "#10203040"\ndraw = [{ kind = "rect", rect = [${x}, 4, 8, 8], color = [200, 100, 50] }]`;
 
-for (const template of ["half-pixel-seam", "wrap-bleed", "layout-rounding", "bgra"]) rendercheck("init", "--template", template);
-for (const name of ["square", "square #2"]) fs.writeFileSync(inSuite(`cases/${name}.toml`), square(4));
-assert.equal(rendercheck("bless"), 0);
-for (const name of ["square", "square #2"]) fs.writeFileSync(inSuite(`cases/${name}.toml`), square(5));
-assert.equal(rendercheck("run", "--bug", "--timings", "-v"), 1);
+/** The page may ask for nothing but its own files and the review server. */
+const LOCAL_URL = /^(file:|data:|http:\/\/127\.0\.0\.1:)/;
 
-const executablePath = process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+const TEMPLATES = ["half-pixel-seam", "wrap-bleed", "layout-rounding", "bgra"];
+
+/** A run of this many cases must list fewer than MOST_ROWS at first. */
+const LARGE_RUN_CASES = 10_000;
+const MOST_ROWS = 500;
+
+/** The key of each mode, and what the caption then holds. */
+const MODES = [
+  { key: "1", caption: "After" },
+  { key: "2", caption: "Before | After" },
+  // The caption blinks with the picture.
+  { key: "3", caption: "" },
+  { key: "4", caption: "After over Before" },
+  { key: "5", caption: "× 16" },
+];
+
+const [binary, screenshots] = process.argv.slice(2).map((argument) => path.resolve(argument));
+
+// The space and the # must survive in every URL.
+const suite = fs.mkdtempSync(path.join(os.tmpdir(), "report #1 "));
+
+/** The review server that was started last. */
 let server;
-try {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 860 } });
-  const faults = [];
-  page.on("pageerror", (error) => faults.push(error));
-  page.on("request", (request) => /^(file:|data:|http:\/\/127\.0\.0\.1:)/.test(request.url()) || faults.push(request.url()));
-  const shoot = (name) => screenshots && page.screenshot({ path: path.join(screenshots, `${name}.png`), fullPage: true });
-  const shows = (selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
-  const press = async (...keys) => { for (const key of keys) await page.keyboard.press(key); };
-  const open = async (name) => {
-    await press("Escape");
-    await page.locator(`a.row[href="#${encodeURIComponent(name)}"]`).click();
-    await shows("#zoom", "×");
-  };
-  const report = pathToFileURL(inSuite("reports/index.html")).href;
 
-  await page.goto(report);
-  await shows("h2", "2 cases: moved by (+1.00, 0.00) px");
-  await shoot("overview");
-  await open("square");
-  assert.equal(await page.textContent("#description"), MARKUP);
-  const zoom = parseFloat(await page.textContent("#zoom"));
-  await press("+");
-  assert.equal(parseFloat(await page.textContent("#zoom")), zoom * 2);
-  // The cursor starts on the first wrong pixel. A canvas would have rounded its translucent values.
-  assert.equal(await page.textContent("#readout"), "(4, 4)Before [200, 100, 50, 255]After [16, 32, 48, 64]Reference [16, 32, 48, 64]");
-  await press("ArrowRight");
-  await shows("#readout", "After [200, 100, 50, 255]");
+// The suite
 
-  await open("wrap-bleed");
-  await shows("#still", "frame 39");
-  await press(",");
-  await shows("#still", "frame 38 pass");
-  await shoot("frames");
-  await page.emulateMedia({ colorScheme: "dark" });
-  await open("layout-rounding");
-  await shows("summary", "1 of 9 points fail");
-  await page.$$eval("details", (all) => all.forEach((details) => (details.open = true)));
-  await shoot("sweep");
-  await open("half-pixel-seam");
-  for (const [key, caption] of [["1", "After"], ["2", "Before | After"], ["3", ""], ["4", "After over Before"], ["5", "× 16"]]) {
-    await press(key);
-    await shows("figure:nth-child(2) figcaption", caption);
-    await shoot(`mode-${key}`);
+function inSuite(name) {
+  return path.join(suite, name);
+}
+
+/** Gives the exit code. */
+function rendercheck(...args) {
+  const env = { ...process.env, GITHUB_ACTIONS: "" };
+  return spawnSync(binary, args, { cwd: suite, env }).status;
+}
+
+function squareCase(x) {
+  const lines = [
+    `description = '''${MARKUP}'''`,
+    "size = [32, 16]",
+    'clear = "#10203040"',
+    `draw = [{ kind = "rect", rect = [${x}, 4, 8, 8], color = [200, 100, 50] }]`,
+  ];
+  return lines.join("\n");
+}
+
+/** A square with two golden frames. */
+function filmCase(x) {
+  return `frames = { count = 3, golden = [0, 2] }\n${squareCase(x)}`;
+}
+
+function writeCases(names, text) {
+  for (const name of names) {
+    fs.writeFileSync(inSuite(`cases/${name}.toml`), text);
+  }
+}
+
+function runFailingSuite() {
+  for (const template of TEMPLATES) {
+    rendercheck("init", "--template", template);
   }
 
+  const squares = ["square", "square #2"];
+  writeCases(squares, squareCase(4));
+  assert.equal(rendercheck("bless"), PASSED);
+
+  writeCases(squares, squareCase(5));
+  assert.equal(rendercheck("run", "--bug", "--timings", "-v"), FAILED);
+}
+
+/** Repeats the last run's cases, and merges them into a report in `folder`. */
+function writeLargeReport(folder) {
   const results = JSON.parse(fs.readFileSync(inSuite("reports/results.json"), "utf8"));
-  const many = Array.from({ length: 10_000 }, (_, number) => ({ ...results.cases[number % results.cases.length], name: `case ${number}`, evidence: undefined }));
+
+  const cases = [];
+  for (let number = 0; number < LARGE_RUN_CASES; number++) {
+    const model = results.cases[number % results.cases.length];
+    cases.push({ ...model, name: `case ${number}`, evidence: undefined });
+  }
+
+  const shard = { ...results, cases, shard: { index: 1, count: 1 } };
   fs.mkdirSync(inSuite("shard"));
-  fs.writeFileSync(inSuite("shard/results.json"), JSON.stringify({ ...results, cases: many, shard: { index: 1, count: 1 } }));
-  assert.equal(rendercheck("merge", "shard", "--out", "large"), 1);
-  await page.goto(pathToFileURL(inSuite("large/index.html")).href);
-  assert.ok((await page.locator("a.row").count()) < 500, "a large run is listed a page at a time");
+  fs.writeFileSync(inSuite("shard/results.json"), JSON.stringify(shard));
+  assert.equal(rendercheck("merge", "shard", "--out", folder), FAILED);
+}
+
+/** Gives the address that the server prints. */
+async function startServer() {
+  server = spawn(binary, ["review", "--serve"], { cwd: suite });
+  const [line] = await once(server.stdout, "data");
+  const [address] = String(line).match(/http:\S+/);
+  return address;
+}
+
+// The browser
+
+function chromiumPath() {
+  if (process.env.CHROMIUM !== undefined) {
+    return process.env.CHROMIUM;
+  }
+  return execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+}
+
+/** Gives a list that grows with each error in the page, and each request that is not local. */
+function watchForFaults(page) {
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error));
+  page.on("request", (request) => {
+    if (!LOCAL_URL.test(request.url())) {
+      faults.push(request.url());
+    }
+  });
+  return faults;
+}
+
+async function takeScreenshot(page, name) {
+  if (screenshots) {
+    await page.screenshot({ path: path.join(screenshots, `${name}.png`), fullPage: true });
+  }
+}
+
+async function waitForText(page, selector, text) {
+  await page.locator(selector, { hasText: text }).first().waitFor();
+}
+
+async function openReport(page, folder) {
+  await page.goto(pathToFileURL(inSuite(`${folder}/index.html`)).href);
+}
+
+async function openCase(page, name) {
+  await page.keyboard.press("Escape");
+  await page.locator(`a.row[href="#${encodeURIComponent(name)}"]`).click();
+  // The zoom appears once the viewer has drawn.
+  await waitForText(page, "#zoom", "×");
+}
+
+async function readZoom(page) {
+  return parseFloat(await page.textContent("#zoom"));
+}
+
+// The checks
+
+async function checkOverview(page) {
+  await openReport(page, "reports");
+  await waitForText(page, "h2", "2 cases: moved by (+1.00, 0.00) px");
+  await takeScreenshot(page, "overview");
+}
+
+async function checkViewer(page) {
+  await openCase(page, "square");
+  assert.equal(await page.textContent("#description"), MARKUP);
+
+  const zoom = await readZoom(page);
+  await page.keyboard.press("+");
+  assert.equal(await readZoom(page), zoom * 2);
+
+  // The cursor starts on the first wrong pixel. A canvas would have rounded its translucent values.
+  const readout = [
+    "(4, 4)",
+    "Before [200, 100, 50, 255]",
+    "After [16, 32, 48, 64]",
+    "Reference [16, 32, 48, 64]",
+  ];
+  assert.equal(await page.textContent("#readout"), readout.join(""));
+
+  await page.keyboard.press("ArrowRight");
+  await waitForText(page, "#readout", "After [200, 100, 50, 255]");
+}
+
+async function checkPlayer(page) {
+  await openCase(page, "wrap-bleed");
+  await waitForText(page, "#still", "frame 39");
+
+  await page.keyboard.press(",");
+  await waitForText(page, "#still", "frame 38 pass");
+  await takeScreenshot(page, "frames");
+}
+
+async function checkSweep(page) {
+  await openCase(page, "layout-rounding");
+  await waitForText(page, "summary", "1 of 9 points fail");
+
+  await page.$$eval("details", (sections) => {
+    for (const section of sections) {
+      section.open = true;
+    }
+  });
+  await takeScreenshot(page, "sweep");
+}
+
+async function checkModes(page) {
+  await openCase(page, "half-pixel-seam");
+  for (const { key, caption } of MODES) {
+    await page.keyboard.press(key);
+    await waitForText(page, "figure:nth-child(2) figcaption", caption);
+    await takeScreenshot(page, `mode-${key}`);
+  }
+}
+
+async function checkLargeRun(page) {
+  writeLargeReport("large");
+  await openReport(page, "large");
+
+  const rows = page.locator("a.row");
+  assert.ok((await rows.count()) < MOST_ROWS, "a large run is listed a page at a time");
+
   await page.fill("input[type=search]", "9999");
-  assert.equal(await page.locator("a.row").count(), 1);
+  assert.equal(await rows.count(), 1);
+}
 
-  const serve = () => {
-    server = spawn(binary, ["review", "--serve"], { cwd: suite });
-    return new Promise((resolve) => server.stdout.once("data", (line) => resolve(String(line).match(/http:\S+/)[0])));
-  };
-  assert.equal(rendercheck("run"), 1);
-  const address = await serve();
-  assert.equal((await fetch(new URL("/wrong/", address))).status, 403);
-  for (const headers of [{}, { Origin: "http://localhost:1" }]) assert.equal((await fetch(`${address}accept`, { method: "POST", headers, body: "{}" })).status, 403);
+async function checkStrangersAreRefused(address) {
+  const wrongPath = await fetch(new URL("/wrong/", address));
+  assert.equal(wrongPath.status, FORBIDDEN);
+
+  for (const headers of [{}, { Origin: "http://localhost:1" }]) {
+    const reply = await fetch(`${address}accept`, { method: "POST", headers, body: "{}" });
+    assert.equal(reply.status, FORBIDDEN);
+  }
+}
+
+async function checkReview(page) {
+  assert.equal(rendercheck("run"), FAILED);
+  const address = await startServer();
+  await checkStrangersAreRefused(address);
   await page.goto(address);
-  await shoot("review");
-  await open("square");
-  const golden = fs.readFileSync(inSuite("golden/square.png"));
-  await page.click("button.accept");
-  await shows("#decision", "accepted");
-  assert.notDeepEqual(fs.readFileSync(inSuite("golden/square.png")), golden);
-  await open("square #2");
-  fs.writeFileSync(inSuite("cases/square #2.toml"), square(6));
-  await press("a");
-  await shows("#decision", "refused: stale");
-  assert.equal(rendercheck("run", "cases/square.toml"), 0);
-  server.kill();
+  await takeScreenshot(page, "review");
 
-  const film = (x) => `frames = { count = 3, golden = [0, 2] }\n${square(x)}`;
-  const names = ["film 1", "film 2"];
-  for (const name of names) fs.writeFileSync(inSuite(`cases/${name}.toml`), film(4));
-  assert.equal(rendercheck("bless", "--filter", "film"), 0);
-  for (const name of names) fs.writeFileSync(inSuite(`cases/${name}.toml`), film(5));
-  assert.equal(rendercheck("run", "--filter", "film"), 1);
-  await page.goto(await serve());
-  await open("film 1");
-  await shows(".further figcaption", "film 1.png");
-  await shoot("further-frames");
-  await press("r");
-  await shows("#decision", "rejected");
+  await openCase(page, "square");
+  const oldGolden = fs.readFileSync(inSuite("golden/square.png"));
+  await page.click("button.accept");
+  await waitForText(page, "#decision", "accepted");
+  assert.notDeepEqual(fs.readFileSync(inSuite("golden/square.png")), oldGolden);
+
+  // This case changes after the run, so the frame on show is not the one that it draws.
+  await openCase(page, "square #2");
+  writeCases(["square #2"], squareCase(6));
+  await page.keyboard.press("a");
+  await waitForText(page, "#decision", "refused: stale");
+
+  assert.equal(rendercheck("run", "cases/square.toml"), PASSED);
+  server.kill();
+}
+
+async function checkGroupReview(page) {
+  const films = ["film 1", "film 2"];
+  writeCases(films, filmCase(4));
+  assert.equal(rendercheck("bless", "--filter", "film"), PASSED);
+  writeCases(films, filmCase(5));
+  assert.equal(rendercheck("run", "--filter", "film"), FAILED);
+
+  await page.goto(await startServer());
+  await openCase(page, "film 1");
+  await waitForText(page, ".further figcaption", "film 1.png");
+  await takeScreenshot(page, "further-frames");
+
+  await page.keyboard.press("r");
+  await waitForText(page, "#decision", "rejected");
   await page.reload();
-  await shows("#decision", "rejected");
-  await press("Escape");
-  await shoot("group");
+  await waitForText(page, "#decision", "rejected");
+
+  await page.keyboard.press("Escape");
+  await takeScreenshot(page, "group");
   await page.click(".group button.accept");
-  await shows("a.row em", "accepted");
-  assert.deepEqual(names.map((name) => rendercheck("run", `cases/${name}.toml`)), [1, 0], "accepting a group leaves the rejected");
+  await waitForText(page, "a.row em", "accepted");
+
+  const codes = films.map((name) => rendercheck("run", `cases/${name}.toml`));
+  assert.deepEqual(codes, [FAILED, PASSED], "accepting a group leaves the rejected");
+}
+
+runFailingSuite();
+const browser = await chromium.launch({
+  executablePath: chromiumPath(),
+  args: ["--disable-gpu", "--disable-quic"],
+});
+
+try {
+  const page = await browser.newPage({ viewport: { width: 1280, height: 860 } });
+  const faults = watchForFaults(page);
+
+  await checkOverview(page);
+  await checkViewer(page);
+  await checkPlayer(page);
+
+  await page.emulateMedia({ colorScheme: "dark" });
+  await checkSweep(page);
+  await checkModes(page);
+  await checkLargeRun(page);
+  await checkReview(page);
+  await checkGroupReview(page);
 
   assert.deepEqual(faults, []);
   assert.notEqual(await page.title(), "ran");
