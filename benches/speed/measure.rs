@@ -1,0 +1,124 @@
+//! Measures the time and the memory that whole commands take.
+
+use std::fs;
+use std::process::{Child, Command, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+
+/// A time is the median of this many runs.
+const TIMED_RUNS: usize = 7;
+
+/// How long to wait between two readings of memory.
+const SAMPLING_INTERVAL: Duration = Duration::from_millis(10);
+
+/// One side of a race: commands that run at once, and the code that each must exit with.
+pub(crate) struct Runner {
+    commands: Vec<Command>,
+    exit_code: i32,
+}
+
+impl Runner {
+    pub(crate) fn single(command: Command, exit_code: i32) -> Self {
+        Self::parallel(vec![command], exit_code)
+    }
+
+    pub(crate) fn parallel(commands: Vec<Command>, exit_code: i32) -> Self {
+        Self {
+            commands,
+            exit_code,
+        }
+    }
+
+    /// Runs the commands, and gives the seconds until the last has ended.
+    fn time(&mut self) -> f64 {
+        let started = Instant::now();
+        let children: Vec<Child> = self.commands.iter_mut().map(start).collect();
+
+        for mut child in children {
+            let status = child.wait().expect("the program was started");
+            assert_eq!(status.code(), Some(self.exit_code));
+        }
+        started.elapsed().as_secs_f64()
+    }
+}
+
+fn start(command: &mut Command) -> Child {
+    command.stdout(Stdio::null());
+    command.stderr(Stdio::null());
+    command.spawn().expect("the program starts")
+}
+
+fn median(mut times: Vec<f64>) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
+}
+
+/// Prints the median times of alternating runs.
+pub(crate) fn race(what: &str, mut ours: Runner, mut theirs: Runner) {
+    // One run of each warms up, and is not counted.
+    ours.time();
+    theirs.time();
+
+    let mut our_times = Vec::new();
+    let mut their_times = Vec::new();
+    for _ in 0..TIMED_RUNS {
+        our_times.push(ours.time());
+        their_times.push(theirs.time());
+    }
+
+    let our_time = median(our_times);
+    let their_time = median(their_times);
+    let ratio = our_time / their_time;
+    println!("{what}: {our_time:.3} s against {their_time:.3} s, {ratio:.2}× the time");
+}
+
+/// Prints the peak memory of a command and its children.
+pub(crate) fn peak_memory(what: &str, mut command: Command, exit_code: i32) -> Result<()> {
+    let started = Instant::now();
+    let mut child = start(&mut command);
+
+    let mut peak: f64 = 0.0;
+    while child.try_wait()?.is_none() {
+        peak = peak.max(megabytes_with_children(child.id()));
+        thread::sleep(SAMPLING_INTERVAL);
+    }
+
+    let status = child.wait()?;
+    ensure!(
+        status.code() == Some(exit_code),
+        "{what} ended otherwise than expected"
+    );
+
+    let seconds = started.elapsed().as_secs_f64();
+    println!("{what}: peak {peak:.0} MB in all processes, {seconds:.1} s");
+    Ok(())
+}
+
+/// The resident memory of a process and its children.
+fn megabytes_with_children(process: u32) -> f64 {
+    let kibibytes = resident_kibibytes(process).unwrap_or(0.0);
+    let mut megabytes = kibibytes * 1024.0 / 1e6;
+
+    let children = read_process_file(process, &format!("task/{process}/children"));
+    for child in children.split_whitespace() {
+        if let Ok(child) = child.parse() {
+            megabytes += megabytes_with_children(child);
+        }
+    }
+    megabytes
+}
+
+fn resident_kibibytes(process: u32) -> Option<f64> {
+    let status = read_process_file(process, "status");
+    let amount = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmRSS:"))?;
+    amount.trim().trim_end_matches(" kB").parse().ok()
+}
+
+/// Empty if the process has ended meanwhile.
+fn read_process_file(process: u32, name: &str) -> String {
+    fs::read_to_string(format!("/proc/{process}/{name}")).unwrap_or_default()
+}
