@@ -2,32 +2,37 @@
 
 use std::sync::Mutex;
 
-use log::{Level, LevelFilter};
+use log::{Level, LevelFilter, Log, Metadata, Record};
 
+/// Further lines are dropped until these have been taken.
 const MOST_LINES: usize = 500;
 
 static LINES: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
-struct Collector;
+struct LineCollector;
 
-impl log::Log for Collector {
-    /// wgpu warns of every back end and extension that it does not find, so it counts a level lower.
-    fn enabled(&self, metadata: &log::Metadata<'_>) -> bool {
-        let ours = metadata.target().starts_with(env!("CARGO_CRATE_NAME"));
-        ours || (log::max_level() >= LevelFilter::Debug && metadata.level() <= Level::Info)
+impl Log for LineCollector {
+    fn enabled(&self, metadata: &Metadata<'_>) -> bool {
+        let is_ours = metadata.target().starts_with(env!("CARGO_CRATE_NAME"));
+        if is_ours {
+            return true;
+        }
+
+        // wgpu warns of every back end and extension that it does not find, so it counts a level lower.
+        log::max_level() >= LevelFilter::Debug && metadata.level() <= Level::Info
     }
 
-    fn log(&self, record: &log::Record<'_>) {
-        if let Some(mut lines) = LINES
-            .lock()
-            .ok()
-            .filter(|lines| self.enabled(record.metadata()) && lines.len() < MOST_LINES)
-        {
-            lines.push(format!(
-                "{}: {}",
-                record.level().as_str().to_lowercase(),
-                record.args()
-            ));
+    fn log(&self, record: &Record<'_>) {
+        if !self.enabled(record.metadata()) {
+            return;
+        }
+        let Ok(mut lines) = LINES.lock() else {
+            return;
+        };
+
+        if lines.len() < MOST_LINES {
+            let level = record.level().as_str().to_lowercase();
+            lines.push(format!("{level}: {}", record.args()));
         }
     }
 
@@ -36,20 +41,22 @@ impl log::Log for Collector {
 
 /// Warnings and above, and one level more for each `-v`.
 pub(crate) fn collect(verbosity: u8) {
-    drop(log::set_logger(&Collector));
-    log::set_max_level(
-        [
-            LevelFilter::Warn,
-            LevelFilter::Info,
-            LevelFilter::Debug,
-            LevelFilter::Trace,
-        ][usize::from(verbosity.min(3))],
-    );
+    // This fails only if the process has a logger already.
+    let _ = log::set_logger(&LineCollector);
+
+    let level = match verbosity {
+        0 => LevelFilter::Warn,
+        1 => LevelFilter::Info,
+        2 => LevelFilter::Debug,
+        _ => LevelFilter::Trace,
+    };
+    log::set_max_level(level);
 }
 
+/// The lines logged since the last call.
 pub(crate) fn take() -> Vec<String> {
-    LINES
-        .lock()
-        .map(|mut lines| std::mem::take(&mut *lines))
-        .unwrap_or_default()
+    match LINES.lock() {
+        Ok(mut lines) => std::mem::take(&mut *lines),
+        Err(_) => Vec::new(),
+    }
 }

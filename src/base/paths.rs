@@ -1,10 +1,15 @@
-//! Paths as people read them, and reading files.
+//! Paths: how they are shown and compared, and what may be read through them.
 
-use std::io::Read;
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
 
+use super::limits;
 use super::problem::{Problem, Result, problem};
+
+/// 128 bits: short, but far too long to collide by accident.
+const DIGEST_HEX_DIGITS: usize = 32;
 
 static WORKING_FOLDER: LazyLock<PathBuf> =
     LazyLock::new(|| std::env::current_dir().unwrap_or_default());
@@ -23,27 +28,32 @@ pub(crate) fn relative(path: &Path, base: &Path) -> String {
     let shared = path
         .components()
         .zip(base.components())
-        .take_while(|(a, b)| a == b)
+        .take_while(|(of_path, of_base)| of_path == of_base)
         .count();
-    let ups = base.components().skip(shared).map(|_| "..".into());
-    let downs = path
-        .components()
-        .skip(shared)
-        .map(|part| part.as_os_str().to_string_lossy());
-    ups.chain(downs).collect::<Vec<_>>().join("/")
+
+    let mut steps = Vec::new();
+    for _ in base.components().skip(shared) {
+        steps.push("..".into());
+    }
+    for part in path.components().skip(shared) {
+        steps.push(part.as_os_str().to_string_lossy());
+    }
+    steps.join("/")
 }
 
 /// Absolute, with `.` and `..` folded away and links left alone.
 pub(crate) fn absolute(path: &Path) -> PathBuf {
-    let mut result = PathBuf::new();
+    let mut folded = PathBuf::new();
     for part in WORKING_FOLDER.join(path).components() {
         match part {
-            Component::ParentDir => drop(result.pop()),
+            Component::ParentDir => {
+                folded.pop();
+            }
             Component::CurDir => {}
-            other => result.push(other),
+            other => folded.push(other),
         }
     }
-    result
+    folded
 }
 
 /// With links resolved, so that two names of one file are equal. As it is, if it does not exist.
@@ -51,8 +61,8 @@ pub(crate) fn real(path: &Path) -> PathBuf {
     dunce::canonicalize(path).unwrap_or_else(|_| absolute(path))
 }
 
-pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
-    real(a) == real(b)
+pub(crate) fn is_same_file(first: &Path, second: &Path) -> bool {
+    real(first) == real(second)
 }
 
 pub(crate) fn has_any_extension(path: &Path, extensions: &[&str]) -> bool {
@@ -61,6 +71,7 @@ pub(crate) fn has_any_extension(path: &Path, extensions: &[&str]) -> bool {
         .any(|extension| has_extension(path, extension))
 }
 
+/// In any letter case.
 pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension()
         .is_some_and(|found| found.eq_ignore_ascii_case(extension))
@@ -68,45 +79,54 @@ pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
 
 /// Joins a name from an untrusted list to `folder`, if it cannot lead out of it.
 pub(crate) fn below(folder: &Path, name: &str) -> Option<PathBuf> {
-    let plain = Path::new(name)
+    // A backslash separates folders on Windows alone, so `components` may not see it.
+    if name.is_empty() || name.contains(['\\', '\0']) {
+        return None;
+    }
+
+    let only_descends = Path::new(name)
         .components()
         .all(|part| matches!(part, Component::Normal(_)));
-    (plain && !name.is_empty() && !name.contains(['\\', '\0'])).then(|| folder.join(name))
+    if !only_descends {
+        return None;
+    }
+    Some(folder.join(name))
 }
 
 /// An existing file whose path is `path` but for letter case.
 pub(crate) fn other_letter_case(path: &Path) -> Option<PathBuf> {
-    let (parent, name) = (
-        path.parent()?,
-        path.file_name()?.to_string_lossy().to_lowercase(),
-    );
-    let parent = if parent.is_dir() {
+    let parent = path.parent()?;
+    let name = path.file_name()?.to_string_lossy().to_lowercase();
+    let folder = if parent.is_dir() {
         parent.to_owned()
     } else {
         other_letter_case(parent)?
     };
-    let mut entries = parent.read_dir().ok()?.flatten();
-    entries
-        .find(|entry| entry.file_name().to_string_lossy().to_lowercase() == name)
-        .map(|entry| entry.path())
+
+    for entry in folder.read_dir().ok()?.flatten() {
+        if entry.file_name().to_string_lossy().to_lowercase() == name {
+            return Some(entry.path());
+        }
+    }
+    None
 }
 
 /// Refuses a path below `folder` that a symbolic link would lead elsewhere.
 pub(crate) fn confine(path: &Path, folder: &Path) -> Result<()> {
-    match path
-        .ancestors()
-        .skip(1)
-        .take_while(|part| *part != folder)
-        .find(|part| part.is_symlink())
-    {
-        Some(link) => Err(problem!(
-            "{} is a symbolic link, which could lead outside {}",
-            shown(link),
-            shown(folder)
-        )
-        .help("replace the link with a folder")),
-        None => Ok(()),
+    for ancestor in path.ancestors().skip(1) {
+        if ancestor == folder {
+            break;
+        }
+        if ancestor.is_symlink() {
+            let problem = problem!(
+                "{} is a symbolic link, which could lead outside {}",
+                shown(ancestor),
+                shown(folder)
+            );
+            return Err(problem.help("replace the link with a folder"));
+        }
     }
+    Ok(())
 }
 
 /// At most the first `most` bytes. `None` if it cannot be read or is no plain file, since a pipe would block.
@@ -114,36 +134,39 @@ pub(crate) fn read_head(path: &Path, most: u64) -> Option<Vec<u8>> {
     if !path.is_file() {
         return None;
     }
+
+    let file = File::open(path).ok()?;
     let mut head = Vec::new();
-    std::fs::File::open(path)
-        .ok()?
-        .take(most)
-        .read_to_end(&mut head)
-        .ok()?;
+    file.take(most).read_to_end(&mut head).ok()?;
     Some(head)
 }
 
 /// Reads a whole file, refusing one over `limit` bytes before allocating for it.
 pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
-    let failed = |error: std::io::Error| {
-        let problem = Problem::io("read", path, &error);
-        match other_letter_case(&absolute(path))
-            .filter(|_| error.kind() == std::io::ErrorKind::NotFound && !path.is_symlink())
-        {
-            Some(other) => problem.help(format!("{} differs only by letter case", shown(&other))),
-            None => problem,
-        }
-    };
-    let found = path.metadata().map_err(failed)?;
-    if !found.is_file() {
+    let metadata = path.metadata().map_err(|error| cannot_read(path, &error))?;
+    if !metadata.is_file() {
         return Err(problem!("{} is not a file", shown(path)));
     }
-    crate::base::limits::check("bytes", found.len(), limit)
+    limits::check("bytes", metadata.len(), limit)
         .map_err(|problem| problem.context(shown(path)))?;
-    std::fs::read(path).map_err(failed)
+
+    std::fs::read(path).map_err(|error| cannot_read(path, &error))
 }
 
-/// Short, but far too long to collide by accident.
+fn cannot_read(path: &Path, error: &io::Error) -> Problem {
+    let problem = Problem::io("read", path, error);
+
+    // A dangling link is "not found" too, but its name is spelt rightly.
+    if error.kind() != ErrorKind::NotFound || path.is_symlink() {
+        return problem;
+    }
+    match other_letter_case(&absolute(path)) {
+        Some(other) => problem.help(format!("{} differs only by letter case", shown(&other))),
+        None => problem,
+    }
+}
+
+/// Identifies some contents, in hexadecimal.
 pub(crate) fn digest(bytes: &[u8]) -> String {
-    blake3::hash(bytes).to_hex()[..32].to_owned()
+    blake3::hash(bytes).to_hex()[..DIGEST_HEX_DIGITS].to_owned()
 }

@@ -1,11 +1,21 @@
 //! Something that could not be checked: what went wrong, where, and what to do about it.
 
 use std::fmt;
+use std::io::{self, ErrorKind};
+use std::ops::Range;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::paths;
+
 pub(crate) type Result<T, E = Problem> = std::result::Result<T, E>;
+
+/// Only this much of a misspelt name is compared, since the time taken grows with its length.
+const MOST_CHARACTERS_COMPARED: usize = 200;
+
+/// A name counts as a misspelling if it is within one edit for every this many bytes.
+const BYTES_PER_EDIT: usize = 3;
 
 /// A range of bytes in a source text. The empty default points nowhere.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -14,8 +24,8 @@ pub(crate) struct Span {
     pub end: usize,
 }
 
-impl From<std::ops::Range<usize>> for Span {
-    fn from(range: std::ops::Range<usize>) -> Self {
+impl From<Range<usize>> for Span {
+    fn from(range: Range<usize>) -> Self {
         Self {
             start: range.start,
             end: range.end,
@@ -27,9 +37,13 @@ impl From<std::ops::Range<usize>> for Span {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Location {
     pub file: String,
+    /// From 1.
     pub line: usize,
+    /// From 1, in characters.
     pub column: usize,
+    /// How many characters are pointed at.
     pub width: usize,
+    /// The line itself.
     pub text: String,
 }
 
@@ -39,6 +53,7 @@ impl fmt::Display for Location {
     }
 }
 
+/// The crate's one error. Its rarer parts are boxed to keep every `Result` small.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Problem {
     pub message: String,
@@ -46,6 +61,7 @@ pub(crate) struct Problem {
     pub help: Option<Box<str>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub location: Option<Box<Location>>,
+    /// The bytes to point at, until the file that holds them is known.
     #[serde(skip)]
     pub span: Option<Span>,
     /// The key to point at, until the table that holds it is known.
@@ -65,17 +81,13 @@ impl Problem {
     }
 
     /// `action` completes "cannot …", as in "read" or "write".
-    pub(crate) fn io(action: &str, path: &Path, error: &std::io::Error) -> Self {
-        use std::io::ErrorKind as Kind;
-        let problem = Self::new(format!(
-            "cannot {action} {}: {error}",
-            crate::base::paths::shown(path)
-        ));
+    pub(crate) fn io(action: &str, path: &Path, error: &io::Error) -> Self {
+        let problem = Self::new(format!("cannot {action} {}: {error}", paths::shown(path)));
         match error.kind() {
-            Kind::StorageFull | Kind::QuotaExceeded => {
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded => {
                 problem.help("free some disk space and run again")
             }
-            Kind::PermissionDenied | Kind::ReadOnlyFilesystem => {
+            ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => {
                 problem.help("check the permissions of the file and its folder")
             }
             _ => problem,
@@ -95,11 +107,13 @@ impl Problem {
         self
     }
 
+    /// Points at `key`, unless the problem names one already.
     pub(crate) fn key(mut self, key: &'static str) -> Self {
         self.key.get_or_insert(key);
         self
     }
 
+    /// Puts `context` and a colon before the message.
     pub(crate) fn context(mut self, context: impl fmt::Display) -> Self {
         self.message = format!("{context}: {}", self.message);
         self
@@ -115,6 +129,7 @@ impl Problem {
             .into_iter()
             .map(|name| name.as_ref().to_owned())
             .collect();
+
         let list = if known.is_empty() {
             "there are none".to_owned()
         } else {
@@ -128,23 +143,25 @@ impl Problem {
     }
 }
 
+/// The first of the known names that are closest to `name`, if it could be a misspelling of them.
 pub(crate) fn nearest<'a>(name: &str, known: &'a [String]) -> Option<&'a str> {
     let name: String = name
         .chars()
-        .take(200)
+        .take(MOST_CHARACTERS_COMPARED)
         .flat_map(char::to_lowercase)
         .collect();
-    known
-        .iter()
-        .map(|candidate| {
-            (
-                strsim::damerau_levenshtein(&name, &candidate.to_lowercase()),
-                candidate,
-            )
-        })
-        .filter(|(distance, _)| *distance <= name.len().div_ceil(3))
-        .min_by_key(|(distance, _)| *distance)
-        .map(|(_, candidate)| candidate.as_str())
+    let most_edits = name.len().div_ceil(BYTES_PER_EDIT);
+
+    let mut nearest = None;
+    let mut fewest_edits = usize::MAX;
+    for candidate in known {
+        let edits = strsim::damerau_levenshtein(&name, &candidate.to_lowercase());
+        if edits <= most_edits && edits < fewest_edits {
+            nearest = Some(candidate.as_str());
+            fewest_edits = edits;
+        }
+    }
+    nearest
 }
 
 impl fmt::Display for Problem {
@@ -153,9 +170,10 @@ impl fmt::Display for Problem {
             write!(f, "{location}: ")?;
         }
         f.write_str(&self.message)?;
-        self.help
-            .iter()
-            .try_for_each(|help| write!(f, "\nhelp: {help}"))
+        if let Some(help) = &self.help {
+            write!(f, "\nhelp: {help}")?;
+        }
+        Ok(())
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::io::Read;
 use std::process::Command;
+use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -9,6 +10,18 @@ use serde::{Deserialize, Serialize};
 
 /// Set in the environment of a process that is to be a worker.
 pub(crate) const WORKER_VARIABLE: &str = "RENDERCHECK_WORKER";
+
+/// How much of the end of a child's output is kept.
+const TAIL_BYTES: usize = 4096;
+
+/// How many of the lines kept go into a message.
+const QUOTED_LINES: usize = 12;
+
+/// How long to wait for the rest of an ended child's output. A process that it started may hold the pipe open.
+const LAST_OUTPUT_WAIT: Duration = Duration::from_millis(200);
+
+/// Marks a complaint that graphics libraries print wherever there is no desktop session.
+const HARMLESS_COMPLAINT: &str = "XDG_RUNTIME_DIR";
 
 /// A user's program that is running, in a process group of its own.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -24,18 +37,24 @@ pub(crate) fn in_own_group(command: &mut Command) -> &mut Command {
     command
 }
 
+/// Ends a process and everything that it started.
+#[cfg(unix)]
 pub(crate) fn kill_group(leader: u32) {
-    #[cfg(unix)]
+    // A negative id names the whole group.
+    let group = -(leader as i32);
+
     // SAFETY: `kill` takes no pointers; a group that is gone already gives an error and no more.
     unsafe {
-        libc::kill(-(leader as i32), libc::SIGKILL);
+        libc::kill(group, libc::SIGKILL);
     }
-    #[cfg(not(unix))]
-    drop(
-        Command::new("taskkill")
-            .args(["/T", "/F", "/PID", &leader.to_string()])
-            .output(),
-    );
+}
+
+/// Ends a process and everything that it started.
+#[cfg(not(unix))]
+pub(crate) fn kill_group(leader: u32) {
+    let _ = Command::new("taskkill")
+        .args(["/T", "/F", "/PID", &leader.to_string()])
+        .output();
 }
 
 /// Leaves without running the drivers' exit handlers, which are slow and can hang.
@@ -52,47 +71,65 @@ pub(crate) fn exit_now(code: i32) -> ! {
 /// The end of what a child prints, however much that is.
 pub(crate) struct Tail {
     bytes: Arc<Mutex<Vec<u8>>>,
-    closed: std::sync::mpsc::Receiver<()>,
+    /// Nothing is sent on it: it disconnects when the stream has ended.
+    closed: Receiver<()>,
 }
 
 impl Tail {
-    pub(crate) fn follow(mut stream: impl Read + Send + 'static) -> Self {
-        const KEPT: usize = 4096;
-        let (bytes, (open, closed)) =
-            (Arc::new(Mutex::new(Vec::new())), std::sync::mpsc::channel());
-        let shared = bytes.clone();
+    /// Reads `stream` on a thread of its own, so that the child never blocks on a full pipe.
+    pub(crate) fn follow(stream: impl Read + Send + 'static) -> Self {
+        let bytes = Arc::new(Mutex::new(Vec::new()));
+        let (open, closed) = mpsc::channel();
+
+        let shared = Arc::clone(&bytes);
         std::thread::spawn(move || {
-            let (_open, mut chunk) = (open, [0; KEPT]);
-            while let Ok(count @ 1..) = stream.read(&mut chunk) {
-                let Ok(mut bytes) = shared.lock() else { return };
-                bytes.extend_from_slice(&chunk[..count]);
-                let excess = bytes.len().saturating_sub(KEPT);
-                bytes.drain(..excess);
-            }
+            keep_end(stream, &shared);
+            drop(open);
         });
         Self { bytes, closed }
     }
 
     /// Its last lines, as the end of an error message. Call it once the child has ended.
     pub(crate) fn quoted(&self) -> String {
-        let _ = self.closed.recv_timeout(Duration::from_millis(200));
-        let text = self
-            .bytes
-            .lock()
-            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
-            .unwrap_or_default();
-        let lines: Vec<&str> = text
-            .lines()
-            .filter(|line| !line.trim().is_empty() && !line.contains("XDG_RUNTIME_DIR"))
-            .collect();
-        let last: String = lines[lines.len().saturating_sub(12)..]
-            .iter()
-            .map(|line| format!("\n  | {line}"))
-            .collect();
-        if last.is_empty() {
-            last
-        } else {
-            format!("; its last output:{last}")
+        let _ = self.closed.recv_timeout(LAST_OUTPUT_WAIT);
+
+        let text = self.text();
+        let lines: Vec<&str> = text.lines().filter(|line| is_worth_quoting(line)).collect();
+        if lines.is_empty() {
+            return String::new();
+        }
+
+        let first_quoted = lines.len().saturating_sub(QUOTED_LINES);
+        let mut quoted = String::from("; its last output:");
+        for line in &lines[first_quoted..] {
+            quoted.push_str("\n  | ");
+            quoted.push_str(line);
+        }
+        quoted
+    }
+
+    fn text(&self) -> String {
+        match self.bytes.lock() {
+            Ok(bytes) => String::from_utf8_lossy(&bytes).into_owned(),
+            Err(_) => String::new(),
         }
     }
+}
+
+/// Reads all of `stream`, and keeps the latest bytes in `kept`.
+fn keep_end(mut stream: impl Read, kept: &Mutex<Vec<u8>>) {
+    let mut chunk = [0; TAIL_BYTES];
+    while let Ok(count @ 1..) = stream.read(&mut chunk) {
+        let Ok(mut kept) = kept.lock() else {
+            return;
+        };
+        kept.extend_from_slice(&chunk[..count]);
+
+        let excess = kept.len().saturating_sub(TAIL_BYTES);
+        kept.drain(..excess);
+    }
+}
+
+fn is_worth_quoting(line: &str) -> bool {
+    !line.trim().is_empty() && !line.contains(HARMLESS_COMPLAINT)
 }

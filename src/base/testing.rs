@@ -2,6 +2,7 @@
 
 use proptest::test_runner::{Config, RngSeed};
 
+/// The same cases on every run, and no file left behind by a failure.
 pub(crate) fn seeded(cases: u32) -> Config {
     Config {
         cases,

@@ -2,41 +2,56 @@
 
 use std::borrow::Cow;
 
+/// A CI runner obeys these anywhere in a line.
+const COMMAND_MARKS: [&str; 2] = ["##[", "##vso["];
+
+/// The count and the noun, as in `1 pixel` and `2 pixels`.
 pub(crate) fn plural(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    let ending = if count == 1 { "" } else { "s" };
+    format!("{count} {noun}{ending}")
 }
 
 /// The first few items, and how many more there are.
 pub(crate) fn some_of<T: ToString>(items: impl IntoIterator<Item = T>, most: usize) -> String {
     let mut items = items.into_iter();
-    let shown: Vec<String> = items
-        .by_ref()
-        .take(most)
-        .map(|item| item.to_string())
-        .collect();
+    let mut shown = Vec::new();
+    for item in items.by_ref().take(most) {
+        shown.push(item.to_string());
+    }
+
+    let list = shown.join(", ");
     match items.count() {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
+        0 => list,
+        more => format!("{list} and {more} more"),
     }
 }
 
 /// Rounded to `places`, and never negative zero.
 pub(crate) fn rounded(value: f64, places: i32) -> f64 {
     let scale = 10f64.powi(places);
-    (value * scale).round() / scale + 0.0
+    let rounded = (value * scale).round() / scale;
+
+    // Adding zero changes nothing but the sign of a negative zero.
+    rounded + 0.0
 }
 
 /// An offset such as `(−0.50, +0.25)`.
 pub(crate) fn signed_pair(dx: f64, dy: f64) -> String {
-    let signed = |value: f64| match rounded(value, 2) {
-        0.0 => "0.00".to_owned(),
-        value => format!("{value:+.2}").replace('-', "−"),
-    };
     format!("({}, {})", signed(dx), signed(dy))
 }
 
+fn signed(value: f64) -> String {
+    let value = rounded(value, 2);
+    if value == 0.0 {
+        return "0.00".to_owned();
+    }
+    format!("{value:+.2}").replace('-', "−")
+}
+
+/// In the largest binary unit of which there is at least one.
 pub(crate) fn bytes(count: u64) -> String {
     const STEP: f64 = 1024.0;
+
     let mut amount = count as f64;
     let mut text = format!("{count} B");
     for unit in ["KiB", "MiB", "GiB", "TiB"] {
@@ -51,28 +66,36 @@ pub(crate) fn bytes(count: u64) -> String {
 
 /// Spells out what a terminal or a CI log would obey instead of showing. Line breaks stay.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_obeyed) && !text.contains("::") && !text.contains("##") {
-        return text.into();
+    let may_hold_command = text.contains("::") || text.contains("##");
+    if !may_hold_command && !text.contains(is_obeyed) {
+        return Cow::Borrowed(text);
     }
-    let spell = |c: char| match c {
-        '\t' => " ".to_owned(),
-        c if is_obeyed(c) => c.escape_default().to_string(),
-        c => c.to_string(),
-    };
-    let spelt: String = text.chars().map(spell).collect();
+
+    let spelt = without_control_characters(text);
+    let lines = spelt.split_inclusive('\n');
+    Cow::Owned(lines.map(without_commands).collect())
+}
+
+fn is_obeyed(character: char) -> bool {
+    let is_control = character.is_control() && character != '\n';
+    let changes_text_direction =
+        matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    is_control || changes_text_direction
+}
+
+fn without_control_characters(text: &str) -> String {
+    let mut spelt = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character == '\t' {
+            spelt.push(' ');
+        } else if is_obeyed(character) {
+            spelt.extend(character.escape_default());
+        } else {
+            spelt.push(character);
+        }
+    }
     spelt
-        .split_inclusive('\n')
-        .map(without_commands)
-        .collect::<String>()
-        .into()
 }
-
-fn is_obeyed(c: char) -> bool {
-    (c.is_control() && c != '\n') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// A runner obeys these anywhere in a line.
-const COMMAND_MARKS: [&str; 2] = ["##[", "##vso["];
 
 fn without_commands(line: &str) -> String {
     // GitHub also obeys `::` at the start of a line, however far it is indented.
@@ -81,8 +104,10 @@ fn without_commands(line: &str) -> String {
     } else {
         line.to_owned()
     };
+
     for mark in COMMAND_MARKS {
-        line = line.replace(mark, &mark.replace('[', "\\["));
+        let escaped = mark.replace('[', "\\[");
+        line = line.replace(mark, &escaped);
     }
     line
 }
@@ -90,7 +115,8 @@ fn without_commands(line: &str) -> String {
 /// The same JSON, spelt so that a CI log finds no command in it. No line of JSON starts with a colon.
 pub(crate) fn printable_json(mut json: String) -> String {
     for mark in COMMAND_MARKS {
-        json = json.replace(mark, &mark.replace('[', "\\u005b"));
+        let escaped = mark.replace('[', "\\u005b");
+        json = json.replace(mark, &escaped);
     }
     json
 }
@@ -102,16 +128,18 @@ pub(crate) fn one_line(text: &str) -> String {
 
 /// One word of a command that the user may paste into a shell.
 pub(crate) fn shell_word(word: &str) -> String {
-    let safe =
-        |c: char| c.is_alphanumeric() || "_-./=:,+@".contains(c) || (cfg!(windows) && c == '\\');
-    if !word.is_empty() && word.chars().all(safe) {
-        word.to_owned()
-    } else {
-        format!(
-            "'{}'",
-            word.replace('\'', if cfg!(windows) { "''" } else { "'\\''" })
-        )
+    if !word.is_empty() && word.chars().all(needs_no_quotes) {
+        return word.to_owned();
     }
+
+    // PowerShell doubles a quote. A POSIX shell must leave the quotes to write one.
+    let escaped_quote = if cfg!(windows) { "''" } else { "'\\''" };
+    format!("'{}'", word.replace('\'', escaped_quote))
+}
+
+fn needs_no_quotes(character: char) -> bool {
+    let is_windows_separator = cfg!(windows) && character == '\\';
+    character.is_alphanumeric() || "_-./=:,+@".contains(character) || is_windows_separator
 }
 
 /// A path as one word of a command, where it cannot be taken for a flag.

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use image::codecs::gif::GifDecoder;
 use image::codecs::png::PngDecoder;
 use image::codecs::webp::WebPDecoder;
-use image::{AnimationDecoder, ImageDecoder, ImageFormat};
+use image::{AnimationDecoder, ImageDecoder, ImageFormat, ImageResult};
 
 use super::Frame;
 use super::decode::{Frames, checked_size, corrupt, into_pixels, memory_limits};
@@ -32,22 +32,21 @@ pub(super) fn frames(bytes: &[u8], format: ImageFormat) -> Result<Option<Frames<
         }
         _ => return Ok(None),
     };
-    Ok(Some(Box::new(
-        frames.map(|frame| frame.map(composed).map_err(corrupt)),
-    )))
+
+    let frames = frames.map(|frame| frame.map(to_frame).map_err(corrupt));
+    Ok(Some(Box::new(frames)))
 }
 
-fn limited<D: ImageDecoder>(opened: image::ImageResult<D>) -> Result<D> {
+/// The decoder, held to our limits of size and memory.
+fn limited<D: ImageDecoder>(opened: ImageResult<D>) -> Result<D> {
     let mut decoder = opened.map_err(corrupt)?;
     checked_size(&decoder)?;
     decoder.set_limits(memory_limits()).map_err(corrupt)?;
     Ok(decoder)
 }
 
-fn composed(frame: image::Frame) -> Frame {
-    let image = frame.into_buffer();
-    Frame::new(
-        Size::new(image.width(), image.height()),
-        into_pixels(image.into_raw()),
-    )
+fn to_frame(composed: image::Frame) -> Frame {
+    let image = composed.into_buffer();
+    let size = Size::new(image.width(), image.height());
+    Frame::new(size, into_pixels(image.into_raw()))
 }

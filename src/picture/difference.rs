@@ -2,15 +2,30 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Frame;
+use super::frame::DEEP_STEPS_PER_LEVEL;
 use super::geometry::{Pixel, Rect, Tally};
+use super::{Frame, color};
 use crate::base::words::plural;
+
+pub(crate) const ROUNDED_NOTE: &str =
+    "a 16-bit image was rounded to 8 bits to compare it with an 8-bit one";
+
+/// A row that differs is searched in stretches of this many pixels, and equal ones are skipped whole.
+const STRETCH_PIXELS: usize = 64;
+
+/// No two pixels differ by more than this tolerance.
+const WIDEST_TOLERANCE: usize = 255;
+
+/// The length of a histogram's bar that stands for every differing pixel.
+const FULL_BAR: usize = 30;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Difference {
+    /// `None` if no pixel differs.
     pub tally: Option<Tally>,
     /// How many pixels differ by each number of levels, in their worst channel.
     counts: Vec<usize>,
+    /// Both sides have 16 bits, so levels run up to 65,535.
     pub sixteen_bit: bool,
     /// One side had 16 bits and was rounded to 8.
     pub rounded: bool,
@@ -24,20 +39,32 @@ pub(crate) struct Bucket {
     pub pixels: usize,
 }
 
-pub(crate) const ROUNDED_NOTE: &str =
-    "a 16-bit image was rounded to 8 bits to compare it with an 8-bit one";
-
-/// 65,535 is 255 times this.
-const DEEP_STEPS_A_LEVEL: usize = 257;
+impl Bucket {
+    fn range_text(&self) -> String {
+        if self.from == self.to {
+            return self.to.to_string();
+        }
+        format!("{}-{}", self.from, self.to)
+    }
+}
 
 /// Whether the frames differ at `pixel` by more than a tolerance, as [`Difference::beyond`] counts it.
 pub(crate) fn exceeds(a: &Frame, b: &Frame, pixel: Pixel, tolerance: u8) -> bool {
     let Some((deep_a, deep_b)) = a.deep().zip(b.deep()) else {
-        return crate::picture::color::distance(a[pixel], b[pixel]) > tolerance;
+        return color::distance(a[pixel], b[pixel]) > tolerance;
     };
+
     let index = a.size().index(pixel);
-    let most = usize::from(tolerance) * DEEP_STEPS_A_LEVEL;
-    (0..4).any(|c| usize::from(deep_a[index][c].abs_diff(deep_b[index][c])) > most)
+    let allowed = usize::from(tolerance) * usize::from(DEEP_STEPS_PER_LEVEL);
+    worst_channel(&deep_a[index], &deep_b[index]) > allowed
+}
+
+/// The largest difference in any channel, at either depth.
+fn worst_channel<T: Copy + Into<usize>>(a: &[T; 4], b: &[T; 4]) -> usize {
+    (0..4).fold(0, |worst, channel| {
+        let levels = usize::abs_diff(a[channel].into(), b[channel].into());
+        worst.max(levels)
+    })
 }
 
 impl Difference {
@@ -45,35 +72,36 @@ impl Difference {
         Self::within(a, b, a.rect(), |_| true)
     }
 
-    /// Over the pixels of `rect` for which `counts` holds; it is asked only of those that differ.
+    /// Over the pixels of `rect` for which `is_counted` holds; it is asked only of those that differ.
     pub(crate) fn within(
         a: &Frame,
         b: &Frame,
         rect: Rect,
-        mut counts: impl FnMut(Pixel) -> bool,
+        mut is_counted: impl FnMut(Pixel) -> bool,
     ) -> Self {
-        assert_eq!(
-            a.size(),
-            b.size(),
-            "only frames of one size have a difference"
-        );
+        let size = a.size();
+        assert_eq!(size, b.size(), "only frames of one size have a difference");
+
         let deep = a.deep().zip(b.deep());
         let mut difference = Self {
             sixteen_bit: deep.is_some(),
             rounded: a.deep().is_some() != b.deep().is_some(),
             ..Self::default()
         };
+
         for y in rect.y..rect.bottom() {
             let start = Pixel::new(rect.x, y);
-            let row = a.size().index(start)..a.size().index(start) + rect.width as usize;
-            match deep {
-                Some((a, b)) => difference.add_row(start, &a[row.clone()], &b[row], &mut counts),
-                None => difference.add_row(
-                    start,
-                    &a.pixels()[row.clone()],
-                    &b.pixels()[row],
-                    &mut counts,
-                ),
+            let first = size.index(start);
+            let end = first + rect.width as usize;
+
+            if let Some((deep_a, deep_b)) = deep {
+                let row_a = &deep_a[first..end];
+                let row_b = &deep_b[first..end];
+                difference.add_row(start, row_a, row_b, &mut is_counted);
+            } else {
+                let row_a = &a.pixels()[first..end];
+                let row_b = &b.pixels()[first..end];
+                difference.add_row(start, row_a, row_b, &mut is_counted);
             }
         }
         difference
@@ -85,30 +113,29 @@ impl Difference {
         start: Pixel,
         a: &[[T; 4]],
         b: &[[T; 4]],
-        counts: &mut impl FnMut(Pixel) -> bool,
+        is_counted: &mut impl FnMut(Pixel) -> bool,
     ) where
         T: Copy + Eq + Into<usize>,
     {
-        const STRETCH: usize = 64;
         if a == b {
             return;
         }
-        for (stretch, (a, b)) in a
-            .chunks(STRETCH)
-            .zip(b.chunks(STRETCH))
-            .enumerate()
-            .filter(|(_, (a, b))| a != b)
-        {
-            for (x, (a, b)) in a.iter().zip(b).enumerate().filter(|(_, (a, b))| a != b) {
-                let pixel = Pixel::new(start.x + (stretch * STRETCH + x) as u32, start.y);
-                if counts(pixel) {
-                    self.add(
-                        pixel,
-                        (0..4)
-                            .map(|c| a[c].into().abs_diff(b[c].into()))
-                            .max()
-                            .unwrap_or(0),
-                    );
+
+        let stretches = a.chunks(STRETCH_PIXELS).zip(b.chunks(STRETCH_PIXELS));
+        for (place, (stretch_a, stretch_b)) in stretches.enumerate() {
+            if stretch_a == stretch_b {
+                continue;
+            }
+
+            let left = start.x + (place * STRETCH_PIXELS) as u32;
+            for (offset, (color_a, color_b)) in stretch_a.iter().zip(stretch_b).enumerate() {
+                if color_a == color_b {
+                    continue;
+                }
+
+                let pixel = Pixel::new(left + offset as u32, start.y);
+                if is_counted(pixel) {
+                    self.add(pixel, worst_channel(color_a, color_b));
                 }
             }
         }
@@ -119,19 +146,19 @@ impl Difference {
             self.counts.resize(levels + 1, 0);
         }
         self.counts[levels] += 1;
-        let tally = self.tally.get_or_insert(Tally {
-            count: 0,
-            first: pixel,
-            bounds: pixel.rect(),
-        });
-        tally.count += 1;
-        tally.bounds = tally.bounds.union(pixel.rect());
+
+        match &mut self.tally {
+            Some(tally) => *tally = tally.with(pixel),
+            None => self.tally = Some(Tally::only(pixel)),
+        }
     }
 
+    /// How many pixels differ at all.
     pub(crate) fn differing(&self) -> usize {
         self.over(0)
     }
 
+    /// The most levels by which any pixel differs.
     pub(crate) fn max(&self) -> usize {
         self.counts.len().saturating_sub(1)
     }
@@ -143,18 +170,17 @@ impl Difference {
 
     /// How many pixels exceed a tolerance, which counts levels of 255 at any depth.
     pub(crate) fn beyond(&self, tolerance: usize) -> usize {
-        self.over(if self.sixteen_bit {
-            tolerance * DEEP_STEPS_A_LEVEL
-        } else {
-            tolerance
-        })
+        if self.sixteen_bit {
+            return self.over(tolerance * usize::from(DEEP_STEPS_PER_LEVEL));
+        }
+        self.over(tolerance)
     }
 
     /// The least tolerance that at most `pixels` exceed.
     pub(crate) fn least_tolerance(&self, pixels: usize) -> usize {
-        (0..255)
+        (0..WIDEST_TOLERANCE)
             .find(|&tolerance| self.beyond(tolerance) <= pixels)
-            .unwrap_or(255)
+            .unwrap_or(WIDEST_TOLERANCE)
     }
 
     /// The sum over all pixels of the worst channel's difference.
@@ -166,47 +192,53 @@ impl Difference {
             .sum()
     }
 
-    /// In doubling ranges: 1, 2, 3 to 4, 5 to 8 and so on. Empty ones are left out.
-    pub(crate) fn histogram(&self) -> Vec<Bucket> {
-        let bucket = |power: u32| {
-            let (from, to) = (
-                (1 << power) / 2 + 1,
-                (1 << power).min(if self.sixteen_bit { 65_535 } else { 255 }),
-            );
-            Bucket {
-                from,
-                to,
-                pixels: self.over(from - 1) - self.over(to),
-            }
-        };
-        (0..=16)
-            .map(bucket)
-            .filter(|bucket| bucket.from <= bucket.to && bucket.pixels > 0)
-            .collect()
-    }
-
-    pub(crate) fn summary(&self) -> String {
-        let depth = if self.sixteen_bit { " of 65535" } else { "" };
-        match self.tally {
-            Some(tally) => format!("{tally}, by up to {}{depth}", plural(self.max(), "level")),
-            None => "no pixel".to_owned(),
+    fn top_level(&self) -> usize {
+        if self.sixteen_bit {
+            u16::MAX.into()
+        } else {
+            u8::MAX.into()
         }
     }
 
-    pub(crate) fn histogram_text(&self) -> String {
-        let line = |bucket: &Bucket| {
-            let range = if bucket.from == bucket.to {
-                bucket.to.to_string()
-            } else {
-                format!("{}-{}", bucket.from, bucket.to)
-            };
-            format!(
-                "{range:>9} {:>8} {}",
-                bucket.pixels,
-                "#".repeat((bucket.pixels * 30).div_ceil(self.differing()))
-            )
+    /// In doubling ranges: 1, 2, 3 to 4, 5 to 8 and so on. Empty ones are left out.
+    pub(crate) fn histogram(&self) -> Vec<Bucket> {
+        let mut buckets = Vec::new();
+        for power in 0..=u16::BITS {
+            let limit: usize = 1 << power;
+            let from = limit / 2 + 1;
+            let to = limit.min(self.top_level());
+            if from > to {
+                break;
+            }
+
+            let pixels = self.over(from - 1) - self.over(to);
+            if pixels > 0 {
+                buckets.push(Bucket { from, to, pixels });
+            }
+        }
+        buckets
+    }
+
+    pub(crate) fn summary(&self) -> String {
+        let Some(tally) = self.tally else {
+            return "no pixel".to_owned();
         };
-        let lines: Vec<String> = self.histogram().iter().map(line).collect();
+
+        let levels = plural(self.max(), "level");
+        let depth = if self.sixteen_bit { " of 65535" } else { "" };
+        format!("{tally}, by up to {levels}{depth}")
+    }
+
+    pub(crate) fn histogram_text(&self) -> String {
+        let differing = self.differing();
+
+        let mut lines = Vec::new();
+        for bucket in self.histogram() {
+            let range = bucket.range_text();
+            // Rounded up, so that the smallest bucket shows too.
+            let bar = "#".repeat((bucket.pixels * FULL_BAR).div_ceil(differing));
+            lines.push(format!("{range:>9} {:>8} {bar}", bucket.pixels));
+        }
         format!("   levels   pixels\n{}", lines.join("\n"))
     }
 }
@@ -216,34 +248,62 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::base::testing::seeded;
     use crate::picture::geometry::Size;
+
+    const ROWS: u32 = 3;
+    const WIDEST: u32 = 200;
+
+    fn deep_pixel(red: u16) -> Frame {
+        Frame::from_deep(Size::new(1, 1), vec![[red, 0, 0, 65_535]])
+    }
 
     #[test]
     fn two_deep_frames_are_compared_at_16_bits() {
-        let deep = |red| Frame::from_deep(Size::new(1, 1), vec![[red, 0, 0, 65_535]]);
-        assert_eq!(Difference::between(&deep(2570), &deep(2573)).max(), 3);
-        let mixed = Difference::between(
-            &deep(2573),
-            &Frame::filled(Size::new(1, 1), [10, 0, 0, 255]),
-        );
-        assert!(mixed.rounded && mixed.differing() == 0);
+        let difference = Difference::between(&deep_pixel(2570), &deep_pixel(2573));
+        assert_eq!(difference.max(), 3);
+    }
+
+    #[test]
+    fn a_deep_frame_is_rounded_to_compare_it_with_a_shallow_one() {
+        let shallow = Frame::filled(Size::new(1, 1), [10, 0, 0, 255]);
+        let difference = Difference::between(&deep_pixel(2573), &shallow);
+        assert!(difference.rounded);
+        assert_eq!(difference.differing(), 0);
+    }
+
+    /// Changes to make to a frame: x, y, the channel and its new value.
+    fn edits() -> impl Strategy<Value = Vec<(u32, u32, usize, u8)>> {
+        let edit = (0..WIDEST, 0..ROWS, 0usize..4, any::<u8>());
+        prop::collection::vec(edit, 0..12)
     }
 
     proptest! {
-        #![proptest_config(crate::base::testing::seeded(256))]
+        #![proptest_config(seeded(256))]
 
         #[test]
-        fn agrees_with_a_plain_loop(width in 1u32..200, edits in prop::collection::vec((0u32..200, 0u32..3, 0usize..4, any::<u8>()), 0..12)) {
-            let a = Frame::filled(Size::new(width, 3), [9, 99, 199, 0]);
+        fn agrees_with_a_plain_loop(width in 1..WIDEST, edits in edits()) {
+            let a = Frame::filled(Size::new(width, ROWS), [9, 99, 199, 0]);
             let mut b = a.clone();
             for (x, y, channel, value) in edits {
                 b[Pixel::new(x % width, y)][channel] = value;
             }
-            let levels: Vec<usize> = a.rect().pixels().map(|p| crate::picture::color::distance(a[p], b[p]).into()).filter(|&d| d > 0).collect();
+
+            let mut differing = 0;
+            let mut largest = 0;
+            for pixel in a.rect().pixels() {
+                let levels = color::distance(a[pixel], b[pixel]);
+                if levels > 0 {
+                    differing += 1;
+                }
+                largest = largest.max(levels);
+            }
+
             let found = Difference::between(&a, &b);
-            prop_assert_eq!(found.differing(), levels.len());
-            prop_assert_eq!(found.max(), levels.iter().copied().max().unwrap_or(0));
-            prop_assert_eq!(found.histogram().iter().map(|bucket| bucket.pixels).sum::<usize>(), levels.len());
+            let in_buckets: usize = found.histogram().iter().map(|bucket| bucket.pixels).sum();
+            prop_assert_eq!(found.differing(), differing);
+            prop_assert_eq!(found.max(), usize::from(largest));
+            prop_assert_eq!(in_buckets, differing);
         }
     }
 }

@@ -1,7 +1,14 @@
-//! The frame itself.
+//! A picture in memory.
+
+use std::fmt;
+use std::ops::{Index, IndexMut};
 
 use super::color::Rgba;
 use super::geometry::{Pixel, Rect, Size, Stride};
+use crate::base::paths;
+
+/// One level of 8 bits in levels of 16: 65,535 is 255 times this.
+pub(super) const DEEP_STEPS_PER_LEVEL: u16 = 257;
 
 /// RGBA rows from the top, with no padding.
 #[derive(Clone, PartialEq)]
@@ -23,21 +30,19 @@ impl Frame {
     }
 
     pub(crate) fn from_deep(size: Size, deep: Vec<[u16; 4]>) -> Self {
-        let rounded = deep
-            .iter()
-            .map(|pixel| pixel.map(|value| ((u32::from(value) + 128) / 257) as u8))
-            .collect();
+        let rounded = deep.iter().map(|pixel| pixel.map(nearest_level)).collect();
         Self {
             deep: Some(deep),
             ..Self::new(size, rounded)
         }
     }
 
-    pub(crate) fn from_fn(size: Size, pixel: impl FnMut(Pixel) -> Rgba) -> Self {
+    /// Asks for the pixels row by row, from the top left.
+    pub(crate) fn from_fn(size: Size, mut color_at: impl FnMut(Pixel) -> Rgba) -> Self {
         let mut pixels = Vec::with_capacity(size.area());
-        let mut pixel = pixel;
         for y in 0..size.height {
-            pixels.extend((0..size.width).map(|x| pixel(Pixel::new(x, y))));
+            let row = (0..size.width).map(|x| color_at(Pixel::new(x, y)));
+            pixels.extend(row);
         }
         Self::new(size, pixels)
     }
@@ -48,12 +53,18 @@ impl Frame {
 
     /// Row padding ends here.
     pub(crate) fn from_padded_rows(size: Size, stride: Stride, bytes: &[u8], bgra: bool) -> Self {
-        let mut pixels = Vec::with_capacity(size.area());
-        for row in bytes.chunks(stride.0).take(size.height as usize) {
-            pixels.extend_from_slice(row[..size.width as usize * 4].as_chunks().0);
+        let row_bytes = size.width as usize * size_of::<Rgba>();
+
+        let mut pixels: Vec<Rgba> = Vec::with_capacity(size.area());
+        for padded_row in bytes.chunks(stride.0).take(size.height as usize) {
+            let (row, _) = padded_row[..row_bytes].as_chunks();
+            pixels.extend_from_slice(row);
         }
+
         if bgra {
-            pixels.iter_mut().for_each(|pixel| pixel.swap(0, 2));
+            for pixel in &mut pixels {
+                pixel.swap(0, 2);
+            }
         }
         Self::new(size, pixels)
     }
@@ -70,6 +81,7 @@ impl Frame {
         &self.pixels
     }
 
+    /// `None` unless the frame has 16 bits a channel.
     pub(crate) fn deep(&self) -> Option<&[[u16; 4]]> {
         self.deep.as_deref()
     }
@@ -79,91 +91,93 @@ impl Frame {
     }
 
     pub(crate) fn row(&self, y: u32) -> &[Rgba] {
-        &self.pixels[self.size.index(Pixel::new(0, y))..][..self.size.width as usize]
+        let start = self.size.index(Pixel::new(0, y));
+        let end = start + self.size.width as usize;
+        &self.pixels[start..end]
     }
 
     /// The nearest pixel inside the frame.
     pub(crate) fn clamped(&self, x: i64, y: i64) -> Rgba {
-        self[Pixel::new(
-            x.clamp(0, i64::from(self.size.width) - 1) as u32,
-            y.clamp(0, i64::from(self.size.height) - 1) as u32,
-        )]
+        let x = x.clamp(0, i64::from(self.size.width) - 1);
+        let y = y.clamp(0, i64::from(self.size.height) - 1);
+        self[Pixel::new(x as u32, y as u32)]
     }
 
+    /// A copy of the part in `rect`, with 8 bits a channel.
     pub(crate) fn crop(&self, rect: Rect) -> Self {
+        let left = rect.x as usize;
+        let right = rect.right() as usize;
+
         let mut pixels = Vec::with_capacity(rect.area());
         for y in rect.y..rect.bottom() {
-            pixels.extend_from_slice(&self.row(y)[rect.x as usize..rect.right() as usize]);
+            pixels.extend_from_slice(&self.row(y)[left..right]);
         }
         Self::new(rect.size(), pixels)
     }
 
     /// A copy in which `rect` shows `patch`, whose own top left lies at `corner`. It has 16 bits if the patch has.
     pub(crate) fn patched(&self, rect: Rect, patch: &Self, corner: Pixel) -> Self {
-        let source = |pixel: Pixel| {
+        let sources = self.rect().pixels().map(|pixel| {
             if rect.contains(pixel) {
                 (patch, Pixel::new(pixel.x - corner.x, pixel.y - corner.y))
             } else {
                 (self, pixel)
             }
-        };
-        let sources = self.rect().pixels().map(source);
+        });
+
         if patch.deep.is_some() {
-            Self::from_deep(
-                self.size,
-                sources
-                    .map(|(frame, pixel)| frame.deep_pixel(pixel))
-                    .collect(),
-            )
-        } else {
-            Self::new(
-                self.size,
-                sources.map(|(frame, pixel)| frame[pixel]).collect(),
-            )
+            let deep = sources.map(|(frame, pixel)| frame.deep_pixel(pixel));
+            return Self::from_deep(self.size, deep.collect());
         }
+
+        let pixels = sources.map(|(frame, pixel)| frame[pixel]);
+        Self::new(self.size, pixels.collect())
     }
 
     fn deep_pixel(&self, pixel: Pixel) -> [u16; 4] {
         match &self.deep {
             Some(deep) => deep[self.size.index(pixel)],
-            None => self[pixel].map(|level| u16::from_le_bytes([level; 2])),
+            None => self[pixel].map(|level| u16::from(level) * DEEP_STEPS_PER_LEVEL),
         }
     }
 
     pub(crate) fn map(&self, change: impl Fn(Rgba) -> Rgba) -> Self {
-        Self::new(
-            self.size,
-            self.pixels.iter().map(|&pixel| change(pixel)).collect(),
-        )
+        let pixels = self.pixels.iter().map(|&pixel| change(pixel)).collect();
+        Self::new(self.size, pixels)
     }
 
     pub(crate) fn flipped(&self, mirrored: bool, upside_down: bool) -> Self {
         let Size { width, height } = self.size;
         Self::from_fn(self.size, |Pixel { x, y }| {
-            self[Pixel::new(
-                if mirrored { width - 1 - x } else { x },
-                if upside_down { height - 1 - y } else { y },
-            )]
+            let source_x = if mirrored { width - 1 - x } else { x };
+            let source_y = if upside_down { height - 1 - y } else { y };
+            self[Pixel::new(source_x, source_y)]
         })
     }
 
     /// Identifies the size and every stored value.
     pub(crate) fn digest(&self) -> String {
-        let bytes = self.deep().map_or(self.bytes(), bytemuck::cast_slice);
-        format!(
-            "{}x{}-{}",
-            self.size.width,
-            self.size.height,
-            crate::base::paths::digest(bytes)
-        )
+        let stored = match self.deep() {
+            Some(deep) => bytemuck::cast_slice(deep),
+            None => self.bytes(),
+        };
+        let Size { width, height } = self.size;
+        format!("{width}x{height}-{}", paths::digest(stored))
     }
 
+    /// Whether it is all one colour.
     pub(crate) fn is_blank(&self) -> bool {
         self.pixels.iter().all(|pixel| *pixel == self.pixels[0])
     }
 }
 
-impl std::ops::Index<Pixel> for Frame {
+/// The 8-bit level that is closest to a 16-bit one.
+fn nearest_level(deep: u16) -> u8 {
+    let step = u32::from(DEEP_STEPS_PER_LEVEL);
+    ((u32::from(deep) + step / 2) / step) as u8
+}
+
+impl Index<Pixel> for Frame {
     type Output = Rgba;
 
     fn index(&self, pixel: Pixel) -> &Rgba {
@@ -172,15 +186,17 @@ impl std::ops::Index<Pixel> for Frame {
     }
 }
 
-impl std::ops::IndexMut<Pixel> for Frame {
+impl IndexMut<Pixel> for Frame {
     fn index_mut(&mut self, pixel: Pixel) -> &mut Rgba {
-        debug_assert!(pixel.x < self.size.width && self.deep.is_none());
+        debug_assert!(pixel.x < self.size.width);
+        // The 16-bit values would not follow the change.
+        debug_assert!(self.deep.is_none());
         &mut self.pixels[self.size.index(pixel)]
     }
 }
 
-impl std::fmt::Debug for Frame {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Debug for Frame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Frame({})", self.digest())
     }
 }

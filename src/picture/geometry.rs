@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+use glam::Vec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::color::Rgba;
 use crate::base::limits::{PIXELS, SIDE};
 use crate::base::problem::{Result, problem};
 
@@ -24,11 +26,12 @@ impl Size {
     /// Refuses a size that is empty or over the limits.
     pub(crate) fn checked(self) -> Result<Self> {
         if self.width == 0 || self.height == 0 {
-            return Err(
-                problem!("the size {self} is empty").help("width and height must be at least 1")
-            );
+            let problem = problem!("the size {self} is empty");
+            return Err(problem.help("width and height must be at least 1"));
         }
-        if self.width > SIDE || self.height > SIDE || self.area() as u64 > PIXELS {
+
+        let is_too_long = self.width > SIDE || self.height > SIDE;
+        if is_too_long || self.area() as u64 > PIXELS {
             return Err(problem!(
                 "the size {self} is over the limit of {SIDE} a side and {PIXELS} pixels in all"
             ));
@@ -44,8 +47,8 @@ impl Size {
         Rect::new(0, 0, self.width, self.height)
     }
 
-    pub(crate) fn as_vec2(self) -> glam::Vec2 {
-        glam::vec2(self.width as f32, self.height as f32)
+    pub(crate) fn as_vec2(self) -> Vec2 {
+        Vec2::new(self.width as f32, self.height as f32)
     }
 
     /// Where a pixel lies in tightly packed rows of this width.
@@ -82,10 +85,12 @@ impl Stride {
 
     /// The stride of RGBA rows that are copied out of a texture.
     pub(crate) fn for_read_back(width: u32) -> Self {
-        Self((width as usize * 4).next_multiple_of(Self::READ_BACK_ALIGNMENT))
+        let row_bytes = width as usize * size_of::<Rgba>();
+        Self(row_bytes.next_multiple_of(Self::READ_BACK_ALIGNMENT))
     }
 }
 
+/// The place of a pixel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Pixel {
     pub x: u32,
@@ -128,22 +133,31 @@ impl Rect {
         }
     }
 
+    /// Empty if the edges cross.
+    fn from_edges(left: u32, top: u32, right: u32, bottom: u32) -> Self {
+        let width = right.saturating_sub(left);
+        let height = bottom.saturating_sub(top);
+        Self::new(left, top, width, height)
+    }
+
     /// The part of `left..right` × `top..bottom` that lies inside `size`.
     pub(crate) fn clamped(left: i64, top: i64, right: i64, bottom: i64, size: Size) -> Self {
-        let [left, right] = [left, right].map(|x| x.clamp(0, size.width.into()) as u32);
-        let [top, bottom] = [top, bottom].map(|y| y.clamp(0, size.height.into()) as u32);
-        Self::new(
-            left,
-            top,
-            right.saturating_sub(left),
-            bottom.saturating_sub(top),
+        let width = i64::from(size.width);
+        let height = i64::from(size.height);
+        Self::from_edges(
+            left.clamp(0, width) as u32,
+            top.clamp(0, height) as u32,
+            right.clamp(0, width) as u32,
+            bottom.clamp(0, height) as u32,
         )
     }
 
+    /// The first column that lies outside it.
     pub(crate) fn right(self) -> u32 {
         self.x + self.width
     }
 
+    /// The first row that lies outside it.
     pub(crate) fn bottom(self) -> u32 {
         self.y + self.height
     }
@@ -157,52 +171,53 @@ impl Rect {
     }
 
     pub(crate) fn contains(self, pixel: Pixel) -> bool {
-        (self.x..self.right()).contains(&pixel.x) && (self.y..self.bottom()).contains(&pixel.y)
+        let columns = self.x..self.right();
+        let rows = self.y..self.bottom();
+        columns.contains(&pixel.x) && rows.contains(&pixel.y)
     }
 
+    /// The smallest rectangle that holds both.
     pub(crate) fn union(self, other: Self) -> Self {
-        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
-        Self::new(
-            x,
-            y,
-            self.right().max(other.right()) - x,
-            self.bottom().max(other.bottom()) - y,
-        )
+        let left = self.x.min(other.x);
+        let top = self.y.min(other.y);
+        let right = self.right().max(other.right());
+        let bottom = self.bottom().max(other.bottom());
+        Self::new(left, top, right - left, bottom - top)
     }
 
     pub(crate) fn intersection(self, other: Self) -> Self {
-        let (x, y) = (self.x.max(other.x), self.y.max(other.y));
-        let (right, bottom) = (
-            self.right().min(other.right()),
-            self.bottom().min(other.bottom()),
-        );
-        Self::new(x, y, right.saturating_sub(x), bottom.saturating_sub(y))
+        let left = self.x.max(other.x);
+        let top = self.y.max(other.y);
+        let right = self.right().min(other.right());
+        let bottom = self.bottom().min(other.bottom());
+        Self::from_edges(left, top, right, bottom)
     }
 
     /// Grown by `margin` on every side (shrunk, if negative), staying inside `size`.
     pub(crate) fn grown(self, margin: i64, size: Size) -> Self {
-        let [left, top, right, bottom] =
-            [self.x, self.y, self.right(), self.bottom()].map(i64::from);
-        Self::clamped(
-            left - margin,
-            top - margin,
-            right + margin,
-            bottom + margin,
-            size,
-        )
+        let left = i64::from(self.x) - margin;
+        let top = i64::from(self.y) - margin;
+        let right = i64::from(self.right()) + margin;
+        let bottom = i64::from(self.bottom()) + margin;
+        Self::clamped(left, top, right, bottom, size)
     }
 
     pub(crate) fn moved(self, by: Pixel) -> Self {
         Self::new(self.x + by.x, self.y + by.y, self.width, self.height)
     }
 
+    /// The top left pixel.
     pub(crate) fn corner(self) -> Pixel {
         Pixel::new(self.x, self.y)
     }
 
+    /// Row by row, from the top left.
     pub(crate) fn pixels(self) -> impl Iterator<Item = Pixel> + Clone {
-        (self.y..self.bottom())
-            .flat_map(move |y| (self.x..self.right()).map(move |x| Pixel::new(x, y)))
+        (self.y..self.bottom()).flat_map(move |y| self.pixels_in_row(y))
+    }
+
+    fn pixels_in_row(self, y: u32) -> impl Iterator<Item = Pixel> + Clone {
+        (self.x..self.right()).map(move |x| Pixel::new(x, y))
     }
 }
 
@@ -242,49 +257,49 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
+    /// `None` if there are no pixels.
     pub(crate) fn of(mut pixels: impl Iterator<Item = Pixel>) -> Option<Self> {
         let first = pixels.next()?;
-        let start = Self {
+
+        // `fold` walks the rows of a rectangle as nested loops, which `for` cannot.
+        Some(pixels.fold(Self::only(first), Self::with))
+    }
+
+    pub(super) fn only(pixel: Pixel) -> Self {
+        Self {
             count: 1,
-            first,
-            bounds: first.rect(),
-        };
-        Some(pixels.fold(start, |tally, pixel| Self {
-            count: tally.count + 1,
-            first,
-            bounds: tally.bounds.union(pixel.rect()),
-        }))
+            first: pixel,
+            bounds: pixel.rect(),
+        }
+    }
+
+    /// With one pixel more.
+    #[inline]
+    pub(super) fn with(self, pixel: Pixel) -> Self {
+        Self {
+            count: self.count + 1,
+            first: self.first,
+            bounds: self.bounds.union(pixel.rect()),
+        }
     }
 }
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            count,
-            first,
-            bounds,
-        } = *self;
-        match (count, bounds.width, bounds.height) {
-            (1, ..) => write!(f, "1 pixel, at {first}"),
-            (_, 1, _) => {
-                write!(
-                    f,
-                    "{count} pixels in column {}, rows {} to {}",
-                    bounds.x,
-                    bounds.y,
-                    bounds.bottom() - 1
-                )
-            }
-            (_, _, 1) => {
-                write!(
-                    f,
-                    "{count} pixels in row {}, columns {} to {}",
-                    bounds.y,
-                    bounds.x,
-                    bounds.right() - 1
-                )
-            }
-            _ => write!(f, "{count} pixels in {bounds}"),
+        let count = self.count;
+        if count == 1 {
+            return write!(f, "1 pixel, at {}", self.first);
         }
+
+        let Rect { x, y, .. } = self.bounds;
+        if self.bounds.width == 1 {
+            let last_row = self.bounds.bottom() - 1;
+            return write!(f, "{count} pixels in column {x}, rows {y} to {last_row}");
+        }
+        if self.bounds.height == 1 {
+            let last_column = self.bounds.right() - 1;
+            return write!(f, "{count} pixels in row {y}, columns {x} to {last_column}");
+        }
+        write!(f, "{count} pixels in {}", self.bounds)
     }
 }
