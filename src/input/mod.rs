@@ -4,5 +4,6 @@ pub(crate) mod deserialize;
 pub(crate) mod expression;
 pub(crate) mod node;
 pub(crate) mod params;
+mod parse;
 pub(crate) mod source;
 pub(crate) mod spelling;

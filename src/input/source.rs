@@ -5,6 +5,9 @@ use std::path::{Path, PathBuf};
 use crate::base::problem::{Location, Problem, Result, Span, problem};
 use crate::base::{limits, paths};
 
+/// A location carries no more of its line than this.
+const MOST_CHARACTERS_QUOTED: usize = 400;
+
 #[derive(Debug)]
 pub(crate) struct Source {
     pub path: PathBuf,
@@ -16,25 +19,28 @@ pub(crate) struct Source {
 
 impl Source {
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        Self::decode(path, &paths::read(path, limits::TEXT_BYTES)?)
+        let bytes = paths::read(path, limits::TEXT_BYTES)?;
+        Self::decode(path, &bytes)
     }
 
     /// UTF-8, unless a byte order mark says otherwise.
     pub(crate) fn decode(path: &Path, bytes: &[u8]) -> Result<Self> {
         let (text, _, is_lossy) = encoding_rs::UTF_8.decode(bytes);
+
         // Some exporters pad the end of a file.
         let text = text.trim_end_matches('\0');
-        if let Some((before, _)) = text.split_once('\0') {
-            let place = format!("{}:{}", paths::shown(path), before.split('\n').count());
-            return Err(problem!(
-                "{place}: the file holds NUL bytes, as UTF-16 without a byte order mark does"
-            )
-            .help("save it as UTF-8"));
+        if let Some(first_nul) = text.find('\0') {
+            let file = paths::shown(path);
+            let line = line_number(text, first_nul);
+            let problem = problem!(
+                "{file}:{line}: the file holds NUL bytes, as UTF-16 without a byte order mark does"
+            );
+            return Err(problem.help("save it as UTF-8"));
         }
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+
         Ok(Self {
             path: path.to_owned(),
-            text,
+            text: text.replace("\r\n", "\n").replace('\r', "\n"),
             is_lossy,
         })
     }
@@ -44,33 +50,44 @@ impl Source {
         paths::digest(self.text.as_bytes())
     }
 
+    /// A span over several lines is cut at the end of its first.
     pub(crate) fn location(&self, span: Span) -> Location {
-        let start = self.text.floor_char_boundary(span.start);
-        let line_start = self.text[..start].rfind('\n').map_or(0, |at| at + 1);
-        let line_end = self.text[start..]
-            .find('\n')
-            .map_or(self.text.len(), |at| start + at);
-        let end = self
-            .text
-            .floor_char_boundary(span.end.clamp(start, line_end));
+        let text = &self.text;
+        let start = text.floor_char_boundary(span.start);
+        let line_start = match text[..start].rfind('\n') {
+            Some(line_break) => line_break + 1,
+            None => 0,
+        };
+        let line_end = match text[start..].find('\n') {
+            Some(length) => start + length,
+            None => text.len(),
+        };
+        let end = text.floor_char_boundary(span.end.clamp(start, line_end));
+
+        let line = &text[line_start..line_end];
         Location {
             file: paths::shown(&self.path),
-            line: self.text[..start]
-                .bytes()
-                .filter(|&byte| byte == b'\n')
-                .count()
-                + 1,
-            column: self.text[line_start..start].chars().count() + 1,
-            width: self.text[start..end].chars().count().max(1),
-            text: self.text[line_start..line_end].chars().take(400).collect(),
+            line: line_number(text, start),
+            column: text[line_start..start].chars().count() + 1,
+            width: text[start..end].chars().count().max(1),
+            text: line.chars().take(MOST_CHARACTERS_QUOTED).collect(),
         }
     }
 
     /// Turns a problem's span into a place in this file.
     pub(crate) fn locate(&self, mut problem: Problem) -> Problem {
-        if let Some(span) = problem.span.take().filter(|_| problem.location.is_none()) {
+        let Some(span) = problem.span.take() else {
+            return problem;
+        };
+        if problem.location.is_none() {
             problem.location = Some(Box::new(self.location(span)));
         }
         problem
     }
+}
+
+/// The line that holds the byte at `offset`, from 1.
+fn line_number(text: &str, offset: usize) -> usize {
+    let line_breaks = text[..offset].bytes().filter(|&byte| byte == b'\n');
+    line_breaks.count() + 1
 }

@@ -8,56 +8,78 @@ use crate::base::limits;
 /// A date, a version, a price or a word of TOML's: text that only happens to be arithmetic too.
 fn is_plain_text(text: &str) -> bool {
     let text = text.trim();
-    let is_code = text
-        .chars()
-        .all(|c| c.is_ascii_digit() || ".-+/$".contains(c));
-    is_code || text.parse::<f64>().is_ok() || text.parse::<bool>().is_ok()
+    let is_code = text.chars().all(is_found_in_codes);
+    let is_boolean = text.parse::<bool>().is_ok();
+    is_code || is_number(text) || is_boolean
+}
+
+/// Dates, versions, prices and telephone numbers are made of these.
+fn is_found_in_codes(character: char) -> bool {
+    character.is_ascii_digit() || ".-+/$".contains(character)
+}
+
+fn is_number(text: &str) -> bool {
+    text.parse::<f64>().is_ok()
 }
 
 /// Such as `1/4` or `10-3`, which is text unless a number is expected.
 pub(crate) fn is_one_operation(text: &str) -> bool {
-    let sides = text.trim_start_matches('-').split_once(['/', '-', '+']);
-    sides.is_some_and(|(left, right)| left.parse::<f64>().is_ok() && right.parse::<f64>().is_ok())
+    let unsigned = text.trim_start_matches('-');
+    let Some((left, right)) = unsigned.split_once(['/', '-', '+']) else {
+        return false;
+    };
+    is_number(left) && is_number(right)
 }
 
 /// Whether the node is a string that is no expression.
 pub(crate) fn is_text(node: &Node, params: &Params) -> bool {
-    let node = named(node, params);
-    node.text()
-        .is_some_and(|text| is_plain_text(text) || value_of(node, params).is_none())
+    let node = follow_names(node, params);
+    let Some(text) = node.text() else {
+        return false;
+    };
+    is_plain_text(text) || value_of(node, params).is_none()
 }
 
-/// Trying an expression must not use up a random number.
 fn value_of(node: &Node, params: &Params) -> Option<f64> {
-    expression::number(node, &params.clone()).ok()
+    // Trying an expression must not use up a random number.
+    let scratch = params.clone();
+    expression::number(node, &scratch).ok()
 }
 
 /// The value behind `"$name"`, or behind an expression that is only a name.
-fn named<'a>(mut node: &'a Node, params: &'a Params) -> &'a Node {
+fn follow_names<'a>(mut node: &'a Node, params: &'a Params) -> &'a Node {
+    // Bounded, since parameters may name each other in a ring.
     for _ in 0..limits::EXPRESSION_DEPTH {
-        let Some(text) = node.text().map(str::trim) else {
+        let Some(named) = named_parameter(node, params) else {
             break;
         };
-        let name = text.strip_prefix('$');
-        let Some(other) = params.get(name.unwrap_or(text)) else {
-            break;
-        };
-        if name.is_none() && value_of(node, params).is_none() {
-            break;
-        }
-        node = other;
+        node = named;
     }
     node
 }
 
+fn named_parameter<'a>(node: &Node, params: &'a Params) -> Option<&'a Node> {
+    let text = node.text()?.trim();
+    if let Some(name) = text.strip_prefix('$') {
+        return params.get(name);
+    }
+
+    // Without a `$`, a name that gives no number is just a word.
+    let named = params.get(text)?;
+    value_of(node, params)?;
+    Some(named)
+}
+
 /// An expression gives its value, and anything else is as it was written.
 pub(crate) fn for_program(node: &Node, params: &Params) -> String {
-    let node = named(node, params);
-    let is_expression = node.text().is_some_and(|text| !is_plain_text(text));
-    match value_of(node, params) {
-        Some(value) if is_expression => value.to_string(),
-        _ => node.to_string(),
+    let node = follow_names(node, params);
+    if let Some(text) = node.text()
+        && !is_plain_text(text)
+        && let Some(value) = value_of(node, params)
+    {
+        return value.to_string();
     }
+    node.to_string()
 }
 
 /// A float has its decimal point even where its value is whole, since the shader's types depend on it.
@@ -65,10 +87,16 @@ pub(crate) fn for_shader(node: &Node, params: &Params) -> String {
     if node.text().is_none() {
         return node.to_string();
     }
-    match expression::typed_number(node, params) {
-        Ok(number) if number.is_float => format!("{:?}", number.value),
-        Ok(number) => number.value.to_string(),
-        Err(_) => node.to_string(),
+
+    // What is no expression of ours may be one of the shader's, such as `vec2(1.0)`.
+    let Ok(number) = expression::typed_number(node, params) else {
+        return node.to_string();
+    };
+
+    if number.is_float {
+        format!("{:?}", number.value)
+    } else {
+        number.value.to_string()
     }
 }
 
@@ -91,8 +119,8 @@ mod tests {
     }
 
     #[test]
-    fn a_program_gets_text_as_written_and_expressions_evaluated() {
-        for same in [
+    fn a_program_gets_text_as_written() {
+        let texts = [
             "2024-01-05",
             "1.10",
             "007",
@@ -103,16 +131,22 @@ mod tests {
             "true",
             "a b",
             "title",
-        ] {
+        ];
+        for same in texts {
             assert_eq!(for_program(&text(same), &params()), same);
         }
-        for (written, sent) in [
+    }
+
+    #[test]
+    fn a_program_gets_expressions_evaluated() {
+        let expected = [
             ("level * 2", "200"),
             ("1 / 4", "0.25"),
             ("2*3", "6"),
             ("day", "2024-01-05"),
             ("$title", "hello"),
-        ] {
+        ];
+        for (written, sent) in expected {
             assert_eq!(for_program(&text(written), &params()), sent);
         }
     }
