@@ -27,6 +27,7 @@ pub(crate) enum AdapterChoice {
 }
 
 impl AdapterChoice {
+    /// In the order that `auto` tries them.
     pub(crate) const SOFTWARE: [Self; 4] = [
         Self::Lavapipe,
         Self::Llvmpipe,

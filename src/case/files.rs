@@ -8,93 +8,93 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::suite::Suite;
+use super::decoded_images;
+use super::suite::{self, Suite};
 use crate::base::problem::{Problem, Result, problem};
-use crate::base::{limits, paths};
+use crate::base::{limits, paths, words};
 use crate::input::source::Source;
 use crate::picture::geometry::Size;
 use crate::picture::raw::RawLayout;
 use crate::picture::{Frame, decode};
 
-thread_local! {
-    /// Cases that share an atlas decode it once. Keyed by the file's digest, so never stale.
-    static DECODED: RefCell<Vec<(String, Arc<Frame>)>> = RefCell::default();
-}
+/// With this many values kept, [`Files::once`] starts afresh. Keys can depend on swept parameters,
+/// and a sweep's memory must stay flat.
+const MOST_KEPT_VALUES: usize = 1024;
 
-const DECODED_PIXELS: usize = 1 << 23;
+/// A message names up to this many of the places where a file was looked for.
+const MOST_PLACES_SHOWN: usize = 6;
 
 pub(crate) struct Files {
     pub suite: Rc<Suite>,
-    readable: OnceCell<Vec<PathBuf>>,
+    readable_folders: OnceCell<Vec<PathBuf>>,
     /// Every path asked for, with the digest of those that could be read.
     inputs: RefCell<BTreeMap<PathBuf, Option<String>>>,
-    made: RefCell<HashMap<String, Box<dyn Any>>>,
+    /// What [`Files::once`] has made, by key.
+    kept: RefCell<HashMap<String, Box<dyn Any>>>,
 }
 
 impl Files {
     pub(crate) fn new(suite: Rc<Suite>) -> Self {
         Self {
             suite,
-            readable: OnceCell::new(),
+            readable_folders: OnceCell::new(),
             inputs: RefCell::default(),
-            made: RefCell::default(),
+            kept: RefCell::default(),
         }
     }
 
     /// Finds a path written in the file `from`: beside it, else in the suite root, else in `also`.
     pub(crate) fn find(&self, written: &str, from: &Path, also: &[PathBuf]) -> Result<PathBuf> {
         if written.contains(char::is_control) {
-            return Err(problem!("the path {written:?} holds a control character")
-                .help("a backslash in double quotes starts an escape; write paths with / or in single quotes"));
+            return Err(problem!("the path {written:?} holds a control character").help(
+                "a backslash in double quotes starts an escape; write paths with / or in single quotes",
+            ));
         }
-        let bases = [from.parent().unwrap_or(from), &self.suite.root]
-            .into_iter()
-            .chain(also.iter().map(PathBuf::as_path));
-        let mut tried: Vec<PathBuf> = bases
-            .map(|base| super::suite::resolve(base, written))
-            .collect();
-        tried.dedup();
-        if let Some(found) = tried.iter().find(|path| path.symlink_metadata().is_ok()) {
+
+        let beside = from.parent().unwrap_or(from);
+        let mut places = vec![
+            suite::resolve(beside, written),
+            suite::resolve(&self.suite.root, written),
+        ];
+        for folder in also {
+            places.push(suite::resolve(folder, written));
+        }
+        places.dedup();
+
+        if let Some(found) = places.iter().find(|path| path.symlink_metadata().is_ok()) {
             return Ok(found.clone());
         }
-        self.inputs
-            .borrow_mut()
-            .extend(tried.iter().map(|path| (path.clone(), None)));
-        let help = match tried.iter().find_map(|path| paths::other_letter_case(path)) {
-            Some(other) => format!("{} differs only by letter case", paths::shown(&other)),
-            None => format!(
-                "looked for {}",
-                crate::base::words::some_of(tried.iter().map(|path| paths::shown(path)), 6)
-            ),
-        };
-        Err(problem!("cannot find {written}").help(help))
+
+        // `--watch` runs the case again when one of them appears.
+        for path in &places {
+            self.note_input(path, None);
+        }
+        Err(not_found(written, &places))
     }
 
+    /// Refuses a path that, with its links resolved, is outside the folders that a case may read.
     pub(crate) fn check_readable(&self, path: &Path) -> Result<()> {
         let real = dunce::canonicalize(path).map_err(|error| Problem::io("read", path, &error))?;
-        if self
-            .readable
-            .get_or_init(|| self.suite.readable_folders())
-            .iter()
-            .any(|folder| real.starts_with(folder))
-        {
+        let readable = self
+            .readable_folders
+            .get_or_init(|| self.suite.readable_folders());
+        if readable.iter().any(|folder| real.starts_with(folder)) {
             return Ok(());
         }
-        Err(match self.suite.sealed.is_some() {
-            true => problem!("{} is outside the bundle", paths::shown(&real)),
-            false => problem!("{} is outside the suite's repository", paths::shown(&real)).help(
-                "if cases should read it, add its folder to `read_paths` in rendercheck.toml",
-            ),
-        })
+
+        let shown = paths::shown(&real);
+        if self.suite.sealed.is_some() {
+            return Err(problem!("{shown} is outside the bundle"));
+        }
+        Err(problem!("{shown} is outside the suite's repository")
+            .help("if cases should read it, add its folder to `read_paths` in rendercheck.toml"))
     }
 
     pub(crate) fn bytes(&self, path: &Path) -> Result<Arc<Vec<u8>>> {
         self.once(format!("bytes {}", path.display()), || {
             self.check_readable(path)?;
             let bytes = paths::read(path, limits::FILE_BYTES)?;
-            self.inputs
-                .borrow_mut()
-                .insert(path.to_owned(), Some(paths::digest(&bytes)));
+            self.note_input(path, Some(paths::digest(&bytes)));
             Ok(Arc::new(bytes))
         })
     }
@@ -103,11 +103,11 @@ impl Files {
     pub(crate) fn text(&self, path: &Path) -> Result<Rc<Source>> {
         self.once(format!("text {}", path.display()), || {
             self.check_readable(path)?;
-            self.inputs.borrow_mut().insert(path.to_owned(), None);
+            // It is an input even if reading it fails.
+            self.note_input(path, None);
+
             let source = Source::read(path)?;
-            self.inputs
-                .borrow_mut()
-                .insert(path.to_owned(), Some(source.digest()));
+            self.note_input(path, Some(source.digest()));
             Ok(Rc::new(source))
         })
     }
@@ -115,10 +115,12 @@ impl Files {
     /// From its header, without decoding it.
     pub(crate) fn image_size(&self, path: &Path) -> Result<Size> {
         self.once(format!("size {}", path.display()), || {
-            decode::size(&self.bytes(path)?, path)
+            let bytes = self.bytes(path)?;
+            decode::size(&bytes, path)
         })
     }
 
+    /// `size` only matters to a raw dump.
     pub(crate) fn image(
         &self,
         path: &Path,
@@ -127,36 +129,15 @@ impl Files {
     ) -> Result<Arc<Frame>> {
         let bytes = self.bytes(path)?;
         if let Some(raw) = raw {
-            return raw
+            let frame = raw
                 .decode(&bytes, size)
-                .map(Arc::new)
-                .map_err(|problem| problem.context(paths::shown(path)));
+                .map_err(|problem| problem.context(paths::shown(path)))?;
+            return Ok(Arc::new(frame));
         }
+
         self.once(format!("image {}", path.display()), || {
-            let digest = self
-                .inputs
-                .borrow()
-                .get(path)
-                .cloned()
-                .flatten()
-                .unwrap_or_default();
-            DECODED.with_borrow_mut(|decoded| {
-                if let Some((_, frame)) = decoded.iter().find(|(known, _)| *known == digest) {
-                    return Ok(frame.clone());
-                }
-                let frame = Arc::new(decode::decode(&bytes, path)?);
-                decoded.push((digest, frame.clone()));
-                while decoded.len() > 64
-                    || decoded
-                        .iter()
-                        .map(|(_, frame)| frame.size().area())
-                        .sum::<usize>()
-                        > DECODED_PIXELS
-                {
-                    decoded.remove(0);
-                }
-                Ok(frame)
-            })
+            let digest = self.digest_of(path).unwrap_or_default();
+            decoded_images::decode(&bytes, digest, path)
         })
     }
 
@@ -166,33 +147,60 @@ impl Files {
         key: String,
         make: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
-        if let Some(made) = self
-            .made
-            .borrow()
-            .get(&key)
-            .and_then(|made| made.downcast_ref::<T>())
-        {
-            return Ok(made.clone());
+        if let Some(value) = self.kept_value(&key) {
+            return Ok(value);
         }
+
+        // `make` may call this again, so nothing is borrowed while it runs.
         let value = make()?;
-        let mut made = self.made.borrow_mut();
-        // Keys can depend on swept parameters, and a sweep's memory must stay flat.
-        if made.len() >= 1024 {
-            made.clear();
+
+        let mut kept = self.kept.borrow_mut();
+        if kept.len() >= MOST_KEPT_VALUES {
+            kept.clear();
         }
-        made.insert(key, Box::new(value.clone()));
+        kept.insert(key, Box::new(value.clone()));
         Ok(value)
+    }
+
+    fn kept_value<T: Clone + 'static>(&self, key: &str) -> Option<T> {
+        let kept = self.kept.borrow();
+        kept.get(key)?.downcast_ref::<T>().cloned()
     }
 
     /// Counts another case, and all that it read, as read by this one.
     pub(crate) fn adopt_inputs(&self, other: &Self, case: &Source) {
-        let own = (case.path.clone(), Some(paths::digest(case.text.as_bytes())));
-        self.inputs
-            .borrow_mut()
-            .extend(other.inputs().into_iter().chain([own]));
+        for (path, digest) in other.inputs() {
+            self.note_input(&path, digest);
+        }
+        self.note_input(&case.path, Some(paths::digest(case.text.as_bytes())));
     }
 
     pub(crate) fn inputs(&self) -> BTreeMap<PathBuf, Option<String>> {
         self.inputs.borrow().clone()
     }
+
+    fn note_input(&self, path: &Path, digest: Option<String>) {
+        self.inputs.borrow_mut().insert(path.to_owned(), digest);
+    }
+
+    fn digest_of(&self, path: &Path) -> Option<String> {
+        self.inputs.borrow().get(path)?.clone()
+    }
+}
+
+fn not_found(written: &str, places: &[PathBuf]) -> Problem {
+    let problem = problem!("cannot find {written}");
+
+    // Such a path works on Windows and macOS, and fails on Linux.
+    if let Some(other) = places
+        .iter()
+        .find_map(|path| paths::other_letter_case(path))
+    {
+        let other = paths::shown(&other);
+        return problem.help(format!("{other} differs only by letter case"));
+    }
+
+    let shown = places.iter().map(|path| paths::shown(path));
+    let shown = words::some_of(shown, MOST_PLACES_SHOWN);
+    problem.help(format!("looked for {shown}"))
 }

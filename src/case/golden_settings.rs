@@ -35,14 +35,15 @@ pub(crate) struct Tolerance {
 
 impl Tolerance {
     pub(crate) fn validate(&self, mode: GoldenMode) -> Result<()> {
-        match self.flip {
-            Some(_) if mode != GoldenMode::Perceptual => {
-                Err(problem!("`flip` needs golden = \"perceptual\""))
-            }
-            Some(flip) if !(0.0..1.0).contains(&flip) => {
-                Err(problem!("`flip` must be at least 0 and less than 1"))
-            }
-            _ => Ok(()),
+        let Some(flip) = self.flip else {
+            return Ok(());
+        };
+        if mode != GoldenMode::Perceptual {
+            return Err(problem!("`flip` needs golden = \"perceptual\""));
         }
+        if !(0.0..1.0).contains(&flip) {
+            return Err(problem!("`flip` must be at least 0 and less than 1"));
+        }
+        Ok(())
     }
 }

@@ -8,47 +8,61 @@ use crate::input::deserialize::{self, Keys};
 use crate::input::node::Node;
 use crate::input::params::Params;
 
-pub(crate) struct Kind<Run> {
+/// One kind of shape, camera or assertion. `Function` is the type of the function that each kind
+/// of that family has.
+pub(crate) struct Kind<Function> {
     pub name: &'static str,
+    /// The keys that are this kind's own.
     pub keys: fn() -> Keys,
     pub schema: fn(&mut SchemaGenerator) -> Schema,
-    pub run: Run,
+    /// Reads a table of this kind, and does what it says.
+    pub run: Function,
 }
 
-impl<Run> Kind<Run> {
-    pub(crate) const fn of<T: DeserializeOwned + JsonSchema>(name: &'static str, run: Run) -> Self {
+impl<Function> Kind<Function> {
+    pub(crate) const fn of<OwnKeys: DeserializeOwned + JsonSchema>(
+        name: &'static str,
+        run: Function,
+    ) -> Self {
         Self {
             name,
-            keys: deserialize::names_of::<T>,
-            schema: T::json_schema,
+            keys: deserialize::names_of::<OwnKeys>,
+            schema: OwnKeys::json_schema,
             run,
         }
     }
 
-    /// Picks the kind that `node` names, and refuses keys that neither it nor `Common` has.
-    pub(crate) fn pick<'a, Common: DeserializeOwned>(
+    /// Picks the kind that `node` names, and refuses keys that are neither its own nor among the
+    /// `SharedKeys` that all of `kinds` take.
+    pub(crate) fn pick<'a, SharedKeys: DeserializeOwned>(
         kinds: &'a [Self],
         default: Option<&str>,
         node: &Node,
         params: &Params,
     ) -> Result<&'a Self> {
-        let names = || kinds.iter().map(|kind| kind.name);
-        let given: Option<String> = node
-            .get("kind")
-            .map(|kind| deserialize::read(kind, params))
-            .transpose()?;
-        let name = given.as_deref().or(default).ok_or_else(|| {
-            problem!("the key `kind` is missing")
+        let written: Option<String> = match node.get("kind") {
+            Some(kind) => Some(deserialize::read(kind, params)?),
+            None => None,
+        };
+        let Some(name) = written.as_deref().or(default) else {
+            let known = Self::names(kinds).join(", ");
+            return Err(problem!("the key `kind` is missing")
                 .at(node.span)
-                .help(format!("known: {}", names().collect::<Vec<_>>().join(", ")))
-        })?;
-        let kind = kinds.iter().find(|kind| kind.name == name);
-        let kind =
-            kind.ok_or_else(|| node.blame(Problem::unknown("kind", name, names()).key("kind")))?;
-        deserialize::check_keys(
-            node,
-            &[&["kind"], (kind.keys)(), deserialize::names_of::<Common>()],
-        )?;
+                .help(format!("known: {known}")));
+        };
+
+        let Some(kind) = kinds.iter().find(|kind| kind.name == name) else {
+            let unknown = Problem::unknown("kind", name, Self::names(kinds));
+            return Err(node.blame(unknown.key("kind")));
+        };
+
+        let own_keys = (kind.keys)();
+        let shared_keys = deserialize::names_of::<SharedKeys>();
+        deserialize::check_keys(node, &[&["kind"], own_keys, shared_keys])?;
         Ok(kind)
+    }
+
+    fn names(kinds: &[Self]) -> Vec<&'static str> {
+        kinds.iter().map(|kind| kind.name).collect()
     }
 }

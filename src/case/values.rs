@@ -1,10 +1,16 @@
 //! Small values that many keys share.
 
-use glam::{Mat4, Vec3};
-use schemars::JsonSchema;
-use serde::Deserialize;
-use serde::de::IgnoredAny;
+use std::borrow::Cow;
+use std::marker::PhantomData;
 
+use glam::{Mat4, Vec3};
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+
+use crate::input::deserialize::names_of;
+
+// The deserializer knows this type by its name.
 /// Text that is never a parameter.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[schemars(inline)]
@@ -35,6 +41,7 @@ impl TryFrom<Vec<f32>> for Position {
     }
 }
 
+// The deserializer picks a variant by its name and the shape of the value.
 /// One value, or an array of them.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[schemars(untagged, inline)]
@@ -61,34 +68,37 @@ impl TryFrom<Vec<OneOrMore<f32>>> for Matrix {
     type Error = &'static str;
 
     fn try_from(parts: Vec<OneOrMore<f32>>) -> Result<Self, Self::Error> {
-        let regular = matches!(parts.len(), 4 | 16)
-            && parts
-                .iter()
-                .all(|part| part.as_slice().len() * parts.len() == 16);
-        let numbers: Vec<f32> = parts
-            .iter()
-            .flat_map(OneOrMore::as_slice)
-            .copied()
-            .collect();
-        regular
-            .then(|| Self(Mat4::from_cols_slice(&numbers)))
-            .ok_or("a matrix is four columns of four numbers, or sixteen numbers")
+        let is_columns = has_shape(&parts, 4, 4);
+        let is_flat = has_shape(&parts, 16, 1);
+        if !is_columns && !is_flat {
+            return Err("a matrix is four columns of four numbers, or sixteen numbers");
+        }
+
+        let mut numbers = Vec::new();
+        for part in &parts {
+            numbers.extend_from_slice(part.as_slice());
+        }
+        Ok(Self(Mat4::from_cols_slice(&numbers)))
     }
 }
 
-/// Gives a foreign enum, such as wgpu's, a schema that lists its names.
-pub(crate) struct NamesOf<T>(std::marker::PhantomData<T>);
+fn has_shape(parts: &[OneOrMore<f32>], count: usize, length: usize) -> bool {
+    parts.len() == count && parts.iter().all(|part| part.as_slice().len() == length)
+}
 
-impl<T: serde::de::DeserializeOwned> JsonSchema for NamesOf<T> {
+/// Gives a foreign enum, such as wgpu's, a schema that lists its names.
+pub(crate) struct NamesOf<T>(PhantomData<T>);
+
+impl<T: DeserializeOwned> JsonSchema for NamesOf<T> {
     fn inline_schema() -> bool {
         true
     }
 
-    fn schema_name() -> std::borrow::Cow<'static, str> {
+    fn schema_name() -> Cow<'static, str> {
         std::any::type_name::<T>().into()
     }
 
-    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        schemars::json_schema!({ "type": "string", "enum": crate::input::deserialize::names_of::<T>() })
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": "string", "enum": names_of::<T>() })
     }
 }

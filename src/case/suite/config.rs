@@ -1,14 +1,18 @@
-//! `rendercheck.toml`.
+//! The keys of `rendercheck.toml`.
 
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::base::problem::{Result, require};
 use crate::case::GoldenMode;
 use crate::case::adapter::AdapterChoice;
 use crate::case::values::Literal;
 use crate::picture::raw::RawLayout;
+
+/// The longest time limit. Far longer ones overflow the clock that they are added to.
+const MOST_SECONDS: f64 = 1e6;
 
 /// Settings for a whole suite. Paths are relative to this file.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -28,6 +32,34 @@ pub(crate) struct Config {
     pub read_paths: Vec<String>,
     /// Commands that draw a frame, by the name a case's `renderer` gives.
     pub renderer: BTreeMap<String, CommandKeys>,
+}
+
+impl Config {
+    pub(super) fn validate(&self) -> Result<()> {
+        require!(
+            self.timeout.is_none_or(is_usable_timeout),
+            "timeout",
+            "`timeout` must be more than 0 and at most {MOST_SECONDS} seconds"
+        );
+
+        for (name, renderer) in &self.renderer {
+            require!(
+                !renderer.command.is_empty(),
+                "renderer",
+                "the `command` of renderer `{name}` is empty"
+            );
+            require!(
+                renderer.timeout.is_none_or(is_usable_timeout),
+                "renderer",
+                "the `timeout` of renderer `{name}` must be more than 0 and at most {MOST_SECONDS} seconds"
+            );
+        }
+        Ok(())
+    }
+}
+
+fn is_usable_timeout(seconds: f64) -> bool {
+    seconds > 0.0 && seconds <= MOST_SECONDS
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]

@@ -4,7 +4,8 @@ pub(crate) mod config;
 pub(crate) mod discover;
 mod layout;
 mod locator;
-mod misplaced;
+mod names;
+mod repository;
 
 pub(super) use layout::resolve;
 pub(crate) use layout::{CONFIG_FILE, Suite};

@@ -1,0 +1,200 @@
+//! Walks folders for case files, and gives each to the suite that it is in.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs::{DirEntry, FileType};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::found::SuiteCases;
+use super::missing::missing;
+use super::{CaseFile, misplaced};
+use crate::base::paths;
+use crate::base::problem::{Problem, Result, problem};
+use crate::case::suite::{CONFIG_FILE, Suite};
+
+#[derive(Default)]
+pub(super) struct CaseWalk {
+    /// By root; `None` where the configuration is broken.
+    pub suites: BTreeMap<PathBuf, Option<SuiteCases>>,
+    pub problems: Vec<Problem>,
+    pub warnings: Vec<String>,
+    /// How many case files have been met.
+    pub case_count: usize,
+    /// Finding a root asks the disk about every folder above, so it is done once a folder.
+    roots_by_folder: HashMap<PathBuf, PathBuf>,
+}
+
+impl CaseWalk {
+    /// Adds a path that the user gave.
+    pub(super) fn add(&mut self, path: &Path) -> Result<()> {
+        if path.is_dir() {
+            return self.add_folder(path, &mut Vec::new());
+        }
+        if !path.exists() {
+            return Err(missing(path));
+        }
+        if !paths::has_extension(path, "toml") || path.ends_with(CONFIG_FILE) {
+            return Err(problem!("{} is not a case", paths::shown(path))
+                .help("cases are .toml files; `compare` and `triage` take images"));
+        }
+        self.add_file(path.to_owned())
+    }
+
+    /// `None` if the suite's configuration is broken, which is reported only once.
+    fn suite_of(&mut self, folder: &Path) -> Option<&mut SuiteCases> {
+        if !self.roots_by_folder.contains_key(folder) {
+            let root = Suite::root_of(folder);
+            self.roots_by_folder.insert(folder.to_owned(), root);
+        }
+        let root = &self.roots_by_folder[folder];
+
+        if !self.suites.contains_key(root) {
+            let opened = match Suite::open(root) {
+                Ok(suite) => Some((suite, Vec::new())),
+                Err(problem) => {
+                    self.problems.push(problem);
+                    None
+                }
+            };
+            self.suites.insert(root.clone(), opened);
+        }
+        self.suites.get_mut(root)?.as_mut()
+    }
+
+    fn add_file(&mut self, path: PathBuf) -> Result<()> {
+        if path.to_str().is_none() {
+            let shown = paths::shown(&path);
+            return Err(problem!("the path {shown} is not valid Unicode").help("rename it"));
+        }
+
+        let folder = path.parent().unwrap_or(&path);
+        if let Some((suite, cases)) = self.suite_of(folder) {
+            let name = suite.case_name(&path);
+            cases.push(CaseFile { name, path });
+            self.case_count += 1;
+        }
+        Ok(())
+    }
+
+    /// `above` holds the real paths of the folders being walked, to notice a link back into one.
+    fn add_folder(&mut self, folder: &Path, above: &mut Vec<PathBuf>) -> Result<()> {
+        let real = dunce::canonicalize(folder).map_err(|error| unreadable(folder, &error))?;
+        if above.iter().any(|walked| walked.starts_with(&real)) {
+            return Err(link_loop(folder, &real));
+        }
+
+        let Some((suite, _)) = self.suite_of(folder) else {
+            return Ok(());
+        };
+        // A suite that has a cases folder is searched there alone.
+        if suite.root == folder && suite.cases != folder && suite.cases.is_dir() {
+            let cases = suite.cases.clone();
+            return self.add_folder(&cases, above);
+        }
+        let rules = FolderRules::of(folder, suite);
+
+        let entries = folder
+            .read_dir()
+            .map_err(|error| unreadable(folder, &error))?;
+        above.push(real);
+        for entry in entries {
+            let entry = FolderEntry::read(entry).map_err(|error| unreadable(folder, &error))?;
+            if let Err(problem) = self.add_entry(entry, &rules, above) {
+                self.problems.push(problem);
+            }
+        }
+        above.pop();
+        Ok(())
+    }
+
+    fn add_entry(
+        &mut self,
+        entry: FolderEntry,
+        rules: &FolderRules,
+        above: &mut Vec<PathBuf>,
+    ) -> Result<()> {
+        let path = &entry.path;
+        if entry.is_hidden() {
+            // Outside the cases folder, hidden folders belong to other tools and can be huge.
+            if rules.is_within_cases || !entry.file_type.is_dir() {
+                misplaced::warn_of_hidden_case(path, &mut self.warnings);
+            }
+            return Ok(());
+        }
+        if rules.written_folders.contains(path) {
+            return misplaced::check_holds_no_case(path);
+        }
+
+        if entry.leads_to_folder() {
+            return self.add_folder(path, above);
+        }
+        if entry.is_case() {
+            return self.add_file(entry.path);
+        }
+
+        if entry.file_type.is_symlink() {
+            // A broken link may have led to a folder of cases.
+            path.metadata()
+                .map_err(|error| Problem::io("follow the link", path, &error))?;
+            return Ok(());
+        }
+        misplaced::check_misnamed_case(path, &mut self.warnings)
+    }
+}
+
+/// What the suite says of the entries of one folder.
+struct FolderRules {
+    /// The folders that rendercheck writes to.
+    written_folders: [PathBuf; 2],
+    /// Whether the folder is in one that is for cases alone.
+    is_within_cases: bool,
+}
+
+impl FolderRules {
+    fn of(folder: &Path, suite: &Suite) -> Self {
+        Self {
+            written_folders: [suite.golden.clone(), suite.reports.clone()],
+            is_within_cases: folder.starts_with(&suite.cases) && suite.cases != suite.root,
+        }
+    }
+}
+
+struct FolderEntry {
+    path: PathBuf,
+    /// Of a link itself, and not of what it leads to.
+    file_type: FileType,
+}
+
+impl FolderEntry {
+    fn read(entry: io::Result<DirEntry>) -> io::Result<Self> {
+        let entry = entry?;
+        Ok(Self {
+            path: entry.path(),
+            file_type: entry.file_type()?,
+        })
+    }
+
+    fn is_hidden(&self) -> bool {
+        let name = self.path.file_name().unwrap_or_default();
+        name.as_encoded_bytes().starts_with(b".")
+    }
+
+    fn leads_to_folder(&self) -> bool {
+        self.file_type.is_dir() || (self.file_type.is_symlink() && self.path.is_dir())
+    }
+
+    fn is_case(&self) -> bool {
+        let name = self.path.file_name().unwrap_or_default();
+        paths::has_extension(&self.path, "toml") && name != CONFIG_FILE && name != "Cargo.toml"
+    }
+}
+
+fn unreadable(folder: &Path, error: &io::Error) -> Problem {
+    Problem::io("read", folder, error)
+}
+
+fn link_loop(link: &Path, real: &Path) -> Problem {
+    let link = paths::shown(link);
+    let real = paths::shown(real);
+    problem!("{link} is a symbolic link loop: it leads back to {real}").help("remove the link")
+}

@@ -1,0 +1,55 @@
+//! From a case's file to its name, and back.
+
+use std::path::{Path, PathBuf};
+
+use super::Suite;
+use crate::base::paths;
+use crate::base::problem::{Result, problem};
+
+impl Suite {
+    /// The case's path below the cases folder, else below the root, without `.toml`.
+    pub(crate) fn case_name(&self, path: &Path) -> String {
+        let base = if path.starts_with(&self.cases) {
+            &self.cases
+        } else {
+            &self.root
+        };
+        paths::relative(&path.with_extension(""), base)
+    }
+
+    /// The file of the case with this name, whether or not it can be read.
+    pub(crate) fn case_file(&self, name: &str) -> Option<PathBuf> {
+        let file_name = format!("{name}.toml");
+        let places = [self.cases.join(&file_name), self.root.join(&file_name)];
+
+        if let Some(exact) = places.iter().find(|path| path.symlink_metadata().is_ok()) {
+            return Some(exact.clone());
+        }
+        places
+            .iter()
+            .find_map(|path| paths::other_letter_case(path))
+    }
+
+    /// A case outside the cases folder must not take the golden of one inside it.
+    pub(crate) fn check_own_name(&self, path: &Path) -> Result<()> {
+        if path.starts_with(&self.cases) {
+            return Ok(());
+        }
+        let Some(owner) = self.case_file(&self.case_name(path)) else {
+            return Ok(());
+        };
+        if is_same_file(&owner, path) {
+            return Ok(());
+        }
+
+        let owner = paths::shown(&owner);
+        Err(
+            problem!("it has the same name as {owner}, so they would share one golden")
+                .help("rename one of them"),
+        )
+    }
+}
+
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    dunce::canonicalize(one).ok() == dunce::canonicalize(other).ok()
+}
