@@ -1,11 +1,12 @@
 //! Vertex data, and the files that hold it.
 
+mod attribute;
 pub(crate) mod data;
 pub(crate) mod file;
 mod gltf;
-mod gltf_accessor;
-mod gltf_document;
 mod obj;
+mod parts;
 mod polygon;
 mod scalar;
+mod strips;
 pub(crate) mod vertex_buffer;
