@@ -77,7 +77,7 @@ fn is_within_rounding(a: &Scene, b: &Scene) -> bool {
         });
         Difference::between(&a, &b).max() <= 1
     };
-    a.frame.size == b.frame.size && !a.has_own_shader() && [8, 4].into_iter().all(is_alike_on)
+    a.size() == b.size() && !a.has_own_shader() && [8, 4].into_iter().all(is_alike_on)
 }
 
 fn blessed_source(sidecar: &Sidecar, case: &Case) -> Option<Source> {

@@ -47,21 +47,21 @@ fn blend_name(blend: wgpu::BlendState) -> String {
 }
 
 pub(crate) fn summaries(case: &Case, scene: &Scene) -> Vec<DrawSummary> {
-    let texture_name = |id: crate::scene::TextureId| scene.textures[id.0].name.clone();
+    let texture_name = |id: crate::scene::TextureId| scene.resources.texture(id).name.clone();
     let line_ends: Vec<usize> = case
         .source
         .text
         .match_indices('\n')
         .map(|(at, _)| at)
         .collect();
-    let summary = |draw: &Draw| DrawSummary {
+    let summary = |(target, draw): (crate::scene::TargetId, &Draw)| DrawSummary {
         name: draw.name.clone(),
         kind: draw.kind.to_owned(),
         line: line_ends.partition_point(|&end| end < draw.span.start) + 1,
         primitive: draw.primitive,
         vertices: draw.vertices.len(),
         primitives: draw.primitives().len(),
-        target: draw.target.map(texture_name),
+        target: target.texture().map(texture_name),
         texture: draw.texture.map(texture_name),
         shader: draw
             .program
@@ -74,7 +74,7 @@ pub(crate) fn summaries(case: &Case, scene: &Scene) -> Vec<DrawSummary> {
             .to_cols_array()
             .map(|value| value + 0.0),
     };
-    scene.draws.iter().map(summary).collect()
+    scene.targeted_draws().map(summary).collect()
 }
 
 pub(crate) fn pixel_history(scene: &Scene, frame: &Frame, at: Pixel) -> Result<PixelHistory> {

@@ -10,7 +10,7 @@ use crate::picture::color::Rgba;
 use crate::picture::geometry::Pixel;
 use crate::render::reference::{self, Driver, Only};
 use crate::results::{Fate, Touch};
-use crate::scene::{Content, Scene};
+use crate::scene::{Content, Draw, Scene};
 
 /// Each try draws the scene again, so only this many of the last draws are tried.
 const MOST_EXCHANGED_DRAWS: usize = 16;
@@ -22,7 +22,7 @@ const HALF_TEXEL: f32 = 0.49;
 /// `is_drawn` says whether the image was drawn from the scene, or only shares its textures.
 pub(super) fn hints(scene: &Scene, is_drawn: bool) -> Hints {
     let mut hints = Hints::default();
-    for texture in &scene.textures {
+    for texture in &scene.resources.textures {
         if let Content::Texels(texels) = &texture.content {
             hints
                 .atlases
@@ -70,9 +70,9 @@ impl SceneFacts for Traced {
         fits: &dyn Fn(&[Rgba]) -> bool,
     ) -> Option<BlendExchange> {
         let scene = self.traceable()?;
-        for (index, draw) in scene
-            .draws
-            .iter()
+        let draws: Vec<&Draw> = scene.draws().collect();
+        for (index, draw) in draws
+            .into_iter()
             .enumerate()
             .rev()
             .take(MOST_EXCHANGED_DRAWS)
@@ -87,7 +87,7 @@ impl SceneFacts for Traced {
                 _ => continue,
             };
             let mut exchanged = scene.clone();
-            exchanged.draws[index].state.blend = other;
+            exchanged.draws_mut().nth(index)?.state.blend = other;
             if fits(&colors_at(&exchanged, pixels)) {
                 let draw = format!("draw {} ({})", index + 1, draw.label());
                 return Some(BlendExchange { draw, blends });
@@ -104,8 +104,8 @@ fn colors_at(scene: &Scene, pixels: &[Pixel]) -> Vec<Rgba> {
 }
 
 fn stray_texel_of(scene: &Scene, touch: &Touch) -> Option<StrayTexel> {
-    let draw = &scene.draws[touch.draw];
-    let texture = &scene.textures[draw.texture?.0];
+    let draw = scene.draws().nth(touch.draw)?;
+    let texture = scene.resources.texture(draw.texture?);
     let size = texture.size().as_vec2();
     let mut min = Vec2::MAX;
     let mut max = Vec2::MIN;

@@ -47,12 +47,7 @@ pub(crate) fn draw(scene: &Scene, frame: &Frame) -> Frame {
         ends.into_iter()
             .for_each(|[from, to]| page.line(from, to, color));
     };
-    for (number, draw) in scene
-        .draws
-        .iter()
-        .enumerate()
-        .filter(|(_, draw)| draw.target.is_none())
-    {
+    for (number, draw) in scene.frame_draws() {
         let Some([x, y, width, height]) = inspect::bounds(draw) else {
             continue;
         };

@@ -23,7 +23,7 @@ use crate::input::node::Node;
 use crate::picture::color::Color;
 use crate::picture::geometry::Rect;
 use crate::scene::state::{Depth, Sampler, State, Viewport};
-use crate::scene::{Content, Draw, Primitive, Surface, TextureId};
+use crate::scene::{Buffers, Content, Draw, Primitive, Surface, TargetId};
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct DrawKeys {
@@ -153,6 +153,7 @@ impl Placement {
 struct PlacedDraw<'a> {
     node: &'a Node,
     keys: DrawKeys,
+    target: TargetId,
     draw: Draw,
     camera: Option<Camera<'a>>,
     geometry: Geometry,
@@ -163,7 +164,8 @@ pub(super) fn resolve_all(
     context: &Context<'_>,
     camera: &Camera<'_>,
     frame: Surface,
-) -> Result<Vec<Draw>> {
+    buffers: &mut Buffers,
+) -> Result<Vec<(TargetId, Draw)>> {
     let (mut pending, mut vertices) = (Vec::with_capacity(nodes.len()), 0);
     for node in nodes {
         let kind = Kind::pick::<DrawKeys>(shapes::KINDS, None, node, context.params)?;
@@ -189,15 +191,16 @@ pub(super) fn resolve_all(
     let mut draws = Vec::with_capacity(pending.len());
     for mut pending in pending {
         let node = pending.node;
+        let target = pending.target;
         let further = std::mem::take(&mut pending.geometry.further);
-        let draw =
-            project(pending, context, camera, z_range).map_err(|problem| node.blame(problem))?;
+        let draw = project(pending, context, camera, z_range, buffers)
+            .map_err(|problem| node.blame(problem))?;
         let further: Vec<Draw> = further
             .into_iter()
             .map(|(primitive, indices)| alike(&draw, primitive, indices))
             .collect();
-        draws.push(draw);
-        draws.extend(further);
+        draws.push((target, draw));
+        draws.extend(further.into_iter().map(|draw| (target, draw)));
     }
     Ok(draws)
 }
@@ -301,7 +304,6 @@ fn place<'a>(
         name: keys.name.take(),
         kind: kind.name,
         span: node.span,
-        target,
         primitive: geometry.primitive,
         vertices,
         indices: std::mem::take(&mut geometry.indices),
@@ -316,25 +318,22 @@ fn place<'a>(
     Ok(PlacedDraw {
         node,
         keys,
+        target,
         draw,
         camera: own_camera,
         geometry,
     })
 }
 
-fn target(
-    keys: &DrawKeys,
-    context: &Context<'_>,
-    frame: Surface,
-) -> Result<(Option<TextureId>, Surface)> {
+fn target(keys: &DrawKeys, context: &Context<'_>, frame: Surface) -> Result<(TargetId, Surface)> {
     let Some(name) = &keys.target else {
-        return Ok((None, frame));
+        return Ok((TargetId::Frame, frame));
     };
     let (id, texture) = context
         .texture(name)
         .map_err(|problem| problem.key("target"))?;
     match texture.content {
-        Content::Target(surface) => Ok((Some(id), surface)),
+        Content::Target(surface) => Ok((TargetId::Texture(id), surface)),
         Content::Texels(_) => Err(problem!("`{name}` is not a render target")
             .key("target")
             .help("a target has only `size` and `clear`")),
@@ -415,10 +414,12 @@ fn project(
     context: &Context<'_>,
     shared: &Camera<'_>,
     z_range: (f32, f32),
+    buffers: &mut Buffers,
 ) -> Result<Draw> {
     let PlacedDraw {
         node,
         keys,
+        target,
         mut draw,
         camera,
         geometry,
@@ -427,7 +428,7 @@ fn project(
         let size = Vec2::new(draw.state.viewport.width, draw.state.viewport.height);
         let window = Window {
             size,
-            is_frame: draw.target.is_none() || camera.is_some(),
+            is_frame: target == TargetId::Frame || camera.is_some(),
             z_range,
         };
         (draw.view, draw.projection) = camera.as_ref().unwrap_or(shared).matrices(&window)?;
@@ -456,6 +457,7 @@ fn project(
                     instances: count,
                     context,
                 },
+                buffers,
             )?))
         }
         None => require!(
@@ -466,7 +468,7 @@ fn project(
     }
     let reads_itself = draw
         .sampled_textures()
-        .any(|texture| Some(texture) == draw.target);
+        .any(|texture| TargetId::Texture(texture) == target);
     require!(
         !reads_itself,
         "target",

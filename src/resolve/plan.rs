@@ -12,7 +12,7 @@ use crate::input::params::Params;
 use crate::picture::color::Color;
 use crate::picture::geometry::Size;
 use crate::picture::raw::RawLayout;
-use crate::scene::{ColorFormat, Scene, Surface, Texture, TextureId};
+use crate::scene::{Buffers, ColorFormat, Resources, Scene, Surface, Texture, TextureId};
 
 /// All that is needed to get one frame.
 #[derive(Clone, Debug)]
@@ -89,9 +89,10 @@ fn resolve(case: &Case, params: &Params, image: Option<&PathBuf>) -> Result<Plan
         textures: &textures,
     };
     let camera = camera::read(case.root.get("camera"), params)?;
-    let draws = draw::resolve_all(draws, &context, &camera, frame)?;
+    let mut buffers = Buffers::default();
+    let draws = draw::resolve_all(draws, &context, &camera, frame, &mut buffers)?;
 
-    let stencil = draws.iter().any(|draw| draw.state.stencil.is_some());
+    let stencil = draws.iter().any(|(_, draw)| draw.state.stencil.is_some());
     let depth_format = match canvas.depth_format {
         Some(DepthFormat::Depth16Unorm) => wgpu::TextureFormat::Depth16Unorm,
         Some(DepthFormat::Depth24Plus) => wgpu::TextureFormat::Depth24Plus,
@@ -113,13 +114,16 @@ fn resolve(case: &Case, params: &Params, image: Option<&PathBuf>) -> Result<Plan
         "depth_clear",
         "`depth_clear` must be from 0 to 1"
     );
-    let scene = Scene {
+    let mut scene = Scene::new(Resources::new(
         frame,
+        textures,
+        buffers,
         depth_format,
         depth_clear,
-        textures,
-        draws,
-    };
+    ));
+    for (target, draw) in draws {
+        scene.push(target, draw);
+    }
     Ok(Plan {
         scene,
         origin,

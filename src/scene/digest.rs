@@ -1,13 +1,12 @@
 //! Identifies what a scene asks a driver to do. Names, and textures that nothing uses, play no part.
+//!
+//! Sidecars store it, so what goes into it, and in which order, must never change.
 
-use super::{Content, Scene, Surface, TextureId};
+use glam::{Vec2, Vec4};
+use serde::Serialize;
 
-struct Digest<'a> {
-    scene: &'a Scene,
-    hasher: blake3::Hasher,
-    /// In the order of their first use, which is how the digest numbers them.
-    textures: Vec<TextureId>,
-}
+use super::{Content, Draw, Resources, Scene, Surface, TargetId, TextureId};
+use crate::base::paths;
 
 impl Scene {
     /// `None` with an own shader, of which a scene holds too little.
@@ -15,83 +14,75 @@ impl Scene {
         if self.has_own_shader() {
             return None;
         }
-        let mut digest = Digest {
-            scene: self,
+        let resources = &self.resources;
+        let mut hasher = SceneHasher {
+            resources,
             hasher: blake3::Hasher::new(),
             textures: Vec::new(),
         };
-        digest.surface(self.frame);
-        if self
-            .draws
-            .iter()
-            .any(|draw| draw.state.needs_depth_buffer())
-        {
-            digest.value(&(self.depth_format, self.depth_clear));
+        hasher.surface(resources.frame);
+        if self.draws().any(|draw| draw.state.needs_depth_buffer()) {
+            // A case gives all of its depth buffers the same settings.
+            let depth = resources.frame_depth();
+            hasher.value(&(depth.format, depth.clear));
         }
-        for draw in &self.draws {
-            digest.value(&(draw.primitive, draw.state, draw.indices.len()));
-            digest.texture(draw.target);
-            digest.texture(draw.texture);
-            if draw.texture.is_some() {
-                digest.value(&draw.sampler);
-            }
-            for vertex in draw
-                .indices
-                .iter()
-                .map(|&index| &draw.vertices[index as usize])
-            {
-                let uv = if draw.texture.is_some() {
-                    vertex.uv
-                } else {
-                    glam::Vec2::ZERO
-                };
-                for numbers in [
-                    draw.clip(vertex).0,
-                    vertex.color,
-                    uv.extend(0.0).extend(0.0),
-                ] {
-                    // Adding zero makes −0 and 0 one number.
-                    digest.hasher.update(
-                        (numbers + 0.0)
-                            .to_array()
-                            .map(f32::to_le_bytes)
-                            .as_flattened(),
-                    );
-                }
-            }
+        for (target, draw) in self.targeted_draws() {
+            hasher.draw(target, draw);
         }
-        Some(crate::base::paths::digest(
-            digest.hasher.finalize().as_bytes(),
-        ))
+        Some(paths::digest(hasher.hasher.finalize().as_bytes()))
     }
 }
 
-impl Digest<'_> {
-    fn value(&mut self, value: &impl serde::Serialize) {
-        self.hasher
-            .update(&serde_json::to_vec(value).expect("a scene is plain data"));
+struct SceneHasher<'a> {
+    resources: &'a Resources,
+    hasher: blake3::Hasher,
+    /// In the order of their first use, which is how the digest numbers them.
+    textures: Vec<TextureId>,
+}
+
+impl SceneHasher<'_> {
+    fn value(&mut self, value: &impl Serialize) {
+        let json = serde_json::to_vec(value).expect("a scene is plain data");
+        self.hasher.update(&json);
     }
 
-    fn surface(
-        &mut self,
-        Surface {
-            size,
-            format,
-            clear,
-            samples,
-        }: Surface,
-    ) {
-        self.value(&(size, format, clear, samples));
+    fn numbers(&mut self, numbers: Vec4) {
+        // Adding zero makes −0 and 0 one number.
+        let bytes = (numbers + 0.0).to_array().map(f32::to_le_bytes);
+        self.hasher.update(bytes.as_flattened());
     }
 
+    fn surface(&mut self, surface: Surface) {
+        self.value(&(surface.size, surface.format, surface.clear, surface.samples));
+    }
+
+    fn draw(&mut self, target: TargetId, draw: &Draw) {
+        self.value(&(draw.primitive, draw.state, draw.indices.len()));
+        self.texture(target.texture());
+        self.texture(draw.texture);
+        let is_textured = draw.texture.is_some();
+        if is_textured {
+            self.value(&draw.sampler);
+        }
+        for &index in &draw.indices {
+            let vertex = &draw.vertices[index as usize];
+            let uv = if is_textured { vertex.uv } else { Vec2::ZERO };
+            self.numbers(draw.clip(vertex).0);
+            self.numbers(vertex.color);
+            self.numbers(Vec4::new(uv.x, uv.y, 0.0, 0.0));
+        }
+    }
+
+    /// Its contents the first time, and its number after that.
     fn texture(&mut self, id: Option<TextureId>) {
-        let known = self.textures.iter().position(|&other| Some(other) == id);
-        self.value(&(id.is_some(), known));
-        let (Some(id), None) = (id, known) else {
+        let number = self.textures.iter().position(|&other| Some(other) == id);
+        self.value(&(id.is_some(), number));
+        let Some(id) = id else { return };
+        if number.is_some() {
             return;
-        };
+        }
         self.textures.push(id);
-        match &self.scene.textures[id.0].content {
+        match &self.resources.texture(id).content {
             Content::Target(surface) => self.surface(*surface),
             Content::Texels(texels) => self.value(&(
                 texels.format,

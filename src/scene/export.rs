@@ -1,31 +1,48 @@
 //! A scene as versioned JSON, for external renderers. `docs/your-frames.md` describes the format.
+//!
+//! Everything is spelt out key by key, so that the format does not change when our types or wgpu's do.
 
 use base64::Engine;
 use serde_json::{Value, json};
 
-use super::state::State;
-use super::{Content, Draw, Scene, Surface, Texture, Vertex};
+use super::state::{Depth, Stencil};
+use super::{Content, Draw, Scene, Surface, TargetId, Texels, Texture, Vertex};
 use crate::base::words::rounded;
 use crate::picture::encode;
 
 const VERSION: u32 = 1;
 
+/// Rounding hides the trip through f32 clip space, so that a whole pixel reads as one.
+const PIXEL_PLACES: i32 = 3;
+
 pub(crate) fn to_json(scene: &Scene) -> Value {
-    let mut document = surface(scene.frame);
+    let resources = &scene.resources;
+    let mut document = surface(resources.frame);
     document["version"] = VERSION.into();
-    document["depth_format"] = json!(scene.depth_format);
-    document["depth_clear"] = scene.depth_clear.into();
-    document["textures"] = scene.textures.iter().map(texture).collect();
-    document["draws"] = scene.draws.iter().map(draw).collect();
+    document["depth_format"] = json!(resources.frame_depth().format);
+    document["depth_clear"] = resources.frame_depth().clear.into();
+    document["textures"] = resources.textures.iter().map(texture).collect();
+    document["draws"] = scene
+        .targeted_draws()
+        .map(|(target, each)| draw(target, each))
+        .collect();
     document
 }
 
+fn base64(bytes: &[u8]) -> String {
+    base64::engine::general_purpose::STANDARD.encode(bytes)
+}
+
 fn surface(surface: Surface) -> Value {
-    json!({ "size": surface.size, "format": surface.format, "clear": surface.clear, "msaa": surface.samples })
+    json!({
+        "size": surface.size,
+        "format": surface.format,
+        "clear": surface.clear,
+        "msaa": surface.samples,
+    })
 }
 
 fn texture(texture: &Texture) -> Value {
-    let base64 = |bytes: &[u8]| base64::engine::general_purpose::STANDARD.encode(bytes);
     match &texture.content {
         Content::Target(target) => {
             let mut value = surface(*target);
@@ -33,69 +50,108 @@ fn texture(texture: &Texture) -> Value {
             value["target"] = true.into();
             value
         }
-        Content::Texels(texels) => {
-            let mipmaps: Vec<String> = texels.levels[1..]
-                .iter()
-                .map(|level| base64(level.bytes()))
-                .collect();
-            let mut value = json!({
-                "name": texture.name, "size": texture.size(), "format": texels.format, "target": false,
-                "rgba": base64(texels.levels[0].bytes()), "mipmaps": mipmaps,
-            });
-            if let Some((palette, indices)) = texels
-                .indexed
-                .then(|| encode::palette(&texels.levels[0]))
-                .flatten()
-            {
-                value["palette"] = json!(palette);
-                value["indices"] = base64(&indices).into();
-            }
-            value
-        }
+        Content::Texels(texels) => picture(&texture.name, texels),
     }
 }
 
-fn draw(draw: &Draw) -> Value {
-    let vertex = |vertex: &Vertex| {
-        // Rounding hides the trip through f32 clip space, so that a whole pixel reads as one.
-        let pixel = draw
-            .on_screen(vertex)
-            .map(|at| [rounded(at.x, 3), rounded(at.y, 3)]);
-        json!({
-            "position": vertex.position, "clip": draw.clip(vertex).0, "pixel": pixel,
-            "color": vertex.color, "uv": vertex.uv, "normal": vertex.normal,
-        })
-    };
-    // Spelt out key by key, so that the format does not change when wgpu's types do.
-    let State {
-        blend,
-        blend_constant,
-        color_write,
-        cull,
-        scissor,
-        viewport,
-        depth,
-        stencil,
-        centroid,
-    } = draw.state;
-    let component = |part: wgpu::BlendComponent| json!({ "src": part.src_factor, "dst": part.dst_factor, "op": part.operation });
+fn picture(name: &str, texels: &Texels) -> Value {
+    let full = &texels.levels[0];
+    let mipmaps: Vec<String> = texels.levels[1..]
+        .iter()
+        .map(|level| base64(level.bytes()))
+        .collect();
+    let mut value = json!({
+        "name": name,
+        "size": full.size(),
+        "format": texels.format,
+        "target": false,
+        "rgba": base64(full.bytes()),
+        "mipmaps": mipmaps,
+    });
+    if texels.indexed
+        && let Some((palette, indices)) = encode::palette(full)
+    {
+        value["palette"] = json!(palette);
+        value["indices"] = base64(&indices).into();
+    }
+    value
+}
+
+fn draw(target: TargetId, draw: &Draw) -> Value {
+    let state = &draw.state;
+    let viewport = state.viewport;
+    let vertices: Value = draw
+        .vertices
+        .iter()
+        .map(|each| vertex(draw, each))
+        .collect();
     json!({
-        "name": draw.name, "kind": draw.kind, "target": draw.target, "primitive": draw.primitive,
-        "vertices": draw.vertices.iter().map(vertex).collect::<Value>(), "indices": draw.indices,
+        "name": draw.name,
+        "kind": draw.kind,
+        "target": target.texture(),
+        "primitive": draw.primitive,
+        "vertices": vertices,
+        "indices": draw.indices,
         "view_projection": draw.projection * draw.view,
-        "texture": draw.texture, "filter": draw.sampler.filter, "mip_filter": draw.sampler.mip_filter, "wrap": draw.sampler.wrap,
-        "blend": { "color": component(blend.color), "alpha": component(blend.alpha), "constant": blend_constant },
-        "color_write": color_write, "cull": cull, "scissor": scissor, "centroid": centroid,
+        "texture": draw.texture,
+        "filter": draw.sampler.filter,
+        "mip_filter": draw.sampler.mip_filter,
+        "wrap": draw.sampler.wrap,
+        "blend": {
+            "color": blend(state.blend.color),
+            "alpha": blend(state.blend.alpha),
+            "constant": state.blend_constant,
+        },
+        "color_write": state.color_write,
+        "cull": state.cull,
+        "scissor": state.scissor,
+        "centroid": state.centroid,
         "viewport": [viewport.x, viewport.y, viewport.width, viewport.height],
-        "depth": depth.map(|depth| json!({
-            "compare": depth.compare, "write": depth.write,
-            "bias": depth.bias.constant, "slope_bias": depth.bias.slope_scale, "bias_clamp": depth.bias.clamp,
-        })),
-        "stencil": stencil.map(|stencil| json!({
-            "compare": stencil.face.compare, "pass": stencil.face.pass_op, "fail": stencil.face.fail_op,
-            "depth_fail": stencil.face.depth_fail_op, "reference": stencil.reference,
-            "read_mask": stencil.read_mask, "write_mask": stencil.write_mask,
-        })),
+        "depth": state.depth.map(depth),
+        "stencil": state.stencil.map(stencil),
         "shader": draw.program.as_ref().map(|program| &program.fragment.module.file),
+    })
+}
+
+fn vertex(draw: &Draw, vertex: &Vertex) -> Value {
+    let on_screen = draw.on_screen(vertex);
+    let pixel = on_screen.map(|at| [rounded(at.x, PIXEL_PLACES), rounded(at.y, PIXEL_PLACES)]);
+    json!({
+        "position": vertex.position,
+        "clip": draw.clip(vertex).0,
+        "pixel": pixel,
+        "color": vertex.color,
+        "uv": vertex.uv,
+        "normal": vertex.normal,
+    })
+}
+
+fn blend(component: wgpu::BlendComponent) -> Value {
+    json!({
+        "src": component.src_factor,
+        "dst": component.dst_factor,
+        "op": component.operation,
+    })
+}
+
+fn depth(depth: Depth) -> Value {
+    json!({
+        "compare": depth.compare,
+        "write": depth.write,
+        "bias": depth.bias.constant,
+        "slope_bias": depth.bias.slope_scale,
+        "bias_clamp": depth.bias.clamp,
+    })
+}
+
+fn stencil(stencil: Stencil) -> Value {
+    json!({
+        "compare": stencil.face.compare,
+        "pass": stencil.face.pass_op,
+        "fail": stencil.face.fail_op,
+        "depth_fail": stencil.face.depth_fail_op,
+        "reference": stencil.reference,
+        "read_mask": stencil.read_mask,
+        "write_mask": stencil.write_mask,
     })
 }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::TextureId;
 use super::state::Sampler;
+use super::{BufferId, TextureId};
 
 #[derive(Debug)]
 pub(crate) struct Program {
@@ -36,7 +36,7 @@ pub(crate) struct VertexBuffer {
     pub step: wgpu::VertexStepMode,
     pub stride: u64,
     pub attributes: Vec<wgpu::VertexAttribute>,
-    pub bytes: Vec<u8>,
+    pub buffer: BufferId,
 }
 
 #[derive(Clone, Debug)]
@@ -46,21 +46,17 @@ pub(crate) struct Binding {
     pub resource: Resource,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) enum Resource {
-    Buffer(Vec<u8>),
+    Buffer(BufferId),
     Texture(TextureId),
     Sampler(Sampler),
 }
 
 impl EntryPoint {
     pub(crate) fn index(&self) -> usize {
-        self.module
-            .ir
-            .entry_points
-            .iter()
-            .take_while(|entry| entry.name != self.entry)
-            .count()
+        let all = self.module.ir.entry_points.iter();
+        all.take_while(|entry| entry.name != self.entry).count()
     }
 
     pub(crate) fn uses(&self, global: naga::Handle<naga::GlobalVariable>) -> bool {
@@ -70,12 +66,11 @@ impl EntryPoint {
 
 impl Program {
     pub(crate) fn textures(&self) -> impl Iterator<Item = TextureId> {
-        self.bindings.iter().filter_map(|binding| {
-            if let Resource::Texture(id) = binding.resource {
-                Some(id)
-            } else {
-                None
-            }
-        })
+        self.bindings
+            .iter()
+            .filter_map(|binding| match binding.resource {
+                Resource::Texture(id) => Some(id),
+                _ => None,
+            })
     }
 }

@@ -5,7 +5,7 @@ use glam::{Mat4, Vec2, vec3};
 use crate::picture::Frame;
 use crate::picture::color::{self, Rgba};
 use crate::picture::geometry::{Pixel, Rect};
-use crate::scene::Scene;
+use crate::scene::{Scene, TargetId};
 
 const MOST_DROPPED: usize = 64;
 
@@ -100,15 +100,18 @@ pub(super) fn all<'a>(scene: Option<&'a Scene>, frame: &'a Frame) -> Vec<Mutatio
     ];
     for (scene, (index, draw)) in scene.into_iter().flat_map(|scene| {
         scene
-            .draws
-            .iter()
+            .draws()
             .enumerate()
             .take(MOST_DROPPED)
             .map(move |draw| (scene, draw))
     }) {
         let drop_it = move || {
-            let mut mutant = scene.clone();
-            mutant.draws.remove(index);
+            let mut mutant = Scene::new(scene.resources.clone());
+            for (number, (target, draw)) in scene.targeted_draws().enumerate() {
+                if number != index {
+                    mutant.push(target, draw.clone());
+                }
+            }
             Mutant::Scene(Box::new(mutant))
         };
         let name = format!(
@@ -132,7 +135,7 @@ fn curved(pixel: Rgba, curve: fn(f32) -> f32) -> Rgba {
 /// Scaled about the top left corner, then moved, in pixels.
 fn transformed(scene: &Scene, scale: Vec2, by: Vec2) -> Scene {
     let mut mutant = scene.clone();
-    for draw in mutant.draws.iter_mut().filter(|draw| draw.target.is_none()) {
+    for draw in mutant.frame_draws_mut() {
         let view = &mut draw.state.viewport;
         if draw.program.is_some() {
             // A user's shader has its matrices baked in already.
@@ -155,9 +158,7 @@ fn transformed(scene: &Scene, scale: Vec2, by: Vec2) -> Scene {
 /// Opens the column that has most on it, the middlemost of equals.
 fn with_seam(scene: Option<&Scene>, frame: &Frame) -> Mutant {
     let size = frame.size();
-    let behind = scene.map_or([0, 0, 0, 255], |scene| {
-        color::from_levels(scene.frame.format.encode(scene.frame.clear) * 255.0)
-    });
+    let behind = scene.map_or([0, 0, 0, 255], Scene::clear_color);
     let filled = |x: u32| {
         (0..size.height)
             .filter(|&y| frame[Pixel::new(x, y)] != behind)
@@ -179,23 +180,16 @@ fn with_seam(scene: Option<&Scene>, frame: &Frame) -> Mutant {
         Rect::new(0, 0, column, size.height),
         Rect::new(column + 1, 0, size.width - column - 1, size.height),
     ];
-    let mut mutant = Scene {
-        draws: Vec::new(),
-        ..scene.clone()
-    };
-    for draw in &scene.draws {
-        for side in if draw.target.is_some() {
-            &sides[..1]
-        } else {
-            &sides
-        } {
+    let mut mutant = Scene::new(scene.resources.clone());
+    for (target, draw) in scene.targeted_draws() {
+        if target != TargetId::Frame {
+            mutant.push(target, draw.clone());
+            continue;
+        }
+        for side in sides {
             let mut part = draw.clone();
-            part.state.scissor = if draw.target.is_some() {
-                draw.state.scissor
-            } else {
-                draw.state.scissor.intersection(*side)
-            };
-            mutant.draws.push(part);
+            part.state.scissor = draw.state.scissor.intersection(side);
+            mutant.push(target, part);
         }
     }
     Mutant::Scene(Box::new(mutant))
@@ -206,7 +200,7 @@ fn with_alpha_twice(scene: Option<&Scene>, frame: &Frame) -> Mutant {
         return Mutant::Frame(frame.map(color::premultiplied));
     };
     let mut mutant = scene.clone();
-    for draw in &mut mutant.draws {
+    for draw in mutant.draws_mut() {
         draw.vertices
             .iter_mut()
             .for_each(|vertex| vertex.color *= glam::Vec4::splat(vertex.color.w).with_w(1.0));

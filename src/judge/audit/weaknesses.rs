@@ -255,17 +255,11 @@ fn backdrop(judge: &mut Judge<'_>, shown: &CaseFrame, node: &Node) -> Result<Opt
     else {
         return Ok(None);
     };
-    for (index, draw) in scene
-        .draws
-        .iter()
-        .enumerate()
-        .filter(|(_, draw)| draw.target.is_none())
-        .take(4)
-    {
+    for (index, draw) in scene.frame_draws().take(4) {
         let mut leaking = |counts: &dyn Fn(usize) -> bool| {
             expect::leaks(
                 scene,
-                &|index, draw| draw.target.is_none() && counts(index),
+                &|index, target, _| target == crate::scene::TargetId::Frame && counts(index),
                 rect,
                 0,
                 &mut |scene| judge.frames.draw(scene),

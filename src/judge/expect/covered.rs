@@ -14,7 +14,7 @@ use crate::picture::Frame;
 use crate::picture::difference::{Difference, exceeds};
 use crate::picture::geometry::Rect;
 use crate::results::Verdict;
-use crate::scene::{Content, Draw, Scene, TextureId};
+use crate::scene::{Content, Draw, Scene, TargetId, TextureId};
 
 /// Nothing behind the draws named in `by` shows through; without `by`, nothing of a clear colour.
 #[derive(Deserialize, JsonSchema)]
@@ -33,32 +33,35 @@ struct Probe {
 }
 
 impl Probe {
-    fn new(scene: &Scene, counts: &dyn Fn(usize, &Draw) -> bool) -> Self {
+    fn new(scene: &Scene, counts: &dyn Fn(usize, TargetId, &Draw) -> bool) -> Self {
         // A draw that counts inside a render target needs those that carry the target to the frame.
         let mut counted = Vec::new();
-        let mut with_counted: Vec<Option<TextureId>> = vec![None];
-        for (index, draw) in scene.draws.iter().enumerate() {
-            let is_counted = counts(index, draw)
+        let mut with_counted = vec![TargetId::Frame];
+        for (number, (target, draw)) in scene.targeted_draws().enumerate() {
+            let is_counted = counts(number, target, draw)
                 || draw
                     .sampled_textures()
-                    .any(|id| with_counted.contains(&Some(id)));
-            if is_counted && !with_counted.contains(&draw.target) {
-                with_counted.push(draw.target);
+                    .any(|id| with_counted.contains(&TargetId::Texture(id)));
+            if is_counted && !with_counted.contains(&target) {
+                with_counted.push(target);
             }
             counted.push(is_counted);
         }
-        let mut probe = scene.clone();
-        for (draw, is_counted) in probe.draws.iter_mut().zip(counted) {
+        let mut probe = Scene::new(scene.resources.clone());
+        for ((target, draw), is_counted) in scene.targeted_draws().zip(counted) {
+            let mut draw = draw.clone();
             // The others may still shape the stencil, but they neither cover nor hide anything.
-            if !is_counted && with_counted.contains(&draw.target) {
+            if !is_counted && with_counted.contains(&target) {
                 draw.state.color_write = [false; 4];
                 if let Some(depth) = &mut draw.state.depth {
                     depth.write = false;
                 }
             }
+            probe.push(target, draw);
         }
-        let layers = (0..scene.textures.len())
-            .map(TextureId)
+        let layers = scene
+            .resources
+            .texture_ids()
             .filter(|&id| is_layer(scene, id))
             .collect();
         Self {
@@ -70,9 +73,9 @@ impl Probe {
     /// The scene over `level`. A layer keeps its alpha, since where it is clear it is meant to be seen through.
     fn over(&self, level: f32, layers: &[TextureId]) -> Scene {
         let mut scene = self.scene.clone();
-        scene.frame.clear = Vec3::splat(level).extend(1.0);
+        scene.resources.frame.clear = Vec3::splat(level).extend(1.0);
         for id in layers {
-            if let Content::Target(surface) = &mut scene.textures[id.0].content {
+            if let Content::Target(surface) = &mut scene.resources.textures[id.0].content {
                 let opacity = if may_ignore_alpha(&self.scene, *id) {
                     1.0
                 } else {
@@ -110,10 +113,9 @@ fn is_layer(scene: &Scene, id: TextureId) -> bool {
                 BlendFactor::Zero | BlendFactor::OneMinusSrcAlpha
             )
     };
-    matches!(scene.textures[id.0].content, Content::Target(_))
+    matches!(scene.resources.textures[id.0].content, Content::Target(_))
         && scene
-            .draws
-            .iter()
+            .draws()
             .any(|draw| lays_over(draw) && draw.sampled_textures().any(|sampled| sampled == id))
 }
 
@@ -122,7 +124,7 @@ fn may_ignore_alpha(scene: &Scene, id: TextureId) -> bool {
     let shows_it_alone = |draw: &&Draw| {
         draw.sampled_textures().count() > 0 && draw.sampled_textures().all(|sampled| sampled == id)
     };
-    scene.draws.iter().filter(shows_it_alone).any(|draw| {
+    scene.draws().filter(shows_it_alone).any(|draw| {
         let blend = draw.state.blend.color;
         blend.dst_factor == BlendFactor::Zero
             || (draw.program.is_some() && blend.src_factor == BlendFactor::SrcAlpha)
@@ -134,7 +136,7 @@ type Render<'a> = &'a mut dyn FnMut(&Scene) -> Result<Frame>;
 /// Where the background shows through the draws that `counts`, and the two frames that show it.
 pub(crate) fn leaks(
     scene: &Scene,
-    counts: &dyn Fn(usize, &Draw) -> bool,
+    counts: &dyn Fn(usize, TargetId, &Draw) -> bool,
     rect: Rect,
     tolerance: u8,
     render: Render<'_>,
@@ -152,14 +154,14 @@ fn leaking_layers(
     let mut names = Vec::new();
     for &id in &probe.layers {
         let mut white = probe.over(1.0, &[id]);
-        white.frame.clear = Vec4::W;
+        white.resources.frame.clear = Vec4::W;
         let white = render(&white)?;
         let black = render(&probe.over(0.0, &[id]))?;
         if rect
             .pixels()
             .any(|pixel| exceeds(&black, &white, pixel, tolerance))
         {
-            names.push(format!("`{}`", probe.scene.textures[id.0].name));
+            names.push(format!("`{}`", probe.scene.resources.textures[id.0].name));
         }
     }
     Ok(names)
@@ -178,7 +180,7 @@ impl Assertion for Covered {
             .into_iter()
             .flatten()
             .try_for_each(|name| subject.check_draw_name(name, "by"))?;
-        let counts = |_, draw: &Draw| {
+        let counts = |_, _, draw: &Draw| {
             names.is_none_or(|names| names.iter().any(|name| is_named(draw, name)))
         };
         let probe = Probe::new(scene, &counts);

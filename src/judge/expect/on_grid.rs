@@ -62,7 +62,7 @@ impl Assertion for OnGrid {
             "within",
             "`within` must be at least 0 and less than 0.5"
         );
-        let size = scene.frame.size;
+        let size = scene.size();
         let around = |at: DVec2| {
             Rect::clamped(
                 at.x as i64 - 1,
@@ -73,7 +73,7 @@ impl Assertion for OnGrid {
             )
         };
         let (mut corners, mut slanted) = (Vec::new(), None);
-        for draw in scene.draws.iter().filter(|draw| is_named(draw, name)) {
+        for draw in scene.draws().filter(|draw| is_named(draw, name)) {
             require!(
                 !draw.has_own_vertex_stage(),
                 "draw",

@@ -14,7 +14,9 @@ use crate::picture::difference::Difference;
 use crate::picture::geometry::{Pixel, Rect, Tally};
 use crate::results::Verdict;
 use crate::scene::state::Stencil;
-use crate::scene::{ColorFormat, Content, Draw, Scene, Surface, Texels, Texture, TextureId};
+use crate::scene::{
+    ColorFormat, Content, Draw, Scene, Surface, TargetId, Texels, Texture, TextureId,
+};
 
 /// No pixel of the frame or of a render target is drawn more often than `max`.
 #[derive(Deserialize, JsonSchema)]
@@ -39,21 +41,19 @@ fn add_red(draw: &mut Draw, count: u8) {
 /// mean of its samples, so green also marks any sample that was drawn more than `max` times.
 fn counting(scene: &Scene, max: u8) -> Result<Scene> {
     let uses_stencil = scene
-        .draws
-        .iter()
-        .any(|draw| draw.target.is_none() && draw.state.stencil.is_some());
+        .frame_draws()
+        .any(|(_, draw)| draw.state.stencil.is_some());
     let mut probe = scene.clone();
-    probe.frame = Surface {
+    probe.resources.frame = Surface {
         format: ColorFormat::Rgba,
         clear: Vec4::W,
-        ..scene.frame
+        ..scene.resources.frame
     };
     let mut counted: Vec<&mut Draw> = probe
-        .draws
-        .iter_mut()
-        .filter(|draw| draw.target.is_none() && draw.state.color_write.contains(&true))
+        .frame_draws_mut()
+        .filter(|draw| draw.state.color_write.contains(&true))
         .collect();
-    if scene.frame.samples == 1 && counted.iter().all(|draw| draw.program.is_none()) {
+    if scene.resources.frame.samples == 1 && counted.iter().all(|draw| draw.program.is_none()) {
         counted.iter_mut().for_each(|draw| add_red(draw, 1));
         return Ok(probe);
     }
@@ -82,7 +82,7 @@ fn counting(scene: &Scene, max: u8) -> Result<Scene> {
         );
     }
     for bit in (0..8).map(|place| 1 << place) {
-        let mut painter = Draw::fullscreen(scene.frame.size);
+        let mut painter = Draw::fullscreen(scene.size());
         add_red(&mut painter, bit);
         painter.state.stencil = stencil(
             StencilFaceState {
@@ -91,9 +91,9 @@ fn counting(scene: &Scene, max: u8) -> Result<Scene> {
             },
             bit,
         );
-        probe.draws.push(painter);
+        probe.push(TargetId::Frame, painter);
     }
-    let mut marker = Draw::fullscreen(scene.frame.size);
+    let mut marker = Draw::fullscreen(scene.size());
     marker.state.color_write = [false, true, false, false];
     marker.state.stencil = stencil(
         StencilFaceState {
@@ -106,39 +106,34 @@ fn counting(scene: &Scene, max: u8) -> Result<Scene> {
         reference: max,
         ..test
     });
-    probe.draws.push(marker);
-    if !probe.depth_format.has_stencil_aspect() {
-        probe.depth_format = wgpu::TextureFormat::Depth24PlusStencil8;
+    probe.push(TargetId::Frame, marker);
+    let depth = probe.resources.frame_depth_mut();
+    if !depth.format.has_stencil_aspect() {
+        depth.format = wgpu::TextureFormat::Depth24PlusStencil8;
     }
     Ok(probe)
 }
 
 /// The scene with the render target in the place of the frame.
 fn with_target_as_frame(scene: &Scene, id: TextureId) -> Scene {
-    let mut probe = Scene {
-        frame: scene.surface(Some(id)),
-        ..scene.clone()
-    };
-    probe.draws.retain(|draw| draw.target.is_some());
-    for draw in probe
-        .draws
-        .iter_mut()
-        .filter(|draw| draw.target == Some(id))
-    {
-        draw.target = None;
+    let promoted = TargetId::Texture(id);
+    let mut probe = scene.clone();
+    probe.resources.set_frame(scene.resources.surface(promoted));
+    probe.passes.retain(|pass| pass.target() != TargetId::Frame);
+    for pass in &mut probe.passes {
+        if pass.target() == promoted {
+            pass.attachments = probe.resources.attachments(TargetId::Frame);
+        }
     }
     probe
 }
 
-/// The scene with `paint` laid over the render target after each run of draws into it.
+/// The scene with `paint` laid over the render target at the end of each pass into it.
 fn painted(scene: &Scene, id: TextureId, paint: Frame) -> Scene {
-    let mut probe = Scene {
-        draws: Vec::new(),
-        ..scene.clone()
-    };
+    let mut probe = scene.clone();
+    let textures = &mut probe.resources.textures;
     let painter = Draw {
-        target: Some(id),
-        texture: Some(TextureId(scene.textures.len())),
+        texture: Some(TextureId(textures.len())),
         ..Draw::fullscreen(paint.size())
     };
     let texels = Texels {
@@ -146,14 +141,13 @@ fn painted(scene: &Scene, id: TextureId, paint: Frame) -> Scene {
         format: ColorFormat::Rgba,
         indexed: false,
     };
-    probe.textures.push(Texture {
+    textures.push(Texture {
         name: "overdraw".to_owned(),
         content: Content::Texels(texels),
     });
-    for run in scene.draws.chunk_by(|a, b| a.target == b.target) {
-        probe.draws.extend_from_slice(run);
-        if run[0].target == Some(id) {
-            probe.draws.push(painter.clone());
+    for pass in &mut probe.passes {
+        if pass.target() == TargetId::Texture(id) {
+            pass.draws.push(painter.clone());
         }
     }
     probe
@@ -242,18 +236,22 @@ impl Assertion for Overdraw {
         if let Some(wrong) = counts.over(rect) {
             return Ok(self.failure(most, "", wrong, wrong.bounds));
         }
-        let is_drawn_into =
-            |id: &TextureId| scene.draws.iter().any(|draw| draw.target == Some(*id));
-        for id in (0..scene.textures.len())
-            .map(TextureId)
-            .filter(is_drawn_into)
-        {
+        let is_drawn_into = |id: &TextureId| {
+            scene
+                .passes
+                .iter()
+                .any(|pass| pass.target() == TargetId::Texture(*id))
+        };
+        for id in scene.resources.texture_ids().filter(is_drawn_into) {
             let counts = Counts::of(&with_target_as_frame(scene, id), self.max, subject.world)?;
             let whole = counts.frame.rect();
             if let Some(wrong) = counts.over(whole) {
                 let shown = counts.shown_in(scene, id, rect, subject.world)?;
                 if shown.is_some() || self.rect.is_none() {
-                    let place = format!(" in the render target `{}`", scene.textures[id.0].name);
+                    let place = format!(
+                        " in the render target `{}`",
+                        scene.resources.texture(id).name
+                    );
                     return Ok(self.failure(
                         counts.most(whole),
                         &place,

@@ -74,7 +74,7 @@ impl Assertion for SubpixelEdge {
         }
         require!(self.within >= 0.0, "within", "`within` cannot be negative");
         // Coverage mixes linear light, which an sRGB frame stores encoded.
-        let format = subject.scene.frame.format;
+        let format = subject.scene.resources.frame.format;
         let colors: Vec<Vec4> = line
             .pixels()
             .map(|pixel| format.decode(color::levels(subject.frame[pixel]) / 255.0) * 255.0)

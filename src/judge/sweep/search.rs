@@ -22,18 +22,17 @@ type Feature = (usize, usize, usize, Option<i64>);
 /// Each feature's coordinate on screen, if it is in or near the frame.
 fn features(scene: &Scene) -> BTreeMap<Feature, f64> {
     let mut found = BTreeMap::new();
-    for (number, draw) in scene
-        .draws
-        .iter()
+    for (number, (target, draw)) in scene
+        .targeted_draws()
         .enumerate()
-        .filter(|(_, draw)| !draw.has_own_vertex_stage())
+        .filter(|(_, (_, draw))| !draw.has_own_vertex_stage())
     {
         let texels = draw
             .texture
-            .map(|id| scene.textures[id.0].size().as_vec2().as_dvec2());
+            .map(|id| scene.resources.texture(id).size().as_vec2().as_dvec2());
         let (corners, size) = (
             draw.primitive.corners(),
-            scene.surface(draw.target).size.as_vec2().as_dvec2(),
+            scene.resources.surface(target).size.as_vec2().as_dvec2(),
         );
         for (place, &index) in draw.indices.iter().enumerate() {
             let (from, to) = (

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::gl_flat;
-use crate::scene::{Draw, Scene};
+use crate::scene::{Attachments, Draw, Pass, Scene};
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
@@ -13,66 +13,84 @@ pub(super) struct ClipVertex {
     uv: [f32; 2],
 }
 
-#[derive(Default)]
-pub(super) struct Mesh {
+/// The vertices and indices of every scene in a batch.
+pub(super) struct BatchMesh {
     pub vertices: Vec<ClipVertex>,
     pub indices: Vec<u32>,
+    is_gl: bool,
 }
 
-/// One draw call: a range of [`Mesh::indices`], with the state of the first draw in it.
+/// A pass, as the driver gets it.
+pub(super) struct PassCalls<'a> {
+    pub attachments: Attachments,
+    pub calls: Vec<Call<'a>>,
+}
+
+/// One draw call: a range of [`BatchMesh::indices`], with the state of the first draw in it.
 pub(super) struct Call<'a> {
     pub draw: &'a Draw,
     pub indices: Range<u32>,
 }
 
-impl Mesh {
-    pub(super) fn add<'a>(&mut self, scene: &'a Scene, is_gl: bool) -> Vec<Call<'a>> {
+impl BatchMesh {
+    pub(super) fn new(is_gl: bool) -> Self {
+        Self {
+            vertices: Vec::new(),
+            indices: Vec::new(),
+            is_gl,
+        }
+    }
+
+    /// Gives the passes that draw anything.
+    pub(super) fn add_scene<'a>(&mut self, scene: &'a Scene) -> Vec<PassCalls<'a>> {
+        let passes = scene.passes.iter().map(|pass| self.add_pass(pass));
+        passes.filter(|pass| !pass.calls.is_empty()).collect()
+    }
+
+    fn add_pass<'a>(&mut self, pass: &'a Pass) -> PassCalls<'a> {
         let mut calls: Vec<Call<'a>> = Vec::new();
-        for draw in scene
-            .draws
-            .iter()
-            .filter(|draw| !draw.indices.is_empty() && draw.state.scissor.area() > 0)
-        {
-            let start = self.indices.len() as u32;
-            if draw.program.is_some() {
-                // A user's shader brings its own vertex buffers.
-                self.indices.extend(if is_gl {
-                    gl_flat::indices(draw)
-                } else {
-                    draw.indices.clone()
-                });
-            } else {
-                let base = self.vertices.len() as u32;
-                self.indices
-                    .extend(draw.indices.iter().map(|index| index + base));
-                let vertices = draw.vertices.iter();
-                self.vertices.extend(vertices.map(|vertex| ClipVertex {
-                    clip: draw.clip(vertex).0.into(),
-                    color: vertex.color.into(),
-                    uv: vertex.uv.into(),
-                }));
-            }
-            let end = self.indices.len() as u32;
-            match calls.last_mut().filter(|call| can_merge(call.draw, draw)) {
-                Some(call) => call.indices.end = end,
-                None => calls.push(Call {
-                    draw,
-                    indices: start..end,
-                }),
+        for draw in pass.draws.iter().filter(|draw| draw.is_visible()) {
+            let indices = self.add_draw(draw);
+            match calls.last_mut() {
+                Some(last) if can_merge(last.draw, draw) => last.indices.end = indices.end,
+                _ => calls.push(Call { draw, indices }),
             }
         }
-        calls
+        PassCalls {
+            attachments: pass.attachments,
+            calls,
+        }
+    }
+
+    fn add_draw(&mut self, draw: &Draw) -> Range<u32> {
+        let start = self.indices.len() as u32;
+        // A user's shader brings its own vertex buffers.
+        if draw.program.is_none() {
+            self.add_vertices(draw);
+        } else if self.is_gl {
+            self.indices.extend(gl_flat::indices(draw));
+        } else {
+            self.indices.extend(&draw.indices);
+        }
+        start..self.indices.len() as u32
+    }
+
+    fn add_vertices(&mut self, draw: &Draw) {
+        let base = self.vertices.len() as u32;
+        self.indices
+            .extend(draw.indices.iter().map(|index| index + base));
+        self.vertices
+            .extend(draw.vertices.iter().map(|vertex| ClipVertex {
+                clip: draw.clip(vertex).0.into(),
+                color: vertex.color.into(),
+                uv: vertex.uv.into(),
+            }));
     }
 }
 
-fn can_merge(a: &Draw, b: &Draw) -> bool {
-    let key = |draw: &Draw| {
-        (
-            draw.target,
-            draw.primitive,
-            draw.texture.map(|texture| (texture, draw.sampler)),
-            draw.state,
-        )
-    };
-    a.program.is_none() && b.program.is_none() && key(a) == key(b)
+fn can_merge(first: &Draw, next: &Draw) -> bool {
+    let are_built_in = first.program.is_none() && next.program.is_none();
+    let sample_alike =
+        first.texture == next.texture && (first.texture.is_none() || first.sampler == next.sampler);
+    are_built_in && sample_alike && first.primitive == next.primitive && first.state == next.state
 }

@@ -5,7 +5,7 @@
 
 use glam::{DVec2, Vec4};
 
-use super::resources::{Resources, Shape};
+use super::allocator::{Allocator, ImageShape};
 use super::rewrite::Rewrite;
 use crate::picture::geometry::Rect;
 use crate::scene::state::{State, Viewport};
@@ -19,7 +19,7 @@ pub(super) struct Confinement {
 }
 
 impl Confinement {
-    pub(super) fn of(state: &State, surface: Shape, resources: &Resources) -> Self {
+    pub(super) fn of(state: &State, surface: ImageShape, allocator: &Allocator) -> Self {
         let mut confinement = Self {
             scissor: state.scissor,
             viewport: state.viewport,
@@ -28,10 +28,10 @@ impl Confinement {
         };
         let [min, max] = corners(state.viewport);
         let has_fraction = min.fract() != DVec2::ZERO || max.fract() != DVec2::ZERO;
-        let is_mesa_msaa = resources.is_mesa && surface.samples > 1;
-        if has_fraction && (resources.is_gl || is_mesa_msaa) {
+        let is_mesa_msaa = allocator.is_mesa && surface.samples > 1;
+        if has_fraction && (allocator.is_gl || is_mesa_msaa) {
             let clips = surface.samples > 1
-                && resources
+                && allocator
                     .device
                     .features()
                     .contains(wgpu::Features::CLIP_DISTANCES);

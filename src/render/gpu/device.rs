@@ -5,12 +5,13 @@ use std::sync::{Arc, Mutex};
 
 use wgpu::BufferUsages;
 
-use super::calls::Mesh;
+use super::allocator::{Allocator, Buffer};
+use super::calls::BatchMesh;
 use super::open::Opened;
-use super::pass::Recorder;
+use super::pass::BatchRecorder;
 use super::pipelines::Pipelines;
 use super::read_back::{self, Slot};
-use super::resources::{Buffer, Resources};
+use super::scene_objects::BatchObjects;
 use crate::base::problem::{Result, problem};
 use crate::base::timing;
 use crate::picture::Frame;
@@ -31,7 +32,7 @@ pub(crate) struct Submitted {
 
 pub(crate) struct Gpu {
     pub info: AdapterInfo,
-    resources: Resources,
+    allocator: Allocator,
     pipelines: Pipelines,
     /// The first error since the last look. wgpu would otherwise panic.
     error: Arc<Mutex<Option<String>>>,
@@ -68,7 +69,7 @@ impl Gpu {
         Self {
             info,
             baseline: objects(&device),
-            resources: Resources::new(device, queue),
+            allocator: Allocator::new(device, queue),
             pipelines: Pipelines::default(),
             error,
             lost,
@@ -96,17 +97,17 @@ impl Gpu {
         let _scope = timing::scope("read-back");
         let frames = read_back::read(&device, &read_back, &slots);
         // The device may have been lost and opened again since.
-        if device == self.resources.device {
-            self.resources.return_buffer(READ_BACK, read_back);
+        if device == self.allocator.device {
+            self.allocator.return_buffer(READ_BACK, read_back);
         }
-        self.resources.trim(false);
+        self.allocator.trim(false);
         self.checked(jobs, frames)
     }
 
     fn checked<T>(&mut self, jobs: &[Job<'_>], result: Result<T>) -> Result<T> {
         self.check(jobs)
             .and(result)
-            .inspect_err(|_| self.resources.trim(true))
+            .inspect_err(|_| self.allocator.trim(true))
     }
 
     fn check(&mut self, jobs: &[Job<'_>]) -> Result<()> {
@@ -114,7 +115,7 @@ impl Gpu {
         if error.is_some() {
             // wgpu tells of a lost device only once its queue is empty.
             let _ = self
-                .resources
+                .allocator
                 .device
                 .poll(wgpu::PollType::wait_indefinitely());
         }
@@ -135,7 +136,7 @@ impl Gpu {
             self.info.name,
             causes.collect::<Vec<_>>().join(": ")
         );
-        let own_shader = jobs.iter().flat_map(|job| &job.scene.draws).find(|draw| {
+        let own_shader = jobs.iter().flat_map(|job| job.scene.draws()).find(|draw| {
             draw.program
                 .as_ref()
                 .is_some_and(|program| error.contains(&program.fragment.module.file))
@@ -145,24 +146,23 @@ impl Gpu {
 
     fn draw(&mut self, jobs: &[Job<'_>]) -> Result<Submitted> {
         let _scope = timing::scope("draw");
-        let (mut mesh, mut slots) = (Mesh::default(), Vec::<Slot>::new());
-        let calls: Vec<_> = jobs
-            .iter()
-            .map(|job| mesh.add(job.scene, self.resources.is_gl))
-            .collect();
+        let (mut mesh, mut slots) = (BatchMesh::new(self.allocator.is_gl), Vec::<Slot>::new());
+        let calls: Vec<_> = jobs.iter().map(|job| mesh.add_scene(job.scene)).collect();
         for (job, calls) in jobs.iter().zip(&calls) {
             self.admit(*job)?;
-            self.resources.ledger.note_draw_calls(job.case, calls.len());
+            self.allocator
+                .ledger
+                .note_draw_calls(job.case, calls.iter().map(|pass| pass.calls.len()).sum());
             slots.push(Slot {
                 offset: slots.last().map_or(0, |slot| slot.end()),
-                size: job.scene.frame.size,
-                bgra: job.scene.frame.format.is_bgra(),
+                size: job.scene.resources.frame.size,
+                bgra: job.scene.resources.frame.format.is_bgra(),
             });
         }
-        let resources = &mut self.resources;
+        let allocator = &mut self.allocator;
         let mut fill = |label, bytes: &[u8], usage| {
-            let buffer = resources.pooled_buffer(label, bytes.len() as u64, usage);
-            resources.queue.write_buffer(&buffer, 0, bytes);
+            let buffer = allocator.pooled_buffer(label, bytes.len() as u64, usage);
+            allocator.queue.write_buffer(&buffer, 0, bytes);
             buffer
         };
         let vertices = fill(
@@ -175,30 +175,28 @@ impl Gpu {
             bytemuck::cast_slice(&mesh.indices),
             BufferUsages::INDEX,
         );
-        let read_back = resources.lend_buffer(
+        let read_back = allocator.lend_buffer(
             READ_BACK,
             slots.last().map_or(0, |slot| slot.end()),
             BufferUsages::MAP_READ,
         );
-        let encoder = resources.device.create_command_encoder(&Default::default());
-        let mut recorder = Recorder {
-            resources,
+        let encoder = allocator.device.create_command_encoder(&Default::default());
+        let mut recorder = BatchRecorder {
+            allocator,
             pipelines: &mut self.pipelines,
             encoder,
             vertices,
             indices,
-            uploads: Vec::new(),
-            images: Vec::new(),
-            buffers: Vec::new(),
+            objects: BatchObjects::default(),
         };
         for (place, ((job, calls), slot)) in jobs.iter().zip(&calls).zip(&slots).enumerate() {
             if place == HEAD_START {
                 let next = recorder
-                    .resources
+                    .allocator
                     .device
                     .create_command_encoder(&Default::default());
                 recorder
-                    .resources
+                    .allocator
                     .queue
                     .submit([std::mem::replace(&mut recorder.encoder, next).finish()]);
             }
@@ -206,9 +204,9 @@ impl Gpu {
             slot.copy(&mut recorder.encoder, frame.texture(), &read_back);
         }
         let commands = recorder.encoder.finish();
-        recorder.resources.queue.submit([commands]);
+        recorder.allocator.queue.submit([commands]);
         Ok(Submitted {
-            device: recorder.resources.device.clone(),
+            device: recorder.allocator.device.clone(),
             read_back,
             slots,
         })
@@ -216,12 +214,13 @@ impl Gpu {
 
     fn admit(&self, job: Job<'_>) -> Result<()> {
         let scene = job.scene;
-        let most = self.resources.device.limits().max_texture_dimension_2d;
+        let most = self.allocator.device.limits().max_texture_dimension_2d;
         let mut sizes = scene
+            .resources
             .textures
             .iter()
             .map(|texture| texture.size())
-            .chain([scene.frame.size]);
+            .chain([scene.resources.frame.size]);
         if let Some(size) = sizes.find(|size| size.width.max(size.height) > most) {
             return Err(problem!(
                 "{size} is over {}'s limit of {most} a side",
@@ -229,16 +228,16 @@ impl Gpu {
             ));
         }
         #[cfg(test)]
-        super::planted::strike(job.case, &self.resources);
+        super::planted::strike(job.case, &self.allocator);
         Ok(())
     }
 
     pub(crate) fn settle(&mut self, case: &str) -> Option<Memory> {
-        let memory = self.resources.ledger.settle(case)?;
+        let memory = self.allocator.ledger.settle(case)?;
         Some(Memory {
-            unaccounted: objects(&self.resources.device)
+            unaccounted: objects(&self.allocator.device)
                 - self.baseline
-                - self.resources.ledger.alive() as i64,
+                - self.allocator.ledger.alive() as i64,
             ..memory
         })
     }

@@ -3,59 +3,47 @@
 
 use naga::{AddressSpace, ArraySize, Handle, Type, TypeInner};
 
-use crate::scene::program::{Binding, Program, Resource};
+use crate::scene::program::{Binding, EntryPoint, Program};
 
-/// The program's bindings, with every value moved to where OpenGL will look for it.
-pub(super) fn bindings(program: &Program) -> Vec<Binding> {
-    let repacked = |binding: &Binding| {
-        let Resource::Buffer(from) = &binding.resource else {
-            return None;
-        };
-        let place = Some(naga::ResourceBinding {
-            group: binding.group,
-            binding: binding.binding,
-        });
-        let (ir, global) = [&program.vertex, &program.fragment]
-            .into_iter()
-            .find_map(|stage| {
-                let ir = &stage.module.ir;
-                let found = ir
-                    .global_variables
-                    .iter()
-                    .find(|(id, global)| global.binding == place && stage.uses(*id));
-                Some((ir, found?.1))
-            })?;
-        let least_alignment = if global.space == AddressSpace::Uniform {
-            16
-        } else {
-            1
-        };
-        let mut packer = Packer {
-            ir,
-            from,
-            to: Vec::new(),
-            least_alignment,
-        };
-        packer.append(global.ty, 0);
-        // wgpu still asks for the size that the shader declares.
-        packer.to.resize(
-            packer
-                .to
-                .len()
-                .max(ir.types[global.ty].inner.size(ir.to_ctx()) as usize)
-                .next_multiple_of(4),
-            0,
-        );
-        Some(Binding {
-            resource: Resource::Buffer(packer.to),
-            ..*binding
-        })
+/// In std140, structs, array elements and matrix columns start on a multiple of this many bytes.
+const STD140_ALIGNMENT: usize = 16;
+
+/// The bytes that `program` reads at `binding`, with every value moved to where OpenGL will look for it.
+pub(super) fn repacked(bytes: &[u8], program: &Program, binding: &Binding) -> Option<Vec<u8>> {
+    let (ir, global) = variable_at(&program.vertex, binding)
+        .or_else(|| variable_at(&program.fragment, binding))?;
+    let least_alignment = if global.space == AddressSpace::Uniform {
+        STD140_ALIGNMENT
+    } else {
+        1
     };
-    program
-        .bindings
-        .iter()
-        .map(|binding| repacked(binding).unwrap_or_else(|| binding.clone()))
-        .collect()
+    let mut packer = Packer {
+        ir,
+        from: bytes,
+        to: Vec::new(),
+        least_alignment,
+    };
+    packer.append(global.ty, 0);
+
+    // wgpu still asks for the size that the shader declares.
+    let declared = ir.types[global.ty].inner.size(ir.to_ctx()) as usize;
+    packer.to.resize(packer.to.len().max(declared), 0);
+    packer.pad(wgpu::COPY_BUFFER_ALIGNMENT as usize);
+    Some(packer.to)
+}
+
+fn variable_at<'a>(
+    stage: &'a EntryPoint,
+    binding: &Binding,
+) -> Option<(&'a naga::Module, &'a naga::GlobalVariable)> {
+    let place = Some(naga::ResourceBinding {
+        group: binding.group,
+        binding: binding.binding,
+    });
+    let ir = &stage.module.ir;
+    let mut variables = ir.global_variables.iter();
+    let (_, global) = variables.find(|(id, global)| global.binding == place && stage.uses(*id))?;
+    Some((ir, global))
 }
 
 struct Packer<'a> {

@@ -1,5 +1,6 @@
 //! The only code that talks to a wgpu device.
 
+mod allocator;
 mod calls;
 mod confine;
 mod device;
@@ -13,8 +14,8 @@ mod pipelines;
 mod planted;
 pub(crate) mod read_back;
 mod renderer;
-mod resources;
 mod rewrite;
+mod scene_objects;
 
 pub(crate) use open::{ORIGINAL_ENVIRONMENT, Opened, Steering, open};
 pub(crate) use renderer::WgpuRenderer;

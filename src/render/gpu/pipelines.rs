@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
+use super::allocator::{Allocator, ImageShape};
 use super::calls::ClipVertex;
 use super::confine::Confinement;
 use super::gl_flat;
-use super::resources::{Resources, Shape};
 use super::rewrite::Rewrite;
 use crate::base::timing;
 use crate::scene::program::{EntryPoint, Program};
@@ -70,9 +70,9 @@ fn built_in(sampling: &str) -> naga::Module {
 impl Pipelines {
     pub(super) fn get(
         &mut self,
-        resources: &Resources,
+        allocator: &Allocator,
         draw: &Draw,
-        color: Shape,
+        color: ImageShape,
         depth_format: Option<wgpu::TextureFormat>,
         confinement: &Confinement,
     ) -> wgpu::RenderPipeline {
@@ -107,14 +107,14 @@ impl Pipelines {
         if self.pipelines.len() >= MOST_KEPT {
             *self = Self::default();
         }
-        let pipeline = self.create(resources, &key, draw, rewrites);
+        let pipeline = self.create(allocator, &key, draw, rewrites);
         self.pipelines.insert(key, pipeline.clone());
         pipeline
     }
 
     fn module(
         &mut self,
-        resources: &Resources,
+        allocator: &Allocator,
         digest: &str,
         label: &str,
         rewritten: Option<(&str, Rewrite)>,
@@ -122,14 +122,14 @@ impl Pipelines {
     ) -> wgpu::ShaderModule {
         let create = || {
             let mut ir = source();
-            if resources.is_gl {
+            if allocator.is_gl {
                 gl_flat::drop_first_sampling(&mut ir);
             }
             if let Some((entry, rewrite)) = rewritten {
                 rewrite.apply(&mut ir, entry);
             }
             let source = wgpu::ShaderSource::Naga(Cow::Owned(ir));
-            resources
+            allocator
                 .device
                 .create_shader_module(wgpu::ShaderModuleDescriptor {
                     label: Some(label),
@@ -144,7 +144,7 @@ impl Pipelines {
 
     fn own_stage<'a>(
         &mut self,
-        resources: &Resources,
+        allocator: &Allocator,
         stage: &'a EntryPoint,
         rewrite: Option<Rewrite>,
     ) -> Entry<'a> {
@@ -154,7 +154,7 @@ impl Pipelines {
             constants,
         } = stage;
         let rewritten = rewrite.map(|rewrite| (entry.as_str(), rewrite));
-        let compiled = self.module(resources, &module.digest, &module.file, rewritten, || {
+        let compiled = self.module(allocator, &module.digest, &module.file, rewritten, || {
             module.ir.clone()
         });
         let constants = constants
@@ -166,13 +166,13 @@ impl Pipelines {
 
     fn built_in_stage(
         &mut self,
-        resources: &Resources,
+        allocator: &Allocator,
         sampling: &str,
         entry: &'static str,
         rewrite: Option<Rewrite>,
     ) -> Entry<'static> {
         let rewritten = rewrite.map(|rewrite| (entry, rewrite));
-        let compiled = self.module(resources, sampling, "built-in", rewritten, || {
+        let compiled = self.module(allocator, sampling, "built-in", rewritten, || {
             built_in(sampling)
         });
         (compiled, entry, Vec::new())
@@ -180,7 +180,7 @@ impl Pipelines {
 
     fn create(
         &mut self,
-        resources: &Resources,
+        allocator: &Allocator,
         key: &Key,
         draw: &Draw,
         [for_vertex, for_fragment]: [Option<Rewrite>; 2],
@@ -197,8 +197,8 @@ impl Pipelines {
         let ([vertex, fragment], buffers): ([Entry<'_>; 2], Vec<_>) = match &draw.program {
             Some(program) => {
                 let stages = [
-                    self.own_stage(resources, &program.vertex, for_vertex),
-                    self.own_stage(resources, &program.fragment, for_fragment),
+                    self.own_stage(allocator, &program.vertex, for_vertex),
+                    self.own_stage(allocator, &program.fragment, for_fragment),
                 ];
                 (
                     stages,
@@ -221,8 +221,8 @@ impl Pipelines {
                     "plain"
                 };
                 let stages = [
-                    self.built_in_stage(resources, sampling, "place", for_vertex),
-                    self.built_in_stage(resources, sampling, fragment, for_fragment),
+                    self.built_in_stage(allocator, sampling, "place", for_vertex),
+                    self.built_in_stage(allocator, sampling, fragment, for_fragment),
                 ];
                 (
                     stages,
@@ -247,7 +247,7 @@ impl Pipelines {
             Primitive::Lines => wgpu::PrimitiveTopology::LineList,
             Primitive::Triangles => wgpu::PrimitiveTopology::TriangleList,
         };
-        resources
+        allocator
             .device
             .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: draw

@@ -2,16 +2,16 @@
 
 use wgpu::BufferUsages;
 
-use super::resources::Resources;
+use super::allocator::Allocator;
 
-pub(super) fn strike(case: &str, resources: &Resources) {
+pub(super) fn strike(case: &str, allocator: &Allocator) {
     match case {
         "planted-leak" => {
             let buffer =
-                resources.filled_buffer(&[0; 64], BufferUsages::VERTEX, case, "planted leak");
+                allocator.filled_buffer(&[0; 64], BufferUsages::VERTEX, case, "planted leak");
             std::mem::forget(buffer);
         }
-        "planted-lost-device" => resources.device.destroy(),
+        "planted-lost-device" => allocator.device.destroy(),
         "planted-crash" => std::process::abort(),
         "planted-panic" => panic!("planted"),
         _ => {}

@@ -9,7 +9,7 @@ use super::depth::{FragmentDepth, Freedom, PlaneId};
 use super::driver::{Driver, Latitude, Range};
 use super::sample::{Footprint, Sampled};
 use super::setup::{STEPS, Setup, Triangle};
-use super::target::Target;
+use super::target::{SampleStore, Target};
 use crate::base::problem::{Result, problem};
 use crate::base::timing;
 use crate::case::adapter::AdapterChoice;
@@ -17,7 +17,7 @@ use crate::picture::Frame;
 use crate::picture::geometry::{Pixel, Rect, Size};
 use crate::results::{Fate, Tap, Touch};
 use crate::scene::state::Viewport;
-use crate::scene::{Content, Draw, Primitive, Scene, TextureId};
+use crate::scene::{Attachments, Content, Draw, Primitive, Scene, TargetId};
 
 /// The only pixels of the frame that need to be right.
 pub(crate) struct Only {
@@ -45,7 +45,7 @@ impl Only {
 }
 
 pub(crate) fn render(scene: &Scene) -> Result<Frame> {
-    if let Some(draw) = scene.draws.iter().find(|draw| draw.program.is_some()) {
+    if let Some(draw) = scene.draws().find(|draw| draw.program.is_some()) {
         return Err(
             problem!("the reference rasteriser cannot run a case's own shader")
                 .at(draw.span)
@@ -70,7 +70,7 @@ pub(crate) fn bounds(scene: &Scene, driver: &Driver, only: Option<&Only>) -> [Fr
 }
 
 pub(crate) fn pixel_history(scene: &Scene, pixel: Pixel) -> Vec<Touch> {
-    let only = Only::new(scene.frame.size, std::iter::once(pixel));
+    let only = Only::new(scene.size(), std::iter::once(pixel));
     let mut raster = Raster {
         scene,
         driver: &Driver::EXACT,
@@ -111,7 +111,8 @@ struct Raster<'a> {
 
 /// One triangle of one draw.
 struct Brush<'a> {
-    scene: &'a Scene,
+    depth_format: wgpu::TextureFormat,
+    in_frame: bool,
     driver: &'a Driver,
     draw: &'a Draw,
     texture: Option<&'a Sampled<'a>>,
@@ -124,67 +125,71 @@ struct Brush<'a> {
 
 impl Raster<'_> {
     fn run(&mut self) -> [Frame; 2] {
-        let (scene, driver, exact) = (self.scene, self.driver, self.driver.is_exact());
-        let mut frame = Target::new(scene.frame, scene, exact);
-        let mut targets: Vec<Option<Target>> = scene.textures.iter().map(|_| None).collect();
-        let fresh = |id: TextureId| Target::new(scene.surface(Some(id)), scene, exact);
-        for (number, draw) in scene
-            .draws
-            .iter()
-            .enumerate()
-            .filter(|(_, draw)| !draw.has_own_vertex_stage())
-        {
-            let resolved;
-            let texture = match draw.texture.map(|id| (id, &scene.textures[id.0])) {
-                None => None,
-                Some((id, texture)) => {
-                    let levels = match &texture.content {
-                        Content::Texels(texels) => {
-                            texels.levels.iter().map(|level| [&**level; 2]).collect()
-                        }
-                        Content::Target(_) => {
-                            resolved = targets[id.0]
-                                .get_or_insert_with(|| fresh(id))
-                                .resolved(exact);
-                            vec![resolved.each_ref()]
-                        }
-                    };
-                    Some(Sampled {
-                        levels,
-                        format: texture.format(),
-                        sampler: draw.sampler,
-                    })
+        let mut store = SampleStore::new(self.scene, self.driver.is_exact());
+        let mut number = 0;
+        for pass in &self.scene.passes {
+            for draw in &pass.draws {
+                if !draw.has_own_vertex_stage() {
+                    self.draw(&mut store, pass.attachments, number, draw);
                 }
-            };
-            let target = draw.target.map_or(&mut frame, |id| {
-                targets[id.0].get_or_insert_with(|| fresh(id))
-            });
-            for (primitive, indices) in draw.primitives().enumerate() {
-                let plane = (!exact && draw.state.depth.is_some()).then(|| plane_id(draw, indices));
-                for triangle in &(Setup { draw, driver }).triangles(indices) {
-                    let deepest = triangle.deepest();
-                    self.fill(
-                        &Brush {
-                            scene,
-                            driver,
-                            draw,
-                            texture: texture.as_ref(),
-                            triangle,
-                            plane,
-                            deepest,
-                        },
-                        target,
-                        (number, primitive),
-                    );
-                }
+                number += 1;
             }
         }
-        frame.resolved(exact)
+        store.resolved(TargetId::Frame)
     }
 
-    fn fill(&mut self, brush: &Brush<'_>, target: &mut Target, place: (usize, usize)) {
+    fn draw(
+        &mut self,
+        store: &mut SampleStore<'_>,
+        attachments: Attachments,
+        number: usize,
+        draw: &Draw,
+    ) {
+        let (resources, driver) = (&self.scene.resources, self.driver);
+        let resolved;
+        let texture = match draw.texture {
+            None => None,
+            Some(id) => {
+                let texture = resources.texture(id);
+                let levels = match &texture.content {
+                    Content::Texels(texels) => {
+                        texels.levels.iter().map(|level| [&**level; 2]).collect()
+                    }
+                    Content::Target(_) => {
+                        resolved = store.resolved(TargetId::Texture(id));
+                        vec![resolved.each_ref()]
+                    }
+                };
+                Some(Sampled {
+                    levels,
+                    format: texture.format(),
+                    sampler: draw.sampler,
+                })
+            }
+        };
+        let mut target = store.attach(attachments);
+        for (primitive, indices) in draw.primitives().enumerate() {
+            let plane =
+                (!driver.is_exact() && draw.state.depth.is_some()).then(|| plane_id(draw, indices));
+            for triangle in &(Setup { draw, driver }).triangles(indices) {
+                let brush = Brush {
+                    depth_format: resources.depth(attachments.depth).format,
+                    in_frame: attachments.color == TargetId::Frame,
+                    driver,
+                    draw,
+                    texture: texture.as_ref(),
+                    triangle,
+                    plane,
+                    deepest: triangle.deepest(),
+                };
+                self.fill(&brush, &mut target, (number, primitive));
+            }
+        }
+    }
+
+    fn fill(&mut self, brush: &Brush<'_>, target: &mut Target<'_>, place: (usize, usize)) {
         let (size, state) = (target.surface.size, &brush.draw.state);
-        let in_frame = brush.draw.target.is_none();
+        let in_frame = brush.in_frame;
         if let Some(pixel) = self.watched.filter(|_| in_frame) {
             let near = brush.triangle.bounds(size).grown(1, size).contains(pixel)
                 && brush.triangle.edge_distance(center(pixel)) > -1.0;
@@ -230,7 +235,7 @@ impl Brush<'_> {
     fn covered(
         &self,
         pixel: Pixel,
-        target: &Target,
+        target: &Target<'_>,
     ) -> impl Iterator<Item = (usize, DVec2)> + Clone + use<'_> {
         let (offsets, view, triangle) = (
             target.sample_offsets(),
@@ -251,7 +256,7 @@ impl Brush<'_> {
             .filter(move |(_, at)| at.cmpge(from).all() && at.cmplt(to).all())
     }
 
-    fn paint(&self, pixel: Pixel, target: &mut Target) -> Fate {
+    fn paint(&self, pixel: Pixel, target: &mut Target<'_>) -> Fate {
         let (triangle, state, format) = (self.triangle, &self.draw.state, target.surface.format);
         let covered = self.covered(pixel, target);
         let Some((_, first)) = covered.clone().next() else {
@@ -298,7 +303,7 @@ impl Brush<'_> {
                 .depth
                 .map(|test| test.bias)
                 .unwrap_or_default(),
-            format: self.scene.depth_format,
+            format: self.depth_format,
             freedom: self.plane.map(|plane| Freedom {
                 plane,
                 deepest: self.deepest,
@@ -343,7 +348,12 @@ impl Brush<'_> {
         .widened(Vec4::ZERO)
     }
 
-    fn touch(&self, pixel: Pixel, target: &mut Target, (draw, primitive): (usize, usize)) -> Touch {
+    fn touch(
+        &self,
+        pixel: Pixel,
+        target: &mut Target<'_>,
+        (draw, primitive): (usize, usize),
+    ) -> Touch {
         let covered: Vec<usize> = self
             .covered(pixel, target)
             .map(|(sample, _)| sample)

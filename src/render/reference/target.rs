@@ -1,5 +1,7 @@
 //! The colour, depth and stencil samples of a surface.
 
+use std::collections::BTreeMap;
+
 use glam::{I64Vec2, Vec4};
 use wgpu::StencilOperation as Operation;
 
@@ -9,34 +11,73 @@ use super::driver::Range;
 use crate::picture::Frame;
 use crate::results::Fate;
 use crate::scene::state::State;
-use crate::scene::{ColorFormat, Scene, Surface};
+use crate::scene::{Attachments, ColorFormat, DepthId, Scene, Surface, TargetId};
 
-pub(super) struct Target {
-    pub surface: Surface,
-    pub colors: Vec<Stored>,
-    depths: Vec<(StoredDepth, u8)>,
+/// The samples of every attachment that has been touched so far.
+pub(super) struct SampleStore<'a> {
+    scene: &'a Scene,
+    exact: bool,
+    colors: BTreeMap<TargetId, Vec<Stored>>,
+    /// Empty for a buffer that no draw tests.
+    depths: BTreeMap<DepthId, Vec<(StoredDepth, u8)>>,
 }
 
-impl Target {
-    pub(super) fn new(surface: Surface, scene: &Scene, exact: bool) -> Self {
-        let count = surface.size.area() * surface.samples as usize;
-        let clear = blend::store(
-            Range::exactly(surface.clear),
-            surface.format,
-            (!exact).then_some(0.0),
-        );
-        let tested = scene
-            .draws
-            .iter()
-            .any(|draw| draw.state.needs_depth_buffer());
-        let far = StoredDepth::cleared(scene.depth_clear, scene.depth_format);
+impl<'a> SampleStore<'a> {
+    pub(super) fn new(scene: &'a Scene, exact: bool) -> Self {
         Self {
-            surface,
-            colors: vec![clear; count],
-            depths: vec![(far, 0); if tested { count } else { 0 }],
+            scene,
+            exact,
+            colors: BTreeMap::new(),
+            depths: BTreeMap::new(),
         }
     }
 
+    /// Each is cleared when it is first attached.
+    pub(super) fn attach(&mut self, attachments: Attachments) -> Target<'_> {
+        let surface = self.scene.resources.surface(attachments.color);
+        let colors = self.colors.entry(attachments.color);
+        let depths = self.depths.entry(attachments.depth);
+        Target {
+            surface,
+            colors: colors.or_insert_with(|| cleared_colors(surface, self.exact)),
+            depths: depths.or_insert_with(|| cleared_depths(self.scene, attachments.depth)),
+        }
+    }
+
+    /// The lowest and the highest frame that a target holds.
+    pub(super) fn resolved(&mut self, target: TargetId) -> [Frame; 2] {
+        let exact = self.exact;
+        self.attach(self.scene.resources.attachments(target))
+            .resolved(exact)
+    }
+}
+
+fn cleared_colors(surface: Surface, exact: bool) -> Vec<Stored> {
+    let clear = blend::store(
+        Range::exactly(surface.clear),
+        surface.format,
+        (!exact).then_some(0.0),
+    );
+    vec![clear; surface.size.area() * surface.samples as usize]
+}
+
+fn cleared_depths(scene: &Scene, id: DepthId) -> Vec<(StoredDepth, u8)> {
+    if !scene.tests(id) {
+        return Vec::new();
+    }
+    let buffer = scene.resources.depth(id);
+    let far = StoredDepth::cleared(buffer.clear, buffer.format);
+    vec![(far, 0); buffer.size.area() * buffer.samples as usize]
+}
+
+/// The samples of one pass's attachments.
+pub(super) struct Target<'a> {
+    pub surface: Surface,
+    pub colors: &'a mut [Stored],
+    depths: &'a mut [(StoredDepth, u8)],
+}
+
+impl Target<'_> {
     /// The standard sample positions, in fixed point.
     pub(super) fn sample_offsets(&self) -> &'static [I64Vec2] {
         const ONE: &[I64Vec2] = &[I64Vec2::splat(128)];

@@ -6,6 +6,7 @@ use super::Request;
 use super::uniforms::Writer;
 use crate::base::problem::{Problem, Result, problem};
 use crate::input::node::{Entry, Node, Value};
+use crate::scene::Buffers;
 use crate::scene::program::{Binding, EntryPoint, Resource};
 use crate::shader::{glsl, imports};
 
@@ -59,7 +60,11 @@ fn variables(stage: &EntryPoint) -> impl Iterator<Item = Variable<'_>> {
     })
 }
 
-pub(super) fn resolve(stages: [&EntryPoint; 2], request: &Request<'_>) -> Result<Vec<Binding>> {
+pub(super) fn resolve(
+    stages: [&EntryPoint; 2],
+    request: &Request<'_>,
+    store: &mut Buffers,
+) -> Result<Vec<Binding>> {
     let variables: Vec<Variable<'_>> = stages.into_iter().flat_map(variables).collect();
     let names = |wanted: &dyn Fn(&Variable<'_>) -> bool| {
         let names = variables
@@ -103,7 +108,7 @@ pub(super) fn resolve(stages: [&EntryPoint; 2], request: &Request<'_>) -> Result
             continue;
         };
         let resource = if variable.is_buffer() {
-            buffer(variable, request)?
+            Resource::Buffer(store.add(buffer(variable, request)?))
         } else {
             handle(variable, only_texture, request)?
         };
@@ -119,8 +124,8 @@ pub(super) fn resolve(stages: [&EntryPoint; 2], request: &Request<'_>) -> Result
                     resource: Resource::Buffer(kept),
                     ..
                 }),
-                Resource::Buffer(bytes),
-            ) if bytes.len() > kept.len() => *kept = bytes,
+                Resource::Buffer(id),
+            ) if store[id].len() > store[*kept].len() => *kept = id,
             (Some(_), _) => {}
             (None, resource) => bindings.push(Binding {
                 group,
@@ -132,7 +137,7 @@ pub(super) fn resolve(stages: [&EntryPoint; 2], request: &Request<'_>) -> Result
     Ok(bindings)
 }
 
-fn buffer(variable: &Variable<'_>, request: &Request<'_>) -> Result<Resource> {
+fn buffer(variable: &Variable<'_>, request: &Request<'_>) -> Result<Vec<u8>> {
     let mut writer = Writer::new(variable.ir, request);
     let (keys, given) = (
         variable.keys(),
@@ -164,7 +169,7 @@ fn buffer(variable: &Variable<'_>, request: &Request<'_>) -> Result<Resource> {
         given[0].node.clone()
     };
     writer.write(&whole, variable.global.ty, 0, &variable.name)?;
-    Ok(Resource::Buffer(writer.finish(variable.global.ty)?))
+    writer.finish(variable.global.ty)
 }
 
 fn handle(variable: &Variable<'_>, only_texture: bool, request: &Request<'_>) -> Result<Resource> {

@@ -10,8 +10,8 @@ use super::input_names::{self, Given};
 use crate::base::limits;
 use crate::base::problem::{Problem, Result, problem, require};
 use crate::resolve::mesh::vertex_buffer::padded;
-use crate::scene::Vertex;
 use crate::scene::program::{EntryPoint, VertexBuffer};
+use crate::scene::{Buffers, Vertex};
 
 /// The position after the camera, which only the built-in vertex stage asks for.
 const CLIP: &str = "@clip";
@@ -207,7 +207,11 @@ pub(super) fn built_in_vertex_stage(
 }
 
 /// A buffer for the vertices and one for the instances, and how many instances there are.
-pub(super) fn buffers(feeds: &[Feed], request: &Request<'_>) -> Result<(Vec<VertexBuffer>, u32)> {
+pub(super) fn buffers(
+    feeds: &[Feed],
+    request: &Request<'_>,
+    store: &mut Buffers,
+) -> Result<(Vec<VertexBuffer>, u32)> {
     let Request {
         draw,
         attributes,
@@ -283,7 +287,7 @@ pub(super) fn buffers(feeds: &[Feed], request: &Request<'_>) -> Result<(Vec<Vert
         steps
             .iter()
             .filter(|(_, columns)| !columns.is_empty())
-            .map(|(step, columns)| interleave(*step, columns))
+            .map(|(step, columns)| interleave(*step, columns, store))
             .collect(),
         instances,
     ))
@@ -305,13 +309,14 @@ fn check_fits(feed: &Feed, values: &[[f64; 4]]) -> Result<()> {
     }
 }
 
-fn interleave(step: wgpu::VertexStepMode, columns: &[(&Feed, Vec<[f64; 4]>)]) -> VertexBuffer {
-    let mut buffer = VertexBuffer {
-        step,
-        stride: 0,
-        attributes: Vec::new(),
-        bytes: Vec::new(),
-    };
+fn interleave(
+    step: wgpu::VertexStepMode,
+    columns: &[(&Feed, Vec<[f64; 4]>)],
+    store: &mut Buffers,
+) -> VertexBuffer {
+    let mut stride = 0;
+    let mut attributes = Vec::new();
+    let mut bytes = Vec::new();
     for (feed, _) in columns {
         let format = match feed.kind {
             ScalarKind::Sint => [
@@ -333,27 +338,30 @@ fn interleave(step: wgpu::VertexStepMode, columns: &[(&Feed, Vec<[f64; 4]>)]) ->
                 Format::Float32x4,
             ],
         }[feed.count - 1];
-        buffer.attributes.push(wgpu::VertexAttribute {
+        attributes.push(wgpu::VertexAttribute {
             format,
-            offset: buffer.stride,
+            offset: stride,
             shader_location: feed.location,
         });
-        buffer.stride += format.size();
+        stride += format.size();
     }
     for row in 0..columns[0].1.len() {
         for (feed, values) in columns {
-            buffer
-                .bytes
-                .extend(
-                    values[row][..feed.count]
-                        .iter()
-                        .flat_map(|&number| match feed.kind {
-                            ScalarKind::Sint => (number as i32).to_le_bytes(),
-                            ScalarKind::Uint => (number as u32).to_le_bytes(),
-                            _ => (number as f32).to_le_bytes(),
-                        }),
-                );
+            bytes.extend(
+                values[row][..feed.count]
+                    .iter()
+                    .flat_map(|&number| match feed.kind {
+                        ScalarKind::Sint => (number as i32).to_le_bytes(),
+                        ScalarKind::Uint => (number as u32).to_le_bytes(),
+                        _ => (number as f32).to_le_bytes(),
+                    }),
+            );
         }
     }
-    buffer
+    VertexBuffer {
+        step,
+        stride,
+        attributes,
+        buffer: store.add(bytes),
+    }
 }

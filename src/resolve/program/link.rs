@@ -11,8 +11,8 @@ use crate::input::{expression, spelling};
 use crate::resolve::Context;
 use crate::resolve::draw::DrawKeys;
 use crate::resolve::shapes::Attributes;
-use crate::scene::Draw;
 use crate::scene::program::{EntryPoint, Module, Program};
+use crate::scene::{Buffers, Draw};
 use crate::shader::compile::{self, Language};
 use crate::shader::conditions::Defines;
 use crate::shader::imports;
@@ -26,7 +26,7 @@ pub(crate) struct Request<'a> {
     pub context: &'a Context<'a>,
 }
 
-pub(crate) fn link(file: &str, request: &Request<'_>) -> Result<Program> {
+pub(crate) fn link(file: &str, request: &Request<'_>, store: &mut Buffers) -> Result<Program> {
     let Request { keys, context, .. } = request;
     require!(
         !keys.centroid,
@@ -88,8 +88,8 @@ pub(crate) fn link(file: &str, request: &Request<'_>) -> Result<Program> {
     };
     set_constants([&mut vertex, &mut fragment], request)
         .map_err(|problem| problem.key("constants"))?;
-    let (buffers, instances) = inputs::buffers(&feeds, request)?;
-    let bindings = bindings::resolve([&vertex, &fragment], request)?;
+    let (buffers, instances) = inputs::buffers(&feeds, request, store)?;
+    let bindings = bindings::resolve([&vertex, &fragment], request, store)?;
     Ok(Program {
         vertex,
         fragment,

@@ -17,7 +17,7 @@ pub(super) type Image = Rc<Tracked<wgpu::TextureView>>;
 pub(super) type Buffer = Rc<Tracked<wgpu::Buffer>>;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Shape {
+pub(super) struct ImageShape {
     pub size: Size,
     pub format: TextureFormat,
     pub samples: u32,
@@ -32,7 +32,7 @@ pub(super) fn texture_format(format: ColorFormat) -> TextureFormat {
     }
 }
 
-pub(super) struct Resources {
+pub(super) struct Allocator {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     /// wgpu departs from WebGPU on OpenGL, in ways that `confine` and the `gl_` modules make up for.
@@ -40,12 +40,12 @@ pub(super) struct Resources {
     /// Mesa's software rasteriser, through either API.
     pub is_mesa: bool,
     pub ledger: Ledger,
-    attachments: HashMap<Shape, Image>,
+    attachments: HashMap<ImageShape, Image>,
     buffers: HashMap<&'static str, Buffer>,
     samplers: HashMap<Sampler, wgpu::Sampler>,
 }
 
-impl Resources {
+impl Allocator {
     pub(super) fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
         Self {
             is_gl: device.adapter_info().backend == wgpu::Backend::Gl,
@@ -61,7 +61,7 @@ impl Resources {
 
     fn image(
         &self,
-        shape: Shape,
+        shape: ImageShape,
         levels: u32,
         usage: TextureUsages,
         case: Option<&str>,
@@ -96,7 +96,7 @@ impl Resources {
     }
 
     /// A case's own render target; with no owner, the pool's one of that shape.
-    pub(super) fn attachment(&mut self, shape: Shape, owner: Option<(&str, &str)>) -> Image {
+    pub(super) fn attachment(&mut self, shape: ImageShape, owner: Option<(&str, &str)>) -> Image {
         let plain = shape.samples == 1 && !shape.format.is_depth_stencil_format();
         let read = if owner.is_some() {
             TextureUsages::TEXTURE_BINDING
@@ -116,7 +116,7 @@ impl Resources {
     }
 
     pub(super) fn upload(&self, texels: &Texels, case: &str, name: &str) -> Image {
-        let shape = Shape {
+        let shape = ImageShape {
             size: texels.levels[0].size(),
             format: texture_format(texels.format),
             samples: 1,

@@ -1,0 +1,154 @@
+//! Vertices, and the state that they are drawn with.
+
+use std::sync::Arc;
+
+use glam::{DVec2, Mat4, Vec2, Vec3, Vec4};
+use serde::{Deserialize, Serialize};
+
+use super::TextureId;
+use super::program::Program;
+use super::state::{Sampler, State};
+use crate::base::problem::Span;
+use crate::picture::geometry::Size;
+
+/// Strips are unrolled into lists before a scene is made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Primitive {
+    Points,
+    Lines,
+    Triangles,
+}
+
+impl Primitive {
+    pub(crate) fn corners(self) -> usize {
+        match self {
+            Self::Points => 1,
+            Self::Lines => 2,
+            Self::Triangles => 3,
+        }
+    }
+}
+
+/// In world space, with the draw's colour and transform baked in.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Vertex {
+    pub position: Vec4,
+    pub color: Vec4,
+    pub uv: Vec2,
+    pub normal: Vec3,
+}
+
+impl Vertex {
+    pub(crate) fn at(position: Vec3) -> Self {
+        Self {
+            position: position.extend(1.0),
+            color: Vec4::ONE,
+            uv: Vec2::ZERO,
+            normal: Vec3::ZERO,
+        }
+    }
+}
+
+/// A position after the camera: x and y from −w to w with y up, z from 0 to w.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Clip(pub Vec4);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Draw {
+    pub name: Option<String>,
+    pub kind: &'static str,
+    /// Where the case asks for it.
+    pub span: Span,
+    pub primitive: Primitive,
+    pub vertices: Vec<Vertex>,
+    pub indices: Vec<u32>,
+    /// Already applied to the vertices; kept to be shown.
+    pub transform: Mat4,
+    pub view: Mat4,
+    pub projection: Mat4,
+    pub texture: Option<TextureId>,
+    pub sampler: Sampler,
+    pub state: State,
+    /// The user's own shader.
+    pub program: Option<Arc<Program>>,
+}
+
+impl Draw {
+    /// A white triangle over the whole of `surface`.
+    pub(crate) fn fullscreen(surface: Size) -> Self {
+        Self {
+            name: None,
+            kind: "fullscreen",
+            span: Span::default(),
+            primitive: Primitive::Triangles,
+            vertices: fullscreen_triangle().into(),
+            indices: vec![0, 1, 2],
+            transform: Mat4::IDENTITY,
+            view: Mat4::IDENTITY,
+            projection: Mat4::IDENTITY,
+            texture: None,
+            sampler: Sampler::default(),
+            state: State::new(surface),
+            program: None,
+        }
+    }
+
+    /// Its name, or else its kind.
+    pub(crate) fn label(&self) -> &str {
+        self.name.as_deref().unwrap_or(self.kind)
+    }
+
+    pub(crate) fn clip(&self, vertex: &Vertex) -> Clip {
+        Clip(self.projection * (self.view * vertex.position))
+    }
+
+    /// Where a vertex lands in pixel space, unless it is behind the eye.
+    pub(crate) fn on_screen(&self, vertex: &Vertex) -> Option<DVec2> {
+        let Clip(clip) = self.clip(vertex);
+        if clip.w > 0.0 {
+            Some(self.state.viewport.to_pixels(clip.as_dvec4()))
+        } else {
+            None
+        }
+    }
+
+    pub(crate) fn primitives(&self) -> std::slice::ChunksExact<'_, u32> {
+        self.indices.chunks_exact(self.primitive.corners())
+    }
+
+    /// Whether only the user's vertex shader knows where the vertices go.
+    pub(crate) fn has_own_vertex_stage(&self) -> bool {
+        self.program
+            .as_ref()
+            .is_some_and(|program| program.own_vertex_stage)
+    }
+
+    pub(crate) fn sampled_textures(&self) -> impl Iterator<Item = TextureId> {
+        // An own shader reads the draw's texture only through a binding.
+        let built_in = if self.program.is_none() {
+            self.texture
+        } else {
+            None
+        };
+        let bound = self.program.iter().flat_map(|program| program.textures());
+        built_in.into_iter().chain(bound)
+    }
+
+    /// Whether it has anything to draw, and anywhere to draw it.
+    pub(crate) fn is_visible(&self) -> bool {
+        !self.indices.is_empty() && self.state.scissor.area() > 0
+    }
+}
+
+/// It is twice the size of clip space, so that its long side only touches a corner.
+pub(crate) fn fullscreen_triangle() -> [Vertex; 3] {
+    let corners = [Vec2::ZERO, Vec2::new(0.0, 2.0), Vec2::new(2.0, 0.0)];
+    corners.map(|uv| {
+        let position = Vec3::new(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0.0);
+        Vertex {
+            uv,
+            ..Vertex::at(position)
+        }
+    })
+}
