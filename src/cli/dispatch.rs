@@ -4,73 +4,97 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use clap::{CommandFactory, Parser};
+use clap_complete::Shell;
+use serde_json::{Value, json};
 
-use super::args::{Cli, Command};
-use super::output::Output;
+use super::commands::{Cli, Command};
+use super::exit::Exit;
+use super::printer::Printer;
 use super::{
-    adapters, bless, compare, init, inspect, merge, render, replay, review, run, schema, triage,
+    adapters, audit, bless, compare, init, inspect, merge, misuse, render, replay, review, run,
+    schema, triage,
 };
 use crate::base::panics;
 use crate::base::problem::Problem;
 use crate::report::terminal;
+use crate::results::VERSION;
 use crate::worker;
 
 /// The whole `rendercheck` command. It is public only so that the binary can call it.
 pub fn command_line() -> ExitCode {
     worker::serve_if_asked();
-    let cli = Cli::try_parse().unwrap_or_else(|error| {
-        if error.use_stderr() {
-            super::misuse::withdraw_results();
-        }
-        error.exit()
-    });
-    let output = Output(cli.global.format);
+
+    let cli = parse_or_exit();
+    let printer = Printer::new(cli.global.format);
+
     panics::report_plainly();
-    let ended = std::panic::catch_unwind(|| execute(&cli, output))
-        .unwrap_or_else(|_| Err(panics::latest().into()));
-    ExitCode::from(ended.unwrap_or_else(|error| {
-        let problem = error
-            .downcast::<Problem>()
-            .unwrap_or_else(|other| Problem::new(format!("{other:#}")));
-        Output::error(&terminal::problem("error", &problem));
-        output
-            .json(&serde_json::json!({ "version": crate::results::VERSION, "errors": [problem] }));
-        2
-    }))
+    let problem = match std::panic::catch_unwind(|| execute(&cli, printer)) {
+        Ok(Ok(exit)) => return exit.into(),
+        Ok(Err(error)) => as_problem(error),
+        Err(_) => panics::latest(),
+    };
+
+    Printer::error(&terminal::problem("error", &problem));
+    printer.json(&json!({
+        "version": VERSION,
+        "errors": [problem],
+    }));
+    Exit::ERROR.into()
 }
 
-fn execute(Cli { command, global }: &Cli, output: Output) -> anyhow::Result<u8> {
+fn parse_or_exit() -> Cli {
+    let error = match Cli::try_parse() {
+        Ok(cli) => return cli,
+        Err(error) => error,
+    };
+    // `--help` and `--version` come as errors too, but go to standard output.
+    if error.use_stderr() {
+        misuse::withdraw_results();
+    }
+    error.exit()
+}
+
+fn as_problem(error: anyhow::Error) -> Problem {
+    match error.downcast::<Problem>() {
+        Ok(problem) => problem,
+        Err(other) => Problem::new(format!("{other:#}")),
+    }
+}
+
+fn execute(cli: &Cli, printer: Printer) -> anyhow::Result<Exit> {
     ctrlc::set_handler(|| worker::interrupt()).context("cannot listen for Ctrl-C")?;
-    Ok(match command {
-        Command::Run(args) => run::run(args, global, output)?,
-        Command::Audit(selection) => run::audit(selection, global, output),
-        Command::Bless(args) => bless::bless(args, global, output)?,
-        Command::Render(args) => render::render(args, global, output)?,
-        Command::Compare(args) => compare::compare(args, output)?,
-        Command::Triage(args) => triage::triage(args, global, output)?,
-        Command::Inspect(args) => inspect::inspect(args, global, output)?,
-        Command::Replay(args) => replay::replay(args, global, output)?,
-        Command::Review(args) => review::review(args, global, output)?,
-        Command::Merge(args) => merge::merge(args, output)?,
-        Command::Init(args) => init::init(args, output)?,
-        Command::Adapters => adapters::adapters(global, output)?,
-        Command::Schema { config } => {
-            let schema = if *config {
-                schema::for_config()
-            } else {
-                schema::for_cases()
-            };
-            Output::raw(
-                (serde_json::to_string_pretty(&schema).context("cannot write the schema")? + "\n")
-                    .as_bytes(),
-            );
-            0
-        }
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(*shell, &mut Cli::command(), "rendercheck", &mut script);
-            Output::raw(&script);
-            0
-        }
-    })
+
+    let global = &cli.global;
+    let exit = match &cli.command {
+        Command::Run(args) => run::run(args, global, printer)?,
+        Command::Audit(selection) => audit::audit(selection, global, printer),
+        Command::Bless(args) => bless::bless(args, global, printer)?,
+        Command::Render(args) => render::render(args, global, printer)?,
+        Command::Compare(args) => compare::compare(args, printer)?,
+        Command::Triage(args) => triage::triage(args, global, printer)?,
+        Command::Inspect(args) => inspect::inspect(args, global, printer)?,
+        Command::Replay(args) => replay::replay(args, global, printer)?,
+        Command::Review(args) => review::review(args, global, printer)?,
+        Command::Merge(args) => merge::merge(args, printer)?,
+        Command::Init(args) => init::init(args, printer)?,
+        Command::Adapters => adapters::adapters(global, printer),
+        Command::Schema { config: true } => print_schema(&schema::for_config())?,
+        Command::Schema { config: false } => print_schema(&schema::for_cases())?,
+        Command::Completions { shell } => print_completions(*shell),
+    };
+    Ok(exit)
+}
+
+fn print_schema(schema: &Value) -> anyhow::Result<Exit> {
+    let text = serde_json::to_string_pretty(schema).context("cannot write the schema")? + "\n";
+    Printer::raw(text.as_bytes());
+    Ok(Exit::SUCCESS)
+}
+
+fn print_completions(shell: Shell) -> Exit {
+    // Through a buffer, since `generate` panics if its reader goes away.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "rendercheck", &mut script);
+    Printer::raw(&script);
+    Exit::SUCCESS
 }

@@ -1,10 +1,15 @@
-//! A `run` or `merge` whose command line is wrong cannot start, and must leave nothing green either.
+//! Withdraws the last results when the command line of a `run` or `merge` is wrong.
+//!
+//! Such a command cannot start, and must leave nothing green either.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use super::args::ForCi;
-use super::{publish, select};
+use clap::CommandFactory;
+
+use super::ci_files;
+use super::commands::Cli;
+use super::lock::lock_reports;
 use crate::base::paths;
 use crate::case::suite::{Suite, discover};
 use crate::disk::FileKind;
@@ -14,70 +19,83 @@ use crate::results::Results;
 /// The parser gives up at the first mistake, so the words are looked through here.
 pub(super) fn withdraw_results() {
     let words: Vec<OsString> = std::env::args_os().skip(1).collect();
-    let commands = <super::args::Cli as clap::CommandFactory>::command();
-    let Some(place) = words
-        .iter()
-        .position(|word| commands.find_subcommand(word).is_some())
-    else {
+    let Some(place) = place_of_command(&words) else {
         return;
     };
-    let rest = &words[place + 1..];
+    let arguments = &words[place + 1..];
     let folders = match words[place].to_str() {
-        Some("run") => reports_of_run(rest),
-        Some("merge") => value_of(rest, "--out")
-            .or(value_of(rest, "-o"))
-            .into_iter()
-            .collect(),
+        Some("run") => reports_of_run(arguments),
+        Some("merge") => reports_of_merge(arguments),
         _ => return,
     };
+
     let unfinished = Results::unfinished(None);
-    let junit = value_of(rest, "--junit").filter(|path| FileKind::Junit.recognises(path));
-    drop(publish::withdraw_ci(
-        &ForCi {
-            junit,
-            summary: None,
-            github: false,
-        },
-        &unfinished,
-    ));
-    for folder in folders
-        .iter()
-        .filter(|folder| ReportFolder::new(folder).has_results())
+    if let Some(junit) = value_of(arguments, "--junit")
+        && FileKind::Junit.recognises(&junit)
     {
-        let _lock = select::lock(folder);
-        ReportFolder::new(folder).withdraw(&unfinished);
+        drop(ci_files::withdraw_junit(&junit, &unfinished));
+    }
+
+    for path in &folders {
+        let folder = ReportFolder::new(path);
+        if folder.has_results() {
+            let _lock = lock_reports(path);
+            folder.withdraw(&unfinished);
+        }
     }
 }
 
-/// Of the suites that its paths lead to, or else of the one around the working folder.
-fn reports_of_run(words: &[OsString]) -> Vec<PathBuf> {
-    let is_cases = |path: &&Path| path.is_dir() || paths::has_extension(path, "toml");
-    let given: Vec<PathBuf> = words
+fn place_of_command(words: &[OsString]) -> Option<usize> {
+    let commands = Cli::command();
+    words
         .iter()
-        .map(Path::new)
-        .filter(is_cases)
-        .map(Path::to_owned)
-        .collect();
-    let found = discover::discover(&given);
-    let idle = found.idle_roots.iter().map(|root| Suite::reports_of(root));
-    found
-        .suites
-        .into_iter()
-        .map(|(suite, _)| suite.reports)
-        .chain(idle)
-        .collect()
+        .position(|word| commands.find_subcommand(word).is_some())
 }
 
-fn value_of(words: &[OsString], flag: &str) -> Option<PathBuf> {
-    let apart = words
-        .windows(2)
-        .find(|pair| pair[0] == flag)
-        .map(|pair| PathBuf::from(&pair[1]));
-    let joined = |word: &OsString| {
-        word.to_str()?
-            .strip_prefix(flag)?
-            .strip_prefix('=')
-            .map(PathBuf::from)
-    };
-    apart.or_else(|| words.iter().find_map(joined))
+/// Of the suites that its paths lead to, or else of the one around the working folder.
+fn reports_of_run(arguments: &[OsString]) -> Vec<PathBuf> {
+    let mut given = Vec::new();
+    for argument in arguments {
+        let path = Path::new(argument);
+        if path.is_dir() || paths::has_extension(path, "toml") {
+            given.push(path.to_owned());
+        }
+    }
+
+    let found = discover::discover(&given);
+    let mut folders = Vec::new();
+    for (suite, _) in found.suites {
+        folders.push(suite.reports);
+    }
+    for root in &found.idle_roots {
+        folders.push(Suite::reports_of(root));
+    }
+    folders
+}
+
+fn reports_of_merge(arguments: &[OsString]) -> Vec<PathBuf> {
+    match value_of(arguments, "--out").or_else(|| value_of(arguments, "-o")) {
+        Some(out) => vec![out],
+        None => Vec::new(),
+    }
+}
+
+/// The value in `--flag value`, or else in `--flag=value`.
+fn value_of(arguments: &[OsString], flag: &str) -> Option<PathBuf> {
+    for pair in arguments.windows(2) {
+        if let [name, value] = pair
+            && name == flag
+        {
+            return Some(PathBuf::from(value));
+        }
+    }
+    arguments
+        .iter()
+        .find_map(|argument| joined_value(argument, flag))
+}
+
+fn joined_value(argument: &OsStr, flag: &str) -> Option<PathBuf> {
+    let after_flag = argument.to_str()?.strip_prefix(flag)?;
+    let value = after_flag.strip_prefix('=')?;
+    Some(PathBuf::from(value))
 }

@@ -1,28 +1,30 @@
-//! The commands.
+//! The `rendercheck` command.
 
+// What the commands share.
+mod ci_files;
+mod commands;
+mod dispatch;
+mod exit;
+mod lock;
+mod misuse;
+mod options;
+mod printer;
+mod progress;
+mod selection;
+
+// One module for each command, with its arguments.
 mod adapters;
-mod args;
+mod audit;
 mod bless;
 mod compare;
-mod compare_folders;
-mod dispatch;
 mod init;
 mod inspect;
 mod merge;
-mod misuse;
-mod output;
-mod provenance;
-mod prune;
-mod publish;
 mod render;
 mod replay;
 mod review;
-mod review_server;
-mod review_state;
 mod run;
 mod schema;
-mod select;
 mod triage;
-mod watch;
 
 pub use dispatch::command_line;

@@ -1,36 +1,63 @@
-//! `render`.
+//! `render`: writes a case's frame, and checks nothing.
 
-use super::args::{Global, RenderArgs};
-use super::output::Output;
-use super::select;
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::json;
+
+use super::exit::Exit;
+use super::options::{Global, Overrides};
+use super::printer::Printer;
+use super::selection::OneCase;
 use crate::base::paths;
 use crate::base::problem::{Result, problem};
 use crate::report::terminal::{self, GOOD};
+use crate::results::VERSION;
 use crate::task::RenderRequest;
 use crate::worker;
 
-pub(super) fn render(args: &RenderArgs, global: &Global, output: Output) -> Result<u8> {
-    let file = paths::absolute(&args.output);
-    if !paths::has_extension(&file, "png") {
+#[derive(Args)]
+pub(crate) struct RenderArgs {
+    pub case: PathBuf,
+    /// The PNG file to write
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub overrides: Overrides,
+    /// Write the triptych instead
+    #[arg(long)]
+    pub triptych: bool,
+    /// Which frame [default: the last]
+    #[arg(long)]
+    pub frame: Option<u32>,
+}
+
+pub(super) fn render(args: &RenderArgs, global: &Global, printer: Printer) -> Result<Exit> {
+    let output = paths::absolute(&args.output);
+    let shown = paths::shown(&output);
+    if !paths::has_extension(&output, "png") {
         return Err(problem!(
-            "frames are written as PNG, but {} is not named .png",
-            paths::shown(&file)
+            "frames are written as PNG, but {shown} is not named .png"
         ));
     }
-    let case = select::one_case(&args.case, &args.overrides, global)?;
+
+    let case = OneCase::find(&args.case, &args.overrides, global)?;
     let request = RenderRequest {
-        output: file.clone(),
+        output,
         triptych: args.triptych,
         frame: args.frame,
     };
     let (answer, adapter) = worker::ask(request, &case.suite, &case.file, &case.setup)?;
-    output.text(
-        &(terminal::adapter(&adapter)
-            + &terminal::remarks(&case.file.name, &answer.warnings, &answer.log)
-            + &terminal::status(GOOD, "Wrote", &paths::shown(&file))),
-    );
-    output.json(
-        &serde_json::json!({ "version": crate::results::VERSION, "adapter": adapter, "output": paths::shown(&file) }),
-    );
-    Ok(0)
+
+    let remarks = terminal::remarks(&case.file.name, &answer.warnings, &answer.log);
+    printer.text(&terminal::adapter(&adapter));
+    printer.text(&remarks);
+    printer.status(GOOD, "Wrote", &shown);
+
+    printer.json(&json!({
+        "version": VERSION,
+        "adapter": adapter,
+        "output": shown,
+    }));
+    Ok(Exit::SUCCESS)
 }

@@ -11,8 +11,9 @@ mod noise;
 mod pair;
 mod warp;
 
+pub(crate) use align::Alignment;
 pub(crate) use explain::{excerpt, gaps, pair};
-pub(crate) use finding::{Diagnosis, Finding};
+pub(crate) use finding::{Diagnosis, Finding, Noise};
 pub(crate) use hints::{Alpha, BlendExchange, Hints, SceneFacts, StrayTexel};
 pub(crate) use lone::{lone, seams_across};
 pub(crate) use warp::resampled;

@@ -1,0 +1,101 @@
+//! Compares two decoded frames, and keeps the pictures of their difference up to date.
+
+use std::path::{Path, PathBuf};
+
+use super::report::{self, PairReport, SizeMismatch};
+use crate::base::paths;
+use crate::base::problem::Result;
+use crate::diagnose::{self, Diagnosis, Hints};
+use crate::disk::{self, FileKind};
+use crate::judge::panels::{Panel, Panels};
+use crate::picture::difference::Difference;
+use crate::picture::{Frame, encode};
+use crate::report::folder::{DIFFERENCE, TRIPTYCH};
+use crate::report::terminal::{self, NOTE};
+use crate::report::{marks, triptych};
+
+/// As many as leave the top of a triptych short enough to read.
+const MOST_CAUSES: usize = 3;
+
+pub(super) fn compare(
+    reference: Panel,
+    image: Panel,
+    hints: &Hints,
+    out: Option<&Path>,
+) -> Result<PairReport> {
+    let name = &image.origin;
+    let mismatch = size_mismatch(&reference.frame, &image.frame);
+    let difference = match mismatch {
+        Some(mismatch) => difference_where_shared(mismatch),
+        None => Difference::between(&reference.frame, &image.frame),
+    };
+
+    if mismatch.is_none() && difference.tally.is_none() {
+        if let Some(out) = out {
+            remove_pictures(out);
+        }
+        let diagnosis = Diagnosis::default();
+        return Ok(report::describe(name, &difference, None, diagnosis));
+    }
+
+    let diagnosis = diagnose::pair(&image.frame, &reference.frame, hints);
+    let Some(out) = out else {
+        return Ok(report::describe(name, &difference, mismatch, diagnosis));
+    };
+
+    let triptych = write_pictures(&reference, &image, &diagnosis, out)?;
+    let mut report = report::describe(name, &difference, mismatch, diagnosis);
+    report.text += &terminal::labelled(NOTE, "triptych", &paths::shown(&triptych));
+    Ok(report)
+}
+
+fn size_mismatch<'a>(reference: &'a Frame, image: &'a Frame) -> Option<SizeMismatch<'a>> {
+    if reference.size() == image.size() {
+        return None;
+    }
+    Some(SizeMismatch { reference, image })
+}
+
+fn difference_where_shared(mismatch: SizeMismatch<'_>) -> Difference {
+    let shared = mismatch.shared();
+    let reference = mismatch.reference.crop(shared);
+    let image = mismatch.image.crop(shared);
+    Difference::between(&reference, &image)
+}
+
+/// An earlier comparison's pictures would show a difference that is gone.
+fn remove_pictures(out: &Path) {
+    for name in [TRIPTYCH, DIFFERENCE] {
+        drop(disk::remove(&out.join(name), FileKind::Picture, out));
+    }
+}
+
+/// Returns the path of the triptych.
+fn write_pictures(
+    reference: &Panel,
+    image: &Panel,
+    diagnosis: &Diagnosis,
+    out: &Path,
+) -> Result<PathBuf> {
+    let mut causes = Vec::new();
+    for finding in diagnosis.findings.iter().take(MOST_CAUSES) {
+        causes.push(format!("Cause: {}", finding.summary));
+    }
+    let panels = Panels {
+        before: None,
+        after: image.clone(),
+        reference: Some(reference.clone()),
+        focus: diagnosis.focus(),
+    };
+    let triptych = triptych::draw(&panels, &image.origin, &causes);
+    let difference = marks::difference(&image.frame, Some(&reference.frame), None);
+
+    let triptych_path = out.join(TRIPTYCH);
+    write_picture(&triptych_path, &triptych)?;
+    write_picture(&out.join(DIFFERENCE), &difference)?;
+    Ok(triptych_path)
+}
+
+fn write_picture(path: &Path, picture: &Frame) -> Result<()> {
+    disk::write(path, &encode::quick_png(picture), FileKind::Picture)
+}

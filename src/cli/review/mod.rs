@@ -1,0 +1,11 @@
+//! `review`: steps through the last run's changes, to accept or reject each.
+
+mod args;
+mod command;
+mod preview;
+mod prompt;
+mod server;
+mod state;
+
+pub(super) use args::ReviewArgs;
+pub(super) use command::review;

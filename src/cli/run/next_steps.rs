@@ -1,0 +1,133 @@
+//! The commands to suggest after a run, each ready to paste into a shell.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::RunArgs;
+use crate::base::paths;
+use crate::base::words::{plural, shell_path, shell_word};
+use crate::case::suite::Suite;
+use crate::cli::options::Overrides;
+use crate::cli::selection::{Selected, SelectedSuite};
+use crate::results::{CaseResult, Results};
+
+pub(super) fn next_steps(results: &Results, args: &RunArgs, selected: &Selected) -> Vec<String> {
+    let (blessable, broken): (Vec<&CaseResult>, Vec<&CaseResult>) =
+        results.red().partition(|case| case.is_blessable());
+
+    let mut steps = Vec::new();
+    if let Some(step) = step_to_fix(&broken, args) {
+        steps.push(step);
+    }
+    if let Some(step) = step_to_accept(&blessable, args, selected) {
+        steps.push(step);
+    }
+    if !results.orphans.is_empty() {
+        let given = given_paths(args);
+        steps.push(format!(
+            "to remove the orphans: rendercheck bless{given} --prune"
+        ));
+    }
+    steps
+}
+
+fn step_to_fix(broken: &[&CaseResult], args: &RunArgs) -> Option<String> {
+    if let Some(case) = broken.iter().find(|case| can_be_inspected(case)) {
+        let file = shell_path(&case.file);
+        let flags = inspect_flags(case, &args.overrides);
+        return Some(format!(
+            "to see how it was drawn: rendercheck inspect {file}{flags}"
+        ));
+    }
+
+    let file = shell_path(&broken.first()?.file);
+    let image = image_flag(args);
+    Some(format!("once it is fixed: rendercheck run {file}{image}"))
+}
+
+/// A frame that was drawn elsewhere has no draws to show.
+fn can_be_inspected(case: &CaseResult) -> bool {
+    case.evidence.is_some() && case.used_an_adapter()
+}
+
+/// The flags that draw the case as it failed, and point at a wrong pixel.
+fn inspect_flags(case: &CaseResult, overrides: &Overrides) -> String {
+    let mut settings = overrides.set.clone();
+    if let Some(sweep) = &case.sweep {
+        settings.extend_from_slice(&sweep.simplest);
+    }
+
+    let mut flags = String::new();
+    for setting in settings {
+        flags += &format!(" --set {}", shell_word(&setting.to_string()));
+    }
+    if overrides.bug {
+        flags += " --bug";
+    }
+    if let Some(wrong) = case.failed_checks().find_map(|check| check.verdict.rect) {
+        flags += &format!(" --pixel {},{}", wrong.x, wrong.y);
+    }
+    flags
+}
+
+fn step_to_accept(changed: &[&CaseResult], args: &RunArgs, selected: &Selected) -> Option<String> {
+    match changed {
+        [] => None,
+        [case] => {
+            let file = shell_path(&case.file);
+            let image = image_flag(args);
+            Some(format!(
+                "if the frame is right: rendercheck bless {file}{image}"
+            ))
+        }
+        _ => {
+            let changes = plural(changed.len(), "change");
+            let reviews = review_commands(changed, selected);
+            let given = given_paths(args);
+            Some(format!(
+                "to accept the {changes} one by one: {reviews}; \
+                 all at once: rendercheck bless{given}"
+            ))
+        }
+    }
+}
+
+/// A review is of one suite, by default the one around the working folder.
+fn review_commands(changed: &[&CaseResult], selected: &Selected) -> String {
+    let changed_files: HashSet<&str> = changed.iter().map(|case| case.file.as_str()).collect();
+    let default_root = Suite::root_of(&paths::absolute(Path::new(".")));
+
+    let mut commands = Vec::new();
+    for SelectedSuite { suite, cases } in &selected.suites {
+        let has_changes = cases
+            .iter()
+            .any(|case| changed_files.contains(paths::shown(&case.path).as_str()));
+        if !has_changes {
+            continue;
+        }
+
+        if suite.root == default_root {
+            commands.push("rendercheck review".to_owned());
+        } else {
+            let root = shell_path(&paths::shown(&suite.root));
+            commands.push(format!("rendercheck review {root}"));
+        }
+    }
+    commands.join(", then ")
+}
+
+/// The paths of this run's command line, each after a space.
+fn given_paths(args: &RunArgs) -> String {
+    let mut words = String::new();
+    for path in &args.selection.paths {
+        words += &format!(" {}", shell_path(&path.to_string_lossy()));
+    }
+    words
+}
+
+fn image_flag(args: &RunArgs) -> String {
+    match &args.image {
+        Some(image) => format!(" --image {}", shell_path(&image.to_string_lossy())),
+        None => String::new(),
+    }
+}

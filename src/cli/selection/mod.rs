@@ -1,0 +1,8 @@
+//! The cases that a command is about.
+
+mod one_case;
+mod select;
+mod verify;
+
+pub(crate) use one_case::OneCase;
+pub(crate) use select::{Selected, SelectedSuite, case_names};
