@@ -6,8 +6,9 @@ use rustfft::num_complex::Complex32;
 use serde::Serialize;
 
 use super::Hints;
+use super::cause::LineAxis;
 use super::filter::Filter;
-use super::pair::{Axis, Metric, Pair};
+use super::pair::{FramePair, Metric};
 use super::warp::{self, Fit, Warp};
 use crate::base::words::rounded;
 use crate::picture::geometry::{Pixel, Rect, Size};
@@ -68,7 +69,7 @@ impl Alignment {
 }
 
 /// The part that both pictures show, on the reference's grid.
-pub(super) struct Aligned {
+pub(super) struct AlignedFrames {
     pub image: Frame,
     pub reference: Frame,
     pub origin: Pixel,
@@ -86,7 +87,7 @@ fn inverse(warp: Warp) -> Warp {
     }
 }
 
-impl Aligned {
+impl AlignedFrames {
     fn new(image: &Frame, reference: &Frame, warp: Warp) -> Option<Self> {
         let back = inverse(warp);
         let (from, to) = (
@@ -261,7 +262,7 @@ pub(super) fn likely_shifts(image: &Frame, reference: &Frame, count: usize) -> V
 
 /// If every pixel is a block of one size, that size and where the first whole block starts.
 pub(super) fn block_grid(frame: &Frame) -> Option<(u32, Pixel)> {
-    let changes = Axis::BOTH.map(|axis| {
+    let changes = LineAxis::BOTH.map(|axis| {
         let (lines, along) = axis.ranges(frame.rect());
         lines
             .skip(1)
@@ -284,7 +285,7 @@ pub(super) fn block_grid(frame: &Frame) -> Option<(u32, Pixel)> {
     Some((size, Pixel::new(changes[0][0] % size, changes[1][0] % size)))
 }
 
-pub(super) fn align(image: &Frame, reference: &Frame) -> Option<Aligned> {
+pub(super) fn align(image: &Frame, reference: &Frame) -> Option<AlignedFrames> {
     let ratio = image.size().as_vec2().as_dvec2() / reference.size().as_vec2().as_dvec2();
     let candidates = |scale: f64, phase: DVec2, snaps: bool| {
         let base = Warp {
@@ -322,9 +323,10 @@ pub(super) fn align(image: &Frame, reference: &Frame) -> Option<Aligned> {
             })
     };
     let judged = |warp: Warp| {
-        Aligned::new(image, reference, warp).map(|aligned| (aligned.likeness(), aligned))
+        AlignedFrames::new(image, reference, warp).map(|aligned| (aligned.likeness(), aligned))
     };
-    let best = |found: Vec<(f64, Aligned)>| found.into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
+    let best =
+        |found: Vec<(f64, AlignedFrames)>| found.into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
 
     let mut warps: Vec<Warp> = Vec::new();
     if (ratio.x * f64::from(reference.size().height) - f64::from(image.size().height)).abs()
@@ -364,7 +366,7 @@ pub(super) fn align(image: &Frame, reference: &Frame) -> Option<Aligned> {
     }
     // Resampling blurs both pictures, which flatters their likeness; an exact fit is preferred.
     // So is one with no crop, or a true offset would be taken for a crop.
-    let exact_first = |(likeness, aligned): (f64, Aligned)| {
+    let exact_first = |(likeness, aligned): (f64, AlignedFrames)| {
         let whole = if aligned.alignment.cropped || likeness < LEAST_LIKENESS / 2.0 {
             0.0
         } else {
@@ -402,7 +404,7 @@ pub(super) fn align(image: &Frame, reference: &Frame) -> Option<Aligned> {
     );
     let refined = rough.and_then(|(_, rough)| {
         let hints = Hints::default();
-        let pair = Pair::new(
+        let pair = FramePair::new(
             &rough.image,
             &rough.reference,
             Metric::NOISY,

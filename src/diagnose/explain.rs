@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use serde_json::json;
 
+use super::cause::Cause;
 use super::causes::{self, seam, tone};
-use super::pair::{Metric, Pair, Proposal, contrast};
+use super::finding::{Noise, NoiseKind};
+use super::pair::{FramePair, Metric, Proposal, contrast};
 use super::{Diagnosis, Finding, Hints, align, noise};
 use crate::base::words::{plural, rounded};
 use crate::picture::Frame;
@@ -31,7 +32,7 @@ struct Step {
 }
 
 impl Step {
-    fn new(pair: &Pair<'_>, findings: Vec<Finding>, predicted: Frame) -> Self {
+    fn new(pair: &FramePair<'_>, findings: Vec<Finding>, predicted: Frame) -> Self {
         let (metric, mut left, mut before, mut after) = (pair.metric, 0u64, 0u64, 0u64);
         // Under noise, only a change well above it can be confirmed.
         let least = if metric.noisy {
@@ -65,14 +66,14 @@ impl Step {
         }
     }
 
-    fn of(pair: &Pair<'_>, proposal: Proposal) -> Self {
+    fn of(pair: &FramePair<'_>, proposal: Proposal) -> Self {
         Self::new(pair, vec![proposal.finding], proposal.predicted)
     }
 }
 
 /// Two faults that each touch the whole frame hide each other, so they are tried together.
-fn compounds(pair: &Pair<'_>, singles: &[Step], cost: f64) -> Vec<Step> {
-    let moves = |pair: &Pair<'_>| {
+fn compounds(pair: &FramePair<'_>, singles: &[Step], cost: f64) -> Vec<Step> {
+    let moves = |pair: &FramePair<'_>| {
         causes::MOVES
             .par_iter()
             .filter_map(|propose| propose(pair))
@@ -99,7 +100,7 @@ fn compounds(pair: &Pair<'_>, singles: &[Step], cost: f64) -> Vec<Step> {
     }
     for flip in singles
         .iter()
-        .filter(|step| step.findings[0].cause == "flip" && step.left < 0.8 * cost)
+        .filter(|step| step.findings[0].cause.is_flip() && step.left < 0.8 * cost)
     {
         let moved = causes::offset::propose(&pair.with(pair.image, &flip.predicted));
         steps.extend(moved.map(|moved| {
@@ -113,7 +114,7 @@ fn compounds(pair: &Pair<'_>, singles: &[Step], cost: f64) -> Vec<Step> {
     steps
 }
 
-fn best_step(pair: &Pair<'_>, cost: f64, extra: Option<Proposal>) -> Option<Step> {
+fn best_step(pair: &FramePair<'_>, cost: f64, extra: Option<Proposal>) -> Option<Step> {
     let proposals = extra
         .into_par_iter()
         .chain(causes::ALL.par_iter().filter_map(|propose| propose(pair)));
@@ -144,7 +145,7 @@ fn best_step(pair: &Pair<'_>, cost: f64, extra: Option<Proposal>) -> Option<Step
 }
 
 /// `first` is a proposal that only the caller could make.
-fn explain(start: &Pair<'_>, mut first: Option<Proposal>, diagnosis: &mut Diagnosis) {
+fn explain(start: &FramePair<'_>, mut first: Option<Proposal>, diagnosis: &mut Diagnosis) {
     let (image, metric) = (start.image, start.metric);
     let whole = metric.total(image, start.reference);
     let (mut predicted, mut cost) = (None::<Frame>, whole);
@@ -157,24 +158,14 @@ fn explain(start: &Pair<'_>, mut first: Option<Proposal>, diagnosis: &mut Diagno
         };
         let (gain, last) = (cost - step.left, &step.findings[step.findings.len() - 1]);
         // A line is its own proof; anything else must matter, and not merely polish an earlier finding.
-        let repeats = diagnosis.findings.iter().any(|found| {
-            found.cause == last.cause
-                && found.fields.get("axis") == last.fields.get("axis")
-                && found.area.is_none()
-        });
-        let is_global = matches!(
-            last.cause.as_str(),
-            "offset" | "scale" | "channel-swap" | "srgb"
-        );
+        let repeats = diagnosis
+            .findings
+            .iter()
+            .any(|found| found.cause.repeats(&last.cause) && found.area.is_none());
+        let is_global = last.cause.affects_whole_frame();
         let matters = gain >= 0.03 * whole || (gain >= 0.8 * cost && is_global);
-        // A sprite that has moved blends in transparent texels and uncovers others: symptoms, not second faults.
-        let is_untraced_bleed = last
-            .fields
-            .get("texel")
-            .is_some_and(|texel| texel.is_null());
-        let is_fringe = last.fields.get("kind").is_some_and(|kind| kind == "fringe");
-        let symptom = (is_fringe || is_untraced_bleed) && has_moved(diagnosis);
-        if last.cause != "seam" && (repeats || symptom || !matters) {
+        let symptom = last.cause.may_follow_from_a_move() && has_moved(diagnosis);
+        if !last.is_seam() && (repeats || symptom || !matters) {
             break;
         }
         let share = rounded(gain / whole / step.findings.len() as f64, 3);
@@ -220,16 +211,15 @@ fn has_moved(diagnosis: &Diagnosis) -> bool {
     diagnosis
         .findings
         .iter()
-        .any(|finding| matches!(finding.cause.as_str(), "offset" | "scale"))
+        .any(|finding| finding.cause.moves_content())
 }
 
-fn account_for_the_rest(rest: &Pair<'_>, share: f64, diagnosis: &mut Diagnosis) {
+fn account_for_the_rest(rest: &FramePair<'_>, share: f64, diagnosis: &mut Diagnosis) {
     if rest.metric.noisy {
         let levels = noise::level(rest);
-        diagnosis
-            .noise
-            .iter_mut()
-            .for_each(|noise| noise.levels = levels);
+        if let Some(noise) = &mut diagnosis.noise {
+            noise.levels = levels;
+        }
         if levels > noise::TOO_DEGRADED {
             diagnosis.notes.push("the picture is too degraded to be sure of; ask the reporter for an uncropped, unscaled PNG straight from the program".to_owned());
         }
@@ -262,9 +252,11 @@ fn account_for_the_rest(rest: &Pair<'_>, share: f64, diagnosis: &mut Diagnosis) 
         "look at the triptych, then at `rendercheck inspect --pixel` inside that area",
     ];
     let finding = Finding::new(
-        "unexplained",
+        Cause::Unexplained {
+            rect: Some(area),
+            pixels: Some(rest.differing.len()),
+        },
         format!("an unexplained difference in {area}"),
-        json!({ "rect": area, "pixels": rest.differing.len() }),
         advice,
     );
     diagnosis.findings.push(finding.with(
@@ -302,8 +294,12 @@ pub(crate) fn pair(image: &Frame, reference: &Frame, hints: &Hints) -> Diagnosis
             "the pictures show different things",
             "ask the reporter for both pictures at the same window size, uncropped, as PNG",
         ];
+        let cause = Cause::Unexplained {
+            rect: None,
+            pixels: None,
+        };
         return Diagnosis {
-            findings: vec![Finding::new("unexplained", summary, json!({}), advice)],
+            findings: vec![Finding::new(cause, summary, advice)],
             severity: 255.0,
             ..diagnosis
         };
@@ -321,7 +317,7 @@ pub(crate) fn pair(image: &Frame, reference: &Frame, hints: &Hints) -> Diagnosis
         scene: None,
         ..hints.clone()
     };
-    let mut start = Pair::new(
+    let mut start = FramePair::new(
         seen,
         expected,
         if hints.lossy || resampled {
@@ -333,17 +329,14 @@ pub(crate) fn pair(image: &Frame, reference: &Frame, hints: &Hints) -> Diagnosis
         origin,
     );
     if !start.metric.noisy && hints.scene.is_none() && noise::looks_compressed(&start) {
-        start = Pair::new(seen, expected, Metric::NOISY, start.hints, origin);
+        start = FramePair::new(seen, expected, Metric::NOISY, start.hints, origin);
     }
     let kind = if resampled && !hints.lossy {
-        "resampling"
+        NoiseKind::Resampling
     } else {
-        "lossy-compression"
+        NoiseKind::LossyCompression
     };
-    diagnosis.noise = start
-        .metric
-        .noisy
-        .then_some(super::finding::Noise { kind, levels: 0.0 });
+    diagnosis.noise = start.metric.noisy.then_some(Noise { kind, levels: 0.0 });
     if start.differing.is_empty() && !start.metric.noisy {
         diagnosis.findings.extend(faint(&start, deep_difference));
     } else {
@@ -374,9 +367,9 @@ pub(crate) fn pair(image: &Frame, reference: &Frame, hints: &Hints) -> Diagnosis
 }
 
 /// Differences of at most two levels: rounding, unless they form a line.
-fn faint(pair: &Pair<'_>, deep_difference: bool) -> Option<Finding> {
+fn faint(pair: &FramePair<'_>, deep_difference: bool) -> Option<Finding> {
     let difference = Difference::between(pair.image, pair.reference);
-    let exact = Pair::new(
+    let exact = FramePair::new(
         pair.image,
         pair.reference,
         Metric {
@@ -394,12 +387,11 @@ fn faint(pair: &Pair<'_>, deep_difference: bool) -> Option<Finding> {
         "draw both on one adapter; `golden = \"portable\"` forgives exactly this",
     ];
     let rounding = || {
-        Finding::new(
-            "rounding",
-            "rounding noise".to_owned(),
-            json!({ "max_difference": difference.max(), "pixels": difference.differing() }),
-            advice,
-        )
+        let cause = Cause::Rounding {
+            max_difference: difference.max(),
+            pixels: difference.differing(),
+        };
+        Finding::new(cause, "rounding noise".to_owned(), advice)
     };
     let evidence = if difference.tally.is_some() {
         format!("{}, without structure", difference.summary())
@@ -419,7 +411,7 @@ fn faint(pair: &Pair<'_>, deep_difference: bool) -> Option<Finding> {
 /// The diagnosis, if seams in the excerpt are all there is. Other causes need the whole frames.
 pub(crate) fn excerpt(excerpt: &Excerpt) -> Option<Diagnosis> {
     let hints = Hints::default();
-    let pair = Pair::new(
+    let pair = FramePair::new(
         &excerpt.image,
         &excerpt.reference,
         Metric::CLEAN,
@@ -453,7 +445,7 @@ pub(crate) fn gaps(over_black: &Frame, over_white: &Frame, rect: Rect) -> Vec<Fi
     let leaks = Frame::from_fn(solid.size(), |pixel| {
         [shown(pixel), shown(pixel), shown(pixel), 255]
     });
-    let pair = Pair::new(&leaks, &solid, Metric::CLEAN, &hints, Pixel::new(0, 0));
+    let pair = FramePair::new(&leaks, &solid, Metric::CLEAN, &hints, Pixel::new(0, 0));
     let found = seam::propose(&pair)
         .or_else(|| causes::cracks::propose(&pair))
         .map(|proposal| proposal.finding);
@@ -464,7 +456,7 @@ pub(crate) fn gaps(over_black: &Frame, over_white: &Frame, rect: Rect) -> Vec<Fi
     found
         .into_iter()
         .map(|mut finding| {
-            finding.fields.retain(|key, _| key != "color");
+            finding.cause.forget_color();
             Finding {
                 explained: 1.0,
                 evidence: evidence.clone(),

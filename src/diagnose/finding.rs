@@ -3,18 +3,16 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
 use super::align::Alignment;
+use super::cause::Cause;
 use crate::picture::Frame;
 use crate::picture::geometry::Rect;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Finding {
-    pub cause: String,
-    /// The cause's own numbers.
     #[serde(flatten)]
-    pub fields: Map<String, Value>,
+    pub cause: Cause,
     /// The share of the difference that it accounts for.
     pub explained: f64,
     pub summary: String,
@@ -29,19 +27,16 @@ pub(crate) struct Finding {
 
 impl Finding {
     /// `advice` is where the fault usually lives, and an experiment that would confirm it.
-    pub(super) fn new(cause: &str, summary: String, fields: Value, advice: [&str; 2]) -> Self {
-        let fields = if let Value::Object(fields) = fields {
-            fields
-        } else {
-            Map::new()
-        };
+    pub(super) fn new(cause: Cause, summary: String, advice: [&str; 2]) -> Self {
+        let [usually, experiment] = advice;
         Self {
-            cause: cause.to_owned(),
-            fields,
+            cause,
+            explained: 0.0,
             summary,
-            usually: advice[0].to_owned(),
-            experiment: advice[1].to_owned(),
-            ..Self::default()
+            evidence: String::new(),
+            usually: usually.to_owned(),
+            experiment: experiment.to_owned(),
+            area: None,
         }
     }
 
@@ -65,24 +60,39 @@ impl Finding {
     }
 
     pub(crate) fn is_seam(&self) -> bool {
-        self.cause == "seam"
+        matches!(self.cause, Cause::Seam(_))
     }
 
     pub(crate) fn is_rounding(&self) -> bool {
-        self.cause == "rounding"
+        matches!(self.cause, Cause::Rounding { .. })
     }
 
     pub(crate) fn is_specific(&self) -> bool {
-        self.cause != "unexplained"
+        !matches!(self.cause, Cause::Unexplained { .. })
     }
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Noise {
-    /// `lossy-compression` or `resampling`.
-    pub kind: &'static str,
+    pub kind: NoiseKind,
     /// The typical error near edges, in levels.
     pub levels: f64,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum NoiseKind {
+    LossyCompression,
+    Resampling,
+}
+
+impl NoiseKind {
+    fn words(self) -> &'static str {
+        match self {
+            Self::LossyCompression => "lossy compression",
+            Self::Resampling => "resampling",
+        }
+    }
 }
 
 #[derive(Default)]
@@ -103,7 +113,7 @@ impl Diagnosis {
         let noise = self.noise.as_ref().map(|noise| {
             format!(
                 "{} of about {} levels near edges is set aside as noise",
-                noise.kind.replace('-', " "),
+                noise.kind.words(),
                 noise.levels
             )
         });
@@ -119,26 +129,25 @@ impl Diagnosis {
     pub(crate) fn focus(&self) -> Option<Rect> {
         self.findings
             .iter()
-            .filter(|finding| matches!(finding.cause.as_str(), "seam" | "cracks"))
+            .filter(|finding| finding.cause.is_thin())
             .find_map(|finding| finding.area)
     }
 
     /// Adds what assertions measured, unless the comparison has found that cause already.
     pub(crate) fn add_measured(&mut self, measured: impl Iterator<Item = Finding>) {
-        let found: Vec<String> = self
-            .findings
-            .iter()
-            .map(|finding| finding.cause.clone())
-            .collect();
         let mut added: Vec<Finding> = Vec::new();
-        for finding in measured.filter(|finding| !found.contains(&finding.cause)) {
-            if added.iter().all(|other| {
-                (&other.cause, other.fields.get("axis"))
-                    != (&finding.cause, finding.fields.get("axis"))
-            }) {
+        for finding in measured {
+            let cause = &finding.cause;
+            let is_found = self
+                .findings
+                .iter()
+                .any(|found| found.cause.has_name_of(cause));
+            let is_added = added.iter().any(|other| other.cause.repeats(cause));
+            if !is_found && !is_added {
                 added.push(finding);
             }
         }
+
         let place = self
             .findings
             .iter()

@@ -2,29 +2,30 @@
 
 use glam::Vec4;
 
-use super::causes::seam::{self, Line};
+use super::cause::LineAxis;
+use super::causes::seam::{self, SeamLine};
 use super::causes::{edge_ties, stride};
-use super::pair::{Axis, Metric};
+use super::pair::Metric;
 use super::{Diagnosis, Finding, Hints, align};
 use crate::picture::geometry::{Pixel, Rect, Size};
 use crate::picture::{Frame, color};
 
 /// How far a line one or two pixels wide stands out from both its sides, channel by channel.
-fn ridge(frame: &Frame, axis: Axis, pixel: Pixel, width: i64) -> Vec4 {
+fn ridge(frame: &Frame, axis: LineAxis, pixel: Pixel, width: i64) -> Vec4 {
     let [before, after] = [(0, -1), (width - 1, width)]
         .map(|(own, side)| axis.beside(frame, pixel, own) - axis.beside(frame, pixel, side));
     before.min(after).max(Vec4::ZERO) + before.max(after).min(Vec4::ZERO)
 }
 
 /// How much darker a line is than any blend of its two sides, as a gap between two colours is.
-fn dip(frame: &Frame, axis: Axis, pixel: Pixel, width: i64) -> f32 {
+fn dip(frame: &Frame, axis: LineAxis, pixel: Pixel, width: i64) -> f32 {
     let [before, own, after] =
         [-1, 0, width].map(|by| axis.beside(frame, pixel, by).truncate().element_sum());
     before.min(after) - own
 }
 
 /// How far a pixel is from any blend of its two sides, in stored values or in linear light.
-fn foreignness(frame: &Frame, axis: Axis, pixel: Pixel) -> f32 {
+fn foreignness(frame: &Frame, axis: LineAxis, pixel: Pixel) -> f32 {
     let [before, own, after] = [-1, 0, 1].map(|by| axis.beside(frame, pixel, by) / 255.0);
     let off_by = |decode: fn(f32) -> f32, encode: fn(f32) -> f32| {
         let [from, middle, to] = [before, own, after].map(|value| color::map_rgb(value, decode));
@@ -57,8 +58,8 @@ fn crosses(shows: impl Iterator<Item = bool>) -> bool {
 /// Lines that stand out the same way from one side of `rect` to the other.
 pub(crate) fn seams_across(frame: &Frame, rect: Rect, tolerance: u8) -> Vec<Finding> {
     let least = f32::from(tolerance) + 3.0;
-    let lines_of = |axis: Axis| {
-        let ((lines, along), mut found) = (axis.ranges(rect), Vec::<Line>::new());
+    let lines_of = |axis: LineAxis| {
+        let ((lines, along), mut found) = (axis.ranges(rect), Vec::<SeamLine>::new());
         for (at, width) in (lines.start + 1..lines.end)
             .flat_map(|at| [(at, 1), (at, 2)])
             .filter(|(at, width)| at + width < lines.end)
@@ -89,7 +90,7 @@ pub(crate) fn seams_across(frame: &Frame, rect: Rect, tolerance: u8) -> Vec<Find
                 && (consistent
                     || (width == 1 && is_veiled(frame, axis, at, along.clone(), least.max(8.0))))
             {
-                found.push(Line {
+                found.push(SeamLine {
                     at,
                     width,
                     along: along.clone(),
@@ -99,10 +100,10 @@ pub(crate) fn seams_across(frame: &Frame, rect: Rect, tolerance: u8) -> Vec<Find
         }
         described(frame, axis, &found)
     };
-    Axis::BOTH.into_iter().filter_map(lines_of).collect()
+    LineAxis::BOTH.into_iter().filter_map(lines_of).collect()
 }
 
-fn described(frame: &Frame, axis: Axis, lines: &[Line]) -> Option<Finding> {
+fn described(frame: &Frame, axis: LineAxis, lines: &[SeamLine]) -> Option<Finding> {
     let mut finding = seam::finding(frame, axis, lines, Pixel::new(0, 0))?;
     finding.evidence += "; with no reference, a line that belongs to the picture looks the same";
     Some(Finding {
@@ -113,7 +114,13 @@ fn described(frame: &Frame, axis: Axis, lines: &[Line]) -> Option<Finding> {
 
 /// Whether one colour is mixed in, by one amount, all along the line: what a gap looks like,
 /// whatever it crosses.
-fn is_veiled(frame: &Frame, axis: Axis, at: u32, along: std::ops::Range<u32>, least: f32) -> bool {
+fn is_veiled(
+    frame: &Frame,
+    axis: LineAxis,
+    at: u32,
+    along: std::ops::Range<u32>,
+    least: f32,
+) -> bool {
     let pixels = along.map(|along| axis.pixel(at, along));
     if pixels
         .clone()
@@ -178,7 +185,7 @@ fn is_veiled(frame: &Frame, axis: Axis, at: u32, along: std::ops::Range<u32>, le
 
 /// Lines across the whole picture, or a long way through a detailed part, which a drawn rule seldom is.
 fn seams(frame: &Frame, least: f32) -> Vec<Finding> {
-    let lines_of = |axis: Axis| {
+    let lines_of = |axis: LineAxis| {
         let (lines, along) = axis.ranges(frame.rect());
         let line = |at: u32| {
             let strengths: Vec<f32> = along
@@ -218,7 +225,7 @@ fn seams(frame: &Frame, least: f32) -> Vec<Finding> {
                 .into_iter()
                 .chain(detailed.then_some(longest))
                 .find(|extent| is_veiled(frame, axis, at, extent.clone(), least))?;
-            Some(Line {
+            Some(SeamLine {
                 at,
                 width: 1,
                 along: extent,
@@ -232,7 +239,7 @@ fn seams(frame: &Frame, least: f32) -> Vec<Finding> {
                 .collect::<Vec<_>>(),
         )
     };
-    let (columns, rows) = rayon::join(|| lines_of(Axis::Column), || lines_of(Axis::Row));
+    let (columns, rows) = rayon::join(|| lines_of(LineAxis::Column), || lines_of(LineAxis::Row));
     let mut found = [columns, rows];
     found.sort_by_key(|(_, lines)| {
         std::cmp::Reverse(
@@ -279,7 +286,7 @@ fn shear(frame: &Frame) -> Option<Finding> {
 
 /// A line that repeats its neighbour exactly, amid detail where no other does.
 fn doubled(frame: &Frame) -> Option<Finding> {
-    let [columns, rows] = Axis::BOTH.map(|axis| {
+    let [columns, rows] = LineAxis::BOTH.map(|axis| {
         let (lines, along) = axis.ranges(frame.rect());
         let distances = |a: u32, b: u32| {
             along.clone().map(move |along| {
@@ -340,9 +347,9 @@ pub(crate) fn lone(frame: &Frame, hints: &Hints) -> Diagnosis {
             }),
             least,
         );
-        findings
-            .iter_mut()
-            .for_each(|finding| seam::enlarge(finding, block, phase));
+        for finding in &mut findings {
+            seam::enlarge(finding, block, phase);
+        }
         diagnosis.notes.extend(
             (!findings.is_empty()).then(|| {
                 format!("the picture is enlarged {block}×; positions are in its own pixels")

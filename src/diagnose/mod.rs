@@ -1,6 +1,7 @@
 //! Says why two frames differ, or what is wrong with one. Pure functions of frames.
 
 mod align;
+mod cause;
 mod causes;
 mod explain;
 mod filter;

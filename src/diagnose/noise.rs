@@ -2,7 +2,7 @@
 
 use glam::Vec4;
 
-use super::pair::{LUMA, Metric, Pair, contrast, spread};
+use super::pair::{FramePair, LUMA, Metric, contrast, spread};
 use crate::base::words::rounded;
 use crate::picture::geometry::{Rect, Tally};
 
@@ -12,7 +12,7 @@ pub(super) const TOO_DEGRADED: f64 = 14.0;
 const STRIP: u32 = 32;
 
 /// The median error of the pixels that still differ.
-pub(super) fn level(rest: &Pair<'_>) -> f64 {
+pub(super) fn level(rest: &FramePair<'_>) -> f64 {
     let mut errors: Vec<u8> = spread(&rest.differing, 4000)
         .iter()
         .map(|&pixel| {
@@ -30,7 +30,7 @@ pub(super) fn level(rest: &Pair<'_>) -> f64 {
 }
 
 /// Both kinds of noise keep the mean of a block; a real difference moves it.
-pub(super) fn beyond_noise(rest: &Pair<'_>) -> Option<Rect> {
+pub(super) fn beyond_noise(rest: &FramePair<'_>) -> Option<Rect> {
     let whole = rest.image.rect();
     let allowed = 6.0 + level(rest).min(TOO_DEGRADED) as f32 / 2.0;
     // Larger blocks show fainter changes, and strips show a thin line that came or went.
@@ -69,7 +69,7 @@ pub(super) fn beyond_noise(rest: &Pair<'_>) -> Option<Rect> {
 }
 
 /// A JPEG that was saved again as PNG: small errors of both signs spill into flat areas, and no block's mean moves.
-pub(super) fn looks_compressed(pair: &Pair<'_>) -> bool {
+pub(super) fn looks_compressed(pair: &FramePair<'_>) -> bool {
     let ringing = |pixel| {
         contrast(pair.reference, pixel, 1) <= 2
             && contrast(pair.reference, pixel, 12) > 16

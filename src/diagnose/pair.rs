@@ -2,6 +2,7 @@
 
 use glam::Vec4;
 
+use super::cause::LineAxis;
 use super::{Finding, Hints};
 use crate::picture::Frame;
 use crate::picture::color::{self, Rgba};
@@ -65,7 +66,7 @@ impl Metric {
 
 pub(super) const LUMA: Vec4 = Vec4::new(0.299, 0.587, 0.114, 0.0);
 
-pub(super) struct Pair<'a> {
+pub(super) struct FramePair<'a> {
     pub image: &'a Frame,
     /// With the faults found so far put in.
     pub reference: &'a Frame,
@@ -84,7 +85,7 @@ pub(super) struct Proposal {
     pub predicted: Frame,
 }
 
-impl<'a> Pair<'a> {
+impl<'a> FramePair<'a> {
     pub(super) fn new(
         image: &'a Frame,
         reference: &'a Frame,
@@ -114,8 +115,8 @@ impl<'a> Pair<'a> {
         }
     }
 
-    pub(super) fn with<'b>(&'b self, image: &'b Frame, reference: &'b Frame) -> Pair<'b> {
-        Pair::new(image, reference, self.metric, self.hints, self.origin)
+    pub(super) fn with<'b>(&'b self, image: &'b Frame, reference: &'b Frame) -> FramePair<'b> {
+        FramePair::new(image, reference, self.metric, self.hints, self.origin)
     }
 
     pub(super) fn differs(&self, pixel: Pixel) -> bool {
@@ -145,10 +146,11 @@ impl<'a> Pair<'a> {
     /// The reference, with the image's own value at the differing pixels that are accounted for.
     pub(super) fn conceding(&self, accounted: impl Fn(Pixel) -> bool) -> Frame {
         let mut predicted = self.reference.clone();
-        self.differing
-            .iter()
-            .filter(|&&pixel| accounted(pixel))
-            .for_each(|&pixel| predicted[pixel] = self.image[pixel]);
+        for &pixel in &self.differing {
+            if accounted(pixel) {
+                predicted[pixel] = self.image[pixel];
+            }
+        }
         predicted
     }
 
@@ -184,14 +186,7 @@ pub(super) fn most_common(colors: impl Iterator<Item = Rgba>) -> Option<(Rgba, u
     counts.into_iter().max_by_key(|(_, count)| *count)
 }
 
-/// Lets one piece of code look along columns or along rows.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Axis {
-    Column,
-    Row,
-}
-
-impl Axis {
+impl LineAxis {
     pub(super) const BOTH: [Self; 2] = [Self::Column, Self::Row];
 
     pub(super) fn name(self) -> &'static str {

@@ -4,7 +4,7 @@ use glam::{DVec2, I64Vec2, Vec2, Vec4};
 use rayon::prelude::*;
 
 use super::filter::Filter;
-use super::pair::{Pair, spread};
+use super::pair::{FramePair, spread};
 use crate::picture::Frame;
 use crate::picture::color::{self, Rgba};
 use crate::picture::geometry::{Pixel, Rect, Size};
@@ -49,7 +49,7 @@ impl Warp {
 
     /// The reference warped inside `region`. A pixel may snap to a neighbour instead of blending,
     /// as a hard edge does; in a part, what lies behind may also stay.
-    pub(super) fn predict(self, pair: &Pair<'_>, region: Option<Rect>) -> Frame {
+    pub(super) fn predict(self, pair: &FramePair<'_>, region: Option<Rect>) -> Frame {
         in_parallel(pair.image.size(), |pixel| {
             let (seen, old) = (pair.image[pixel], pair.reference[pixel]);
             if region.is_some_and(|region| !region.contains(pixel) || seen == old) {
@@ -104,13 +104,13 @@ pub(crate) fn resampled(frame: &Frame, scale: DVec2, shift: DVec2) -> Frame {
 
 /// Judges warps on a sample of the pixels that can tell them apart.
 pub(super) struct Fit<'a> {
-    pair: &'a Pair<'a>,
+    pair: &'a FramePair<'a>,
     probes: Vec<Pixel>,
 }
 
 impl<'a> Fit<'a> {
     /// The probes are differing pixels, and edges that a wrong warp would disturb.
-    pub(super) fn new(pair: &'a Pair<'a>, region: Rect, count: usize) -> Self {
+    pub(super) fn new(pair: &'a FramePair<'a>, region: Rect, count: usize) -> Self {
         let differing: Vec<Pixel> = spread(&pair.differing, 50_000)
             .into_iter()
             .filter(|&pixel| region.contains(pixel))

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use naga::ShaderStage;
 
 use super::conditions::Defines;
-use super::text::{self, Line};
+use super::text::{self, SourceLine};
 use super::{glsl, imports};
 use crate::base::paths;
 use crate::base::problem::{Problem, Result, problem};
@@ -108,7 +108,7 @@ pub(crate) fn compile_generated(text: &str) -> Result<Arc<Module>> {
     )
 }
 
-fn wgsl(text: &str, lines: &[Line]) -> Result<naga::Module> {
+fn wgsl(text: &str, lines: &[SourceLine]) -> Result<naga::Module> {
     naga::front::wgsl::parse_str(text).map_err(|error| {
         let mut problem = problem!(
             "the shader does not compile: {}",
@@ -133,7 +133,7 @@ fn wgsl(text: &str, lines: &[Line]) -> Result<naga::Module> {
 
 fn validate(
     mut ir: naga::Module,
-    lines: &[Line],
+    lines: &[SourceLine],
     file: String,
     digest: String,
 ) -> Result<Arc<Module>> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::text::{self, Line, Token};
+use super::text::{self, SourceLine, Token};
 use crate::base::problem::{Result, problem};
 use crate::input::expression;
 use crate::input::node::{Node, Value};
@@ -36,7 +36,7 @@ enum Branch {
 
 pub(super) struct Preprocessor<'a> {
     defines: &'a mut Defines,
-    open: Vec<(Branch, Line)>,
+    open: Vec<(Branch, SourceLine)>,
 }
 
 impl<'a> Preprocessor<'a> {
@@ -48,7 +48,7 @@ impl<'a> Preprocessor<'a> {
     }
 
     /// Whether the line is kept.
-    pub(super) fn filter(&mut self, line: &mut Line) -> Result<bool> {
+    pub(super) fn filter(&mut self, line: &mut SourceLine) -> Result<bool> {
         let active = self.open.iter().all(|(branch, _)| *branch == Branch::Taken);
         let directive = line
             .text
@@ -109,7 +109,7 @@ impl<'a> Preprocessor<'a> {
     }
 
     /// Fills in `#{NAME}` and `#NAME`.
-    fn substitute(&self, line: &mut Line) -> Result<()> {
+    fn substitute(&self, line: &mut SourceLine) -> Result<()> {
         let mut parts = line.text.split('#');
         let mut text = parts.next().unwrap_or_default().to_owned();
         for part in parts {
@@ -143,7 +143,7 @@ fn first_word(text: &str) -> (&str, &str) {
 }
 
 /// Removes `@if(…)`, `@elif(…)` and `@else`, along with whatever they switch off.
-pub(super) fn apply_attributes(lines: &mut [Line], defines: &Defines) -> Result<()> {
+pub(super) fn apply_attributes(lines: &mut [SourceLine], defines: &Defines) -> Result<()> {
     let tokens = text::tokens(lines);
     // Whether a branch of the latest chain was taken, at each depth of braces.
     let (mut at, mut taken) = (0, vec![false]);

@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use super::text::{Includer, Line};
+use super::text::{Includer, SourceLine};
 use crate::base::problem::Result;
 use crate::case::files::Files;
 
@@ -34,7 +34,7 @@ pub(super) fn read(
     stage: naga::ShaderStage,
     varyings: &mut Vec<String>,
     files: &Files,
-) -> Result<Vec<Line>> {
+) -> Result<Vec<SourceLine>> {
     let is_needless = |code: &str| {
         ["#version", "precision ", "#extension GL_GOOGLE_include"]
             .iter()
@@ -86,12 +86,12 @@ pub(super) fn read(
     prelude.extend(
         fixed_inputs.filter_map(|name| adapter.rewritten(&format!("varying vec4 {name};"))),
     );
-    let retexted = |line: &Line, text: String| {
+    let retexted = |line: &SourceLine, text: String| {
         let mut line = line.clone();
         line.text = text;
         line
     };
-    let mut lines: Vec<Line> = written
+    let mut lines: Vec<SourceLine> = written
         .first()
         .map(|first| retexted(first, prelude.join("\n")))
         .into_iter()

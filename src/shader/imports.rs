@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::conditions::{self, Defines, Preprocessor};
-use super::text::{self, Includer, Line, Token};
+use super::text::{self, Includer, SourceLine, Token};
 use crate::base::problem::{Problem, Result, problem};
 use crate::base::{limits, paths};
 use crate::case::files::Files;
@@ -24,7 +24,7 @@ pub(crate) fn plain(text: &str) -> String {
         .collect()
 }
 
-pub(super) fn link(path: &Path, defines: &Defines, files: &Files) -> Result<Vec<Line>> {
+pub(super) fn link(path: &Path, defines: &Defines, files: &Files) -> Result<Vec<SourceLine>> {
     let mut linker = Linker {
         files,
         defines: defines.clone(),
@@ -49,13 +49,13 @@ pub(super) fn link(path: &Path, defines: &Defines, files: &Files) -> Result<Vec<
 #[derive(Clone)]
 struct Import {
     path: Vec<String>,
-    line: Line,
+    line: SourceLine,
 }
 
-struct Module {
+struct LinkedFile {
     path: PathBuf,
     depth: usize,
-    lines: Vec<Line>,
+    lines: Vec<SourceLine>,
     declared: BTreeSet<String>,
     /// By the name they go by here.
     imports: BTreeMap<String, Import>,
@@ -64,7 +64,7 @@ struct Module {
 struct Linker<'a> {
     files: &'a Files,
     defines: Defines,
-    modules: Vec<Module>,
+    modules: Vec<LinkedFile>,
     by_import_path: Option<BTreeMap<String, PathBuf>>,
 }
 
@@ -82,7 +82,7 @@ impl Linker<'_> {
         conditions::apply_attributes(&mut lines, &self.defines)?;
         let imports = take_imports(&mut lines)?;
         let declared = declarations(&text::tokens(&lines));
-        self.modules.push(Module {
+        self.modules.push(LinkedFile {
             path: path.to_owned(),
             depth,
             lines,
@@ -181,13 +181,11 @@ impl Linker<'_> {
         };
         let (item, module) = (&full[full.len() - 1], &full[..full.len() - 1]);
         let found = self.module(module, from).and_then(|index| {
-            match self.modules[index].declared.contains(item) {
-                true => Ok(Some(name_in(index, item))),
-                false => Err(
-                    Problem::unknown("item", item, &self.modules[index].declared)
-                        .context(paths::shown(&self.modules[index].path)),
-                ),
+            let file = &self.modules[index];
+            if file.declared.contains(item) {
+                return Ok(Some(name_in(index, item)));
             }
+            Err(Problem::unknown("item", item, &file.declared).context(paths::shown(&file.path)))
         });
         match (found, import) {
             // A local variable that shares its name with an imported module.
@@ -197,7 +195,7 @@ impl Linker<'_> {
         }
     }
 
-    fn renamed(&mut self, index: usize) -> Result<Vec<Line>> {
+    fn renamed(&mut self, index: usize) -> Result<Vec<SourceLine>> {
         let mut lines = std::mem::take(&mut self.modules[index].lines);
         let tokens = text::tokens(&lines);
         let text = |at: usize| tokens.get(at).map_or("", |token| token.text.as_str());
@@ -333,7 +331,7 @@ fn declarations(tokens: &[Token]) -> BTreeSet<String> {
 }
 
 /// Removes the import statements from `lines`.
-fn take_imports(lines: &mut [Line]) -> Result<BTreeMap<String, Import>> {
+fn take_imports(lines: &mut [SourceLine]) -> Result<BTreeMap<String, Import>> {
     let (tokens, mut imports, mut at) = (text::tokens(lines), BTreeMap::new(), 0);
     while at < tokens.len() {
         if tokens[at].text != "import" {

@@ -10,14 +10,14 @@ use crate::input::params::in_identifier;
 use crate::input::source::Source;
 
 #[derive(Clone)]
-pub(super) struct Line {
+pub(super) struct SourceLine {
     pub text: String,
     source: Rc<Source>,
     /// Where the line starts in its source.
     start: usize,
 }
 
-impl Line {
+impl SourceLine {
     pub(super) fn blame(&self, problem: Problem) -> Problem {
         let indent = self.text.len() - self.text.trim_start().len();
         self.blame_part(problem, indent, usize::MAX / 2)
@@ -36,10 +36,10 @@ impl Line {
     }
 }
 
-pub(super) fn lines_of(source: &Rc<Source>) -> Vec<Line> {
+pub(super) fn lines_of(source: &Rc<Source>) -> Vec<SourceLine> {
     let mut start = 0;
     let line = |text: &str| {
-        let line = Line {
+        let line = SourceLine {
             text: text.to_owned(),
             source: source.clone(),
             start,
@@ -50,13 +50,13 @@ pub(super) fn lines_of(source: &Rc<Source>) -> Vec<Line> {
     source.text.split('\n').map(line).collect()
 }
 
-pub(super) fn joined(lines: &[Line]) -> String {
+pub(super) fn joined(lines: &[SourceLine]) -> String {
     lines.iter().flat_map(|line| [&line.text, "\n"]).collect()
 }
 
 /// Points a problem at the user's line behind a range of [`joined`] text.
 pub(super) fn blame(
-    lines: &[Line],
+    lines: &[SourceLine],
     range: Option<std::ops::Range<usize>>,
     problem: Problem,
 ) -> Problem {
@@ -76,7 +76,7 @@ pub(super) fn blame(
 }
 
 /// Blanks out comments, so that nothing in one is taken for code. Lengths and lines are kept.
-pub(super) fn strip_comments(lines: &mut [Line], nested: bool) {
+pub(super) fn strip_comments(lines: &mut [SourceLine], nested: bool) {
     let mut depth = 0;
     for line in lines {
         let (mut rest, mut kept) = (line.text.as_str(), String::new());
@@ -114,7 +114,7 @@ pub(super) struct Includer<'a> {
 }
 
 /// Decides line by line what is kept, and may rewrite it.
-pub(super) type Filter<'a> = dyn FnMut(&mut Line) -> Result<bool> + 'a;
+pub(super) type LineFilter<'a> = dyn FnMut(&mut SourceLine) -> Result<bool> + 'a;
 
 impl<'a> Includer<'a> {
     pub(super) fn new(files: &'a Files, nested_comments: bool) -> Self {
@@ -129,8 +129,8 @@ impl<'a> Includer<'a> {
         &mut self,
         path: &Path,
         depth: usize,
-        filter: &mut Filter<'_>,
-    ) -> Result<Vec<Line>> {
+        filter: &mut LineFilter<'_>,
+    ) -> Result<Vec<SourceLine>> {
         if self.included.iter().any(|seen| seen == path) {
             return Ok(Vec::new());
         }
@@ -185,7 +185,7 @@ impl Token {
     }
 }
 
-pub(super) fn tokens(lines: &[Line]) -> Vec<Token> {
+pub(super) fn tokens(lines: &[SourceLine]) -> Vec<Token> {
     let mut tokens = Vec::new();
     for (number, line) in lines.iter().enumerate() {
         let mut rest = line.text.trim_start();
@@ -208,7 +208,7 @@ pub(super) fn tokens(lines: &[Line]) -> Vec<Token> {
 }
 
 /// Overwrites tokens with spaces, so that those around them stay where they are.
-pub(super) fn blank(lines: &mut [Line], tokens: &[Token]) {
+pub(super) fn blank(lines: &mut [SourceLine], tokens: &[Token]) {
     for token in tokens {
         lines[token.line].text.replace_range(
             token.start..token.start + token.text.len(),

@@ -1,15 +1,14 @@
 //! Alpha faults that show in an opaque frame: the wrong blend mode, and fringes.
 
-use serde_json::json;
-
 use super::tone::Tone;
-use crate::diagnose::pair::{LUMA, Pair, Proposal, contrast, spread};
+use crate::diagnose::cause::{AlphaFault, Cause};
+use crate::diagnose::pair::{FramePair, LUMA, Proposal, contrast, spread};
 use crate::diagnose::{Alpha, Finding};
 use crate::picture::Frame;
 use crate::picture::color::Rgba;
 
 /// Draws the scene again with one draw's blend mode exchanged, and sees whether that gives the reference.
-pub(super) fn propose_blend_mode(pair: &Pair<'_>) -> Option<Proposal> {
+pub(super) fn propose_blend_mode(pair: &FramePair<'_>) -> Option<Proposal> {
     let scene = pair.hints.scene.as_ref()?;
     let probes = spread(&pair.differing, 64);
     let are_those_of = |frame: &Frame, colors: &[Rgba]| {
@@ -43,7 +42,7 @@ pub(super) fn propose_blend_mode(pair: &Pair<'_>) -> Option<Proposal> {
 }
 
 /// Soft edges alone have changed, and all the same way.
-pub(super) fn propose_fringe(pair: &Pair<'_>) -> Option<Proposal> {
+pub(super) fn propose_fringe(pair: &FramePair<'_>) -> Option<Proposal> {
     (pair.differing.len() >= 12
         && pair.bounds.width.min(pair.bounds.height) > 3
         && !pair.metric.noisy)
@@ -79,12 +78,11 @@ pub(super) fn propose_fringe(pair: &Pair<'_>) -> Option<Proposal> {
         "a {} fringe along soft edges",
         if darker > 0.5 { "dark" } else { "light" }
     );
-    let finding = Finding::new(
-        "alpha",
-        summary,
-        json!({ "kind": "fringe", "rect": pair.area() }),
-        advice,
-    );
+    let cause = Cause::Alpha {
+        kind: AlphaFault::Fringe,
+        rect: Some(pair.area()),
+    };
+    let finding = Finding::new(cause, summary, advice);
     Some(Proposal {
         finding: finding.with(
             "only partly covered pixels changed, and all the same way".to_owned(),

@@ -1,14 +1,13 @@
 //! Texels from outside a sprite's own rectangle show at its edge.
 
-use serde_json::json;
-
-use crate::diagnose::pair::{Pair, Proposal, most_common, spread};
+use crate::diagnose::cause::{BleedKind, Cause, HexColor};
+use crate::diagnose::pair::{FramePair, Proposal, most_common, spread};
 use crate::diagnose::{Finding, StrayTexel};
 use crate::picture::color::{self, Hex, Rgba};
 use crate::picture::geometry::Pixel;
 
 /// With only the atlas to go by: a colour of it that the reference lacks nearby, and that the change leads to.
-fn by_color(pair: &Pair<'_>, pixel: Pixel) -> Option<StrayTexel> {
+fn by_color(pair: &FramePair<'_>, pixel: Pixel) -> Option<StrayTexel> {
     let (own, change) = (color::levels(pair.reference[pixel]), pair.change(pixel));
     let leads_to = |texel: &Rgba| {
         let way = color::levels(*texel) - own;
@@ -40,7 +39,7 @@ fn by_color(pair: &Pair<'_>, pixel: Pixel) -> Option<StrayTexel> {
     })
 }
 
-pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
+pub(super) fn propose(pair: &FramePair<'_>) -> Option<Proposal> {
     let probes = spread(&pair.differing, 16);
     let scene = pair.hints.scene.as_ref();
     let mut strays: Vec<StrayTexel> = probes
@@ -64,25 +63,32 @@ pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
         wrapped,
         ..
     } = strays.iter().find(|stray| stray.color == color)?;
-    let (kind, summary, advice) = match wrapped {
-        true => (
-            "wrap",
+    let (kind, summary, advice) = if *wrapped {
+        (
+            BleedKind::Wrap,
             "the far side of its texture wraps round onto a sprite's edge",
             [
                 "a repeating sampler on a sprite that does not tile",
                 "clamp to the edge for this draw",
             ],
-        ),
-        false => (
-            "atlas",
+        )
+    } else {
+        (
+            BleedKind::Atlas,
             "neighbouring texels of the atlas bleed into a sprite's edge",
             [
                 "an atlas without padding under linear filtering or MSAA, or an edge on a pixel centre under nearest filtering",
                 "extrude each tile by a texel or inset its UVs by half of one; under MSAA, use centroid sampling",
             ],
-        ),
+        )
     };
-    let fields = json!({ "kind": kind, "texture": texture, "texel": texel.map(|texel| [texel.x, texel.y]), "color": Hex(color).to_string(), "rect": pair.area() });
+    let cause = Cause::Bleed {
+        kind,
+        texture: texture.clone(),
+        texel: texel.map(|texel| [texel.x, texel.y]),
+        color: HexColor(color),
+        rect: pair.area(),
+    };
     let evidence = format!(
         "the wrong pixels mix in {} from {}`{texture}`",
         Hex(color),
@@ -91,8 +97,7 @@ pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
             .unwrap_or_default()
     );
     Some(Proposal {
-        finding: Finding::new("bleed", summary.to_owned(), fields, advice)
-            .with(evidence, Some(pair.area())),
+        finding: Finding::new(cause, summary.to_owned(), advice).with(evidence, Some(pair.area())),
         predicted: pair.conceding(|_| true),
     })
 }

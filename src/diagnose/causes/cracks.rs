@@ -1,14 +1,13 @@
 //! Single pixels that nothing covered: along shared edges, at corners, or at the ends of lines.
 
-use serde_json::json;
-
 use crate::base::words::{plural, some_of};
 use crate::diagnose::Finding;
-use crate::diagnose::pair::{Pair, Proposal, most_common};
+use crate::diagnose::cause::{Cause, CrackKind, HexColor};
+use crate::diagnose::pair::{FramePair, Proposal, most_common};
 use crate::picture::color::Hex;
 use crate::picture::geometry::Pixel;
 
-pub(crate) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
+pub(crate) fn propose(pair: &FramePair<'_>) -> Option<Proposal> {
     (pair.is_thin() && !pair.metric.noisy && pair.differing.len() * 10 <= pair.image.size().area())
         .then_some(())?;
     let (behind, count) = most_common(pair.differing.iter().map(|&pixel| pair.image[pixel]))?;
@@ -37,39 +36,49 @@ pub(crate) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
         pair.share(|pixel| around(pixel) >= 7),
         pair.share(|pixel| (1..=2).contains(&around(pixel))),
     );
-    let (kind, what, advice) = match count * 10 >= pair.differing.len() * 9 && is_background {
-        true if inside > 0.8 && pair.share(joins_strokes) < 0.08 => (
-            "specks",
+    if count * 10 < pair.differing.len() * 9 || !is_background {
+        return None;
+    }
+    let (kind, what, advice) = if inside > 0.8 && pair.share(joins_strokes) < 0.08 {
+        (
+            CrackKind::Specks,
             "cracks",
             [
                 "a T-junction, or neighbours that compute their shared edge differently",
                 "give both triangles the very same vertices along the edge",
             ],
-        ),
-        true if at_ends > 0.8 && count <= 16 && pair.reference.pixels().contains(&behind) => (
-            "corner",
+        )
+    } else if at_ends > 0.8 && count <= 16 && pair.reference.pixels().contains(&behind) {
+        (
+            CrackKind::Corner,
             "missing line ends",
             [
                 "lines leave out their last pixel, so an outline can lose a corner",
                 "put the ends on pixel centres and extend each line by half a pixel, or draw the outline as quads",
             ],
-        ),
-        _ => return None,
+        )
+    } else {
+        return None;
     };
     let places: Vec<Pixel> = pair
         .differing
         .iter()
         .map(|pixel| pixel.rect().moved(pair.origin).corner())
         .collect();
-    let fields = json!({ "kind": kind, "pixels": places.len(), "first": [places[0].x, places[0].y], "color": Hex(behind).to_string(), "rect": pair.area() });
+    let cause = Cause::Cracks {
+        kind,
+        pixels: places.len(),
+        first: [places[0].x, places[0].y],
+        color: Some(HexColor(behind)),
+        rect: pair.area(),
+    };
     let finding = Finding::new(
-        "cracks",
+        cause,
         format!(
             "{what}: {} at {}",
             plural(places.len(), "pixel"),
             some_of(&places, 2)
         ),
-        fields,
         advice,
     );
     Some(Proposal {

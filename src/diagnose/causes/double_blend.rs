@@ -1,14 +1,13 @@
 //! Where two translucent pieces overlap, their colour is blended in twice.
 
-use serde_json::json;
-
 use crate::base::words::rounded;
 use crate::diagnose::Finding;
-use crate::diagnose::pair::{Axis, Pair, Proposal, contrast, spread};
+use crate::diagnose::cause::{Cause, LineAxis};
+use crate::diagnose::pair::{FramePair, Proposal, contrast, spread};
 use crate::picture::color;
 use crate::picture::geometry::Pixel;
 
-pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
+pub(super) fn propose(pair: &FramePair<'_>) -> Option<Proposal> {
     (pair.is_thin() && !pair.metric.noisy && pair.differing.len() >= 4).then_some(())?;
     let behind = color::levels(pair.hints.clear().unwrap_or(pair.reference.pixels()[0]));
     // One blend moved the pixel by some amount; a second moves it by (1 − alpha) of that again.
@@ -31,7 +30,7 @@ pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
             && possible(pixel)
     };
     // A straight line could be any seam, unless it ends just where the shape does.
-    let spans_shape = |axis: Axis| {
+    let spans_shape = |axis: LineAxis| {
         let (lines, along) = axis.ranges(pair.bounds);
         lines.len() > 2
             || [along.start, along.end - 1]
@@ -40,16 +39,18 @@ pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
     };
     ((0.05..0.95).contains(&again)
         && pair.share(fits) > 0.9
-        && Axis::BOTH.into_iter().all(spans_shape))
+        && LineAxis::BOTH.into_iter().all(spans_shape))
     .then_some(())?;
     let advice = [
         "translucent quads or triangles that overlap, often grown by a pixel to hide a gap",
         "make the pieces share their edges exactly, or draw them opaque into a layer and blend that once",
     ];
     let finding = Finding::new(
-        "double-blend",
+        Cause::DoubleBlend {
+            alpha: rounded(alpha.into(), 2),
+            rect: pair.area(),
+        },
         format!("an edge is blended twice in {}", pair.area()),
-        json!({ "alpha": rounded(alpha.into(), 2), "rect": pair.area() }),
         advice,
     );
     Some(Proposal {

@@ -1,10 +1,9 @@
 //! Nearest filtering on a tie between two texels doubles some lines and drops others.
 
-use serde_json::json;
-
 use crate::base::words::some_of;
 use crate::diagnose::Finding;
-use crate::diagnose::pair::{Axis, Pair, Proposal};
+use crate::diagnose::cause::{Cause, LineAxis};
+use crate::diagnose::pair::{FramePair, Proposal};
 use crate::picture::Frame;
 use crate::picture::geometry::Pixel;
 
@@ -21,11 +20,17 @@ pub(crate) fn finding(doubled: [Vec<u32>; 2], dropped: [Vec<u32>; 2]) -> Finding
         .filter(|(_, lines)| !lines.is_empty())
         .map(|(what, lines)| format!("{what} {}", some_of(*lines, 3)))
         .collect();
-    let fields = json!({ "doubled_columns": doubled[0], "doubled_rows": doubled[1], "dropped_columns": dropped[0], "dropped_rows": dropped[1] });
+    let [doubled_columns, doubled_rows] = doubled;
+    let [dropped_columns, dropped_rows] = dropped;
+    let cause = Cause::EdgeTies {
+        doubled_columns,
+        doubled_rows,
+        dropped_columns,
+        dropped_rows,
+    };
     Finding::new(
-        "edge-ties",
+        cause,
         parts.join(", "),
-        fields,
         [
             "nearest filtering with texel borders on pixel centres: something of odd size centred, an odd window, or a size off by one",
             "round the sprite's corner to a whole pixel, or move it by a quarter of one",
@@ -33,7 +38,7 @@ pub(crate) fn finding(doubled: [Vec<u32>; 2], dropped: [Vec<u32>; 2]) -> Finding
     )
 }
 
-pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
+pub(super) fn propose(pair: &FramePair<'_>) -> Option<Proposal> {
     let (size, reference) = (pair.image.size(), pair.reference);
     let from_neighbour = |pixel: Pixel| {
         pixel
@@ -55,7 +60,7 @@ pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
             i64::from(at.y) + shifts[1][at.y as usize],
         )
     };
-    for (round, (index, axis)) in [(0, Axis::Column), (1, Axis::Row)]
+    for (round, (index, axis)) in [(0, LineAxis::Column), (1, LineAxis::Row)]
         .into_iter()
         .cycle()
         .take(3)
@@ -94,7 +99,7 @@ pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
         }
     }
     let steps = |wanted: i64| {
-        [(0, Axis::Column), (1, Axis::Row)].map(|(index, axis)| {
+        [(0, LineAxis::Column), (1, LineAxis::Row)].map(|(index, axis)| {
             let (lines, along) = axis.ranges(region);
             // A plain band that grew is an edge that moved, not a doubled line of texels.
             let detailed = |at: u32| {

@@ -1,9 +1,8 @@
 //! The frame is upside down, mirrored, or both.
 
-use serde_json::json;
-
 use crate::diagnose::Finding;
-use crate::diagnose::pair::{Pair, Proposal};
+use crate::diagnose::cause::{Cause, FlipAxis};
+use crate::diagnose::pair::{FramePair, Proposal};
 use crate::picture::geometry::{Pixel, Rect};
 
 const ADVICE: [&str; 2] = [
@@ -11,16 +10,16 @@ const ADVICE: [&str; 2] = [
     "reverse the rows at read-back, or use 1 − v for that texture; flip in one place only",
 ];
 
-pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
+pub(super) fn propose(pair: &FramePair<'_>) -> Option<Proposal> {
     let whole = pair.image.rect();
-    let opposite = |at: Pixel, rect: Rect, axis: &str| {
+    let opposite = |at: Pixel, rect: Rect, axis: FlipAxis| {
         Pixel::new(
-            if axis.contains('x') {
+            if matches!(axis, FlipAxis::X | FlipAxis::Xy) {
                 rect.x + rect.right() - 1 - at.x
             } else {
                 at.x
             },
-            if axis.contains('y') {
+            if matches!(axis, FlipAxis::Y | FlipAxis::Xy) {
                 rect.y + rect.bottom() - 1 - at.y
             } else {
                 at.y
@@ -28,14 +27,14 @@ pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
         )
     };
     let ways = [
-        ("y", "upside down"),
-        ("x", "mirrored"),
-        ("xy", "turned by 180°"),
+        (FlipAxis::Y, "upside down"),
+        (FlipAxis::X, "mirrored"),
+        (FlipAxis::Xy, "turned by 180°"),
     ];
     let regions = [whole].into_iter().chain(
         Some(pair.bounds).filter(|part| part.width.min(part.height) >= 6 && !pair.is_thin()),
     );
-    let fit = |(rect, (axis, words)): (Rect, (&'static str, &'static str))| {
+    let fit = |(rect, (axis, words)): (Rect, (FlipAxis, &'static str))| {
         let share = pair.share(|pixel| {
             pair.metric.cost(
                 pair.image[pixel],
@@ -57,14 +56,13 @@ pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
         .flat_map(|rect| ways.map(|way| fit((rect, way))))
         .reduce(|best, next| if next.0 > best.0 + 0.02 { next } else { best })?;
     let area = (rect != whole).then(|| pair.area());
-    let (summary, fields) = area.map_or((words.to_owned(), json!({ "axis": axis })), |area| {
-        (
-            format!("the part {area} is {words}"),
-            json!({ "axis": axis, "rect": area }),
-        )
-    });
+    let summary = match area {
+        Some(area) => format!("the part {area} is {words}"),
+        None => words.to_owned(),
+    };
+    let cause = Cause::Flip { axis, rect: area };
     (share > 0.3).then(|| Proposal {
-        finding: Finding::new("flip", summary, fields, ADVICE).with(String::new(), area),
+        finding: Finding::new(cause, summary, ADVICE).with(String::new(), area),
         predicted: crate::picture::Frame::from_fn(whole.size(), |pixel| {
             pair.reference[if rect.contains(pixel) {
                 opposite(pixel, rect, axis)

@@ -14,9 +14,9 @@ mod sprite_moved;
 pub(super) mod stride;
 pub(super) mod tone;
 
-use super::pair::{Pair, Proposal};
+use super::pair::{FramePair, Proposal};
 
-type Hypothesis = fn(&Pair<'_>) -> Option<Proposal>;
+type Hypothesis = fn(&FramePair<'_>) -> Option<Proposal>;
 
 /// Of two that explain as much, the earlier is named.
 pub(super) const ALL: &[Hypothesis] = &[

@@ -1,11 +1,11 @@
 //! The whole frame, or one part of it, has moved.
 
 use glam::DVec2;
-use serde_json::json;
 
 use crate::base::words::{rounded, signed_pair};
+use crate::diagnose::cause::Cause;
 use crate::diagnose::filter::Filter;
-use crate::diagnose::pair::{Pair, Proposal, spread};
+use crate::diagnose::pair::{FramePair, Proposal, spread};
 use crate::diagnose::warp::{self, Fit, Warp};
 use crate::diagnose::{Finding, align};
 use crate::picture::geometry::{Pixel, Rect, Size, Tally};
@@ -28,19 +28,17 @@ pub(crate) fn finding(dx: f64, dy: f64, part: Option<Rect>) -> Finding {
         signed_pair(-dx, -dy)
     );
     let mut finding = Finding::new(
-        "offset",
+        Cause::Offset { dx, dy, rect: part },
         format!("moved by {} px", signed_pair(dx, dy)),
-        json!({ "dx": dx, "dy": dy }),
         [usually, &experiment],
     );
     if let Some(rect) = part {
-        finding.fields.insert("rect".to_owned(), json!(rect));
         finding.summary = format!("the part {rect} {}", finding.summary);
     }
     finding
 }
 
-fn estimate(pair: &Pair<'_>, region: Rect) -> Option<Warp> {
+fn estimate(pair: &FramePair<'_>, region: Rect) -> Option<Warp> {
     let (rough, fine) = (Fit::new(pair, region, 300), Fit::new(pair, region, 2000));
     let grid = |reach: i32, step: f64| {
         let mut shifts: Vec<DVec2> = (-reach..=reach)
@@ -104,7 +102,7 @@ fn estimate(pair: &Pair<'_>, region: Rect) -> Option<Warp> {
         .then_some(best)
 }
 
-fn proposal(pair: &Pair<'_>, warp: Warp, region: Option<Rect>) -> Proposal {
+fn proposal(pair: &FramePair<'_>, warp: Warp, region: Option<Rect>) -> Proposal {
     let ([dx, dy], area) = (
         warp.shift.to_array().map(|offset| rounded(offset, 3)),
         region.map(|region| region.moved(pair.origin)),
@@ -126,7 +124,7 @@ fn proposal(pair: &Pair<'_>, warp: Warp, region: Option<Rect>) -> Proposal {
 }
 
 /// The share of the pixels that the warp should change which did change.
-fn agreement(pair: &Pair<'_>, warp: Warp, region: Rect) -> f64 {
+fn agreement(pair: &FramePair<'_>, warp: Warp, region: Rect) -> f64 {
     let pixels = region.pixels().step_by((region.area() / 100_000) | 1);
     let moved = |pixel: &Pixel| {
         pair.metric.length(
@@ -140,13 +138,13 @@ fn agreement(pair: &Pair<'_>, warp: Warp, region: Rect) -> f64 {
     f64::from(changed) / f64::from(all.max(1))
 }
 
-pub(crate) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
+pub(crate) fn propose(pair: &FramePair<'_>) -> Option<Proposal> {
     let warp = estimate(pair, pair.image.rect())
         .filter(|&warp| agreement(pair, warp, pair.image.rect()) > 0.8)?;
     Some(proposal(pair, warp, None))
 }
 
-pub(super) fn propose_part(pair: &Pair<'_>) -> Option<Proposal> {
+pub(super) fn propose_part(pair: &FramePair<'_>) -> Option<Proposal> {
     let size = pair.image.size();
     let mut regions = vec![
         pair.bounds,
@@ -190,12 +188,12 @@ pub(super) fn propose_part(pair: &Pair<'_>) -> Option<Proposal> {
 fn largest_cluster(pixels: &[Pixel], size: Size) -> Rect {
     const CELL: u32 = 12;
     let mut cells = std::collections::BTreeMap::<(u32, u32), Vec<Pixel>>::new();
-    pixels.iter().for_each(|&pixel| {
+    for &pixel in pixels {
         cells
             .entry((pixel.x / CELL, pixel.y / CELL))
             .or_default()
-            .push(pixel)
-    });
+            .push(pixel);
+    }
     let mut largest = Vec::new();
     while let Some((cell, mut cluster)) = cells.pop_first() {
         let mut open = vec![Pixel::new(cell.0, cell.1)];

@@ -1,15 +1,15 @@
 //! The frame is slightly too large or too small, as when a projection spans width − 1.
 
 use glam::DVec2;
-use serde_json::json;
 
 use crate::base::words::rounded;
 use crate::diagnose::Finding;
+use crate::diagnose::cause::Cause;
 use crate::diagnose::filter::Filter;
-use crate::diagnose::pair::{Pair, Proposal};
+use crate::diagnose::pair::{FramePair, Proposal};
 use crate::diagnose::warp::{self, Fit, Warp};
 
-pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
+pub(super) fn propose(pair: &FramePair<'_>) -> Option<Proposal> {
     let (whole, size) = (pair.image.rect(), pair.image.size().as_vec2().as_dvec2());
     let (rough, fine) = (Fit::new(pair, whole, 400), Fit::new(pair, whole, 1600));
     let ranges = [-1.0, 1.0, -2.0, 2.0, -4.0, 4.0]
@@ -75,7 +75,12 @@ pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
             }
             _ => rounded(warp.scale[axis], 4).to_string(),
         };
-    let fields = json!({ "sx": rounded(warp.scale.x, 6), "sy": rounded(warp.scale.y, 6), "dx": rounded(warp.shift.x, 2), "dy": rounded(warp.shift.y, 2) });
+    let cause = Cause::Scale {
+        sx: rounded(warp.scale.x, 6),
+        sy: rounded(warp.scale.y, 6),
+        dx: rounded(warp.shift.x, 2),
+        dy: rounded(warp.shift.y, 2),
+    };
     let advice = [
         "a projection or viewport whose range is off by one, or a size in points where pixels belong",
         "make the projection span exactly 0 to width and 0 to height",
@@ -83,13 +88,12 @@ pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
     let [near, far] = [warp.shift, warp.shift + growth]
         .map(|error| crate::base::words::signed_pair(error.x, error.y));
     let finding = Finding::new(
-        "scale",
+        cause,
         format!(
             "scaled by {} across and {} down",
             spelt(0, "W"),
             spelt(1, "H")
         ),
-        fields,
         advice,
     );
     Some(Proposal {

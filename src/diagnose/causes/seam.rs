@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use glam::Vec4;
-use serde_json::json;
 
 use crate::base::words::some_of;
 use crate::diagnose::Finding;
-use crate::diagnose::pair::{Axis, Pair, Proposal, contrast, most_common};
+use crate::diagnose::cause::{Cause, HexColor, LineAxis, Seam};
+use crate::diagnose::pair::{FramePair, Proposal, contrast, most_common};
 use crate::picture::Frame;
 use crate::picture::color::{self, Hex};
 use crate::picture::geometry::{Pixel, Rect};
@@ -23,14 +23,14 @@ const ADVICE: [&str; 2] = [
 ];
 
 #[derive(Clone)]
-pub(crate) struct Line {
+pub(crate) struct SeamLine {
     pub at: u32,
     pub width: u32,
     pub along: Range<u32>,
     pub strength: f32,
 }
 
-fn rect_of(axis: Axis, line: &Line) -> Rect {
+fn rect_of(axis: LineAxis, line: &SeamLine) -> Rect {
     axis.pixel(line.at, line.along.start).rect().union(
         axis.pixel(line.at + line.width - 1, line.along.end - 1)
             .rect(),
@@ -38,7 +38,12 @@ fn rect_of(axis: Axis, line: &Line) -> Rect {
 }
 
 /// One finding for all the parallel lines, led by the strongest.
-pub(crate) fn finding(image: &Frame, axis: Axis, lines: &[Line], origin: Pixel) -> Option<Finding> {
+pub(crate) fn finding(
+    image: &Frame,
+    axis: LineAxis,
+    lines: &[SeamLine],
+    origin: Pixel,
+) -> Option<Finding> {
     let strongest = lines.iter().map(|line| line.strength).fold(0.0, f32::max);
     let line = lines.iter().find(|line| line.strength >= 0.9 * strongest)?;
     let ((shift, along), name) = (axis.place(origin), axis.name());
@@ -62,20 +67,29 @@ pub(crate) fn finding(image: &Frame, axis: Axis, lines: &[Line], origin: Pixel) 
         None if all.len() > 1 => format!("seam at {name}s {}", some_of(&all, 4)),
         None => format!("seam at {name} {at}"),
     };
-    let color = Hex(most_common(
+    let (color, _) = most_common(
         line.along
             .clone()
             .map(|along| image[axis.pixel(line.at, along)]),
-    )?
-    .0)
-    .to_string();
+    )?;
     let evidence = format!(
-        "it is {} px wide, runs from {from} to {to}, and is mostly {color}",
-        line.width
+        "it is {} px wide, runs from {from} to {to}, and is mostly {}",
+        line.width,
+        Hex(color)
     );
-    let fields = json!({ "axis": name, "at": at, "from": from, "to": to, "width": line.width, "all": all, "period": period, "color": color });
+    let seam = Seam::Measured {
+        axis,
+        at,
+        from,
+        to,
+        width: line.width,
+        all,
+        period,
+        color: Some(HexColor(color)),
+        shows_through: None,
+    };
     Some(
-        Finding::new("seam", summary, fields, ADVICE)
+        Finding::new(Cause::Seam(seam), summary, ADVICE)
             .with(evidence, Some(rect_of(axis, line).moved(origin))),
     )
 }
@@ -83,25 +97,19 @@ pub(crate) fn finding(image: &Frame, axis: Axis, lines: &[Line], origin: Pixel) 
 /// Restates a seam found in a shrunken picture in the pixels of the enlarged one.
 pub(crate) fn enlarge(finding: &mut Finding, block: u32, phase: Pixel) {
     let Some(small) = finding.area else { return };
-    let area = Rect::from(<[u32; 4]>::from(small).map(|value| value * block)).moved(phase);
-    let axis = if finding.fields["axis"] == "column" {
-        Axis::Column
-    } else {
-        Axis::Row
+    let Cause::Seam(Seam::Measured { axis, color, .. }) = finding.cause else {
+        return;
     };
+    let area = Rect::from(<[u32; 4]>::from(small).map(|value| value * block)).moved(phase);
     let (lines, along) = axis.ranges(area);
-    finding
-        .fields
-        .retain(|key, _| matches!(key.as_str(), "axis" | "color"));
-    finding.fields.extend(
-        [
-            ("at", lines.start),
-            ("from", along.start),
-            ("to", along.end - 1),
-            ("width", block),
-        ]
-        .map(|(key, value)| (key.to_owned(), value.into())),
-    );
+    finding.cause = Cause::Seam(Seam::Enlarged {
+        axis,
+        color,
+        at: lines.start,
+        from: along.start,
+        to: along.end - 1,
+        width: block,
+    });
     (finding.summary, finding.evidence, finding.area) = (
         format!("seam at {} {}", axis.name(), lines.start),
         "a line one enlarged pixel wide crosses the picture".to_owned(),
@@ -110,7 +118,7 @@ pub(crate) fn enlarge(finding: &mut Finding, block: u32, phase: Pixel) {
 }
 
 /// Whether the pixel lies on a short line that another one branches from, as in small lettering.
-fn is_stroke(pair: &Pair<'_>, axis: Axis, at: u32, along: u32) -> bool {
+fn is_stroke(pair: &FramePair<'_>, axis: LineAxis, at: u32, along: u32) -> bool {
     let differs = |across: i32, by: i32| {
         pair.differs(axis.pixel(
             at.wrapping_add_signed(across),
@@ -131,12 +139,12 @@ fn is_stroke(pair: &Pair<'_>, axis: Axis, at: u32, along: u32) -> bool {
 }
 
 /// How far the image is from the reference, `by` lines to the side of the pixel.
-fn error_beside(pair: &Pair<'_>, axis: Axis, pixel: Pixel, by: i64) -> f32 {
+fn error_beside(pair: &FramePair<'_>, axis: LineAxis, pixel: Pixel, by: i64) -> f32 {
     pair.metric
         .length(axis.beside(pair.image, pixel, by) - axis.beside(pair.reference, pixel, by))
 }
 
-fn lines(pair: &Pair<'_>, axis: Axis) -> Vec<Line> {
+fn lines(pair: &FramePair<'_>, axis: LineAxis) -> Vec<SeamLine> {
     let (metric, reach) = (pair.metric, if pair.metric.noisy { 3 } else { 2 });
     let (all, span) = axis.ranges(pair.image.rect());
     // An edge that moved also differs along a line, but takes the colour of one side.
@@ -201,7 +209,7 @@ fn lines(pair: &Pair<'_>, axis: Axis) -> Vec<Line> {
         let runs_past = || runs_on(first, first.wrapping_sub(1)) && runs_on(last, last + 1);
         alone && (is_new || (runs_past() && run.iter().filter(copies).count() * 2 < run.len()))
     };
-    let mut found: Vec<Line> = Vec::new();
+    let mut found: Vec<SeamLine> = Vec::new();
     for (at, places) in (0..).zip(&places) {
         let is_line = |run: &&[u32]| {
             let dense =
@@ -226,7 +234,7 @@ fn lines(pair: &Pair<'_>, axis: Axis) -> Vec<Line> {
         let Some((first, last)) = runs.first().zip(runs.last()) else {
             continue;
         };
-        let line = Line {
+        let line = SeamLine {
             at,
             width: 1,
             along: first[0]..last[last.len() - 1] + 1,
@@ -252,7 +260,7 @@ fn lines(pair: &Pair<'_>, axis: Axis) -> Vec<Line> {
 }
 
 /// Amid other differences, the strokes of new content and the ringing beside a moved edge are lines too.
-fn stands_apart(pair: &Pair<'_>, axis: Axis, line: &Line) -> bool {
+fn stands_apart(pair: &FramePair<'_>, axis: LineAxis, line: &SeamLine) -> bool {
     let pixels = || line.along.clone().map(|along| axis.pixel(line.at, along));
     let (length, last) = (line.along.len() as f32, i64::from(line.width) - 1);
     let error = |by: i64| {
@@ -275,7 +283,7 @@ fn stands_apart(pair: &Pair<'_>, axis: Axis, line: &Line) -> bool {
 }
 
 /// What is mixed into the line and by how much, if the pixels under it vary enough to tell.
-fn showing_through(pair: &Pair<'_>, pixels: &[Pixel]) -> Option<(color::Rgba, f32)> {
+fn showing_through(pair: &FramePair<'_>, pixels: &[Pixel]) -> Option<(color::Rgba, f32)> {
     let mean = |value: &dyn Fn(Pixel) -> Vec4| {
         pixels.iter().map(|&pixel| value(pixel)).sum::<Vec4>() / pixels.len() as f32
     };
@@ -304,9 +312,9 @@ fn showing_through(pair: &Pair<'_>, pixels: &[Pixel]) -> Option<(color::Rgba, f3
     })
 }
 
-pub(crate) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
-    let total = |lines: &[Line]| lines.iter().map(|line| line.strength).sum::<f32>();
-    let (axis, lines) = Axis::BOTH
+pub(crate) fn propose(pair: &FramePair<'_>) -> Option<Proposal> {
+    let total = |lines: &[SeamLine]| lines.iter().map(|line| line.strength).sum::<f32>();
+    let (axis, lines) = LineAxis::BOTH
         .map(|axis| {
             let mut lines = lines(pair, axis);
             let held: usize = lines
@@ -348,9 +356,9 @@ pub(crate) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
     }
     if let Some((behind, amount)) = showing_through(pair, &pixels).filter(|_| !pair.metric.noisy) {
         finding.evidence += &format!("; {} shows through by {:.0}%", Hex(behind), amount * 100.0);
-        finding
-            .fields
-            .insert("shows_through".to_owned(), Hex(behind).to_string().into());
+        if let Cause::Seam(Seam::Measured { shows_through, .. }) = &mut finding.cause {
+            *shows_through = Some(HexColor(behind));
+        }
     }
     Some(Proposal {
         finding,

@@ -1,8 +1,7 @@
 //! A sprite shows texels from the wrong place in its atlas.
 
-use serde_json::json;
-
-use crate::diagnose::pair::{Pair, Proposal, spread};
+use crate::diagnose::cause::Cause;
+use crate::diagnose::pair::{FramePair, Proposal, spread};
 use crate::diagnose::{Finding, align};
 use crate::picture::Frame;
 use crate::picture::color::Rgba;
@@ -60,7 +59,7 @@ fn locate(patch: &Frame, atlas: &Frame) -> Option<i64> {
         .map(|(_, start)| start.0 as i64)
 }
 
-pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
+pub(super) fn propose(pair: &FramePair<'_>) -> Option<Proposal> {
     (pair.bounds.width.min(pair.bounds.height) >= 3
         && !pair.hints.atlases.is_empty()
         && !pair.metric.noisy)
@@ -117,11 +116,17 @@ pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
             ],
         ),
     };
-    let fields = json!({ "texture": name, "read": texel(read), "expected": texel(meant), "error_texels": error, "rect_width_as_stride": formula.is_some(), "rect": pair.area() });
+    let cause = Cause::SourceOffset {
+        texture: name.clone(),
+        read: texel(read),
+        expected: texel(meant),
+        error_texels: error,
+        rect_width_as_stride: formula.is_some(),
+        rect: pair.area(),
+    };
     let summary = format!("reads `{name}` from texel ({read_x}, {read_y}) instead of ({x}, {y})");
     Some(Proposal {
-        finding: Finding::new("source-offset", summary, fields, advice)
-            .with(evidence, Some(pair.area())),
+        finding: Finding::new(cause, summary, advice).with(evidence, Some(pair.area())),
         predicted: pair.conceding(|_| true),
     })
 }

@@ -3,13 +3,13 @@
 use glam::I64Vec2;
 
 use super::offset;
-use crate::diagnose::pair::{Pair, Proposal, spread};
+use crate::diagnose::pair::{FramePair, Proposal, spread};
 use crate::picture::geometry::Pixel;
 
 const FARTHEST: u32 = 64;
 
 /// Whether the pixel shows what lay one move back, and whether what it held lies one move on.
-fn arrived_and_left(pair: &Pair<'_>, pixel: Pixel, by: I64Vec2) -> [bool; 2] {
+fn arrived_and_left(pair: &FramePair<'_>, pixel: Pixel, by: I64Vec2) -> [bool; 2] {
     let (x, y) = (i64::from(pixel.x), i64::from(pixel.y));
     [
         pair.metric.cost(
@@ -23,7 +23,7 @@ fn arrived_and_left(pair: &Pair<'_>, pixel: Pixel, by: I64Vec2) -> [bool; 2] {
     ]
 }
 
-pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
+pub(super) fn propose(pair: &FramePair<'_>) -> Option<Proposal> {
     let is_part = pair.bounds.area() * 2 <= pair.image.size().area();
     (is_part && !pair.metric.noisy && pair.differing.len() >= 12).then_some(())?;
     let extent = I64Vec2::new(pair.bounds.width.into(), pair.bounds.height.into());

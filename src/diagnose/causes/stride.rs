@@ -1,9 +1,8 @@
 //! Rows were read with the wrong stride, which shears the picture.
 
-use serde_json::json;
-
 use crate::diagnose::Finding;
-use crate::diagnose::pair::{Pair, Proposal, most_common, spread};
+use crate::diagnose::cause::Cause;
+use crate::diagnose::pair::{FramePair, Proposal, most_common, spread};
 use crate::picture::Frame;
 use crate::picture::geometry::{Pixel, Size, Stride};
 
@@ -11,20 +10,26 @@ const MOST_EXTRA: i64 = 256;
 
 pub(crate) fn finding(extra: i64, width: u32) -> Finding {
     let padding = (Stride::for_read_back(width).0 / 4) as i64 - i64::from(width);
-    let usually = match extra.abs() == padding {
-        true => format!("read-back: rows are padded to 256 bytes, which for {width} px is exactly these {padding} px"),
-        false => "a width used where a pitch belongs: row alignment (GL_UNPACK_ALIGNMENT is 4 by default), or a locked surface's own pitch".to_owned(),
+    let padding_256 = extra.abs() == padding;
+    let usually = if padding_256 {
+        format!(
+            "read-back: rows are padded to 256 bytes, which for {width} px is exactly these {padding} px"
+        )
+    } else {
+        "a width used where a pitch belongs: row alignment (GL_UNPACK_ALIGNMENT is 4 by default), or a locked surface's own pitch".to_owned()
     };
     let summary = format!(
         "rows read with a stride {} px too {}",
         extra.abs(),
         if extra < 0 { "short" } else { "long" }
     );
-    let fields = json!({ "extra_pixels": extra, "padding_256": extra.abs() == padding });
+    let cause = Cause::Stride {
+        extra_pixels: extra,
+        padding_256,
+    };
     Finding::new(
-        "stride",
+        cause,
         summary,
-        fields,
         [
             &usually,
             "copy row by row with the buffer's own pitch; a width that is a multiple of 64 should hide the fault",
@@ -34,12 +39,12 @@ pub(crate) fn finding(extra: i64, width: u32) -> Finding {
 
 /// Rows lie `stored` pixels apart and are read `read` apart.
 #[derive(Clone, Copy)]
-struct Layout {
+struct RowLayout {
     stored: i64,
     read: i64,
 }
 
-impl Layout {
+impl RowLayout {
     /// `None` in the padding or past the end, where anything may lie.
     fn source(self, pixel: Pixel, size: Size) -> Option<Pixel> {
         let at = i64::from(pixel.y) * self.read + i64::from(pixel.x);
@@ -51,7 +56,7 @@ impl Layout {
     }
 }
 
-pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
+pub(super) fn propose(pair: &FramePair<'_>) -> Option<Proposal> {
     let size = pair.image.size();
     let width = i64::from(size.width);
     let layouts = (1..=MOST_EXTRA.min(width * 3)).flat_map(|by| {
@@ -64,7 +69,7 @@ pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
     let (few, many) = (spread(&pair.differing, 200), spread(&pair.differing, 4000));
     // In a sparse picture, most of what differs is the padding itself.
     let (commonest, _) = most_common(many.iter().map(|&pixel| pair.image[pixel]))?;
-    let fit = |layout: Layout, probes: &[Pixel]| {
+    let fit = |layout: RowLayout, probes: &[Pixel]| {
         let verdicts = probes
             .iter()
             .filter_map(|&pixel| match layout.source(pixel, size) {
@@ -78,9 +83,9 @@ pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
         });
         hits * 1000 / known.max(probes.len() / 4).max(1)
     };
-    let mut ranked: Vec<Layout> = layouts
+    let mut ranked: Vec<RowLayout> = layouts
         .filter(|(_, read)| *read > 0)
-        .map(|(stored, read)| Layout { stored, read })
+        .map(|(stored, read)| RowLayout { stored, read })
         .collect();
     ranked.sort_by_cached_key(|&layout| std::cmp::Reverse(fit(layout, &few)));
     let layout = ranked

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::json;
-
 use crate::base::words::rounded;
 use crate::diagnose::Finding;
-use crate::diagnose::pair::{Pair, Proposal, spread};
+use crate::diagnose::cause::{AlphaFault, Cause, SrgbFault};
+use crate::diagnose::pair::{FramePair, Proposal, spread};
 use crate::picture::Frame;
 use crate::picture::color::{self, Rgba};
 use crate::picture::geometry::Rect;
@@ -38,7 +37,7 @@ const ORDERS: [[usize; 4]; 9] = [
 const GAMMAS: [f32; 4] = [2.2, 2.0, 2.4, 1.8];
 
 impl Tone {
-    fn candidates(pair: &Pair<'_>) -> impl Iterator<Item = Self> {
+    fn candidates(pair: &FramePair<'_>) -> impl Iterator<Item = Self> {
         // Some power fits any one or two levels; only many make a curve.
         let changed = spread(&pair.differing, 500)
             .into_iter()
@@ -121,9 +120,6 @@ impl Tone {
     }
 
     pub(crate) fn finding(self, part: Option<Rect>) -> Finding {
-        let kind = |cause, kind: &str, summary: &str, advice| {
-            Finding::new(cause, summary.to_owned(), json!({ "kind": kind }), advice)
-        };
         let mut finding = match self {
             Self::Order(order) => {
                 let order: String = order
@@ -134,26 +130,28 @@ impl Tone {
                     "a surface, texture or packed colour whose byte order differs from the code's, often BGRA against RGBA",
                     "draw pure red and see which channel it lands in",
                 ];
-                Finding::new(
-                    "channel-swap",
-                    format!("channels in the order {}", order.to_uppercase()),
-                    json!({ "order": order }),
-                    advice,
-                )
+                let summary = format!("channels in the order {}", order.to_uppercase());
+                Finding::new(Cause::ChannelSwap { order, rect: part }, summary, advice)
             }
-            Self::EncodedTwice => kind(
-                "srgb",
-                "encoded-twice",
-                "sRGB encoded twice (washed out)",
+            Self::EncodedTwice => Finding::new(
+                Cause::Srgb {
+                    kind: SrgbFault::EncodedTwice,
+                    gamma: None,
+                    rect: part,
+                },
+                "sRGB encoded twice (washed out)".to_owned(),
                 [
                     "colours that are already sRGB written to an sRGB target, or a texture that lacks its sRGB format",
                     "draw grey 100: it comes out as 168. Make the target linear or decode the colours",
                 ],
             ),
-            Self::NotEncoded => kind(
-                "srgb",
-                "not-encoded",
-                "sRGB never encoded (dark)",
+            Self::NotEncoded => Finding::new(
+                Cause::Srgb {
+                    kind: SrgbFault::NotEncoded,
+                    gamma: None,
+                    rect: part,
+                },
+                "sRGB never encoded (dark)".to_owned(),
                 [
                     "an sRGB texture or linear lighting drawn to a target that does not encode",
                     "draw grey 128: it comes out as 55. Give the target an sRGB format",
@@ -161,33 +159,41 @@ impl Tone {
             ),
             Self::Power(power) => {
                 let gamma = rounded(power.max(power.recip()).into(), 1);
-                let mut finding = if power < 1.0 {
-                    Self::EncodedTwice
+                let (curve, kind) = if power < 1.0 {
+                    (Self::EncodedTwice, SrgbFault::EncodedTwice)
                 } else {
-                    Self::NotEncoded
-                }
-                .finding(None);
+                    (Self::NotEncoded, SrgbFault::NotEncoded)
+                };
+                let mut finding = curve.finding(None);
                 finding.summary += &format!(", by a plain gamma of {gamma}");
                 let grey = self.mapping()([128; 4])[0];
                 finding.experiment = format!(
                     "draw grey 128: it comes out as {grey}. Look for a `pow` with {gamma} or its inverse"
                 );
-                finding.fields.insert("gamma".to_owned(), gamma.into());
+                finding.cause = Cause::Srgb {
+                    kind,
+                    gamma: Some(gamma),
+                    rect: part,
+                };
                 finding
             }
-            Self::Premultiplied => kind(
-                "alpha",
-                "premultiplied",
-                "colour multiplied by alpha once too often",
+            Self::Premultiplied => Finding::new(
+                Cause::Alpha {
+                    kind: AlphaFault::Premultiplied,
+                    rect: part,
+                },
+                "colour multiplied by alpha once too often".to_owned(),
                 [
                     "premultiplied colour, such as a transparent render target's, blended or saved as straight alpha",
                     "blend it with (one, one-minus-src-alpha), or divide by alpha before saving",
                 ],
             ),
-            Self::Unpremultiplied => kind(
-                "alpha",
-                "unpremultiplied",
-                "colour not multiplied by alpha",
+            Self::Unpremultiplied => Finding::new(
+                Cause::Alpha {
+                    kind: AlphaFault::Unpremultiplied,
+                    rect: part,
+                },
+                "colour not multiplied by alpha".to_owned(),
                 [
                     "straight-alpha colour given to a blend or a consumer that expects it premultiplied",
                     "premultiply on load, or blend it with (src-alpha, one-minus-src-alpha)",
@@ -195,14 +201,13 @@ impl Tone {
             ),
         };
         if let Some(rect) = part {
-            finding.fields.insert("rect".to_owned(), json!(rect));
             finding.summary += &format!(" in {rect}");
         }
         finding.with(String::new(), part)
     }
 }
 
-pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
+pub(super) fn propose(pair: &FramePair<'_>) -> Option<Proposal> {
     let (metric, probes) = (pair.metric, spread(&pair.differing, 2000));
     let left = |tone: &Tone| {
         let (forth, back) = (tone.mapping(), tone.inverse().mapping());
@@ -271,18 +276,15 @@ pub(super) fn propose(pair: &Pair<'_>) -> Option<Proposal> {
 }
 
 /// The change that the two pictures' colours suggest, wherever in the frame they lie.
-pub(crate) fn by_histogram(pair: &Pair<'_>) -> Option<Tone> {
+pub(crate) fn by_histogram(pair: &FramePair<'_>) -> Option<Tone> {
     let histogram = |frame: &Frame, mapping: &dyn Fn(Rgba) -> Rgba| {
         let mut counts = [[0i64; 256]; 4];
-        frame
-            .pixels()
-            .iter()
-            .step_by((frame.size().area() / 100_000) | 1)
-            .for_each(|&pixel| {
-                (0..4)
-                    .zip(mapping(pixel))
-                    .for_each(|(c, level)| counts[c][usize::from(level)] += 1)
-            });
+        let step = (frame.size().area() / 100_000) | 1;
+        for &pixel in frame.pixels().iter().step_by(step) {
+            for (channel, level) in mapping(pixel).into_iter().enumerate() {
+                counts[channel][usize::from(level)] += 1;
+            }
+        }
         counts
     };
     let seen = histogram(pair.image, &|pixel| pixel);
