@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use serde::Serialize;
+
 use crate::base::paths;
 use crate::base::problem::Result;
 use crate::case::GoldenId;
@@ -11,7 +13,30 @@ use crate::picture::difference::Difference;
 use crate::picture::geometry::Rect;
 use crate::picture::{Frame, decode};
 
-pub(crate) const ROLES: [&str; 3] = ["Before", "After", "Reference"];
+/// After is nearer to the Reference only if it has less than this share of Before's distance.
+const NEARER: f64 = 0.98;
+/// It is further only if it has more than this share. Between the two, nothing has changed.
+const FURTHER: f64 = 1.02;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Role {
+    Before,
+    After,
+    Reference,
+}
+
+impl Role {
+    /// From left to right.
+    pub(crate) const ALL: [Self; 3] = [Self::Before, Self::After, Self::Reference];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Before => "Before",
+            Self::After => "After",
+            Self::Reference => "Reference",
+        }
+    }
+}
 
 #[derive(Clone)]
 pub(crate) struct Panel {
@@ -39,8 +64,10 @@ impl Panel {
     pub(crate) fn from_file_or_revision(given: &str, tracked: &Path) -> Result<Self> {
         let path = Path::new(given);
         if path.exists() {
-            return Ok(Self::new(given.to_owned(), Arc::new(decode::read(path)?)));
+            let frame = decode::read(path)?;
+            return Ok(Self::new(given.to_owned(), Arc::new(frame)));
         }
+
         let tracked = paths::absolute(tracked);
         let bytes = history::bytes_at(given, &tracked).map_err(|problem| {
             let shown = paths::shown(&tracked);
@@ -48,9 +75,18 @@ impl Panel {
                 "`{given}` is neither a file nor a git revision that has {shown}"
             ))
         })?;
-        let name = tracked.file_name().unwrap_or_default().to_string_lossy();
         let frame = decode::decode(&bytes, &tracked)?;
+
+        let name = tracked.file_name().unwrap_or_default().to_string_lossy();
         Ok(Self::new(format!("{name} at {given}"), Arc::new(frame)))
+    }
+
+    /// `None` if the two differ in size.
+    pub(crate) fn difference_from(&self, other: &Self) -> Option<Difference> {
+        if self.frame.size() != other.frame.size() {
+            return None;
+        }
+        Some(Difference::between(&self.frame, &other.frame))
     }
 }
 
@@ -62,7 +98,53 @@ pub(crate) struct Panels {
     pub focus: Option<Rect>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+impl Panels {
+    pub(crate) fn get(&self, role: Role) -> Option<&Panel> {
+        match role {
+            Role::Before => self.before.as_ref(),
+            Role::After => Some(&self.after),
+            Role::Reference => self.reference.as_ref(),
+        }
+    }
+
+    pub(crate) fn all(&self) -> [Option<&Panel>; 3] {
+        Role::ALL.map(|role| self.get(role))
+    }
+
+    /// The Reference, unless it merely redraws After.
+    pub(crate) fn independent_reference(&self) -> Option<&Panel> {
+        self.reference.as_ref().filter(|panel| !panel.same_scene)
+    }
+
+    pub(crate) fn ranking(&self) -> Ranking {
+        let Some(reference) = &self.reference else {
+            return Ranking::unknown(
+                "There is no Reference, so neither picture can be called nearer to it.",
+            );
+        };
+        let Some(before) = &self.before else {
+            return Ranking::unknown(
+                "There is no Before, so After cannot be called nearer to the Reference or further from it.",
+            );
+        };
+        let Some(ranking) = Ranking::by_pixels(before, &self.after, reference) else {
+            return Ranking::unknown(
+                "The pictures differ in size, so neither can be called nearer to the Reference.",
+            );
+        };
+
+        let is_nearer = matches!(ranking.change, Trend::Fixed | Trend::PartlyFixed);
+        if is_nearer && reference.same_scene {
+            return Ranking::unknown(&format!(
+                "{} The Reference draws the same scene as After, so this shows that the scenes differ, not which is right.",
+                ranking.text
+            ));
+        }
+        ranking
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Trend {
     Fixed,
@@ -72,7 +154,7 @@ pub(crate) enum Trend {
     Unknown,
 }
 
-#[derive(Clone, Debug, serde::Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub(crate) struct Ranking {
     pub change: Trend,
     /// Before matches the reference and After does not.
@@ -83,90 +165,57 @@ pub(crate) struct Ranking {
 impl Ranking {
     /// From how far each is from the reference, in any one unit; at or below `floor` is a match.
     pub(crate) fn weigh(before: f64, after: f64, floor: f64, figures: &str) -> Self {
-        let (change, text) = match () {
-            () if before <= floor && after <= floor => (
-                Trend::Unchanged,
-                "Before and After both match the Reference",
-            ),
-            () if after <= floor => (
-                Trend::Fixed,
-                "After is nearer to the Reference than Before: After matches it and Before does not",
-            ),
-            () if before <= floor => (
-                Trend::Worse,
-                "After is further from the Reference than Before: Before matches it and After does not",
-            ),
-            () if after < before * 0.98 => (
-                Trend::PartlyFixed,
-                "After is nearer to the Reference than Before, but still differs from it",
-            ),
-            () if after > before * 1.02 => (
-                Trend::Worse,
-                "After is further from the Reference than Before",
-            ),
-            () => (
-                Trend::Unchanged,
-                "After is as far from the Reference as Before",
-            ),
-        };
+        let before_matches = before <= floor;
+        let after_matches = after <= floor;
+
+        let change;
+        let words;
+        if before_matches && after_matches {
+            change = Trend::Unchanged;
+            words = "Before and After both match the Reference";
+        } else if after_matches {
+            change = Trend::Fixed;
+            words = "After is nearer to the Reference than Before: After matches it and Before does not";
+        } else if before_matches {
+            change = Trend::Worse;
+            words = "After is further from the Reference than Before: Before matches it and After does not";
+        } else if after < before * NEARER {
+            change = Trend::PartlyFixed;
+            words = "After is nearer to the Reference than Before, but still differs from it";
+        } else if after > before * FURTHER {
+            change = Trend::Worse;
+            words = "After is further from the Reference than Before";
+        } else {
+            change = Trend::Unchanged;
+            words = "After is as far from the Reference as Before";
+        }
+
         Self {
             change,
-            looks_swapped: change == Trend::Worse && before <= floor,
-            text: format!("{text}{figures}."),
+            looks_swapped: before_matches && !after_matches,
+            text: format!("{words}{figures}."),
         }
     }
-}
 
-pub(crate) fn difference(a: Option<&Panel>, b: Option<&Panel>) -> Option<Difference> {
-    a.zip(b)
-        .filter(|(a, b)| a.frame.size() == b.frame.size())
-        .map(|(a, b)| Difference::between(&a.frame, &b.frame))
-}
-
-impl Panels {
-    pub(crate) fn all(&self) -> [Option<&Panel>; 3] {
-        [
-            self.before.as_ref(),
-            Some(&self.after),
-            self.reference.as_ref(),
-        ]
-    }
-
-    pub(crate) fn verdict(&self) -> Ranking {
-        let [before, after, reference] = self.all();
-        let unknown = |text: &str| Ranking {
-            change: Trend::Unknown,
-            looks_swapped: false,
-            text: text.to_owned(),
-        };
-        let Some((before, after)) = difference(before, reference).zip(difference(after, reference))
-        else {
-            return unknown(match (before, reference) {
-                (_, None) => {
-                    "There is no Reference, so neither picture can be called nearer to it."
-                }
-                (None, _) => {
-                    "There is no Before, so After cannot be called nearer to the Reference or further from it."
-                }
-                _ => {
-                    "The pictures differ in size, so neither can be called nearer to the Reference."
-                }
-            });
-        };
+    /// `None` unless all three have one size.
+    fn by_pixels(before: &Panel, after: &Panel, reference: &Panel) -> Option<Self> {
+        let before = before.difference_from(reference)?;
+        let after = after.difference_from(reference)?;
         let figures = format!(
             " (differing pixels: Before {}, After {})",
             before.differing(),
             after.differing()
         );
-        let verdict = Ranking::weigh(before.total() as f64, after.total() as f64, 0.0, &figures);
-        match reference.is_some_and(|reference| reference.same_scene)
-            && matches!(verdict.change, Trend::Fixed | Trend::PartlyFixed)
-        {
-            true => unknown(&format!(
-                "{} The Reference draws the same scene as After, so this shows that the scenes differ, not which is right.",
-                verdict.text
-            )),
-            false => verdict,
+        let before_distance = before.total() as f64;
+        let after_distance = after.total() as f64;
+        Some(Self::weigh(before_distance, after_distance, 0.0, &figures))
+    }
+
+    fn unknown(text: &str) -> Self {
+        Self {
+            change: Trend::Unknown,
+            looks_swapped: false,
+            text: text.to_owned(),
         }
     }
 }

@@ -4,35 +4,63 @@
 //! premultiply them anyway. A script that carries the stored values has none of these limits.
 
 use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use miniz_oxide::deflate::compress_to_vec_zlib;
 use serde_json::{Value, json};
 
 use crate::judge::panels::Panels;
 use crate::picture::Frame;
 use crate::results::{DrawSummary, KeptFrame};
 
-fn picture(frame: &Frame) -> Value {
-    let packed = miniz_oxide::deflate::compress_to_vec_zlib(frame.bytes(), 1);
-    json!({ "size": frame.size(), "rgba": base64::engine::general_purpose::STANDARD.encode(packed) })
-}
+/// Draws beyond these are left out of the page.
+const MOST_DRAWS: usize = 2000;
 
-pub(crate) fn script(
+/// The quickest level that compresses at all.
+const COMPRESSION_LEVEL: u8 = 1;
+
+pub(super) fn script(
     name: &str,
     panels: &Panels,
-    stills: &[&KeptFrame],
+    kept: &[&KeptFrame],
     source: &str,
     draws: &[DrawSummary],
 ) -> String {
-    let still = |still: &&KeptFrame| json!({ "label": still.label, "pass": still.pass, "picture": picture(&still.frame) });
-    let stills: Value = stills
-        .iter()
-        .filter(|_| stills.len() > 1)
-        .map(still)
-        .collect();
-    let panels = panels
-        .all()
-        .map(|panel| panel.map(|panel| picture(&panel.frame)));
-    let data = json!({ "name": name, "panels": panels, "stills": stills, "source": source, "draws": &draws[..draws.len().min(2000)] });
+    let mut pictures = Vec::new();
+    for panel in panels.all() {
+        pictures.push(panel.map(|panel| picture(&panel.frame)));
+    }
+    let listed_draws = &draws[..draws.len().min(MOST_DRAWS)];
+
+    let data = json!({
+        "name": name,
+        "panels": pictures,
+        "stills": slider_frames(kept),
+        "source": source,
+        "draws": listed_draws,
+    });
     format!(
         "document.dispatchEvent(new CustomEvent(\"rendercheck-data\", {{ detail: {data} }}));\n"
     )
+}
+
+fn slider_frames(kept: &[&KeptFrame]) -> Vec<Value> {
+    // One frame leaves nothing to slide between.
+    if kept.len() <= 1 {
+        return Vec::new();
+    }
+
+    let mut frames = Vec::new();
+    for kept in kept {
+        frames.push(json!({
+            "label": kept.label,
+            "pass": kept.pass,
+            "picture": picture(&kept.frame),
+        }));
+    }
+    frames
+}
+
+fn picture(frame: &Frame) -> Value {
+    let packed = compress_to_vec_zlib(frame.bytes(), COMPRESSION_LEVEL);
+    json!({ "size": frame.size(), "rgba": STANDARD.encode(packed) })
 }

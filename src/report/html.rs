@@ -1,9 +1,13 @@
 //! `index.html`: one file, with its styles, scripts and results inside it.
 
-use maud::{DOCTYPE, PreEscaped, html};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::json;
 
-use crate::results::Results;
+use super::folder::TRIPTYCH;
+use crate::results::{CaseResult, Results};
+
+const STYLE: &str = include_str!("page/style.css");
 
 const SCRIPTS: [&str; 6] = [
     include_str!("page/dom.js"),
@@ -17,29 +21,15 @@ const SCRIPTS: [&str; 6] = [
 /// Without scripts the page lists this many failures.
 const MOST_LISTED: usize = 500;
 
-/// `json` is `results` already written out. With `review`, the page offers to accept changes.
-pub(crate) fn page(results: &Results, json: &str, review: bool) -> String {
-    // No text of a user's may close the element that holds it.
-    let embedded = |json: &str| PreEscaped(json.replace('<', "\\u003c"));
-    let causes: Vec<String> = results
-        .cases
-        .iter()
-        .map(|case| {
-            if case.status.is_red() {
-                case.headline()
-            } else {
-                String::new()
-            }
-        })
-        .collect();
-    let extras =
-        serde_json::json!({ "review": review, "causes": causes, "tally": results.tally() });
-    let url = |name: &str| {
-        name.split('/')
-            .map(|part| utf8_percent_encode(part, NON_ALPHANUMERIC).to_string())
-            .collect::<Vec<_>>()
-            .join("/")
-    };
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum PagePurpose {
+    Report,
+    /// The page also offers to accept changes.
+    Review,
+}
+
+/// `json` is `results` already written out.
+pub(crate) fn page(results: &Results, json: &str, purpose: PagePurpose) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -48,24 +38,69 @@ pub(crate) fn page(results: &Results, json: &str, review: bool) -> String {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 link rel="icon" href="data:,";
                 title { "rendercheck: " (results.tally()) }
-                style { (PreEscaped(include_str!("page/style.css"))) }
+                style { (PreEscaped(STYLE)) }
             }
             body {
-                noscript {
-                    h1 { (results.tally()) }
-                    p { "Adapter: " (results.adapter.name) }
-                    @for error in &results.errors { p { (error.message) } }
-                    @for case in results.red().take(MOST_LISTED) {
-                        h2 { (case.name) ": " (case.headline()) }
-                        p { (case.description) }
-                        @if case.evidence.is_some() { img loading="lazy" alt="Triptych" src={ (url(&case.name)) "/triptych.png" }; }
+                noscript { (without_scripts(results)) }
+                script #results type="application/json" { (embedded(json)) }
+                script #extras type="application/json" { (embedded(&extras(results, purpose))) }
+                script type="module" {
+                    @for script in SCRIPTS {
+                        (PreEscaped(script))
                     }
                 }
-                script #results type="application/json" { (embedded(json)) }
-                script #extras type="application/json" { (embedded(&extras.to_string())) }
-                script type="module" { @for script in SCRIPTS { (PreEscaped(script)) } }
             }
         }
     };
     page.into_string()
+}
+
+fn without_scripts(results: &Results) -> Markup {
+    html! {
+        h1 { (results.tally()) }
+        p { "Adapter: " (results.adapter.name) }
+        @for error in &results.errors {
+            p { (error.message) }
+        }
+        @for case in results.red().take(MOST_LISTED) {
+            h2 { (case.name) ": " (case.headline()) }
+            p { (case.description) }
+            @if case.evidence.is_some() {
+                img loading="lazy" alt="Triptych" src=(triptych_url(case));
+            }
+        }
+    }
+}
+
+fn triptych_url(case: &CaseResult) -> String {
+    let mut url = String::new();
+    for folder in case.name.split('/') {
+        url.extend(utf8_percent_encode(folder, NON_ALPHANUMERIC));
+        url.push('/');
+    }
+    url + TRIPTYCH
+}
+
+/// As JSON, what the scripts need and the results do not hold.
+fn extras(results: &Results, purpose: PagePurpose) -> String {
+    let causes: Vec<String> = results.cases.iter().map(cause_if_red).collect();
+    let extras = json!({
+        "review": purpose == PagePurpose::Review,
+        "causes": causes,
+        "tally": results.tally(),
+    });
+    extras.to_string()
+}
+
+fn cause_if_red(case: &CaseResult) -> String {
+    if case.status.is_red() {
+        case.headline()
+    } else {
+        String::new()
+    }
+}
+
+/// No text of a user's may close the element that holds it.
+fn embedded(json: &str) -> Markup {
+    PreEscaped(json.replace('<', "\\u003c"))
 }

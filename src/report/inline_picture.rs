@@ -1,82 +1,120 @@
 //! Pictures inside the terminal, where it can show them.
 
+use std::env;
+
+use anstyle::{Color, Style};
 use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 
 use super::canvas::over_checkerboard;
 use crate::picture::Frame;
 use crate::picture::geometry::Pixel;
 
-/// The escape sequence that shows a PNG, if the terminal speaks kitty's or iTerm2's protocol.
-pub(crate) fn graphics(png: &[u8]) -> Option<String> {
-    let variable = |name: &str| std::env::var(name).unwrap_or_default();
-    let (data, program) = (
-        base64::engine::general_purpose::STANDARD.encode(png),
-        variable("TERM_PROGRAM"),
-    );
-    if variable("TERM").contains("kitty") || program == "ghostty" {
-        let chunks = data.as_bytes().chunks(4096);
-        let last = chunks.len() - 1;
-        let command = |(index, chunk): (usize, &[u8])| {
-            format!(
-                "\x1b_G{}m={};{}\x1b\\",
-                if index == 0 { "a=T,f=100," } else { "" },
-                u8::from(index < last),
-                String::from_utf8_lossy(chunk)
-            )
-        };
-        return Some(chunks.enumerate().map(command).collect::<String>() + "\n");
-    }
-    matches!(program.as_str(), "iTerm.app" | "WezTerm" | "mintty")
-        .then(|| format!("\x1b]1337;File=inline=1;size={}:{data}\x07\n", png.len()))
+/// The most Base64 that kitty's protocol allows in one command.
+const KITTY_CHUNK: usize = 4096;
+
+/// The columns that a frame in half blocks may have, however narrow or wide the terminal is.
+const FEWEST_COLUMNS: u32 = 8;
+const MOST_COLUMNS: u32 = 64;
+/// The half blocks from a frame's top to its bottom, at most.
+const MOST_HALF_ROWS: u32 = 48;
+/// The blank columns after each frame.
+const GAP: u32 = 2;
+
+enum GraphicsProtocol {
+    Kitty,
+    Iterm2,
 }
 
-/// Frames side by side in coloured half blocks, two pixels to a character.
+impl GraphicsProtocol {
+    fn of_terminal() -> Option<Self> {
+        let terminal = env::var("TERM").unwrap_or_default();
+        if terminal.contains("kitty") {
+            return Some(Self::Kitty);
+        }
+        match env::var("TERM_PROGRAM").ok()?.as_str() {
+            "ghostty" => Some(Self::Kitty),
+            "iTerm.app" | "WezTerm" | "mintty" => Some(Self::Iterm2),
+            _ => None,
+        }
+    }
+}
+
+/// The escape sequence that shows a PNG, if the terminal speaks kitty's or iTerm2's protocol.
+pub(crate) fn graphics(png: &[u8]) -> Option<String> {
+    match GraphicsProtocol::of_terminal()? {
+        GraphicsProtocol::Kitty => Some(kitty_sequence(png)),
+        GraphicsProtocol::Iterm2 => Some(iterm2_sequence(png)),
+    }
+}
+
+fn kitty_sequence(png: &[u8]) -> String {
+    let data = STANDARD.encode(png);
+    let chunks = data.as_bytes().chunks(KITTY_CHUNK);
+    let count = chunks.len();
+
+    let mut text = String::new();
+    for (index, chunk) in chunks.enumerate() {
+        // The first command says what to do, which is to show a PNG. Each says whether more follow.
+        let action = if index == 0 { "a=T,f=100," } else { "" };
+        let more = u8::from(index + 1 < count);
+        let chunk = String::from_utf8_lossy(chunk);
+        text += &format!("\x1b_G{action}m={more};{chunk}\x1b\\");
+    }
+    text + "\n"
+}
+
+fn iterm2_sequence(png: &[u8]) -> String {
+    let data = STANDARD.encode(png);
+    format!("\x1b]1337;File=inline=1;size={}:{data}\x07\n", png.len())
+}
+
+/// Labelled frames side by side in coloured half blocks, two pixels to a character.
 pub(crate) fn blocks(frames: &[(&str, Frame)], columns: u32) -> String {
-    let room = (columns / frames.len().max(1) as u32)
-        .saturating_sub(2)
-        .clamp(8, 64);
-    let step = frames
-        .iter()
-        .map(|(_, frame)| {
-            frame
-                .size()
-                .width
-                .div_ceil(room)
-                .max(frame.size().height.div_ceil(48))
-        })
-        .max()
-        .unwrap_or(1);
-    let mut text: String = frames
-        .iter()
-        .map(|(label, _)| format!("{label:<0$}", room as usize + 2))
-        .collect();
-    for row in 0..frames
-        .iter()
-        .map(|(_, frame)| frame.size().height.div_ceil(2 * step))
-        .max()
-        .unwrap_or(0)
-    {
+    let share = columns / frames.len().max(1) as u32;
+    let room = share
+        .saturating_sub(GAP)
+        .clamp(FEWEST_COLUMNS, MOST_COLUMNS);
+    let pitch = room + GAP;
+
+    // All are shrunk alike, so that they can be compared.
+    let mut step = 1;
+    let mut tallest = 0;
+    for (_, frame) in frames {
+        let size = frame.size();
+        step = step.max(size.width.div_ceil(room));
+        step = step.max(size.height.div_ceil(MOST_HALF_ROWS));
+        tallest = tallest.max(size.height);
+    }
+
+    let mut text = String::new();
+    for (label, _) in frames {
+        text += &format!("{label:<width$}", width = pitch as usize);
+    }
+    for row in 0..tallest.div_ceil(2 * step) {
         text.push('\n');
-        for ((_, frame), column) in frames
-            .iter()
-            .flat_map(|frame| (0..room + 2).map(move |column| (frame, column)))
-        {
-            let at = |half: u32| {
-                Some(Pixel::new(column * step, (row * 2 + half) * step))
-                    .filter(|&pixel| frame.rect().contains(pixel))
-            };
-            let color = |pixel: Pixel| {
-                let [r, g, b, _] = over_checkerboard(frame[pixel], pixel);
-                anstyle::Color::from((r, g, b))
-            };
-            let style = anstyle::Style::new()
-                .fg_color(at(0).map(color))
-                .bg_color(at(1).map(color));
-            text += &format!(
-                "{style}{}{style:#}",
-                if at(0).is_some() { '▀' } else { ' ' }
-            );
+        for (_, frame) in frames {
+            for column in 0..pitch {
+                let upper = Pixel::new(column * step, row * 2 * step);
+                let lower = Pixel::new(upper.x, upper.y + step);
+                text += &half_block(color_at(frame, upper), color_at(frame, lower));
+            }
         }
     }
     text + "\n"
+}
+
+/// `None` beyond the frame's edges.
+fn color_at(frame: &Frame, pixel: Pixel) -> Option<Color> {
+    if !frame.rect().contains(pixel) {
+        return None;
+    }
+    let [red, green, blue, _] = over_checkerboard(frame[pixel], pixel);
+    Some(Color::from((red, green, blue)))
+}
+
+fn half_block(upper: Option<Color>, lower: Option<Color>) -> String {
+    let style = Style::new().fg_color(upper).bg_color(lower);
+    let character = if upper.is_some() { '▀' } else { ' ' };
+    format!("{style}{character}{style:#}")
 }

@@ -1,7 +1,7 @@
 //! Views of results: the terminal, pictures, HTML, JUnit and Markdown.
 
 mod canvas;
-pub(crate) mod case_data;
+mod case_data;
 #[cfg(feature = "cli")]
 pub(crate) mod ci;
 pub(crate) mod failure;
@@ -9,9 +9,10 @@ pub(crate) mod folder;
 #[cfg(feature = "cli")]
 pub(crate) mod html;
 pub(crate) mod inline_picture;
+mod markdown;
 pub(crate) mod marks;
 pub(crate) mod overlay;
-pub(crate) mod plot;
+mod plot;
 #[cfg(feature = "cli")]
 mod stored_results;
 pub(crate) mod terminal;

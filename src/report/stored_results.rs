@@ -1,11 +1,22 @@
 //! `results.json` and its page, in the reports folder.
 
+use std::path::Path;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
 use super::folder::{INDEX, RESULTS, ReportFolder};
-use super::html;
-use crate::base::paths;
+use super::html::{self, PagePurpose};
 use crate::base::problem::{Result, problem};
+use crate::base::{limits, paths};
 use crate::disk::{self, FileKind};
 use crate::results::{self, Results};
+
+/// All that the results of every version are sure to have.
+#[derive(Deserialize)]
+struct Versioned {
+    version: u32,
+}
 
 impl ReportFolder {
     /// Whether an earlier run left results or a page here.
@@ -24,64 +35,54 @@ impl ReportFolder {
         let json = serde_json::to_string(results)
             .map_err(|error| problem!("cannot write the results: {error}"))?;
         disk::write(&self.path(RESULTS), json.as_bytes(), FileKind::Results)?;
-        disk::write(
-            &self.path(INDEX),
-            html::page(results, &json, false).as_bytes(),
-            FileKind::Page,
-        )
+
+        let page = html::page(results, &json, PagePurpose::Report);
+        disk::write(&self.path(INDEX), page.as_bytes(), FileKind::Page)
     }
 
     /// Puts `unfinished` in the place of an earlier run's results and page, or else removes them.
     pub(crate) fn withdraw(&self, unfinished: &Results) {
-        if self.has_results() && self.write_results(unfinished).is_err() {
-            drop(disk::remove(
-                &self.path(RESULTS),
-                FileKind::Results,
-                &self.0,
-            ));
-            drop(disk::remove(&self.path(INDEX), FileKind::Page, &self.0));
+        if !self.has_results() {
+            return;
+        }
+        if self.write_results(unfinished).is_err() {
+            let results = self.path(RESULTS);
+            let page = self.path(INDEX);
+            drop(disk::remove(&results, FileKind::Results, &self.0));
+            drop(disk::remove(&page, FileKind::Page, &self.0));
         }
     }
 
     /// The results, if that run got as far as checking anything.
     pub(crate) fn read_checked(&self) -> Result<Results> {
         let results = self.read_results()?;
-        match results.why_unchecked() {
-            Some(why) => Err(problem!(
-                "the run in {} checked nothing: {}",
-                paths::shown(&self.0),
-                why.message
-            )
-            .help("run it again")),
-            None => Ok(results),
+        if let Some(why) = results.why_unchecked() {
+            let folder = paths::shown(&self.0);
+            let problem = problem!("the run in {folder} checked nothing: {}", why.message);
+            return Err(problem.help("run it again"));
         }
+        Ok(results)
     }
 
     pub(crate) fn read_results(&self) -> Result<Results> {
         let path = self.path(RESULTS);
-        let bytes = paths::read(&path, crate::base::limits::FILE_BYTES).map_err(|problem| {
+        let bytes = paths::read(&path, limits::FILE_BYTES).map_err(|problem| {
             problem.help("`rendercheck run` writes it; name the folder that holds it")
         })?;
-        let invalid = |error| {
-            problem!(
-                "{} is not the results of a run: {error}",
-                paths::shown(&path)
-            )
-        };
-        #[derive(serde::Deserialize)]
-        struct Versioned {
-            version: u32,
+
+        // The version comes first, since newer results may not parse at all.
+        let Versioned { version } = parse(&bytes, &path)?;
+        if version > results::VERSION {
+            let problem = problem!("{} was written by a newer rendercheck", paths::shown(&path));
+            return Err(problem.help("upgrade rendercheck"));
         }
-        if serde_json::from_slice::<Versioned>(&bytes)
-            .map_err(invalid)?
-            .version
-            > results::VERSION
-        {
-            return Err(
-                problem!("{} was written by a newer rendercheck", paths::shown(&path))
-                    .help("upgrade rendercheck"),
-            );
-        }
-        serde_json::from_slice(&bytes).map_err(invalid)
+        parse(&bytes, &path)
     }
+}
+
+fn parse<T: DeserializeOwned>(bytes: &[u8], path: &Path) -> Result<T> {
+    serde_json::from_slice(bytes).map_err(|error| {
+        let file = paths::shown(path);
+        problem!("{file} is not the results of a run: {error}")
+    })
 }

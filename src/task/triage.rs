@@ -46,7 +46,7 @@ impl SuiteTask for TriageRequest {
             &triptych,
             panels,
             diagnosis,
-            &panels.verdict(),
+            &panels.ranking(),
         )?;
         let evidence = Evidence {
             triptych: files[0].clone(),

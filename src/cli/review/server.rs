@@ -13,7 +13,7 @@ use crate::base::problem::{Result, problem};
 use crate::base::{limits, paths};
 use crate::cli::exit::Exit;
 use crate::cli::printer::Printer;
-use crate::report::html;
+use crate::report::html::{self, PagePurpose};
 use crate::report::terminal::{GOOD, NOTE, WARN};
 
 /// The random bytes that a token is made from.
@@ -135,7 +135,7 @@ impl ReviewSite {
     fn page(&self) -> HttpResponse {
         let results = &self.state.results;
         let json = serde_json::to_string(results).unwrap_or_default();
-        let page = html::page(results, &json, true);
+        let page = html::page(results, &json, PagePurpose::Review);
         response(HttpStatus::Ok, "text/html; charset=utf-8", page)
     }
 

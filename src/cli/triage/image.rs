@@ -47,7 +47,7 @@ fn write_files(triage: &ImageTriage, args: &TriageArgs) -> Result<Vec<String>> {
     let title = args.subject.file_name().unwrap_or_default();
     let title = title.to_string_lossy();
 
-    let triptych = triptych::draw_with_verdict(panels, &title, &remarks(triage), verdict);
+    let triptych = triptych::draw_with_ranking(panels, &title, &remarks(triage), verdict);
     let mut files = ticket::write(&out, &title, &triptych, panels, diagnosis, verdict)?;
 
     if args.starter && !diagnosis.findings.is_empty() {

@@ -108,7 +108,7 @@ impl GivenPictures {
 
         let verdict = match &earlier {
             Some(earlier) => rank(earlier, &diagnosis),
-            None => panels.verdict(),
+            None => panels.ranking(),
         };
         ImageTriage {
             panels,

@@ -81,7 +81,7 @@ impl Explanation {
             moment: case.describe(&self.shown.spec),
             against: origin_or_nothing(self.against.as_ref()),
             panels: self.panels.all().map(origin_or_nothing),
-            verdict: self.panels.verdict().text,
+            verdict: self.panels.ranking().text,
             notes: self.diagnosis.remarks(),
             ..Evidence::default()
         }

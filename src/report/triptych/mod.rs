@@ -1,0 +1,8 @@
+//! Before, After and Reference in one picture that explains itself.
+
+mod layout;
+mod scaled;
+mod sheet;
+mod zoom;
+
+pub(crate) use sheet::{draw, draw_with_ranking};
