@@ -19,6 +19,8 @@ pub(crate) mod replay;
 mod scene_facts;
 mod stream;
 mod sweep;
+#[cfg(test)]
+mod tests;
 mod xfail;
 
 pub(crate) use frames::{CaseFrame, FrameSource, GivenFrame, Progress, Sources};

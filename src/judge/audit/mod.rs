@@ -1,6 +1,7 @@
 //! Mutation testing for a render suite.
 
+mod auditor;
 mod mutations;
-mod weaknesses;
+mod slack;
 
-pub(crate) use weaknesses::{AuditScore, audit};
+pub(crate) use auditor::{AuditScore, audit};

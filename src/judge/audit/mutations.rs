@@ -1,212 +1,236 @@
 //! The classic faults, put into a scene or its frame.
 
-use glam::{Mat4, Vec2, vec3};
+use std::cmp::Reverse;
+use std::fmt;
 
+use glam::{Mat4, Vec2, Vec4, vec3};
+use wgpu::BlendState;
+
+use crate::diagnose;
 use crate::picture::Frame;
 use crate::picture::color::{self, Rgba};
 use crate::picture::geometry::{Pixel, Rect};
-use crate::scene::{Scene, TargetId};
+use crate::scene::{Draw, Scene, TargetId};
 
+/// Each costs a frame and all its checks, so only the first draws are dropped.
 const MOST_DROPPED: usize = 64;
+/// What a seam shows in a frame whose background is not known.
+const BLACK: Rgba = [0, 0, 0, 255];
+
+#[derive(Clone, Copy)]
+pub(super) enum Mutation<'a> {
+    HalfPixelOffset,
+    WholePixelOffset,
+    ShortProjection,
+    Seam,
+    RowStride,
+    VerticalFlip,
+    SwappedChannels,
+    EncodedTwice,
+    NeverEncoded,
+    AlphaTwice,
+    /// By its number in the scene.
+    Dropped(&'a Scene, usize),
+}
 
 pub(super) enum Mutant {
-    Scene(Box<Scene>),
+    /// Still to be drawn.
+    Scene(Scene),
     Frame(Frame),
 }
 
-pub(super) struct Mutation<'a> {
-    pub name: String,
-    /// The kinds of assertion that are made for this fault.
-    pub remedy: &'static str,
-    pub apply: Box<dyn Fn() -> Mutant + 'a>,
-}
-
-/// `scene` is `None` for a frame drawn elsewhere, which is then edited as a picture.
-pub(super) fn all<'a>(scene: Option<&'a Scene>, frame: &'a Frame) -> Vec<Mutation<'a>> {
-    let mutation = |name: &str, remedy, apply| Mutation {
-        name: name.to_owned(),
-        remedy,
-        apply,
-    };
-    let size = frame.size().as_vec2();
-    let moved = |scale: Vec2, by: Vec2| -> Box<dyn Fn() -> Mutant + 'a> {
-        Box::new(move || match scene {
-            Some(scene) => Mutant::Scene(Box::new(transformed(scene, scale, by))),
-            None => Mutant::Frame(crate::diagnose::resampled(
-                frame,
-                scale.as_dvec2(),
-                by.as_dvec2(),
-            )),
-        })
-    };
-    let edited = |edit: fn(&Frame) -> Frame| -> Box<dyn Fn() -> Mutant + 'a> {
-        Box::new(move || Mutant::Frame(edit(frame)))
-    };
+/// `scene` is `None` for a frame drawn elsewhere.
+pub(super) fn all(scene: Option<&Scene>) -> Vec<Mutation<'_>> {
     let mut mutations = vec![
-        mutation(
-            "a half-pixel offset",
-            "`aligned`, `on-grid` or `subpixel-edge`",
-            moved(Vec2::ONE, Vec2::splat(-0.5)),
-        ),
-        mutation(
-            "a whole-pixel offset",
-            "`bounds` or `edges`",
-            moved(Vec2::ONE, Vec2::ONE),
-        ),
-        mutation(
-            "a projection of width − 1",
-            "`edges` near the right and bottom",
-            moved(size / (size - 1.0).max(Vec2::ONE), Vec2::ZERO),
-        ),
-        mutation(
-            "a seam",
-            "`covered` or `no-seam`",
-            Box::new(move || with_seam(scene, frame)),
-        ),
-        mutation(
-            "a wrong row stride",
-            "`edges` on a low row",
-            edited(|frame| {
-                Frame::from_fn(frame.size(), |p| {
-                    frame.pixels()[(frame.size().index(p) + p.y as usize) % frame.size().area()]
-                })
-            }),
-        ),
-        mutation(
-            "a vertical flip",
-            "`bounds`",
-            edited(|frame| frame.flipped(false, true)),
-        ),
-        mutation(
-            "swapped red and blue",
-            "`pixel` on a colour that is not grey",
-            edited(|frame| frame.map(|[r, g, b, a]| [b, g, r, a])),
-        ),
-        mutation(
-            "sRGB encoded twice",
-            "`pixel` on a mid-tone",
-            edited(|frame| frame.map(|pixel| curved(pixel, color::linear_to_srgb))),
-        ),
-        mutation(
-            "sRGB never encoded",
-            "`pixel` on a mid-tone",
-            edited(|frame| frame.map(|pixel| curved(pixel, color::srgb_to_linear))),
-        ),
-        mutation(
-            "alpha multiplied twice",
-            "`pixel` on something translucent",
-            Box::new(move || with_alpha_twice(scene, frame)),
-        ),
+        Mutation::HalfPixelOffset,
+        Mutation::WholePixelOffset,
+        Mutation::ShortProjection,
+        Mutation::Seam,
+        Mutation::RowStride,
+        Mutation::VerticalFlip,
+        Mutation::SwappedChannels,
+        Mutation::EncodedTwice,
+        Mutation::NeverEncoded,
+        Mutation::AlphaTwice,
     ];
-    for (scene, (index, draw)) in scene.into_iter().flat_map(|scene| {
-        scene
-            .draws()
-            .enumerate()
-            .take(MOST_DROPPED)
-            .map(move |draw| (scene, draw))
-    }) {
-        let drop_it = move || {
-            let mut mutant = Scene::new(scene.resources.clone());
-            for (number, (target, draw)) in scene.targeted_draws().enumerate() {
-                if number != index {
-                    mutant.push(target, draw.clone());
-                }
-            }
-            Mutant::Scene(Box::new(mutant))
-        };
-        let name = format!(
-            "dropping draw {} ({})",
-            index + 1,
-            draw.name.as_deref().unwrap_or(draw.kind)
-        );
-        mutations.push(mutation(
-            &name,
-            "`count` or `bounds` on its colour",
-            Box::new(drop_it),
-        ));
+    if let Some(scene) = scene {
+        for number in 0..scene.draws().count().min(MOST_DROPPED) {
+            mutations.push(Mutation::Dropped(scene, number));
+        }
     }
     mutations
 }
 
-fn curved(pixel: Rgba, curve: fn(f32) -> f32) -> Rgba {
-    color::from_levels(color::map_rgb(color::levels(pixel) / 255.0, curve) * 255.0)
+impl fmt::Display for Mutation<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match *self {
+            Self::HalfPixelOffset => "a half-pixel offset",
+            Self::WholePixelOffset => "a whole-pixel offset",
+            Self::ShortProjection => "a projection of width − 1",
+            Self::Seam => "a seam",
+            Self::RowStride => "a wrong row stride",
+            Self::VerticalFlip => "a vertical flip",
+            Self::SwappedChannels => "swapped red and blue",
+            Self::EncodedTwice => "sRGB encoded twice",
+            Self::NeverEncoded => "sRGB never encoded",
+            Self::AlphaTwice => "alpha multiplied twice",
+            Self::Dropped(scene, number) => {
+                let label = scene.draws().nth(number).map_or("", Draw::label);
+                return write!(f, "dropping draw {} ({label})", number + 1);
+            }
+        })
+    }
+}
+
+impl Mutation<'_> {
+    /// The kinds of assertion that are made for this fault.
+    pub(super) fn remedy(self) -> &'static str {
+        match self {
+            Self::HalfPixelOffset => "`aligned`, `on-grid` or `subpixel-edge`",
+            Self::WholePixelOffset => "`bounds` or `edges`",
+            Self::ShortProjection => "`edges` near the right and bottom",
+            Self::Seam => "`covered` or `no-seam`",
+            Self::RowStride => "`edges` on a low row",
+            Self::VerticalFlip => "`bounds`",
+            Self::SwappedChannels => "`pixel` on a colour that is not grey",
+            Self::EncodedTwice | Self::NeverEncoded => "`pixel` on a mid-tone",
+            Self::AlphaTwice => "`pixel` on something translucent",
+            Self::Dropped(..) => "`count` or `bounds` on its colour",
+        }
+    }
+
+    /// With no scene, the frame is edited as a picture.
+    pub(super) fn apply(self, scene: Option<&Scene>, frame: &Frame) -> Mutant {
+        match self {
+            Self::HalfPixelOffset => moved(scene, frame, Vec2::ONE, Vec2::splat(-0.5)),
+            Self::WholePixelOffset => moved(scene, frame, Vec2::ONE, Vec2::ONE),
+            Self::ShortProjection => {
+                let size = frame.size().as_vec2();
+                moved(scene, frame, size / (size - 1.0).max(Vec2::ONE), Vec2::ZERO)
+            }
+            Self::Seam => with_seam(scene, frame),
+            Self::RowStride => Mutant::Frame(sheared(frame)),
+            Self::VerticalFlip => Mutant::Frame(frame.flipped(false, true)),
+            Self::SwappedChannels => Mutant::Frame(frame.map(|[r, g, b, a]| [b, g, r, a])),
+            Self::EncodedTwice => Mutant::Frame(curved(frame, color::linear_to_srgb)),
+            Self::NeverEncoded => Mutant::Frame(curved(frame, color::srgb_to_linear)),
+            Self::AlphaTwice => match scene {
+                Some(scene) => Mutant::Scene(with_alpha_twice(scene)),
+                None => Mutant::Frame(frame.map(color::premultiplied)),
+            },
+            Self::Dropped(scene, number) => Mutant::Scene(without_draw(scene, number)),
+        }
+    }
+}
+
+/// Read as if each row were a pixel longer.
+fn sheared(frame: &Frame) -> Frame {
+    let size = frame.size();
+    Frame::from_fn(size, |pixel| {
+        let index = size.index(pixel) + pixel.y as usize;
+        frame.pixels()[index % size.area()]
+    })
+}
+
+fn curved(frame: &Frame, curve: fn(f32) -> f32) -> Frame {
+    frame.map(|pixel| {
+        let shaded = color::map_rgb(color::levels(pixel) / 255.0, curve);
+        color::from_levels(shaded * 255.0)
+    })
 }
 
 /// Scaled about the top left corner, then moved, in pixels.
-fn transformed(scene: &Scene, scale: Vec2, by: Vec2) -> Scene {
+fn moved(scene: Option<&Scene>, frame: &Frame, scale: Vec2, by: Vec2) -> Mutant {
+    let Some(scene) = scene else {
+        return Mutant::Frame(diagnose::resampled(frame, scale.as_dvec2(), by.as_dvec2()));
+    };
     let mut mutant = scene.clone();
     for draw in mutant.frame_draws_mut() {
-        let view = &mut draw.state.viewport;
-        if draw.program.is_some() {
-            // A user's shader has its matrices baked in already.
-            (view.x, view.y, view.width, view.height) = (
-                view.x + by.x,
-                view.y + by.y,
-                view.width * scale.x,
-                view.height * scale.y,
-            );
-        } else {
-            let shift = by * 2.0 / Vec2::new(view.width, view.height) + (scale - 1.0);
-            draw.projection = Mat4::from_translation(vec3(shift.x, -shift.y, 0.0))
-                * Mat4::from_scale(scale.extend(1.0))
-                * draw.projection;
-        }
+        move_draw(draw, scale, by);
     }
-    mutant
+    Mutant::Scene(mutant)
 }
 
-/// Opens the column that has most on it, the middlemost of equals.
+fn move_draw(draw: &mut Draw, scale: Vec2, by: Vec2) {
+    let view = &mut draw.state.viewport;
+    // A user's shader has its matrices baked in already.
+    if draw.program.is_some() {
+        view.x += by.x;
+        view.y += by.y;
+        view.width *= scale.x;
+        view.height *= scale.y;
+        return;
+    }
+    // Clip space is 2 wide, scales about its centre, and has y up.
+    let shift = by * 2.0 / Vec2::new(view.width, view.height) + (scale - 1.0);
+    let translation = Mat4::from_translation(vec3(shift.x, -shift.y, 0.0));
+    draw.projection = translation * Mat4::from_scale(scale.extend(1.0)) * draw.projection;
+}
+
 fn with_seam(scene: Option<&Scene>, frame: &Frame) -> Mutant {
-    let size = frame.size();
-    let behind = scene.map_or([0, 0, 0, 255], Scene::clear_color);
-    let filled = |x: u32| {
-        (0..size.height)
-            .filter(|&y| frame[Pixel::new(x, y)] != behind)
-            .count()
-    };
-    let column = (0..size.width)
-        .max_by_key(|&x| (filled(x), std::cmp::Reverse(x.abs_diff(size.width / 2))))
-        .unwrap_or(0);
-    let Some(scene) = scene else {
-        return Mutant::Frame(Frame::from_fn(size, |pixel| {
+    let background = scene.map_or(BLACK, Scene::clear_color);
+    let column = fullest_column(frame, background);
+    match scene {
+        Some(scene) => Mutant::Scene(without_column(scene, column)),
+        None => Mutant::Frame(Frame::from_fn(frame.size(), |pixel| {
             if pixel.x == column {
-                behind
+                background
             } else {
                 frame[pixel]
             }
-        }));
-    };
-    let sides = [
-        Rect::new(0, 0, column, size.height),
-        Rect::new(column + 1, 0, size.width - column - 1, size.height),
-    ];
+        })),
+    }
+}
+
+/// The one that has most on it, and the middlemost of equals.
+fn fullest_column(frame: &Frame, background: Rgba) -> u32 {
+    let size = frame.size();
+    let fullest = (0..size.width).max_by_key(|&x| {
+        let filled = (0..size.height).filter(|&y| frame[Pixel::new(x, y)] != background);
+        (filled.count(), Reverse(x.abs_diff(size.width / 2)))
+    });
+    fullest.unwrap_or(0)
+}
+
+/// Each draw into the frame is made twice, scissored to either side of the column.
+fn without_column(scene: &Scene, column: u32) -> Scene {
+    let size = scene.size();
+    let left = Rect::new(0, 0, column, size.height);
+    let right = Rect::new(column + 1, 0, size.width - column - 1, size.height);
     let mut mutant = Scene::new(scene.resources.clone());
     for (target, draw) in scene.targeted_draws() {
         if target != TargetId::Frame {
             mutant.push(target, draw.clone());
             continue;
         }
-        for side in sides {
+        for side in [left, right] {
             let mut part = draw.clone();
             part.state.scissor = draw.state.scissor.intersection(side);
             mutant.push(target, part);
         }
     }
-    Mutant::Scene(Box::new(mutant))
+    mutant
 }
 
-fn with_alpha_twice(scene: Option<&Scene>, frame: &Frame) -> Mutant {
-    let Some(scene) = scene else {
-        return Mutant::Frame(frame.map(color::premultiplied));
-    };
+fn with_alpha_twice(scene: &Scene) -> Scene {
     let mut mutant = scene.clone();
     for draw in mutant.draws_mut() {
-        draw.vertices
-            .iter_mut()
-            .for_each(|vertex| vertex.color *= glam::Vec4::splat(vertex.color.w).with_w(1.0));
-        if draw.state.blend == wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING {
-            draw.state.blend = wgpu::BlendState::ALPHA_BLENDING;
+        for vertex in &mut draw.vertices {
+            vertex.color *= Vec4::splat(vertex.color.w).with_w(1.0);
+        }
+        if draw.state.blend == BlendState::PREMULTIPLIED_ALPHA_BLENDING {
+            draw.state.blend = BlendState::ALPHA_BLENDING;
         }
     }
-    Mutant::Scene(Box::new(mutant))
+    mutant
+}
+
+fn without_draw(scene: &Scene, dropped: usize) -> Scene {
+    let mut mutant = Scene::new(scene.resources.clone());
+    for (number, (target, draw)) in scene.targeted_draws().enumerate() {
+        if number != dropped {
+            mutant.push(target, draw.clone());
+        }
+    }
+    mutant
 }

@@ -47,6 +47,7 @@ pub(crate) trait World {
     fn varies(&self, only_frame: Option<u32>) -> bool;
 }
 
+/// One frame, as an assertion sees it.
 pub(crate) struct Subject<'a> {
     pub case: &'a Case,
     pub params: &'a Params,
@@ -54,6 +55,7 @@ pub(crate) struct Subject<'a> {
     pub scene: &'a Scene,
     /// Whether the frame was drawn here from `scene`.
     pub drawn: bool,
+    /// The assertion's own `tolerance` key.
     pub tolerance: u8,
     /// The assertion's own `frame` key.
     pub only_frame: Option<u32>,
@@ -66,6 +68,7 @@ pub(crate) struct Subject<'a> {
 pub(super) struct Area(pub [i32; 4]);
 
 impl Area {
+    /// Refuses an area that is not all inside `whole`, which messages call `what`.
     pub(super) fn inside(self, whole: Rect, what: &str, key: &'static str) -> Result<Rect> {
         let [x, y, width, height] = self.0.map(i64::from);
         if width <= 0 || height <= 0 {
@@ -73,77 +76,69 @@ impl Area {
                 .key(key)
                 .help("it is [x, y, width, height]"));
         }
-        if x < 0 || y < 0 || x + width > whole.width.into() || y + height > whole.height.into() {
-            let shown = if (width, height) == (1, 1) {
-                format!("the pixel ({x}, {y}) is")
-            } else {
-                format!("the area {:?} reaches", self.0)
-            };
-            let help = format!(
-                "columns run from 0 to {} and rows from 0 to {}",
-                whole.width - 1,
-                whole.height - 1
-            );
-            return Err(problem!("{shown} outside the {} {what}", whole.size())
-                .key(key)
-                .help(help));
+        let fits_across = x >= 0 && x + width <= whole.width.into();
+        let fits_down = y >= 0 && y + height <= whole.height.into();
+        if fits_across && fits_down {
+            return Ok(self.0.map(|number| number as u32).into());
         }
-        Ok(self.0.map(|number| number as u32).into())
+        let shown = if width == 1 && height == 1 {
+            format!("the pixel ({x}, {y}) is")
+        } else {
+            format!("the area {:?} reaches", self.0)
+        };
+        let help = format!(
+            "columns run from 0 to {} and rows from 0 to {}",
+            whole.width - 1,
+            whole.height - 1
+        );
+        Err(problem!("{shown} outside the {} {what}", whole.size())
+            .key(key)
+            .help(help))
     }
 }
 
 impl<'a> Subject<'a> {
-    /// The whole frame if `area` is left out.
+    /// The whole frame if `area` is left out. An error points at `key`.
     pub(super) fn area(&self, area: Option<Area>, key: &'static str) -> Result<Rect> {
-        area.map_or(Ok(self.frame.rect()), |area| {
-            area.inside(self.frame.rect(), "frame", key)
-        })
-    }
-
-    /// The pixels of one `row` or one `column`, whichever is given.
-    pub(super) fn line(&self, row: Option<i32>, column: Option<i32>) -> Result<Rect> {
-        let [width, height] = <[u32; 2]>::from(self.frame.size()).map(|side| side as i32);
-        match (row, column) {
-            (Some(row), None) => self.area(Some(Area([0, row, width, 1])), "row"),
-            (None, Some(column)) => self.area(Some(Area([column, 0, 1, height])), "column"),
-            _ => Err(problem!("give either `row` or `column`")),
+        let whole = self.frame.rect();
+        match area {
+            Some(area) => area.inside(whole, "frame", key),
+            None => Ok(whole),
         }
     }
 
-    pub(super) fn pixels_where(
-        &self,
-        rect: Rect,
-        color: Color,
-        matching: bool,
-    ) -> impl Iterator<Item = Pixel> + 'a {
-        let (frame, matcher) = (self.frame, color.matcher(self.tolerance));
+    /// Those of `rect` that have the colour, within the tolerance.
+    pub(super) fn pixels_of(&self, rect: Rect, color: Color) -> impl Iterator<Item = Pixel> + 'a {
+        let frame = self.frame;
+        let matcher = color.matcher(self.tolerance);
         rect.pixels()
-            .filter(move |&pixel| matcher.matches(frame[pixel]) == matching)
+            .filter(move |&pixel| matcher.matches(frame[pixel]))
     }
 
     /// For the assertions that need to know what was drawn.
     pub(super) fn drawn_scene(&self) -> Result<&'a Scene> {
-        self.drawn.then_some(self.scene).ok_or_else(|| {
-            problem!("this assertion needs the draws behind a frame, and this frame was not drawn by rendercheck")
+        if !self.drawn {
+            return Err(problem!("this assertion needs the draws behind a frame, and this frame was not drawn by rendercheck")
                 .key("kind")
-                .help("`palette`, `fill`, `no-seam` and `same-as` work on any frame")
-        })
+                .help("`palette`, `fill`, `no-seam` and `same-as` work on any frame"));
+        }
+        Ok(self.scene)
     }
 
     /// Refuses a name that no `[[draw]]` has. One that `when` left out is known, and matches nothing.
     pub(super) fn check_draw_name(&self, name: &str, key: &'static str) -> Result<()> {
-        let named = self
-            .case
-            .root
-            .tables("draw")?
-            .iter()
-            .filter_map(|draw| deserialize::read(draw.get("name")?, self.params).ok());
-        let known: Vec<String> = named.collect();
-        if known.iter().any(|known| known == name) {
-            Ok(())
-        } else {
-            Err(Problem::unknown("draw", name, known).key(key))
+        let mut known: Vec<String> = Vec::new();
+        for draw in self.case.root.tables("draw")? {
+            if let Some(node) = draw.get("name")
+                && let Ok(name) = deserialize::read(node, self.params)
+            {
+                known.push(name);
+            }
         }
+        if !known.iter().any(|known| known == name) {
+            return Err(Problem::unknown("draw", name, known).key(key));
+        }
+        Ok(())
     }
 }
 
@@ -151,16 +146,21 @@ pub(super) fn is_named(draw: &Draw, name: &str) -> bool {
     draw.name.as_deref() == Some(name)
 }
 
+/// The keys of one kind of `[[expect]]`, besides [`ExpectKeys`].
 pub(super) trait Assertion: DeserializeOwned + JsonSchema {
+    /// A frame that is wrong gets a failing verdict. An error means that the case is wrong.
     fn check(self, subject: &mut Subject<'_>) -> Result<Verdict>;
 }
 
 pub(crate) type CheckFn = fn(&Node, &mut Subject<'_>) -> Result<Verdict>;
 
 pub(super) const fn assertion<T: Assertion>(name: &'static str) -> Kind<CheckFn> {
-    Kind::<CheckFn>::of::<T>(name, |node, subject| {
-        deserialize::read_part::<T>(node, subject.params)?.check(subject)
-    })
+    Kind::<CheckFn>::of::<T>(name, read_and_check::<T>)
+}
+
+fn read_and_check<T: Assertion>(node: &Node, subject: &mut Subject<'_>) -> Result<Verdict> {
+    let assertion: T = deserialize::read_part(node, subject.params)?;
+    assertion.check(subject)
 }
 
 /// Checks one `[[expect]]`, unless it is meant for another frame. `instead` replaces its tolerance.
@@ -170,36 +170,42 @@ pub(crate) fn check(
     instead: Option<u8>,
 ) -> Result<Option<Check>> {
     let case = subject.case;
-    let mut run = || {
-        let kind = Kind::pick::<ExpectKeys>(super::KINDS, None, node, subject.params)?;
-        let ExpectKeys {
-            name,
-            tolerance,
-            frame,
-        } = deserialize::read_part(node, subject.params)?;
-        let last = case.frame_count() - 1;
-        require!(
-            frame.is_none_or(|frame| frame <= last),
-            "frame",
-            "the frames run from 0 to {last}"
-        );
-        require!(
-            tolerance < 255,
-            "tolerance",
-            "a tolerance of 255 matches every colour, so this checks nothing"
-        );
-        if frame.is_some_and(|frame| frame != subject.params.frame) {
-            return Ok(None);
-        }
-        (subject.tolerance, subject.only_frame) = (instead.unwrap_or(tolerance), frame);
-        let verdict = (kind.run)(node, subject)?;
-        let location = (!verdict.pass).then(|| case.source.location(node.span));
-        Ok(Some(Check {
-            kind: CheckKind::Assertion(kind.name.to_owned()),
-            name,
-            verdict,
-            location,
-        }))
-    };
-    run().map_err(|problem| case.locate(node.blame(problem)))
+    check_unlocated(node, subject, instead).map_err(|problem| case.locate(node.blame(problem)))
+}
+
+fn check_unlocated(
+    node: &Node,
+    subject: &mut Subject<'_>,
+    instead: Option<u8>,
+) -> Result<Option<Check>> {
+    let kind = Kind::pick::<ExpectKeys>(super::KINDS, None, node, subject.params)?;
+    let ExpectKeys {
+        name,
+        tolerance,
+        frame,
+    } = deserialize::read_part(node, subject.params)?;
+    let last = subject.case.last_frame();
+    require!(
+        frame.is_none_or(|frame| frame <= last),
+        "frame",
+        "the frames run from 0 to {last}"
+    );
+    require!(
+        tolerance < u8::MAX,
+        "tolerance",
+        "a tolerance of 255 matches every colour, so this checks nothing"
+    );
+    if frame.is_some_and(|frame| frame != subject.params.frame) {
+        return Ok(None);
+    }
+    subject.tolerance = instead.unwrap_or(tolerance);
+    subject.only_frame = frame;
+
+    let verdict = (kind.run)(node, subject)?;
+    let mut check = Check::new(CheckKind::Assertion(kind.name.to_owned()), verdict);
+    check.name = name;
+    if check.failed() {
+        check.location = Some(subject.case.source.location(node.span));
+    }
+    Ok(Some(check))
 }

@@ -21,26 +21,21 @@ pub(super) struct Bounds {
 
 impl Assertion for Bounds {
     fn check(self, subject: &mut Subject<'_>) -> Result<Verdict> {
-        let (wanted, rect, color) = (
-            subject.area(Some(self.equals), "equals")?,
-            subject.area(self.rect, "rect")?,
-            self.color,
-        );
-        Ok(match Tally::of(subject.pixels_where(rect, color, true)) {
-            Some(found) if found.bounds == wanted => {
-                Verdict::pass(format!("{color} spans {wanted}"), wanted).measured(wanted)
-            }
-            Some(Tally { count, bounds, .. }) => Verdict::fail(
-                format!(
-                    "expected {color} to span {wanted}, found {count} pixels spanning {bounds}"
-                ),
-                wanted.union(bounds),
-            )
-            .measured(bounds),
-            None => Verdict::fail(
-                format!("expected {color} to span {wanted}, found no pixel of it"),
-                wanted,
-            ),
-        })
+        let wanted = subject.area(Some(self.equals), "equals")?;
+        let rect = subject.area(self.rect, "rect")?;
+        let color = self.color;
+        let Some(Tally { count, bounds, .. }) = Tally::of(subject.pixels_of(rect, color)) else {
+            let message = format!("expected {color} to span {wanted}, found no pixel of it");
+            return Ok(Verdict::fail(message, wanted));
+        };
+        let verdict = if bounds == wanted {
+            Verdict::pass(format!("{color} spans {wanted}"), wanted)
+        } else {
+            let message = format!(
+                "expected {color} to span {wanted}, found {count} pixels spanning {bounds}"
+            );
+            Verdict::fail(message, wanted.union(bounds))
+        };
+        Ok(verdict.measured(bounds))
     }
 }

@@ -1,5 +1,7 @@
 //! So many pixels have a colour.
 
+use std::ops::RangeInclusive;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -23,36 +25,46 @@ pub(super) struct Count {
     max: Option<u64>,
 }
 
-impl Assertion for Count {
-    fn check(self, subject: &mut Subject<'_>) -> Result<Verdict> {
-        let rect = subject.area(self.rect, "rect")?;
-        let (least, most, wanted) = match (self.equals, self.min, self.max) {
-            (Some(count), None, None) => (count, count, count.to_string()),
-            (None, Some(min), Some(max)) => (min, max, format!("{min} to {max}")),
-            (None, Some(min), None) => (min, u64::MAX, format!("at least {min}")),
-            (None, None, Some(max)) => (0, max, format!("at most {max}")),
+impl Count {
+    /// The counts that pass, and the same in words.
+    fn wanted(&self) -> Result<(RangeInclusive<u64>, String)> {
+        Ok(match (self.equals, self.min, self.max) {
+            (Some(count), None, None) => (count..=count, count.to_string()),
+            (None, Some(min), Some(max)) => (min..=max, format!("{min} to {max}")),
+            (None, Some(min), None) => (min..=u64::MAX, format!("at least {min}")),
+            (None, None, Some(max)) => (0..=max, format!("at most {max}")),
             _ => {
                 return Err(problem!(
                     "a count takes `equals`, or `min` and `max` or one of them"
                 ));
             }
-        };
-        require!(least <= most, "min", "`min` is above `max`");
+        })
+    }
+}
+
+impl Assertion for Count {
+    fn check(self, subject: &mut Subject<'_>) -> Result<Verdict> {
+        let rect = subject.area(self.rect, "rect")?;
+        let (range, wanted) = self.wanted()?;
+        require!(!range.is_empty(), "min", "`min` is above `max`");
+        let holds_any_count = range.contains(&0) && range.contains(&(rect.area() as u64));
         require!(
-            least > 0 || most < rect.area() as u64,
+            !holds_any_count,
             "kind",
             "every count in {rect} is {wanted}, so this checks nothing"
         );
-        let found = Tally::of(subject.pixels_where(rect, self.color, true));
-        let (count, color) = (found.map_or(0, |found| found.count), self.color);
-        let verdict = if (least..=most).contains(&(count as u64)) {
-            Verdict::pass(format!("{count} pixels of {rect} are {color}"), rect)
-        } else {
-            let seen = found.map_or("none".to_owned(), |found| found.to_string());
-            Verdict::fail(
-                format!("expected {wanted} pixels of {color} in {rect}, found {seen}"),
-                found.map_or(rect, |found| found.bounds),
-            )
+
+        let color = self.color;
+        let found = Tally::of(subject.pixels_of(rect, color));
+        let count = found.map_or(0, |found| found.count);
+        if range.contains(&(count as u64)) {
+            let message = format!("{count} pixels of {rect} are {color}");
+            return Ok(Verdict::pass(message, rect).measured(count));
+        }
+        let expected = format!("expected {wanted} pixels of {color} in {rect}");
+        let verdict = match found {
+            Some(found) => Verdict::fail(format!("{expected}, found {found}"), found.bounds),
+            None => Verdict::fail(format!("{expected}, found none"), rect),
         };
         Ok(verdict.measured(count))
     }

@@ -1,15 +1,20 @@
 //! A colour's runs along one row or column.
 
-use schemars::JsonSchema;
-use serde::Deserialize;
+use std::fmt;
 
-use super::{Area, Assertion, Subject};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::line::{LineKind, ScanLine};
+use super::{Assertion, Subject};
 use crate::base::problem::{Result, problem, require};
-use crate::base::words::some_of;
+use crate::base::words::{plural, some_of};
 use crate::case::values::OneOrMore;
 use crate::picture::color::Color;
-use crate::picture::geometry::Rect;
 use crate::results::Verdict;
+
+/// A checkerboard has far more runs than anyone would read.
+const MOST_RUNS_SHOWN: usize = 24;
 
 /// The colour's runs along a line are exactly those listed.
 #[derive(Deserialize, JsonSchema)]
@@ -28,98 +33,133 @@ pub(super) struct Edges {
     within: u32,
 }
 
-type Run = [u32; 2];
+/// Pixels next to each other along a line. In JSON it is `[first, last]`.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(into = "[u32; 2]")]
+struct ColorRun {
+    first: u32,
+    last: u32,
+}
 
-fn spelt(runs: &[Run]) -> String {
-    let run = |&[first, last]: &Run| {
-        if first == last {
-            first.to_string()
+impl ColorRun {
+    fn contains(self, place: u32) -> bool {
+        (self.first..=self.last).contains(&place)
+    }
+
+    /// How far the worse of its ends is from the other's.
+    fn distance(self, other: Self) -> u32 {
+        self.first
+            .abs_diff(other.first)
+            .max(self.last.abs_diff(other.last))
+    }
+}
+
+impl From<ColorRun> for [u32; 2] {
+    fn from(run: ColorRun) -> Self {
+        [run.first, run.last]
+    }
+}
+
+/// As it would be written in the case.
+impl fmt::Display for ColorRun {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.first == self.last {
+            write!(f, "{}", self.first)
         } else {
-            format!("[{first}, {last}]")
+            write!(f, "[{}, {}]", self.first, self.last)
         }
-    };
-    format!("[{}]", some_of(runs.iter().map(run), 24))
+    }
 }
 
 impl Assertion for Edges {
     fn check(self, subject: &mut Subject<'_>) -> Result<Verdict> {
-        let line = subject.line(self.row, self.column)?;
-        let (listed, key, place) = match (self.row, &self.columns, self.column, &self.rows) {
-            (Some(row), Some(listed), None, None) => (listed, "columns", format!("row {row}")),
-            (None, None, Some(column), Some(listed)) => {
-                (listed, "rows", format!("column {column}"))
-            }
+        let line = ScanLine::read(subject, self.row, self.column)?;
+        let (listed, key) = match (line.kind, &self.columns, &self.rows) {
+            (LineKind::Row, Some(listed), None) => (listed, "columns"),
+            (LineKind::Column, None, Some(listed)) => (listed, "rows"),
             _ => {
                 return Err(problem!(
                     "give `row` with `columns`, or `column` with `rows`"
                 ));
             }
         };
-        let along_row = self.row.is_some();
-        let stretch = |first: i32, length: i32| {
-            if along_row {
-                [first, line.y as i32, length, 1]
-            } else {
-                [line.x as i32, first, 1, length]
-            }
-        };
-        let mut wanted: Vec<Run> = Vec::new();
-        for run in listed {
-            let (&[first @ last] | &[first, last]) = run.as_slice() else {
-                return Err(problem!("a run is a number or [first, last]").key(key));
-            };
-            subject.area(
-                Some(Area(stretch(
-                    first,
-                    last.saturating_sub(first).saturating_add(1),
-                ))),
-                key,
-            )?;
-            wanted.push([first as u32, last as u32]);
-        }
-        wanted.sort_unstable();
-        let apart = wanted.windows(2).all(|pair| pair[0][1] + 1 < pair[1][0]);
-        require!(
-            apart,
-            "kind",
-            "two runs touch, so they would be found as one; write it as [first, last]"
-        );
-
-        let mut found: Vec<Run> = Vec::new();
-        for at in subject
-            .pixels_where(line, self.color, true)
-            .map(|pixel| if along_row { pixel.x } else { pixel.y })
-        {
-            match found.last_mut().filter(|run| run[1] + 1 == at) {
-                Some(run) => run[1] = at,
-                None => found.push([at, at]),
-            }
-        }
-        let near = |a: &Run, b: &Run| a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1])) <= self.within;
         let color = self.color;
-        if found.len() == wanted.len() && found.iter().zip(&wanted).all(|(a, b)| near(a, b)) {
-            return Ok(Verdict::pass(
-                format!("{place} has {color} at {key} {}", spelt(&found)),
-                line,
-            )
-            .measured(found));
+        let wanted = listed_runs(subject, line, listed, key)?;
+        let found = found_runs(subject, line, color);
+
+        let are_near = found
+            .iter()
+            .zip(&wanted)
+            .all(|(one, other)| one.distance(*other) <= self.within);
+        if found.len() == wanted.len() && are_near {
+            let message = format!("{line} has {color} at {key} {}", spelt(&found));
+            return Ok(Verdict::pass(message, line.rect).measured(found));
         }
-        let holds = |runs: &[Run], at: u32| runs.iter().any(|run| (run[0]..=run[1]).contains(&at));
-        let wrong: Vec<u32> = (0..line.area() as u32)
-            .filter(|&at| holds(&found, at) != holds(&wanted, at))
+        let wrong: Vec<u32> = (0..line.length())
+            .filter(|&place| covers(&found, place) != covers(&wanted, place))
             .collect();
-        let rect = wrong.first().map_or(line, |&at| {
-            Rect::from(stretch(at as i32, 1).map(|number| number as u32))
-        });
-        let (expected, seen, count) = (
+        let message = format!(
+            "expected {color} in {line} at {key} {}, found it at {}; wrong: {}",
             spelt(&wanted),
             spelt(&found),
-            crate::base::words::plural(wrong.len(), "pixel"),
+            plural(wrong.len(), "pixel")
         );
-        Ok(Verdict::fail(
-            format!("expected {color} in {place} at {key} {expected}, found it at {seen}; wrong: {count}"),
-            rect,
-        )
-        .measured(found))
+        let rect = wrong
+            .first()
+            .map_or(line.rect, |&place| line.pixel_at(place).rect());
+        Ok(Verdict::fail(message, rect).measured(found))
     }
+}
+
+fn listed_runs(
+    subject: &Subject<'_>,
+    line: ScanLine,
+    listed: &[OneOrMore<i32>],
+    key: &'static str,
+) -> Result<Vec<ColorRun>> {
+    let mut runs = Vec::new();
+    for run in listed {
+        let (first, last) = match *run.as_slice() {
+            [only] => (only, only),
+            [first, last] => (first, last),
+            _ => return Err(problem!("a run is a number or [first, last]").key(key)),
+        };
+        let length = last.saturating_sub(first).saturating_add(1);
+        subject.area(Some(line.part(first, length)), key)?;
+        runs.push(ColorRun {
+            first: first as u32,
+            last: last as u32,
+        });
+    }
+    runs.sort_unstable();
+    let are_apart = runs.is_sorted_by(|earlier, later| earlier.last + 1 < later.first);
+    require!(
+        are_apart,
+        "kind",
+        "two runs touch, so they would be found as one; write it as [first, last]"
+    );
+    Ok(runs)
+}
+
+fn found_runs(subject: &Subject<'_>, line: ScanLine, color: Color) -> Vec<ColorRun> {
+    let mut runs: Vec<ColorRun> = Vec::new();
+    for pixel in subject.pixels_of(line.rect, color) {
+        let place = line.place_of(pixel);
+        match runs.last_mut() {
+            Some(run) if run.last + 1 == place => run.last = place,
+            _ => runs.push(ColorRun {
+                first: place,
+                last: place,
+            }),
+        }
+    }
+    runs
+}
+
+fn covers(runs: &[ColorRun], place: u32) -> bool {
+    runs.iter().any(|run| run.contains(place))
+}
+
+fn spelt(runs: &[ColorRun]) -> String {
+    format!("[{}]", some_of(runs, MOST_RUNS_SHOWN))
 }

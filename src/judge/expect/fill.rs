@@ -19,19 +19,20 @@ pub(super) struct OnePixel {
 
 impl Assertion for OnePixel {
     fn check(self, subject: &mut Subject<'_>) -> Result<Verdict> {
-        let rect = subject.area(Some(Area([self.at[0], self.at[1], 1, 1])), "at")?;
-        let (pixel, found) = (rect.corner(), subject.frame[rect.corner()]);
-        let verdict = match self.color.matcher(subject.tolerance).matches(found) {
-            true => Verdict::pass(format!("{pixel} is {}", Hex(found)), rect),
-            false => Verdict::fail(
-                format!(
-                    "expected {} {:?} at {pixel}, found {} {found:?}",
-                    self.color,
-                    self.color.to_rgba(),
-                    Hex(found)
-                ),
-                rect,
-            ),
+        let [x, y] = self.at;
+        let rect = subject.area(Some(Area([x, y, 1, 1])), "at")?;
+        let pixel = rect.corner();
+        let found = subject.frame[pixel];
+        let color = self.color;
+        let verdict = if color.matcher(subject.tolerance).matches(found) {
+            Verdict::pass(format!("{pixel} is {}", Hex(found)), rect)
+        } else {
+            let wanted = color.to_rgba();
+            let message = format!(
+                "expected {color} {wanted:?} at {pixel}, found {} {found:?}",
+                Hex(found)
+            );
+            Verdict::fail(message, rect)
         };
         Ok(verdict.measured(found))
     }
@@ -48,19 +49,18 @@ pub(super) struct Fill {
 impl Assertion for Fill {
     fn check(self, subject: &mut Subject<'_>) -> Result<Verdict> {
         let rect = subject.area(self.rect, "rect")?;
-        Ok(
-            match Tally::of(subject.pixels_where(rect, self.color, false)) {
-                None => Verdict::pass(format!("{rect} is all {}", self.color), rect),
-                Some(wrong) => {
-                    let (color, first, found) =
-                        (self.color, wrong.first, Hex(subject.frame[wrong.first]));
-                    Verdict::fail(
-                    format!("expected {color} throughout {rect}, found {found} at {first}; wrong: {wrong}"),
-                    wrong.bounds,
-                )
-                .measured(wrong.count)
-                }
-            },
-        )
+        let color = self.color;
+        let matcher = color.matcher(subject.tolerance);
+        let others = rect
+            .pixels()
+            .filter(|&pixel| !matcher.matches(subject.frame[pixel]));
+        let Some(wrong) = Tally::of(others) else {
+            return Ok(Verdict::pass(format!("{rect} is all {color}"), rect));
+        };
+        let first = wrong.first;
+        let found = Hex(subject.frame[first]);
+        let message =
+            format!("expected {color} throughout {rect}, found {found} at {first}; wrong: {wrong}");
+        Ok(Verdict::fail(message, wrong.bounds).measured(wrong.count))
     }
 }

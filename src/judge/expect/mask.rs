@@ -6,10 +6,16 @@ use serde::Deserialize;
 use super::{Area, Assertion, Subject};
 use crate::base::problem::{Result, require};
 use crate::case::values::Literal;
-use crate::picture::color::Hex;
-use crate::picture::geometry::{Pixel, Tally};
+use crate::picture::Frame;
+use crate::picture::color::{Color, Hex};
+use crate::picture::geometry::{Pixel, Rect, Tally};
 use crate::resolve::texture::Legend;
 use crate::results::Verdict;
+
+const WILDCARD: char = '?';
+/// The first of these that the legend lacks stands for a colour that it lacks.
+const STRANGERS: &str = "!*@%&";
+const LAST_STRANGER: char = '¿';
 
 /// The pixels match the text; `?` matches anything.
 #[derive(Deserialize, JsonSchema)]
@@ -22,90 +28,107 @@ pub(super) struct Mask {
     legend: Legend,
 }
 
+/// A mask, laid over the frame.
+struct PlacedMask<'a> {
+    mask: &'a Mask,
+    frame: &'a Frame,
+    tolerance: u8,
+    rect: Rect,
+    /// Row by row; `None` under a wildcard.
+    colors: Vec<Option<Color>>,
+}
+
 impl Assertion for Mask {
     fn check(self, subject: &mut Subject<'_>) -> Result<Verdict> {
-        let (size, colors) = self.legend.read(&self.rows, Some('?'))?;
+        let (size, colors) = self.legend.read(&self.rows, Some(WILDCARD))?;
         require!(
             colors.iter().any(Option::is_some),
             "rows",
             "every character is `?`, so this checks nothing"
         );
+        let [x, y] = self.at;
         let rect = subject.area(
-            Some(Area([
-                self.at[0],
-                self.at[1],
-                size.width as i32,
-                size.height as i32,
-            ])),
+            Some(Area([x, y, size.width as i32, size.height as i32])),
             "at",
         )?;
-        let wanted =
-            |pixel: Pixel| colors[size.index(Pixel::new(pixel.x - rect.x, pixel.y - rect.y))];
-        let is_wrong = |pixel: &Pixel| {
-            wanted(*pixel).is_some_and(|color| {
-                !color
-                    .matcher(subject.tolerance)
-                    .matches(subject.frame[*pixel])
-            })
-        };
-        let Some(wrong) = Tally::of(rect.pixels().filter(is_wrong)) else {
-            return Ok(Verdict::pass(format!("{rect} matches the mask"), rect));
+        let placed = PlacedMask {
+            mask: &self,
+            frame: subject.frame,
+            tolerance: subject.tolerance,
+            rect,
+            colors,
         };
 
-        let stranger = "!*@%&"
-            .chars()
-            .find(|symbol| !self.legend.0.contains_key(&symbol.to_string()))
-            .unwrap_or('¿');
-        let symbol = |pixel: Pixel| {
-            let known = self.legend.0.iter().find(|(_, color)| {
-                color
-                    .matcher(subject.tolerance)
-                    .matches(subject.frame[pixel])
-            });
-            known
-                .and_then(|(key, _)| key.chars().next())
-                .unwrap_or(stranger)
+        let Some(wrong) = Tally::of(rect.pixels().filter(|&pixel| placed.is_wrong(pixel))) else {
+            return Ok(Verdict::pass(format!("{rect} matches the mask"), rect));
         };
-        let (mut expected, mut found) = (String::new(), String::new());
-        for (y, Literal(row)) in (rect.y..).zip(&self.rows) {
-            let seen: String = (rect.x..)
-                .map(|x| Pixel::new(x, y))
-                .zip(row.chars())
-                .map(|(pixel, given)| {
-                    if is_wrong(&pixel) {
-                        symbol(pixel)
-                    } else {
-                        given
-                    }
-                })
-                .collect();
+        let first = wrong.first;
+        let wanted = placed
+            .wanted(first)
+            .map(|color| color.to_string())
+            .unwrap_or_default();
+        let found = Hex(subject.frame[first]);
+        let message = format!("expected {wanted} at {first}, found {found}; wrong: {wrong}");
+        Ok(Verdict::fail(message, wrong.bounds)
+            .with_detail(placed.text_diff())
+            .measured(wrong.count))
+    }
+}
+
+impl PlacedMask<'_> {
+    fn wanted(&self, pixel: Pixel) -> Option<Color> {
+        let inside = Pixel::new(pixel.x - self.rect.x, pixel.y - self.rect.y);
+        self.colors[self.rect.size().index(inside)]
+    }
+
+    fn has_color(&self, pixel: Pixel, color: Color) -> bool {
+        let matcher = color.matcher(self.tolerance);
+        matcher.matches(self.frame[pixel])
+    }
+
+    fn is_wrong(&self, pixel: Pixel) -> bool {
+        self.wanted(pixel)
+            .is_some_and(|color| !self.has_color(pixel, color))
+    }
+
+    fn stranger(&self) -> char {
+        let legend = &self.mask.legend.0;
+        let mut symbols = STRANGERS.chars();
+        symbols
+            .find(|symbol| !legend.contains_key(&symbol.to_string()))
+            .unwrap_or(LAST_STRANGER)
+    }
+
+    /// What the legend calls the pixel's colour.
+    fn symbol_at(&self, pixel: Pixel) -> Option<char> {
+        let mut legend = self.mask.legend.0.iter();
+        let (symbol, _) = legend.find(|(_, color)| self.has_color(pixel, **color))?;
+        symbol.chars().next()
+    }
+
+    /// The mask's rows against the same rows with the wrong pixels as they are.
+    fn text_diff(&self) -> String {
+        let stranger = self.stranger();
+        let mut expected = String::new();
+        let mut found = String::new();
+        for (y, Literal(row)) in (self.rect.y..).zip(&self.mask.rows) {
+            let mut seen = String::new();
+            for (x, given) in (self.rect.x..).zip(row.chars()) {
+                let pixel = Pixel::new(x, y);
+                if self.is_wrong(pixel) {
+                    seen.push(self.symbol_at(pixel).unwrap_or(stranger));
+                } else {
+                    seen.push(given);
+                }
+            }
             expected += &format!("{y:>4} {row}\n");
             found += &format!("{y:>4} {seen}\n");
         }
-        let diff = similar::TextDiff::from_lines(&expected, &found);
-        let lines: String = diff
-            .iter_all_changes()
-            .map(|change| format!("{}{change}", change.tag()))
-            .collect();
-        let (color, first) = (
-            wanted(wrong.first)
-                .map(|color| color.to_string())
-                .unwrap_or_default(),
-            wrong.first,
-        );
-        Ok(Verdict {
-            detail: Some(format!(
-                "- expected, + found; `{stranger}` is a colour that the legend lacks\n{}",
-                lines.trim_end()
-            )),
-            ..Verdict::fail(
-                format!(
-                    "expected {color} at {first}, found {}; wrong: {wrong}",
-                    Hex(subject.frame[first])
-                ),
-                wrong.bounds,
-            )
-            .measured(wrong.count)
-        })
+        let mut text =
+            format!("- expected, + found; `{stranger}` is a colour that the legend lacks\n");
+        for change in similar::TextDiff::from_lines(&expected, &found).iter_all_changes() {
+            text += &format!("{}{change}", change.tag());
+        }
+        text.trim_end().to_owned()
     }
 }

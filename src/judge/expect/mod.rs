@@ -7,17 +7,19 @@ mod count;
 mod covered;
 mod edges;
 mod fill;
+mod line;
 mod mask;
 mod no_seam;
 mod on_grid;
 mod overdraw;
 mod palette;
+mod pattern_fit;
 mod same_as;
 mod subpixel_edge;
 
 use assertion::{Area, Assertion, assertion};
 pub(crate) use assertion::{CheckFn, ExpectKeys, Other, Subject, World, check};
-pub(crate) use covered::leaks;
+pub(crate) use covered::gaps_in;
 pub(crate) use same_as::case_to_equal;
 
 use crate::case::kind::Kind;
@@ -37,8 +39,8 @@ pub(crate) const KINDS: &[Kind<CheckFn>] = &[
     assertion::<aligned::Aligned>("aligned"),
     assertion::<subpixel_edge::SubpixelEdge>("subpixel-edge"),
     assertion::<no_seam::NoSeam>("no-seam"),
-    assertion::<same_as::Compared<true>>(SAME_AS),
-    assertion::<same_as::Compared<false>>("differs-from"),
+    assertion::<same_as::AgainstOther<true>>(SAME_AS),
+    assertion::<same_as::AgainstOther<false>>("differs-from"),
     assertion::<same_as::Stable>("stable"),
     assertion::<covered::Covered>(COVERED),
     assertion::<overdraw::Overdraw>("overdraw"),

@@ -9,14 +9,13 @@ use wgpu::{CompareFunction, StencilFaceState, StencilOperation};
 
 use super::{Area, Assertion, Subject, World};
 use crate::base::problem::{Result, require};
+use crate::base::words::plural;
 use crate::picture::Frame;
 use crate::picture::difference::Difference;
 use crate::picture::geometry::{Pixel, Rect, Tally};
 use crate::results::Verdict;
 use crate::scene::state::Stencil;
-use crate::scene::{
-    ColorFormat, Content, Draw, Scene, Surface, TargetId, Texels, Texture, TextureId,
-};
+use crate::scene::{ColorFormat, Content, Draw, Scene, TargetId, Texels, Texture, TextureId};
 
 /// No pixel of the frame or of a render target is drawn more often than `max`.
 #[derive(Deserialize, JsonSchema)]
@@ -29,89 +28,88 @@ pub(super) struct Overdraw {
 
 /// Makes the draw add `count` levels of red wherever it passes its tests.
 fn add_red(draw: &mut Draw, count: u8) {
-    draw.vertices
-        .iter_mut()
-        .for_each(|vertex| vertex.color = Vec4::X * f32::from(count) / 255.0);
+    for vertex in &mut draw.vertices {
+        vertex.color = Vec4::X * f32::from(count) / 255.0;
+    }
     draw.texture = None;
     draw.state.blend = wgpu::BlendState::ADDITIVE;
     draw.state.color_write = [true; 4];
 }
 
+fn writes_color(draw: &Draw) -> bool {
+    draw.state.color_write.contains(&true)
+}
+
 /// A scene whose red channel is the number of times each pixel was drawn. Under MSAA that is the
 /// mean of its samples, so green also marks any sample that was drawn more than `max` times.
 fn counting(scene: &Scene, max: u8) -> Result<Scene> {
+    let mut probe = scene.clone();
+    probe.resources.frame.format = ColorFormat::Rgba;
+    probe.resources.frame.clear = Vec4::W;
+
+    // A user's shader writes what it likes, so it cannot be made to add red.
+    let has_own_shader = scene
+        .frame_draws()
+        .any(|(_, draw)| writes_color(draw) && draw.program.is_some());
+    if scene.resources.frame.samples == 1 && !has_own_shader {
+        for draw in probe.frame_draws_mut().filter(|draw| writes_color(draw)) {
+            add_red(draw, 1);
+        }
+        return Ok(probe);
+    }
     let uses_stencil = scene
         .frame_draws()
         .any(|(_, draw)| draw.state.stencil.is_some());
-    let mut probe = scene.clone();
-    probe.resources.frame = Surface {
-        format: ColorFormat::Rgba,
-        clear: Vec4::W,
-        ..scene.resources.frame
-    };
-    let mut counted: Vec<&mut Draw> = probe
-        .frame_draws_mut()
-        .filter(|draw| draw.state.color_write.contains(&true))
-        .collect();
-    if scene.resources.frame.samples == 1 && counted.iter().all(|draw| draw.program.is_none()) {
-        counted.iter_mut().for_each(|draw| add_red(draw, 1));
-        return Ok(probe);
-    }
-    // A user's shader writes what it likes, so count in the stencil and paint that out bit by bit.
     require!(
         !uses_stencil,
         "kind",
         "`overdraw` cannot count a frame that uses the stencil along with MSAA or its own shader"
     );
-    let stencil = |face, read_mask| {
-        Some(Stencil {
-            face,
-            reference: 0,
-            read_mask,
-            write_mask: 255,
-        })
+    count_in_stencil(&mut probe);
+    paint_out_stencil(&mut probe, max);
+    Ok(probe)
+}
+
+/// It passes where `compare` holds of `reference` and the stencil's bits in `read_mask`, and changes nothing.
+fn stencil_test(compare: CompareFunction, reference: u8, read_mask: u8) -> Stencil {
+    let face = StencilFaceState {
+        compare,
+        ..StencilFaceState::IGNORE
     };
-    for draw in counted {
-        draw.state.color_write = [false; 4];
-        draw.state.stencil = stencil(
-            StencilFaceState {
-                pass_op: StencilOperation::IncrementClamp,
-                ..StencilFaceState::IGNORE
-            },
-            255,
-        );
+    Stencil {
+        face,
+        reference,
+        read_mask,
+        write_mask: u8::MAX,
     }
-    for bit in (0..8).map(|place| 1 << place) {
-        let mut painter = Draw::fullscreen(scene.size());
-        add_red(&mut painter, bit);
-        painter.state.stencil = stencil(
-            StencilFaceState {
-                compare: CompareFunction::NotEqual,
-                ..StencilFaceState::IGNORE
-            },
-            bit,
-        );
-        probe.push(TargetId::Frame, painter);
-    }
-    let mut marker = Draw::fullscreen(scene.size());
-    marker.state.color_write = [false, true, false, false];
-    marker.state.stencil = stencil(
-        StencilFaceState {
-            compare: CompareFunction::Less,
-            ..StencilFaceState::IGNORE
-        },
-        255,
-    )
-    .map(|test| Stencil {
-        reference: max,
-        ..test
-    });
-    probe.push(TargetId::Frame, marker);
+}
+
+fn count_in_stencil(probe: &mut Scene) {
     let depth = probe.resources.frame_depth_mut();
     if !depth.format.has_stencil_aspect() {
         depth.format = wgpu::TextureFormat::Depth24PlusStencil8;
     }
-    Ok(probe)
+    let mut increment = stencil_test(CompareFunction::Always, 0, u8::MAX);
+    increment.face.pass_op = StencilOperation::IncrementClamp;
+    for draw in probe.frame_draws_mut().filter(|draw| writes_color(draw)) {
+        draw.state.color_write = [false; 4];
+        draw.state.stencil = Some(increment);
+    }
+}
+
+/// Only colour is read back, so the count goes into red bit by bit.
+fn paint_out_stencil(probe: &mut Scene, max: u8) {
+    for place in 0..u8::BITS {
+        let bit = 1 << place;
+        let mut painter = Draw::fullscreen(probe.size());
+        add_red(&mut painter, bit);
+        painter.state.stencil = Some(stencil_test(CompareFunction::NotEqual, 0, bit));
+        probe.push(TargetId::Frame, painter);
+    }
+    let mut marker = Draw::fullscreen(probe.size());
+    marker.state.color_write = [false, true, false, false];
+    marker.state.stencil = Some(stencil_test(CompareFunction::Less, max, u8::MAX));
+    probe.push(TargetId::Frame, marker);
 }
 
 /// The scene with the render target in the place of the frame.
@@ -154,22 +152,28 @@ fn painted(scene: &Scene, id: TextureId, paint: Frame) -> Scene {
 }
 
 /// How often each pixel of one surface was drawn.
-struct Counts {
+struct DrawCounts {
     frame: Frame,
     max: u8,
 }
 
-impl Counts {
+impl DrawCounts {
     fn of(scene: &Scene, max: u8, world: &mut dyn World) -> Result<Self> {
-        Ok(Self {
-            frame: world.draw(&counting(scene, max)?)?,
-            max,
-        })
+        let frame = world.draw(&counting(scene, max)?)?;
+        Ok(Self { frame, max })
     }
 
     fn at(&self, pixel: Pixel) -> u8 {
-        let [mean, is_over, ..] = self.frame[pixel];
-        mean.max(if is_over > 0 { self.max + 1 } else { 0 })
+        let [mean, mark, ..] = self.frame[pixel];
+        if mark > 0 {
+            mean.max(self.max + 1)
+        } else {
+            mean
+        }
+    }
+
+    fn is_over(&self, pixel: Pixel) -> bool {
+        self.at(pixel) > self.max
     }
 
     fn most(&self, rect: Rect) -> u8 {
@@ -177,7 +181,18 @@ impl Counts {
     }
 
     fn over(&self, rect: Rect) -> Option<Tally> {
-        Tally::of(rect.pixels().filter(|&pixel| self.at(pixel) > self.max))
+        Tally::of(rect.pixels().filter(|&pixel| self.is_over(pixel)))
+    }
+
+    /// A grey wherever it was drawn too often, and clear elsewhere.
+    fn marks(&self, grey: u8) -> Frame {
+        Frame::from_fn(self.frame.size(), |pixel| {
+            if self.is_over(pixel) {
+                [grey, grey, grey, 255]
+            } else {
+                [0; 4]
+            }
+        })
     }
 
     /// The pixels of the frame's `rect` that show a texel of the render target that was drawn too often.
@@ -188,26 +203,21 @@ impl Counts {
         rect: Rect,
         world: &mut dyn World,
     ) -> Result<Option<Tally>> {
-        let mut marked = |level: u8| {
-            let paint = |pixel| {
-                if self.at(pixel) > self.max {
-                    [level, level, level, 255]
-                } else {
-                    [0; 4]
-                }
-            };
-            world.draw(&painted(
-                scene,
-                id,
-                Frame::from_fn(self.frame.size(), paint),
-            ))
-        };
-        Ok(Difference::within(&marked(0)?, &marked(255)?, rect, |_| true).tally)
+        let with_black = world.draw(&painted(scene, id, self.marks(0)))?;
+        let with_white = world.draw(&painted(scene, id, self.marks(255)))?;
+        Ok(Difference::within(&with_black, &with_white, rect, |_| true).tally)
     }
 }
 
 fn times(count: u8) -> String {
-    crate::base::words::plural(count.into(), "time")
+    plural(count.into(), "time")
+}
+
+fn is_drawn_into(scene: &Scene, id: TextureId) -> bool {
+    scene
+        .passes
+        .iter()
+        .any(|pass| pass.target() == TargetId::Texture(id))
 }
 
 impl Overdraw {
@@ -227,45 +237,38 @@ impl Assertion for Overdraw {
         let scene = subject.drawn_scene()?;
         let rect = subject.area(self.rect, "rect")?;
         require!(
-            self.max < 255,
+            self.max < u8::MAX,
             "max",
             "counting stops at 255, so `max` must be less"
         );
-        let counts = Counts::of(scene, self.max, subject.world)?;
+        let counts = DrawCounts::of(scene, self.max, subject.world)?;
         let mut most = counts.most(rect);
         if let Some(wrong) = counts.over(rect) {
             return Ok(self.failure(most, "", wrong, wrong.bounds));
         }
-        let is_drawn_into = |id: &TextureId| {
-            scene
-                .passes
-                .iter()
-                .any(|pass| pass.target() == TargetId::Texture(*id))
-        };
-        for id in scene.resources.texture_ids().filter(is_drawn_into) {
-            let counts = Counts::of(&with_target_as_frame(scene, id), self.max, subject.world)?;
+
+        for id in scene
+            .resources
+            .texture_ids()
+            .filter(|&id| is_drawn_into(scene, id))
+        {
+            let counts = DrawCounts::of(&with_target_as_frame(scene, id), self.max, subject.world)?;
             let whole = counts.frame.rect();
             if let Some(wrong) = counts.over(whole) {
                 let shown = counts.shown_in(scene, id, rect, subject.world)?;
+                // With a `rect`, only what can be seen in it counts.
                 if shown.is_some() || self.rect.is_none() {
                     let place = format!(
                         " in the render target `{}`",
                         scene.resources.texture(id).name
                     );
-                    return Ok(self.failure(
-                        counts.most(whole),
-                        &place,
-                        wrong,
-                        shown.map_or(rect, |shown| shown.bounds),
-                    ));
+                    let marked = shown.map_or(rect, |shown| shown.bounds);
+                    return Ok(self.failure(counts.most(whole), &place, wrong, marked));
                 }
             }
             most = most.max(counts.most(whole).min(self.max));
         }
-        Ok(Verdict::pass(
-            format!("no pixel of {rect} is drawn more than {}", times(most)),
-            rect,
-        )
-        .measured(most))
+        let message = format!("no pixel of {rect} is drawn more than {}", times(most));
+        Ok(Verdict::pass(message, rect).measured(most))
     }
 }

@@ -8,9 +8,13 @@ use serde::Deserialize;
 use super::{Area, Assertion, Subject};
 use crate::base::problem::{Result, problem};
 use crate::base::words::some_of;
-use crate::picture::color::{Color, Hex};
-use crate::picture::geometry::{Pixel, Tally};
+use crate::picture::color::{Color, Hex, Matcher, Rgba};
+use crate::picture::geometry::Tally;
 use crate::results::Verdict;
+
+/// So few colours keep the message to a line.
+const MOST_LISTED_SHOWN: usize = 6;
+const MOST_FOUND_SHOWN: usize = 4;
 
 /// No foreign colour appears, as it does when an atlas bleeds.
 #[derive(Deserialize, JsonSchema)]
@@ -26,7 +30,7 @@ pub(super) struct Palette {
 impl Assertion for Palette {
     fn check(self, subject: &mut Subject<'_>) -> Result<Verdict> {
         let rect = subject.area(self.rect, "rect")?;
-        let (colors, allowed) = match (self.only, self.never) {
+        let (colors, are_allowed) = match (self.only, self.never) {
             (Some(colors), None) if !colors.is_empty() => (colors, true),
             (None, Some(colors)) if !colors.is_empty() => (colors, false),
             _ => {
@@ -35,32 +39,26 @@ impl Assertion for Palette {
                 ));
             }
         };
-        let matchers: Vec<_> = colors
+        let matchers: Vec<Matcher> = colors
             .iter()
             .map(|color| color.matcher(subject.tolerance))
             .collect();
-        let foreign = rect.pixels().filter(|&pixel: &Pixel| {
-            matchers
-                .iter()
-                .any(|matcher| matcher.matches(subject.frame[pixel]))
-                != allowed
-        });
-        let wanted = format!(
-            "{} {} in {rect}",
-            if allowed { "only" } else { "no" },
-            some_of(&colors, 6)
-        );
+        let foreign = rect
+            .pixels()
+            .filter(|&pixel| is_listed(&matchers, subject.frame[pixel]) != are_allowed);
+
+        let word = if are_allowed { "only" } else { "no" };
+        let wanted = format!("{word} {} in {rect}", some_of(&colors, MOST_LISTED_SHOWN));
         let Some(wrong) = Tally::of(foreign.clone()) else {
             return Ok(Verdict::pass(wanted, rect));
         };
-        let found: BTreeSet<_> = foreign.map(|pixel| subject.frame[pixel]).collect();
-        Ok(Verdict::fail(
-            format!(
-                "expected {wanted}, found {}; wrong: {wrong}",
-                some_of(found.into_iter().map(Hex), 4)
-            ),
-            wrong.bounds,
-        )
-        .measured(wrong.count))
+        let found: BTreeSet<Rgba> = foreign.map(|pixel| subject.frame[pixel]).collect();
+        let found = some_of(found.into_iter().map(Hex), MOST_FOUND_SHOWN);
+        let message = format!("expected {wanted}, found {found}; wrong: {wrong}");
+        Ok(Verdict::fail(message, wrong.bounds).measured(wrong.count))
     }
+}
+
+fn is_listed(matchers: &[Matcher], color: Rgba) -> bool {
+    matchers.iter().any(|matcher| matcher.matches(color))
 }

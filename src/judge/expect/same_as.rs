@@ -12,12 +12,13 @@ use crate::input::node::Node;
 use crate::picture::Frame;
 use crate::picture::color::Hex;
 use crate::picture::difference::{Difference, ROUNDED_NOTE, exceeds};
+use crate::picture::geometry::{Rect, Tally};
 use crate::picture::raw::RawLayout;
 use crate::results::Verdict;
 
 /// The two frames are equal (`same-as`), or are not (`differs-from`).
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct Compared<const SAME: bool> {
+pub(super) struct AgainstOther<const SAME: bool> {
     /// An image file, the size of the frame or of `rect`.
     image: Option<String>,
     /// The layout of `image`, if it is a raw dump.
@@ -32,41 +33,58 @@ pub(super) struct Compared<const SAME: bool> {
     rect: Option<Area>,
 }
 
-impl<const SAME: bool> Assertion for Compared<SAME> {
+#[derive(Clone, Copy, PartialEq)]
+enum Wanted {
+    Same,
+    Different,
+}
+
+struct OtherFrame {
+    /// What messages call it.
+    name: String,
+    frame: Arc<Frame>,
+}
+
+impl<const SAME: bool> Assertion for AgainstOther<SAME> {
     fn check(self, subject: &mut Subject<'_>) -> Result<Verdict> {
-        let (case, itself) = (
-            subject.case,
-            subject.drawn && self.adapter == Some(AdapterChoice::Auto),
-        );
+        let is_own_adapter = subject.drawn && self.adapter == Some(AdapterChoice::Auto);
         require!(
-            !itself,
+            !is_own_adapter,
             "adapter",
             "`auto` is the adapter that drew this frame, so this checks nothing; name another"
         );
-        let mut ask = |other: Other, key| {
-            subject
-                .world
-                .other(&other)
-                .map_err(|problem| problem.key(key))
+        let other = self.other_frame(subject)?;
+        let wanted = if SAME {
+            Wanted::Same
+        } else {
+            Wanted::Different
         };
-        let (name, other) = match (self.image, self.case, self.renderer, self.adapter) {
+        compare(subject, self.rect, other, wanted)
+    }
+}
+
+impl<const SAME: bool> AgainstOther<SAME> {
+    fn other_frame(&self, subject: &mut Subject<'_>) -> Result<OtherFrame> {
+        let (name, source, key) = match (&self.image, &self.case, &self.renderer, self.adapter) {
             (Some(image), None, None, None) => {
-                let read = case.find(&image).and_then(|path| {
-                    case.files
-                        .image(&path, self.raw.as_ref(), Some(subject.frame.size()))
-                });
-                (image, read.map_err(|problem| problem.key("image"))?)
+                return self
+                    .read_image(image, subject)
+                    .map_err(|problem| problem.key("image"));
             }
-            (None, Some(name), None, None) => {
-                (format!("the case {name}"), ask(Other::Case(name), "case")?)
-            }
+            (None, Some(name), None, None) => (
+                format!("the case {name}"),
+                Other::Case(name.clone()),
+                "case",
+            ),
             (None, None, Some(name), None) => (
                 format!("the renderer {name}"),
-                ask(Other::Renderer(name), "renderer")?,
+                Other::Renderer(name.clone()),
+                "renderer",
             ),
             (None, None, None, Some(adapter)) => (
                 format!("the {} adapter", adapter.name()),
-                ask(Other::Adapter(adapter), "adapter")?,
+                Other::Adapter(adapter),
+                "adapter",
             ),
             _ => {
                 return Err(problem!(
@@ -74,7 +92,24 @@ impl<const SAME: bool> Assertion for Compared<SAME> {
                 ));
             }
         };
-        compare(subject, self.rect, name, other, SAME)
+        let frame = subject
+            .world
+            .other(&source)
+            .map_err(|problem| problem.key(key))?;
+        Ok(OtherFrame { name, frame })
+    }
+
+    fn read_image(&self, written: &str, subject: &Subject<'_>) -> Result<OtherFrame> {
+        let path = subject.case.find(written)?;
+        let size = subject.frame.size();
+        let frame = subject
+            .case
+            .files
+            .image(&path, self.raw.as_ref(), Some(size))?;
+        Ok(OtherFrame {
+            name: written.to_owned(),
+            frame,
+        })
     }
 }
 
@@ -105,88 +140,103 @@ impl Assertion for Stable {
             "frame",
             "`stable` compares with frame 0, so on that frame alone it checks nothing; remove `frame`"
         );
-        let first = subject.world.other(&Other::Baseline)?;
-        compare(
-            subject,
-            self.rect,
-            "the first frame".to_owned(),
-            first,
-            true,
-        )
+        let first = OtherFrame {
+            name: "the first frame".to_owned(),
+            frame: subject.world.other(&Other::Baseline)?,
+        };
+        compare(subject, self.rect, first, Wanted::Same)
     }
 }
 
 fn compare(
     subject: &Subject<'_>,
     area: Option<Area>,
-    name: String,
-    mut other: Arc<Frame>,
-    same: bool,
+    other: OtherFrame,
+    wanted: Wanted,
 ) -> Result<Verdict> {
-    let (frame, rect) = (subject.frame, subject.area(area, "rect")?);
-    if other.size() != frame.size() {
-        let corner = match area {
-            Some(_) if other.size() == rect.size() => rect.corner(),
-            Some(_) if rect.intersection(other.rect()) == rect => other.rect().corner(),
-            // A wrong size must not satisfy `differs-from`.
-            _ if !same => {
-                return Err(problem!(
-                    "{name} is {} and this frame {}, so they cannot be compared",
-                    other.size(),
-                    frame.size()
-                ));
-            }
-            _ => {
-                return Ok(Verdict::fail(
-                    format!(
-                        "expected the size of {name}, {}, found {}",
-                        other.size(),
-                        frame.size()
-                    ),
-                    rect,
-                ));
-            }
-        };
-        other = Arc::new(frame.patched(rect, &other, corner));
-    }
+    let frame = subject.frame;
+    let rect = subject.area(area, "rect")?;
+    let name = other.name;
+    let Some(other) = laid_over(frame, &other.frame, area.and(Some(rect))) else {
+        return size_mismatch(frame, &other.frame, &name, rect, wanted);
+    };
     let difference = Difference::within(frame, &other, rect, |pixel| {
         exceeds(frame, &other, pixel, subject.tolerance)
     });
-    let verdict = match (difference.tally, same) {
-        (None, true) => Verdict::pass(format!("{rect} equals {name}"), rect),
-        (None, false) => Verdict::fail(
+    let mut verdict = match (difference.tally, wanted) {
+        (None, Wanted::Same) => Verdict::pass(format!("{rect} equals {name}"), rect),
+        (None, Wanted::Different) => Verdict::fail(
             format!("expected {rect} to differ from {name}, found it equal"),
             rect,
         ),
-        (Some(tally), false) => Verdict::pass(
+        (Some(tally), Wanted::Different) => Verdict::pass(
             format!("differs from {name}: {}", difference.summary()),
             tally.bounds,
         ),
-        (Some(tally), true) => {
-            let (first, wanted, found) = (
-                tally.first,
-                Hex(other[tally.first]),
-                Hex(frame[tally.first]),
-            );
+        (Some(Tally { first, bounds, .. }), Wanted::Same) => {
             let message = format!(
-                "expected {wanted} at {first}, as in {name}, found {found}; wrong: {}",
+                "expected {} at {first}, as in {name}, found {}; wrong: {}",
+                Hex(other[first]),
+                Hex(frame[first]),
                 difference.summary()
             );
-            let expected = Frame::from_fn(frame.size(), |pixel| {
-                if rect.contains(pixel) {
-                    other[pixel]
-                } else {
-                    frame[pixel]
-                }
-            });
+            let expected = with_area_from(frame, &other, rect);
             Verdict {
                 expected: Some((name, Arc::new(expected))),
-                ..Verdict::fail(message, tally.bounds)
+                ..Verdict::fail(message, bounds)
             }
         }
     };
-    Ok(Verdict {
-        detail: difference.rounded.then(|| ROUNDED_NOTE.to_owned()),
-        ..verdict.measured(difference.differing())
+    if difference.rounded {
+        verdict = verdict.with_detail(ROUNDED_NOTE);
+    }
+    Ok(verdict.measured(difference.differing()))
+}
+
+/// `other` at the size of `frame`. Where only `part` is compared, it may be that part alone, or any picture that holds it.
+fn laid_over(frame: &Frame, other: &Arc<Frame>, part: Option<Rect>) -> Option<Arc<Frame>> {
+    if other.size() == frame.size() {
+        return Some(other.clone());
+    }
+    let part = part?;
+    let corner = if other.size() == part.size() {
+        part.corner()
+    } else if part.intersection(other.rect()) == part {
+        other.rect().corner()
+    } else {
+        return None;
+    };
+    Some(Arc::new(frame.patched(part, other, corner)))
+}
+
+fn size_mismatch(
+    frame: &Frame,
+    other: &Frame,
+    name: &str,
+    rect: Rect,
+    wanted: Wanted,
+) -> Result<Verdict> {
+    let found = frame.size();
+    let expected = other.size();
+    // A wrong size must not satisfy `differs-from`.
+    if wanted == Wanted::Different {
+        return Err(problem!(
+            "{name} is {expected} and this frame {found}, so they cannot be compared"
+        ));
+    }
+    Ok(Verdict::fail(
+        format!("expected the size of {name}, {expected}, found {found}"),
+        rect,
+    ))
+}
+
+/// What the frame would be if it passed. The diagnosis then says nothing of what was not compared.
+fn with_area_from(frame: &Frame, other: &Frame, rect: Rect) -> Frame {
+    Frame::from_fn(frame.size(), |pixel| {
+        if rect.contains(pixel) {
+            other[pixel]
+        } else {
+            frame[pixel]
+        }
     })
 }

@@ -1,5 +1,6 @@
 //! Trying a case at many values of its parameters.
 
+mod features;
 mod points;
 mod record;
 mod search;
