@@ -100,7 +100,9 @@ fn check_points(
                 frame: shown.frame,
             });
         }
-        record.record(point, pass);
+        if !pass {
+            record.record_failure(point);
+        }
         point += 1;
         pass = true;
         Ok(ControlFlow::Continue(()))

@@ -1,39 +1,48 @@
 //! Sums up a sweep as it streams by, in memory that does not grow with it.
 
 use crate::case::sweep::Sweep;
+use crate::case::sweep::axis::SweepAxis;
 use crate::results::{Plot, Ranges, SweepResult};
 
-const PLOT_CELLS: [u64; 2] = [64, 24];
+/// The plot's columns are the first axis, and its rows the second.
+const PLOTTED_AXES: usize = 2;
+
+/// Along an axis with more values than these, several share a cell of the plot.
+const MOST_PLOT_COLUMNS: u64 = 64;
+const MOST_PLOT_ROWS: u64 = 24;
+
+const PASSING_CELL: u8 = b'.';
+const FAILING_CELL: u8 = b'#';
+
+/// Further stretches of an axis's failing values are only counted.
 const MOST_RANGES: usize = 32;
 
 pub(crate) struct SweepRecord<'a> {
     sweep: &'a Sweep,
     failed: u64,
-    /// One bit for each value of each axis, which the limit on points keeps under 128 KiB.
-    failing: Vec<Vec<u64>>,
+    /// One for each axis.
+    failing: Vec<FailingValues>,
+    /// The plot, row by row.
     cells: Vec<Vec<u8>>,
-    /// The fewest digits seen in a failing point, and that point.
-    simplest: Option<(usize, u64)>,
+    simplest: Option<FailingPoint>,
+}
+
+/// The lesser of two is the simpler: it has fewer digits, or as many and comes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct FailingPoint {
+    digits: usize,
+    point: u64,
 }
 
 impl<'a> SweepRecord<'a> {
     pub(crate) fn new(sweep: &'a Sweep) -> Self {
-        let [columns, rows] = [0, 1].map(|axis| {
-            sweep
-                .axes
-                .get(axis)
-                .map_or(1, |found| found.len().min(PLOT_CELLS[axis])) as usize
-        });
-        let failing = sweep
-            .axes
-            .iter()
-            .map(|axis| vec![0; axis.len().div_ceil(64) as usize])
-            .collect();
+        let columns = cell_count(sweep.axes.first(), MOST_PLOT_COLUMNS);
+        let rows = cell_count(sweep.axes.get(1), MOST_PLOT_ROWS);
         Self {
             sweep,
             failed: 0,
-            failing,
-            cells: vec![vec![b'.'; columns]; rows],
+            failing: sweep.axes.iter().map(FailingValues::none_of).collect(),
+            cells: vec![vec![PASSING_CELL; columns]; rows],
             simplest: None,
         }
     }
@@ -42,79 +51,140 @@ impl<'a> SweepRecord<'a> {
         self.failed
     }
 
+    /// The failing point that is shortest to write.
     pub(crate) fn simplest(&self) -> Option<u64> {
-        self.simplest.map(|(_, point)| point)
+        self.simplest.map(|simplest| simplest.point)
     }
 
-    pub(crate) fn record(&mut self, point: u64, pass: bool) {
-        if pass {
-            return;
-        }
+    pub(crate) fn record_failure(&mut self, point: u64) {
         self.failed += 1;
-        let (mut cell, mut digits) = ([0; 2], 0);
-        for (index, (axis, place)) in self.sweep.places(point).enumerate() {
-            self.failing[index][(place / 64) as usize] |= 1 << (place % 64);
+        self.mark_in_plot(point);
+
+        let mut digits = 0;
+        for (failing, (axis, place)) in self.failing.iter_mut().zip(self.sweep.places(point)) {
+            failing.insert(place);
             digits += axis.tidy_value(place).len();
-            if index < 2 {
-                cell[index] = (place * axis.len().min(PLOT_CELLS[index]) / axis.len()) as usize;
-            }
         }
-        self.cells[cell[1]][cell[0]] = b'#';
-        self.simplest = self.simplest.into_iter().chain([(digits, point)]).min();
+
+        let failing_point = FailingPoint { digits, point };
+        if self
+            .simplest
+            .is_none_or(|simplest| failing_point < simplest)
+        {
+            self.simplest = Some(failing_point);
+        }
+    }
+
+    fn mark_in_plot(&mut self, point: u64) {
+        let mut places = self.sweep.places(point);
+        let column = match places.next() {
+            Some((axis, place)) => cell_of(axis, place, MOST_PLOT_COLUMNS),
+            None => 0,
+        };
+        let row = match places.next() {
+            Some((axis, place)) => cell_of(axis, place, MOST_PLOT_ROWS),
+            None => 0,
+        };
+        self.cells[row][column] = FAILING_CELL;
     }
 
     pub(crate) fn result(&self) -> SweepResult {
-        let ranges = self
-            .sweep
-            .axes
-            .iter()
-            .zip(&self.failing)
-            .map(|(axis, bits)| {
-                let fails = |place: u64| {
-                    place < axis.len() && bits[(place / 64) as usize] >> (place % 64) & 1 == 1
-                };
-                let mut starts =
-                    (0..axis.len()).filter(|&place| fails(place) && !fails(place.wrapping_sub(1)));
-                let stretch = |start: u64| {
-                    [
-                        start,
-                        (start..)
-                            .take_while(|&place| fails(place))
-                            .last()
-                            .unwrap_or(start),
-                    ]
-                    .map(|place| axis.tidy_value(place))
-                };
-                Ranges {
-                    name: axis.name.clone(),
-                    failing: starts.by_ref().take(MOST_RANGES).map(stretch).collect(),
-                    more: starts.count(),
-                }
-            });
-        let axes = self
-            .sweep
-            .axes
-            .iter()
-            .take(2)
-            .map(|axis| {
-                [
-                    axis.name.clone(),
-                    axis.tidy_value(0),
-                    axis.tidy_value(axis.len() - 1),
-                ]
-            })
-            .collect();
-        let rows = self
-            .cells
-            .iter()
-            .map(|row| String::from_utf8_lossy(row).into_owned())
-            .collect();
+        let mut ranges = Vec::new();
+        for (axis, failing) in self.sweep.axes.iter().zip(&self.failing) {
+            ranges.push(failing.ranges(axis));
+        }
         SweepResult {
             points: self.sweep.len(),
             failed: self.failed,
-            ranges: ranges.collect(),
-            plot: Plot { axes, rows },
+            ranges,
+            plot: self.plot(),
             ..SweepResult::default()
         }
+    }
+
+    fn plot(&self) -> Plot {
+        let mut plot = Plot::default();
+        for axis in self.sweep.axes.iter().take(PLOTTED_AXES) {
+            let first = axis.tidy_value(0);
+            let last = axis.tidy_value(axis.len() - 1);
+            plot.axes.push([axis.name.clone(), first, last]);
+        }
+        for row in &self.cells {
+            plot.rows.push(String::from_utf8_lossy(row).into_owned());
+        }
+        plot
+    }
+}
+
+/// How many cells the plot has along an axis, which the sweep may lack.
+fn cell_count(axis: Option<&SweepAxis>, most_cells: u64) -> usize {
+    match axis {
+        Some(axis) => axis.len().min(most_cells) as usize,
+        None => 1,
+    }
+}
+
+fn cell_of(axis: &SweepAxis, place: u64, most_cells: u64) -> usize {
+    let cells = axis.len().min(most_cells);
+    (place * cells / axis.len()) as usize
+}
+
+/// The places along one axis at which some point fails.
+struct FailingValues {
+    /// One bit for each place, which the limit on points keeps under 128 KiB.
+    words: Vec<u64>,
+}
+
+impl FailingValues {
+    const WORD_BITS: u64 = u64::BITS as u64;
+
+    fn none_of(axis: &SweepAxis) -> Self {
+        let word_count = axis.len().div_ceil(Self::WORD_BITS) as usize;
+        Self {
+            words: vec![0; word_count],
+        }
+    }
+
+    fn insert(&mut self, place: u64) {
+        let word = (place / Self::WORD_BITS) as usize;
+        let bit = 1 << (place % Self::WORD_BITS);
+        self.words[word] |= bit;
+    }
+
+    fn contains(&self, place: u64) -> bool {
+        let word = (place / Self::WORD_BITS) as usize;
+        let bit = 1 << (place % Self::WORD_BITS);
+        self.words[word] & bit != 0
+    }
+
+    /// The stretches of neighbouring values that fail.
+    fn ranges(&self, axis: &SweepAxis) -> Ranges {
+        let mut ranges = Ranges {
+            name: axis.name.clone(),
+            failing: Vec::new(),
+            more: 0,
+        };
+
+        let mut place = 0;
+        while place < axis.len() {
+            if !self.contains(place) {
+                place += 1;
+                continue;
+            }
+
+            let first = place;
+            while place < axis.len() && self.contains(place) {
+                place += 1;
+            }
+            let last = place - 1;
+
+            if ranges.failing.len() < MOST_RANGES {
+                let ends = [axis.tidy_value(first), axis.tidy_value(last)];
+                ranges.failing.push(ends);
+            } else {
+                ranges.more += 1;
+            }
+        }
+        ranges
     }
 }
