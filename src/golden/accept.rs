@@ -15,6 +15,7 @@ use crate::disk::{self, FileKind};
 use crate::picture::{Frame, encode};
 use crate::results::{Blessed, CaseResult, Sidecar};
 
+/// What the user asked of a bless.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Terms {
     pub dry_run: bool,
@@ -43,6 +44,17 @@ pub(crate) enum GoldenChange {
     Unreadable(Problem),
     /// The picture stays and the sidecar is written again, for this reason.
     Sidecar(SidecarReason),
+}
+
+impl GoldenChange {
+    fn words(&self) -> &str {
+        match self {
+            Self::New => "new",
+            Self::Changed(words) => words,
+            Self::Unreadable(_) => "replaced, since it could not be read",
+            Self::Sidecar(reason) => reason.words(),
+        }
+    }
 }
 
 /// Why a sidecar is written although its picture stays.
@@ -74,6 +86,7 @@ pub(crate) struct Accepted {
     pub newcomers: Vec<Newcomer>,
 }
 
+/// Why nothing of a case was accepted.
 pub(crate) enum Refusal {
     /// Drawn or judged with values that the case does not have. Not even force accepts that.
     Overridden,
@@ -91,62 +104,40 @@ impl From<Problem> for Refusal {
 impl From<Refusal> for Problem {
     fn from(refusal: Refusal) -> Self {
         match refusal {
-            Refusal::Overridden => {
-                problem!(
-                    "not blessed: a golden is of the case as written, not of a frame drawn with --set, --bug or `Case::set`"
-                )
-            }
-            Refusal::ChecksFail => {
-                problem!(
-                    "not blessed, since its checks fail; `rendercheck bless --force` blesses it anyway"
-                )
-            }
-            Refusal::KnownFailure => {
-                problem!(
-                    "not blessed, since it has `xfail`; `rendercheck bless --force` blesses it anyway"
-                )
-            }
+            Refusal::Overridden => Self::new(
+                "not blessed: a golden is of the case as written, \
+                 not of a frame drawn with --set, --bug or `Case::set`",
+            ),
+            Refusal::ChecksFail => Self::new(
+                "not blessed, since its checks fail; `rendercheck bless --force` blesses it anyway",
+            ),
+            Refusal::KnownFailure => Self::new(
+                "not blessed, since it has `xfail`; `rendercheck bless --force` blesses it anyway",
+            ),
             Refusal::Error(problem) => problem,
         }
     }
 }
 
-/// The part of the rule that needs no frame.
-pub(super) fn check_case(outcome: &CaseResult, terms: &Terms) -> Result<(), Refusal> {
-    if outcome.overridden {
-        return Err(Refusal::Overridden);
-    }
-    if !terms.force && outcome.fails_assertions() {
-        return Err(Refusal::ChecksFail);
-    }
-    // Of the cases that are run, only one with `xfail` has a reason.
-    if !terms.force && outcome.reason.is_some() {
-        return Err(Refusal::KnownFailure);
-    }
-    Ok(())
-}
-
 /// Writes every offer of the case, or none if the rule refuses one.
 pub(crate) fn accept(
     suite: &Suite,
-    outcome: &CaseResult,
+    result: &CaseResult,
     offers: &[Offer<'_>],
     terms: &Terms,
 ) -> Result<Accepted, Refusal> {
-    check_case(outcome, terms)?;
+    check_case(result, terms)?;
     for offer in offers {
-        offer.golden.check_writable()?;
-        if !terms.force {
-            check_adapter(suite, offer, terms)?;
-            check_old_picture(suite, offer)?;
-        }
+        check_offer(suite, offer, terms)?;
     }
+
     let mut accepted = Accepted::default();
     for offer in offers {
-        let blessed = write(offer, terms)?;
-        if matches!(offer.change, GoldenChange::New)
-            && let Some(picture) = new_picture(offer, terms)?
-        {
+        if !terms.dry_run {
+            write(offer, terms)?;
+        }
+        let blessed = describe(offer);
+        if let Some(picture) = newcomer_picture(offer, terms)? {
             accepted.newcomers.push(Newcomer {
                 golden: blessed.file.clone(),
                 picture,
@@ -157,86 +148,124 @@ pub(crate) fn accept(
     Ok(accepted)
 }
 
+/// The part of the rule that needs no frame.
+pub(super) fn check_case(result: &CaseResult, terms: &Terms) -> Result<(), Refusal> {
+    if result.overridden {
+        return Err(Refusal::Overridden);
+    }
+    if terms.force {
+        return Ok(());
+    }
+
+    if result.fails_assertions() {
+        return Err(Refusal::ChecksFail);
+    }
+    // Of the cases that are run, only one with `xfail` has a reason.
+    if result.reason.is_some() {
+        return Err(Refusal::KnownFailure);
+    }
+    Ok(())
+}
+
+fn check_offer(suite: &Suite, offer: &Offer<'_>, terms: &Terms) -> Result<()> {
+    offer.golden.check_writable()?;
+    if terms.force {
+        return Ok(());
+    }
+
+    check_adapter(suite, offer, terms)?;
+    check_old_picture(suite, offer)
+}
+
+/// Refuses a frame that was drawn on another adapter than the suite's pin.
 fn check_adapter(suite: &Suite, offer: &Offer<'_>, terms: &Terms) -> Result<()> {
     let Some(pin) = suite.config.adapter else {
         return Ok(());
     };
-    let drawn_on = &offer.sidecar.adapter;
-    let is_chosen = [pin]
-        .into_iter()
-        .chain(terms.adapter)
-        .any(|choice| choice == AdapterChoice::Auto || choice.name() == drawn_on);
-    let is_adapters_own = offer.golden.id.variant.as_ref() == Some(drawn_on);
-    if is_chosen || is_adapters_own || !offer.sidecar.used_an_adapter() {
+    if !offer.sidecar.used_an_adapter() {
         return Ok(());
     }
-    Err(problem!(
-        "its frame was drawn on {drawn_on}, but the suite is pinned to {}",
-        pin.name()
-    )
-    .help(format!(
-        "run it on {}, or accept this frame with `--adapter {drawn_on}`",
-        pin.name()
-    )))
+
+    let drawn_on = &offer.sidecar.adapter;
+    let is_pinned = admits(pin, drawn_on);
+    let is_asked_for = terms.adapter.is_some_and(|asked| admits(asked, drawn_on));
+    // Under `per_adapter`, the frame replaces no other adapter's golden.
+    let is_adapters_own = offer.golden.id.variant.as_ref() == Some(drawn_on);
+    if is_pinned || is_asked_for || is_adapters_own {
+        return Ok(());
+    }
+
+    let pinned = pin.name();
+    let problem =
+        problem!("its frame was drawn on {drawn_on}, but the suite is pinned to {pinned}");
+    let help = format!("run it on {pinned}, or accept this frame with `--adapter {drawn_on}`");
+    Err(problem.help(help))
 }
 
+fn admits(choice: AdapterChoice, adapter: &str) -> bool {
+    choice == AdapterChoice::Auto || choice.name() == adapter
+}
+
+/// Refuses to replace a picture that nobody has seen, or that is the user's own.
 fn check_old_picture(suite: &Suite, offer: &Offer<'_>) -> Result<()> {
-    let path = offer.golden.path();
-    let is_input = || {
-        offer
-            .sidecar
-            .inputs
-            .keys()
-            .any(|input| paths::is_same_file(&suite.root.join(input), &path))
-    };
     match &offer.change {
         GoldenChange::Unreadable(problem) => Err(problem.clone()),
-        GoldenChange::Changed(_) if !offer.golden.sidecar_path().exists() && is_input() => {
-            Err(problem!(
-                "{} is a picture that this case reads, and no bless wrote it",
-                paths::shown(&path)
-            )
-            .help("rename the case or move the picture; `--force` replaces it with the frame"))
+        GoldenChange::Changed(_) if is_unblessed_input(suite, offer) => {
+            let file = paths::shown(&offer.golden.path());
+            let problem =
+                problem!("{file} is a picture that this case reads, and no bless wrote it");
+            let help = "rename the case or move the picture; `--force` replaces it with the frame";
+            Err(problem.help(help))
         }
         _ => Ok(()),
     }
 }
 
-fn write(offer: &Offer<'_>, terms: &Terms) -> Result<Blessed> {
-    let Offer {
-        golden,
-        frame,
-        sidecar,
-        change,
-    } = offer;
-    let sidecar = Sidecar {
-        reason: terms.reason.clone().or(sidecar.reason.clone()),
-        ..sidecar.clone()
-    };
-    let (file, words) = match change {
-        GoldenChange::New => (golden.path(), "new"),
-        GoldenChange::Changed(words) => (golden.path(), words.as_str()),
-        GoldenChange::Unreadable(_) => (golden.path(), "replaced, since it could not be read"),
-        GoldenChange::Sidecar(why) => (golden.sidecar_path(), why.words()),
-    };
-    match change {
-        _ if terms.dry_run => {}
-        GoldenChange::Sidecar(_) => golden.write_sidecar(&sidecar)?,
-        _ => golden.write(frame, &sidecar)?,
+/// Whether the picture at the golden's path has no sidecar, and is one that the case reads.
+fn is_unblessed_input(suite: &Suite, offer: &Offer<'_>) -> bool {
+    if offer.golden.sidecar_path().exists() {
+        return false;
     }
-    Ok(Blessed {
-        file: paths::shown(&file),
-        change: words.to_owned(),
-    })
+    let picture = offer.golden.path();
+    let mut inputs = offer.sidecar.inputs.keys();
+    inputs.any(|input| paths::is_same_file(&suite.root.join(input), &picture))
 }
 
-fn new_picture(offer: &Offer<'_>, terms: &Terms) -> Result<Option<PathBuf>> {
+fn write(offer: &Offer<'_>, terms: &Terms) -> Result<()> {
+    let mut sidecar = offer.sidecar.clone();
+    if let Some(reason) = &terms.reason {
+        sidecar.reason = Some(reason.clone());
+    }
+
+    match offer.change {
+        GoldenChange::Sidecar(_) => offer.golden.write_sidecar(&sidecar),
+        _ => offer.golden.write(&offer.frame, &sidecar),
+    }
+}
+
+fn describe(offer: &Offer<'_>) -> Blessed {
+    let file = match offer.change {
+        GoldenChange::Sidecar(_) => offer.golden.sidecar_path(),
+        _ => offer.golden.path(),
+    };
+    Blessed {
+        file: paths::shown(&file),
+        change: offer.change.words().to_owned(),
+    }
+}
+
+/// The file that holds the frame of a new golden. A dry run writes one to its preview folder.
+fn newcomer_picture(offer: &Offer<'_>, terms: &Terms) -> Result<Option<PathBuf>> {
+    if !matches!(offer.change, GoldenChange::New) {
+        return Ok(None);
+    }
     if !terms.dry_run {
         return Ok(Some(offer.golden.path()));
     }
     let Some(folder) = &terms.preview else {
         return Ok(None);
     };
+
     let path = folder.join(format!("{}.png", offer.frame.digest()));
     disk::write(&path, &encode::quick_png(&offer.frame), FileKind::Picture)?;
     Ok(Some(path))

@@ -1,96 +1,138 @@
 //! What a sidecar can tell of the case as it was blessed.
 
-use crate::base::paths;
-use crate::base::problem::{Result, problem};
+use super::drivers::SUBPIXEL_BITS;
+use super::sidecar::input_name;
+use crate::base::problem::{Problem, Result, problem};
 use crate::case::files::Files;
 use crate::case::{Case, FrameSpec};
 use crate::input::node::Node;
 use crate::input::source::Source;
+use crate::picture::Frame;
 use crate::picture::difference::Difference;
 use crate::render::reference::{self, Driver};
 use crate::resolve;
 use crate::results::Sidecar;
 use crate::scene::Scene;
 
+/// A pixel that changes by more levels than this shows a change of the scene, not of rounding.
+const MOST_LEVELS_OF_ROUNDING: usize = 1;
+
+/// How a scene is like the one that was blessed.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Likeness {
     Same,
-    /// The sidecar has no digest, and the scene has changed by no more than a level in any pixel. The release
-    /// that wrote such sidecars would not bless so small a change, so it may have been accepted all along.
+    /// The sidecar has no digest, and the scene has changed by no more than a level in any pixel.
+    /// The release that wrote such sidecars would not bless so small a change, so it may have been
+    /// accepted all along.
     WithinRounding,
 }
 
-/// How `scene`, the case's at `frame`, is like the one that was blessed. The error says why it is not.
+/// How `scene`, the case's at `frame`, is like the one that was blessed. The error says why it is
+/// not.
 pub(crate) fn compare_scenes(
     sidecar: &Sidecar,
     case: &Case,
     frame: u32,
     scene: &Scene,
 ) -> Result<Likeness> {
-    let now = scene.digest();
-    if now.is_some() && now == sidecar.scene {
+    let digest = scene.digest();
+    if digest.is_some() && digest == sidecar.scene {
         return Ok(Likeness::Same);
     }
+
     // A sidecar may have no digest, and another platform or release may round a sine the other way.
     // So the blessed case is resolved here, where it can be.
-    let is_from_before_digests = sidecar.scene.is_none() && sidecar.used_an_adapter();
-    match blessed_scene(sidecar, case, frame) {
-        Ok(blessed) if now.is_some() && blessed.digest() == now => Ok(Likeness::Same),
-        Ok(blessed)
-            if is_from_before_digests
-                && is_written(case, frame, scene)
-                && is_within_rounding(&blessed, scene) =>
-        {
-            Ok(Likeness::WithinRounding)
-        }
-        Err(unknown) if sidecar.scene.is_none() => Err(unknown),
-        _ => Err(problem!("the scene is not the one that was blessed")),
+    let blessed = match blessed_scene(sidecar, case, frame) {
+        Ok(blessed) => blessed,
+        Err(why_unknown) if sidecar.scene.is_none() => return Err(why_unknown),
+        Err(_) => return Err(another_scene()),
+    };
+    if digest.is_some() && digest == blessed.digest() {
+        return Ok(Likeness::Same);
     }
+
+    let predates_digests = sidecar.scene.is_none() && sidecar.used_an_adapter();
+    if predates_digests && is_as_written(case, frame, scene) && is_within_rounding(&blessed, scene)
+    {
+        return Ok(Likeness::WithinRounding);
+    }
+    Err(another_scene())
+}
+
+/// Whether the golden is known to have met the case's present assertions, and so shows no fault of
+/// theirs.
+pub(crate) fn met_present_assertions(sidecar: &Sidecar, case: &Case) -> bool {
+    let Some(source) = blessed_source(sidecar, case) else {
+        return false;
+    };
+    let Ok(blessed) = Node::parse(&source) else {
+        return false;
+    };
+
+    let may_have_failed = sidecar.forced || blessed.get("xfail").is_some();
+    !may_have_failed && assertions_text(&blessed) == assertions_text(&case.root)
+}
+
+fn assertions_text(root: &Node) -> Option<String> {
+    root.get("expect").map(ToString::to_string)
+}
+
+fn another_scene() -> Problem {
+    problem!("the scene is not the one that was blessed")
+}
+
+fn unknown_scene(why: &str) -> Problem {
+    problem!("nothing tells whether this is the scene that was blessed, since {why}")
 }
 
 /// Whether it is the scene that the case's file gives, with nothing set on top.
-fn is_written(case: &Case, frame: u32, scene: &Scene) -> bool {
-    let written = resolve::plan(
-        case,
-        &FrameSpec {
-            frame,
-            ..FrameSpec::default()
-        },
-        None,
-    );
-    written.is_ok_and(|plan| plan.scene.digest() == scene.digest())
-}
-
-/// On a driver with fine sub-pixels and on one with coarse ones, since either may hide a move from the other.
-fn is_within_rounding(a: &Scene, b: &Scene) -> bool {
-    let is_alike_on = |subpixel_bits| {
-        let [a, b] = [a, b].map(|scene| {
-            let [frame, _] = reference::bounds(
-                scene,
-                &Driver {
-                    subpixel_bits,
-                    ..Driver::EXACT
-                },
-                None,
-            );
-            frame
-        });
-        Difference::between(&a, &b).max() <= 1
+fn is_as_written(case: &Case, frame: u32, scene: &Scene) -> bool {
+    let spec = FrameSpec {
+        frame,
+        ..FrameSpec::default()
     };
-    a.size() == b.size() && !a.has_own_shader() && [8, 4].into_iter().all(is_alike_on)
+    let Ok(written) = resolve::plan(case, &spec, None) else {
+        return false;
+    };
+    written.scene.digest() == scene.digest()
 }
 
+fn is_within_rounding(blessed: &Scene, present: &Scene) -> bool {
+    if blessed.size() != present.size() || blessed.has_own_shader() {
+        return false;
+    }
+
+    // With fine sub-pixels and with coarse ones, since either may hide a move that the other shows.
+    for subpixel_bits in SUBPIXEL_BITS {
+        let before = draw_snapped(blessed, subpixel_bits);
+        let after = draw_snapped(present, subpixel_bits);
+        if Difference::between(&before, &after).max() > MOST_LEVELS_OF_ROUNDING {
+            return false;
+        }
+    }
+    true
+}
+
+fn draw_snapped(scene: &Scene, subpixel_bits: u32) -> Frame {
+    let driver = Driver {
+        subpixel_bits,
+        ..Driver::EXACT
+    };
+    // An exact driver's lowest and highest frame are the same.
+    let [frame, _] = reference::bounds(scene, &driver, None);
+    frame
+}
+
+/// The case's text at the bless. `None` if it has changed and the sidecar has no copy.
 fn blessed_source(sidecar: &Sidecar, case: &Case) -> Option<Source> {
-    let digest = case.source.digest();
-    let is_unchanged = sidecar
-        .inputs
-        .get(&paths::relative(&case.source.path, &case.suite().root))
-        == Some(&digest);
+    let name = input_name(case, &case.source.path);
+    let is_unchanged = sidecar.inputs.get(&name) == Some(&case.source.digest());
     let text = if is_unchanged {
         &case.source.text
     } else {
         sidecar.case.as_ref()?
     };
+
     Some(Source {
         path: case.source.path.clone(),
         text: text.clone(),
@@ -98,38 +140,33 @@ fn blessed_source(sidecar: &Sidecar, case: &Case) -> Option<Source> {
     })
 }
 
+/// What the blessed text resolves to, provided that the files it reads are still the same.
 fn blessed_scene(sidecar: &Sidecar, case: &Case, frame: u32) -> Result<Scene> {
-    let unknown = |why: &str| {
-        problem!("nothing tells whether this is the scene that was blessed, since {why}")
+    const NO_LONGER_LOADS: &str = "the case of that time no longer loads";
+
+    let Some(source) = blessed_source(sidecar, case) else {
+        return Err(unknown_scene("the case has changed"));
     };
-    let source = blessed_source(sidecar, case).ok_or_else(|| unknown("the case has changed"))?;
-    let unreadable = |_| unknown("the case of that time no longer loads");
-    let blessed =
-        Case::parse(Files::new(case.files.suite.clone()), source, &[]).map_err(unreadable)?;
+    let files = Files::new(case.files.suite.clone());
+    let Ok(blessed) = Case::parse(files, source, &[]) else {
+        return Err(unknown_scene(NO_LONGER_LOADS));
+    };
+
     // The last frame's golden has no number in its name.
-    let spec = if frame + 1 == case.frame_count() {
+    let spec = if frame == case.last_frame() {
         blessed.last_spec()
     } else {
         blessed.spec(frame)
     };
-    let plan = resolve::plan(&blessed, &spec, None).map_err(unreadable)?;
+    let Ok(plan) = resolve::plan(&blessed, &spec, None) else {
+        return Err(unknown_scene(NO_LONGER_LOADS));
+    };
+
     for (path, digest) in blessed.files.inputs() {
-        let name = paths::relative(&path, &case.suite().root);
+        let name = input_name(case, &path);
         if sidecar.inputs.get(&name) != digest.as_ref() {
-            return Err(unknown(&format!("{name} has changed")));
+            return Err(unknown_scene(&format!("{name} has changed")));
         }
     }
     Ok(plan.scene)
-}
-
-/// Whether the golden is known to have met the case's present assertions, and so shows no fault of theirs.
-pub(crate) fn met_present_assertions(sidecar: &Sidecar, case: &Case) -> bool {
-    let Some(blessed) = blessed_source(sidecar, case).and_then(|source| Node::parse(&source).ok())
-    else {
-        return false;
-    };
-    let assertions = |root: &Node| root.get("expect").map(ToString::to_string);
-    !sidecar.forced
-        && blessed.get("xfail").is_none()
-        && assertions(&blessed) == assertions(&case.root)
 }

@@ -2,16 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use super::{perceptual, portable};
-use crate::base::problem::{Result, problem};
-use crate::base::words::{plural, some_of};
+use super::{perceptual, portable, verdict};
+use crate::base::problem::{Problem, Result, problem};
 use crate::case::{GoldenMode, Tolerance};
 use crate::picture::Frame;
-use crate::picture::difference::{Difference, ROUNDED_NOTE};
-use crate::picture::geometry::{Pixel, Rect};
-use crate::results::{GoldenFigures, Measured, Verdict};
+use crate::picture::difference::Difference;
+use crate::picture::geometry::{Pixel, Rect, Size};
+use crate::results::{GoldenFigures, Verdict};
 use crate::scene::Scene;
 
+/// No two values differ by more levels, so a `channel` tolerance must be less.
+const FULL_RANGE: u32 = 255;
+
+/// How a frame fared against its golden.
 pub(crate) struct Comparison {
     pub verdict: Verdict,
     /// What is left after ignoring and forgiving, before `channel` and `pixels` apply.
@@ -34,8 +37,22 @@ impl Comparison {
             why_exact: None,
         }
     }
+
+    fn of_other_size(frame: &Frame, golden: &Frame) -> Self {
+        let message = format!(
+            "the frame is {}, but the golden is {}",
+            frame.size(),
+            golden.size()
+        );
+        let verdict = Verdict::fail(message.clone(), frame.rect());
+        Self {
+            change: Some(message),
+            ..Self::without_difference(verdict)
+        }
+    }
 }
 
+/// How strictly one frame is compared.
 pub(crate) struct Rules<'a> {
     pub mode: GoldenMode,
     pub tolerance: &'a Tolerance,
@@ -46,215 +63,201 @@ pub(crate) struct Rules<'a> {
 impl Rules<'_> {
     /// Why a portable golden must be exact here.
     pub(crate) fn why_strict(&self) -> Option<&'static str> {
-        match self
-            .scene
-            .filter(|_| self.mode == GoldenMode::Portable)
-            .map(Scene::has_own_shader)
-        {
-            Some(true) => Some(
-                "the golden is compared exactly: nothing can be derived from a case's own shader (`per_adapter = true` keeps one for each adapter)",
+        if self.mode != GoldenMode::Portable {
+            return None;
+        }
+        match self.scene {
+            None => Some(
+                "the golden is compared exactly: \
+                 nothing can be derived from a frame drawn elsewhere",
             ),
-            None if self.mode == GoldenMode::Portable => Some(
-                "the golden is compared exactly: nothing can be derived from a frame drawn elsewhere",
+            Some(scene) if scene.has_own_shader() => Some(
+                "the golden is compared exactly: \
+                 nothing can be derived from a case's own shader \
+                 (`per_adapter = true` keeps one for each adapter)",
             ),
-            _ => None,
+            Some(_) => None,
         }
     }
 
-    /// Refuses a tolerance that does not fit the frame, or that lets any frame pass.
+    /// The areas that are not compared. Refuses a tolerance that does not fit the frame, or that
+    /// lets any frame pass.
     pub(crate) fn ignored(&self, frame: &Frame) -> Result<Vec<Rect>> {
-        let (size, tolerance) = (frame.size(), self.tolerance);
-        let invalid = |message: String| Err(problem!("{message}").key("tolerance"));
-        let fits = |&[x, y, width, height]: &[u32; 4]| {
-            width > 0
-                && height > 0
-                && x.saturating_add(width) <= size.width
-                && y.saturating_add(height) <= size.height
-        };
-        if let Some(rect) = tolerance.ignore.iter().find(|rect| !fits(rect)) {
-            return invalid(format!(
-                "the ignored area {rect:?} is empty or outside the {size} frame"
-            ));
+        let size = frame.size();
+        let mut ignored = Vec::new();
+        for &area in &self.tolerance.ignore {
+            if !fits(area, size) {
+                let problem =
+                    problem!("the ignored area {area:?} is empty or outside the {size} frame");
+                return Err(problem.key("tolerance"));
+            }
+            ignored.push(Rect::from(area));
         }
-        let ignored: Vec<Rect> = tolerance.ignore.iter().map(|&rect| rect.into()).collect();
-        let compared = if ignored.is_empty() {
-            size.area()
-        } else {
-            size.rect()
-                .pixels()
-                .filter(|&pixel| !ignored.iter().any(|rect| rect.contains(pixel)))
-                .count()
-        };
-        if tolerance.pixels as usize >= compared {
-            return invalid(
-                "this tolerance lets every frame pass, so the golden checks nothing".to_owned(),
-            );
+
+        if self.tolerance.pixels as usize >= count_compared(size, &ignored) {
+            return Err(checks_nothing());
         }
-        if tolerance.channel >= 255 {
-            return Err(problem!(
-                "this tolerance lets every frame pass, so the golden checks nothing"
-            )
-            .key("tolerance")
-            .help("`channel` counts levels of 255, in 16-bit pictures too"));
+        if self.tolerance.channel >= FULL_RANGE {
+            let help = "`channel` counts levels of 255, in 16-bit pictures too";
+            return Err(checks_nothing().help(help));
         }
         Ok(ignored)
     }
 
     pub(crate) fn compare(&self, frame: &Frame, golden: &Frame) -> Result<Comparison> {
-        let (whole, ignored) = (frame.rect(), self.ignored(frame)?);
+        let ignored = self.ignored(frame)?;
         if frame.size() != golden.size() {
-            let message = format!(
-                "the frame is {}, but the golden is {}",
-                frame.size(),
-                golden.size()
-            );
-            return Ok(Comparison {
-                change: Some(message.clone()),
-                ..Comparison::without_difference(Verdict::fail(message, whole))
-            });
+            return Ok(Comparison::of_other_size(frame, golden));
         }
-        let compared = |pixel: Pixel| !ignored.iter().any(|rect| rect.contains(pixel));
-        let mut difference = Difference::within(frame, golden, whole, compared);
-        let mut heat_map = None;
-        let mut figures = GoldenFigures {
-            differing: 0,
-            max_difference: 0,
-            histogram: Vec::new(),
-            forgiven: BTreeMap::new(),
-            max_flip: None,
+
+        let frames = ComparedFrames {
+            frame,
+            golden,
+            ignored: &ignored,
         };
-        match (self.mode, self.scene, difference.tally) {
-            (GoldenMode::Portable, Some(scene), Some(tally)) if self.why_strict().is_none() => {
-                let differing = tally
-                    .bounds
-                    .pixels()
-                    .filter(|&pixel| frame[pixel] != golden[pixel] && compared(pixel))
-                    .collect();
-                let forgiveness = portable::forgive(scene, frame, golden, differing);
-                let mut unforgiven = forgiveness.unforgiven.iter().peekable();
-                difference = Difference::within(frame, golden, whole, |pixel| {
-                    unforgiven.next_if_eq(&&pixel).is_some()
-                });
-                figures.forgiven = forgiveness.reasons;
-            }
-            (GoldenMode::Perceptual, _, Some(tally)) => {
-                let masked = Frame::from_fn(frame.size(), |pixel| {
-                    if compared(pixel) {
-                        frame[pixel]
-                    } else {
-                        golden[pixel]
-                    }
-                });
-                let (errors, limit) = (
-                    perceptual::errors(&masked, golden)?,
-                    self.tolerance.flip.unwrap_or(perceptual::DEFAULT_LIMIT),
-                );
-                // FLIP spreads an error over the pixels around it.
-                let visible = |pixel: Pixel| {
-                    pixel
-                        .rect()
-                        .grown(2, frame.size())
-                        .pixels()
-                        .any(|near| errors[frame.size().index(near)] > limit)
-                };
-                difference = Difference::within(frame, golden, whole, |pixel| {
-                    compared(pixel) && visible(pixel)
-                });
-                figures.forgiven.extend(
-                    [(
-                        format!("FLIP error at most {limit}"),
-                        tally.count - difference.differing(),
-                    )]
-                    .into_iter()
-                    .filter(|(_, count)| *count > 0),
-                );
-                figures.max_flip = Some(errors.iter().copied().fold(0.0, f32::max).into());
-                heat_map = Some(perceptual::heat_map(frame.size(), &errors));
-            }
-            _ => {}
-        }
-        (figures.differing, figures.max_difference, figures.histogram) = (
-            difference.differing(),
-            difference.max(),
-            difference.histogram(),
-        );
-        let (verdict, change) = self.verdict(&difference, figures, whole);
+        let unforgiven = self.forgive(&frames)?;
+
+        let difference = unforgiven.difference;
+        let figures = GoldenFigures {
+            differing: difference.differing(),
+            max_difference: difference.max(),
+            histogram: difference.histogram(),
+            forgiven: unforgiven.forgiven,
+            max_flip: unforgiven.max_flip.map(f64::from),
+        };
         Ok(Comparison {
-            verdict,
-            difference,
-            change,
-            heat_map,
-            why_exact: None,
+            heat_map: unforgiven.heat_map,
+            ..verdict::decide(difference, figures, self.tolerance, frame.rect())
         })
     }
 
-    fn verdict(
-        &self,
-        difference: &Difference,
-        figures: GoldenFigures,
-        whole: Rect,
-    ) -> (Verdict, Option<String>) {
-        let mut change = None;
-        let (channel, pixels) = (
-            self.tolerance.channel as usize,
-            self.tolerance.pixels as usize,
-        );
-        let forgiven = match figures.forgiven.values().sum() {
-            0 => String::new(),
-            total => format!(
-                "; {} forgiven ({})",
-                plural(total, "pixel"),
-                some_of(
-                    figures
-                        .forgiven
-                        .iter()
-                        .map(|(why, count)| format!("{why}: {count}")),
-                    9
-                )
-            ),
+    /// Takes what the mode forgives out of the difference between the frames.
+    fn forgive(&self, frames: &ComparedFrames<'_>) -> Result<Unforgiven> {
+        let difference = frames.difference_where(|pixel| frames.is_compared(pixel));
+        let Some(tally) = difference.tally else {
+            return Ok(Unforgiven::all_of(difference));
         };
-        let mut details: Vec<String> = difference
-            .rounded
-            .then(|| ROUNDED_NOTE.to_owned())
-            .into_iter()
-            .collect();
-        let verdict = match difference.tally {
-            None => Verdict::pass(format!("matches the golden{forgiven}"), whole),
-            Some(tally) if difference.beyond(channel) <= pixels => Verdict::pass(
-                format!("within the tolerance: {}{forgiven}", difference.summary()),
-                tally.bounds,
-            ),
-            Some(tally) => {
-                let least_channel = difference.least_tolerance(pixels);
-                let flip = figures
-                    .max_flip
-                    .map(|flip| {
-                        format!(", or flip = {:.3}", (flip as f32 * 1000.0).ceil() / 1000.0)
-                    })
-                    .unwrap_or_default();
-                details.push(difference.histogram_text());
-                details.push(format!(
-                    "smallest tolerance that would pass: channel = {least_channel}, or pixels = {}{flip}",
-                    difference.beyond(channel)
-                ));
-                change = Some(format!("changed: {}{forgiven}", difference.summary()));
-                Verdict::fail(
-                    format!(
-                        "differs from the golden: {}{forgiven}",
-                        difference.summary()
-                    ),
-                    tally.bounds,
-                )
+
+        match (self.mode, self.scene) {
+            (GoldenMode::Portable, Some(scene)) if self.why_strict().is_none() => {
+                Ok(frames.forgive_drivers(scene, tally.bounds))
             }
-        };
-        let measured = Some(Measured::Golden(Box::new(figures)));
-        (
-            Verdict {
-                detail: (!details.is_empty()).then(|| details.join("\n")),
-                measured,
-                ..verdict
-            },
-            change,
-        )
+            (GoldenMode::Perceptual, _) => {
+                let limit = self.tolerance.flip.unwrap_or(perceptual::DEFAULT_LIMIT);
+                frames.forgive_unseen(limit, tally.count)
+            }
+            _ => Ok(Unforgiven::all_of(difference)),
+        }
+    }
+}
+
+fn fits([x, y, width, height]: [u32; 4], size: Size) -> bool {
+    let is_empty = width == 0 || height == 0;
+    let right = x.saturating_add(width);
+    let bottom = y.saturating_add(height);
+    !is_empty && right <= size.width && bottom <= size.height
+}
+
+fn is_ignored(pixel: Pixel, ignored: &[Rect]) -> bool {
+    ignored.iter().any(|area| area.contains(pixel))
+}
+
+fn count_compared(size: Size, ignored: &[Rect]) -> usize {
+    if ignored.is_empty() {
+        return size.area();
+    }
+    // Ignored areas may overlap, so their sizes cannot be added up.
+    let pixels = size.rect().pixels();
+    pixels.filter(|&pixel| !is_ignored(pixel, ignored)).count()
+}
+
+fn checks_nothing() -> Problem {
+    problem!("this tolerance lets every frame pass, so the golden checks nothing").key("tolerance")
+}
+
+/// What still differs once a mode has forgiven what it may.
+struct Unforgiven {
+    difference: Difference,
+    /// How many pixels were forgiven, by reason.
+    forgiven: BTreeMap<String, usize>,
+    max_flip: Option<f32>,
+    heat_map: Option<Frame>,
+}
+
+impl Unforgiven {
+    fn all_of(difference: Difference) -> Self {
+        Self {
+            difference,
+            forgiven: BTreeMap::new(),
+            max_flip: None,
+            heat_map: None,
+        }
+    }
+}
+
+/// A frame and a golden of one size.
+struct ComparedFrames<'a> {
+    frame: &'a Frame,
+    golden: &'a Frame,
+    ignored: &'a [Rect],
+}
+
+impl ComparedFrames<'_> {
+    fn is_compared(&self, pixel: Pixel) -> bool {
+        !is_ignored(pixel, self.ignored)
+    }
+
+    /// `counts` is asked only of the pixels that differ, row by row.
+    fn difference_where(&self, counts: impl FnMut(Pixel) -> bool) -> Difference {
+        Difference::within(self.frame, self.golden, self.frame.rect(), counts)
+    }
+
+    /// `bounds` holds every compared pixel that differs.
+    fn forgive_drivers(&self, scene: &Scene, bounds: Rect) -> Unforgiven {
+        let mut differing = Vec::new();
+        for pixel in bounds.pixels() {
+            if self.frame[pixel] != self.golden[pixel] && self.is_compared(pixel) {
+                differing.push(pixel);
+            }
+        }
+        let forgiveness = portable::forgive(scene, self.frame, self.golden, differing);
+
+        // Both go row by row, so only the next unforgiven pixel can be the one that is asked for.
+        let mut unforgiven = forgiveness.unforgiven.into_iter().peekable();
+        let difference = self.difference_where(|pixel| unforgiven.next_if_eq(&pixel).is_some());
+        Unforgiven {
+            forgiven: forgiveness.reasons,
+            ..Unforgiven::all_of(difference)
+        }
+    }
+
+    /// `differing` is how many compared pixels differ.
+    fn forgive_unseen(&self, limit: f32, differing: usize) -> Result<Unforgiven> {
+        let errors = perceptual::errors(&self.frame_without_ignored(), self.golden)?;
+        let difference = self
+            .difference_where(|pixel| self.is_compared(pixel) && errors.is_visible(pixel, limit));
+
+        let mut forgiven = BTreeMap::new();
+        let unseen = differing - difference.differing();
+        if unseen > 0 {
+            forgiven.insert(format!("FLIP error at most {limit}"), unseen);
+        }
+        Ok(Unforgiven {
+            difference,
+            forgiven,
+            max_flip: Some(errors.max()),
+            heat_map: Some(errors.heat_map()),
+        })
+    }
+
+    /// With the golden's pixels in the ignored areas, so that no error spreads out of them.
+    fn frame_without_ignored(&self) -> Frame {
+        Frame::from_fn(self.frame.size(), |pixel| {
+            if self.is_compared(pixel) {
+                self.frame[pixel]
+            } else {
+                self.golden[pixel]
+            }
+        })
     }
 }

@@ -2,12 +2,18 @@
 
 pub(crate) mod accept;
 pub(crate) mod blessed_case;
+mod claims;
 pub(crate) mod compare;
+mod drivers;
+mod file_names;
 pub(crate) mod history;
 pub(crate) mod orphans;
 mod perceptual;
-pub(crate) mod portable;
+mod portable;
 pub(crate) mod renames;
 pub(crate) mod saved;
 mod sidecar;
 pub(crate) mod store;
+#[cfg(test)]
+mod tests;
+mod verdict;

@@ -3,13 +3,13 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::claims::{self, Claims};
+use super::sidecar::is_sidecar;
 use super::store;
-use crate::base::paths;
 use crate::base::problem::Result;
 use crate::case::GoldenId;
-use crate::case::suite::{CONFIG_FILE, Suite, discover};
+use crate::case::suite::Suite;
 use crate::disk::{self, FileKind};
-use crate::input::source::Source;
 use crate::picture::decode;
 use crate::results::Sidecar;
 
@@ -20,23 +20,40 @@ pub(crate) struct Orphan {
 }
 
 impl Orphan {
+    /// Whichever files exist of the golden with this picture.
+    fn at(picture: PathBuf) -> Self {
+        let mut orphan = Self {
+            picture: None,
+            sidecar: None,
+        };
+        let sidecar = GoldenId::sidecar_beside(&picture);
+        if is_sidecar(&sidecar) {
+            orphan.sidecar = Some(sidecar);
+        }
+        // `exists` would miss a broken link.
+        if picture.symlink_metadata().is_ok() {
+            orphan.picture = Some(picture);
+        }
+        orphan
+    }
+
     /// The picture, then the sidecar.
     pub(crate) fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.picture.iter().chain(&self.sidecar)
+        [&self.picture, &self.sidecar].into_iter().flatten()
     }
 
     /// Whether a bless wrote it. Any other picture may be the user's own.
     pub(crate) fn was_blessed(&self) -> bool {
-        let Some(picture) = &self.picture else {
+        let Some(picture_path) = &self.picture else {
             return true;
         };
-        let sidecar = self
-            .sidecar
-            .as_ref()
-            .and_then(|path| Sidecar::read(path).ok().flatten());
-        sidecar.is_some_and(|sidecar| {
-            decode::read(picture).is_ok_and(|frame| frame.digest() == sidecar.pixels)
-        })
+        let Some(sidecar_path) = &self.sidecar else {
+            return false;
+        };
+        let Ok(Some(sidecar)) = Sidecar::read(sidecar_path) else {
+            return false;
+        };
+        decode::read(picture_path).is_ok_and(|picture| picture.digest() == sidecar.pixels)
     }
 
     pub(crate) fn remove(&self, suite: &Suite) -> Result<()> {
@@ -52,132 +69,44 @@ impl Orphan {
 
 /// `known` names cases that surely exist.
 pub(crate) fn find(suite: &Suite, known: &HashSet<&str>) -> Vec<Orphan> {
-    let mut candidates = BTreeSet::new();
-    let mut owned = Vec::new();
-    for path in store::files(suite) {
-        let name = golden_name(&path, suite);
-        if GoldenId::possible_cases(&name).any(|owner| known.contains(owner))
-            || has_case(suite, &name)
-        {
-            owned.push(path);
-        } else if paths::has_extension(&path, "png") {
-            candidates.insert(path);
-        } else if paths::has_extension(&path, "toml") && is_sidecar(&path) {
-            candidates.insert(path.with_extension("png"));
+    let mut owned_files = Vec::new();
+    let mut unowned_pictures = BTreeSet::new();
+    for file in store::files(suite) {
+        if is_owned(&file, suite, known) {
+            owned_files.push(file);
+        } else if GoldenId::is_picture_path(&file) {
+            unowned_pictures.insert(file);
+        } else if GoldenId::is_sidecar_path(&file) && is_sidecar(&file) {
+            unowned_pictures.insert(GoldenId::picture_beside(&file));
         }
     }
-    if candidates.is_empty() {
+    // Gathering the claims reads every TOML file around.
+    if unowned_pictures.is_empty() {
         return Vec::new();
     }
-    let mut uses = Uses::around(suite);
-    uses.pictures.extend(
-        owned
-            .iter()
-            .filter(|path| path.is_symlink())
-            .map(|link| paths::real(link)),
-    );
-    let orphan = |picture: PathBuf| Orphan {
-        sidecar: Some(picture.with_extension("toml")).filter(|sidecar| is_sidecar(sidecar)),
-        picture: Some(picture).filter(|picture| picture.symlink_metadata().is_ok()),
-    };
-    candidates
+
+    let claims = Claims::gather(suite, &owned_files);
+    unowned_pictures
         .into_iter()
-        .filter(|picture| !uses.holds(picture))
-        .map(orphan)
+        .filter(|picture| !claims.cover(picture))
+        .map(Orphan::at)
         .collect()
+}
+
+/// Whether a file in the golden folder belongs to a case of this suite.
+fn is_owned(file: &Path, suite: &Suite, known: &HashSet<&str>) -> bool {
+    let name = GoldenId::name_of_file(file, &suite.golden);
+    // The known names spare a look at the disk.
+    let is_known = GoldenId::possible_cases(&name).any(|case| known.contains(case));
+    is_known || claims::has_case_for(suite, &name)
 }
 
 /// The name of every case that some file in the golden folder could belong to.
 pub(crate) fn names_with_goldens(suite: &Suite) -> HashSet<String> {
-    let names: Vec<String> = store::files(suite)
-        .map(|path| golden_name(&path, suite))
-        .collect();
-    names
-        .iter()
-        .flat_map(|name| GoldenId::possible_cases(name))
-        .map(str::to_owned)
-        .collect()
-}
-
-fn is_sidecar(path: &Path) -> bool {
-    path.metadata().is_ok_and(|found| found.len() > 0) && FileKind::Sidecar.recognises(path)
-}
-
-fn golden_name(path: &Path, suite: &Suite) -> String {
-    paths::relative(&path.with_extension(""), &suite.golden)
-}
-
-fn has_case(suite: &Suite, name: &str) -> bool {
-    GoldenId::possible_cases(name).any(|owner| suite.case_file(owner).is_some())
-}
-
-/// What else may have a claim on a picture in the golden folder.
-#[derive(Default)]
-struct Uses {
-    /// Those that some case names, as its reference or a texture, say.
-    pictures: HashSet<PathBuf>,
-    /// Suites nearby, which may keep their goldens in the same folder.
-    suites: Vec<Suite>,
-    /// One of those has a configuration that cannot be read, so it could claim anything.
-    is_unknown: bool,
-}
-
-impl Uses {
-    fn around(suite: &Suite) -> Self {
-        let mut uses = Self::default();
-        // Suites that share a golden folder lie below the folder that holds both it and them.
-        let shared = suite
-            .root
-            .ancestors()
-            .find(|above| suite.golden.starts_with(above) && above.parent().is_some());
-        let tops: BTreeSet<&Path> =
-            [&suite.root, &suite.cases, shared.unwrap_or(&suite.root)].into();
-        for top in tops.iter().filter(|top| {
-            !tops
-                .iter()
-                .any(|other| other != *top && top.starts_with(other))
-        }) {
-            for path in discover::toml_files(top) {
-                uses.add(&path, suite);
-            }
-        }
-        uses
+    let mut cases = HashSet::new();
+    for file in store::files(suite) {
+        let name = GoldenId::name_of_file(&file, &suite.golden);
+        cases.extend(GoldenId::possible_cases(&name).map(str::to_owned));
     }
-
-    fn add(&mut self, path: &Path, suite: &Suite) {
-        let folder = path.parent().unwrap_or(path);
-        if path.ends_with(CONFIG_FILE) {
-            match Suite::open(folder) {
-                Ok(other) if other.root != suite.root => self.suites.push(other),
-                Ok(_) => {}
-                Err(_) => {
-                    self.is_unknown |=
-                        Source::read(path).is_ok_and(|source| source.text.contains("folders"))
-                }
-            }
-        } else if let Ok(source) = Source::read(path)
-            && !is_sidecar(path)
-        {
-            // Split at quotes rather than parsed, so that a broken case's text counts too.
-            let strings = ['"', '\'']
-                .into_iter()
-                .flat_map(|quote| source.text.split(quote));
-            for written in strings.filter(|text| paths::has_extension(Path::new(text), "png")) {
-                let written = written.replace('\\', "/");
-                for base in [folder, &Suite::root_of(folder)] {
-                    self.pictures.insert(paths::real(&base.join(&written)));
-                }
-            }
-        }
-    }
-
-    fn holds(&self, picture: &Path) -> bool {
-        let real = paths::real(picture);
-        let claims = |other: &Suite| {
-            let golden = paths::real(&other.golden);
-            real.starts_with(&golden)
-                && has_case(other, &paths::relative(&real.with_extension(""), &golden))
-        };
-        self.is_unknown || self.pictures.contains(&real) || self.suites.iter().any(claims)
-    }
+    cases
 }

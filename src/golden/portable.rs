@@ -6,122 +6,115 @@
 
 use std::collections::BTreeMap;
 
+use super::drivers::{self, PossibleDriver};
 use crate::base::timing;
 use crate::picture::Frame;
+use crate::picture::color::Rgba;
 use crate::picture::geometry::Pixel;
-use crate::render::reference::{self, Driver, Latitude, Only};
+use crate::render::reference::{self, Driver, Only};
 use crate::scene::Scene;
 
-/// With this many pixels left after the common drivers, the rare ones cannot save the frame.
-const HOPELESS: usize = 128;
+/// With more pixels left after the common drivers, the rare ones cannot save the frame.
+const MOST_PIXELS_FOR_RARE_DRIVERS: usize = 128;
 
-#[derive(Default)]
-pub(crate) struct Forgiveness {
+pub(super) struct Forgiveness {
     /// Row by row.
     pub unforgiven: Vec<Pixel>,
     /// How many pixels were forgiven, by reason.
     pub reasons: BTreeMap<String, usize>,
 }
 
-/// The common drivers, then the rare ones, each with what it explains.
-fn drivers(scene: &Scene) -> [Vec<(Driver, &'static str)>; 2] {
-    let base = Driver {
-        latitude: Latitude::Filtering,
-        ..Driver::EXACT
-    };
-    let has_lines = scene.has_lines();
-    let snapping = |subpixel_bits, nudge| {
-        let ways = [(true, true), (true, false), (false, true), (false, false)];
-        ways.map(|(clips_to_viewport, interpolates_snapped)| Driver {
-            subpixel_bits,
-            nudge,
-            clips_to_viewport,
-            interpolates_snapped,
-            ..base
-        })
-    };
-    let with_lines = |driver: Driver| {
-        let diamond = (has_lines && driver.subpixel_bits == 8).then_some((
-            Driver {
-                diamond_lines: true,
-                ..driver
-            },
-            "line rules",
-        ));
-        [(driver, "vertex snapping")].into_iter().chain(diamond)
-    };
-    let mut common = vec![
-        (
-            Driver {
-                latitude: Latitude::Rounding,
-                ..base
-            },
-            "rounding",
-        ),
-        (base, "filter precision"),
-    ];
-    common.extend(
-        with_lines(base).skip(1).chain(
-            [8, 4]
-                .into_iter()
-                .flat_map(|bits| snapping(bits, 0))
-                .flat_map(with_lines),
-        ),
-    );
-    let rare = (1..=8)
-        .flat_map(|nudge| [8, 4].map(|bits| snapping(bits, nudge)))
-        .flatten()
-        .flat_map(with_lines);
-    [common, rare.collect()]
-}
-
 /// `differing` comes row by row.
-pub(crate) fn forgive(
+pub(super) fn forgive(
     scene: &Scene,
     frame: &Frame,
     golden: &Frame,
     differing: Vec<Pixel>,
 ) -> Forgiveness {
     let _scope = timing::scope("portable");
-    // For each pixel, whether the frame's value and the golden's are still unexplained.
-    let mut open: Vec<(Pixel, [bool; 2])> = differing
-        .into_iter()
-        .map(|pixel| (pixel, [true; 2]))
-        .collect();
-    let mut reasons = BTreeMap::new();
-    for group in drivers(scene) {
-        for (driver, reason) in group {
-            if open.is_empty() {
-                break;
-            }
-            let [low, high] = reference::bounds(
-                scene,
-                &driver,
-                Some(&Only::new(
-                    frame.size(),
-                    open.iter().map(|(pixel, _)| *pixel),
-                )),
-            );
-            let before = open.len();
-            open.retain_mut(|(pixel, unexplained)| {
-                for (unexplained, value) in
-                    unexplained.iter_mut().zip([frame[*pixel], golden[*pixel]])
-                {
-                    *unexplained &=
-                        (0..4).any(|c| value[c] < low[*pixel][c] || value[c] > high[*pixel][c]);
-                }
-                unexplained.contains(&true)
-            });
-            if open.len() < before {
-                *reasons.entry(reason.to_owned()).or_default() += before - open.len();
-            }
-        }
-        if open.len() > HOPELESS {
-            break;
-        }
+    let mut search = DriverSearch {
+        scene,
+        frame,
+        golden,
+        open: differing.into_iter().map(OpenPixel::new).collect(),
+        reasons: BTreeMap::new(),
+    };
+
+    search.try_each(&drivers::common(scene));
+    if search.open.len() <= MOST_PIXELS_FOR_RARE_DRIVERS {
+        search.try_each(&drivers::rare(scene));
     }
+
     Forgiveness {
-        unforgiven: open.into_iter().map(|(pixel, _)| pixel).collect(),
-        reasons,
+        unforgiven: search.open.into_iter().map(|open| open.pixel).collect(),
+        reasons: search.reasons,
     }
+}
+
+/// A differing pixel that is not forgiven yet. Its two values may each come from another driver.
+struct OpenPixel {
+    pixel: Pixel,
+    is_frame_explained: bool,
+    is_golden_explained: bool,
+}
+
+impl OpenPixel {
+    fn new(pixel: Pixel) -> Self {
+        Self {
+            pixel,
+            is_frame_explained: false,
+            is_golden_explained: false,
+        }
+    }
+
+    fn is_forgiven(&self) -> bool {
+        self.is_frame_explained && self.is_golden_explained
+    }
+}
+
+/// Looks for drivers that give the values of the differing pixels.
+struct DriverSearch<'a> {
+    scene: &'a Scene,
+    frame: &'a Frame,
+    golden: &'a Frame,
+    /// Row by row.
+    open: Vec<OpenPixel>,
+    reasons: BTreeMap<String, usize>,
+}
+
+impl DriverSearch<'_> {
+    fn try_each(&mut self, drivers: &[PossibleDriver]) {
+        for possible in drivers {
+            if self.open.is_empty() {
+                return;
+            }
+
+            let open_before = self.open.len();
+            self.explain_by(&possible.driver);
+            let forgiven = open_before - self.open.len();
+            if forgiven > 0 {
+                let reason = possible.freedom.name().to_owned();
+                *self.reasons.entry(reason).or_default() += forgiven;
+            }
+        }
+    }
+
+    /// Draws the open pixels as this driver may, and drops those that are forgiven by then.
+    fn explain_by(&mut self, driver: &Driver) {
+        let pixels = self.open.iter().map(|open| open.pixel);
+        let only = Only::new(self.frame.size(), pixels);
+        let [lowest, highest] = reference::bounds(self.scene, driver, Some(&only));
+
+        self.open.retain_mut(|open| {
+            let low = lowest[open.pixel];
+            let high = highest[open.pixel];
+            open.is_frame_explained |= is_between(self.frame[open.pixel], low, high);
+            open.is_golden_explained |= is_between(self.golden[open.pixel], low, high);
+            !open.is_forgiven()
+        });
+    }
+}
+
+fn is_between(value: Rgba, low: Rgba, high: Rgba) -> bool {
+    (0..4).all(|channel| low[channel] <= value[channel] && value[channel] <= high[channel])
 }

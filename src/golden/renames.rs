@@ -1,7 +1,11 @@
-//! An orphan beside a new golden may be one case, renamed. Its new frame was compared with nothing.
+//! Pairs orphans with new goldens, since each pair may be one case, renamed.
+//!
+//! The frame of a renamed case was compared with nothing, so a change in it would go unseen.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
 
 use super::orphans::Orphan;
 use crate::base::paths;
@@ -9,11 +13,12 @@ use crate::base::words::plural;
 use crate::picture::difference::Difference;
 use crate::picture::{Frame, decode};
 
-/// Of those that neither their pixels nor their names pair up, each is compared with each.
+/// Of those that neither their names nor their pixels pair up, this many on each side are compared
+/// each with each.
 const MOST_UNPAIRED: usize = 16;
 
 /// A golden that is new, and the file that holds its frame.
-#[derive(serde::Serialize, serde::Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Newcomer {
     pub golden: String,
     pub picture: PathBuf,
@@ -21,118 +26,182 @@ pub(crate) struct Newcomer {
 
 /// One line for each orphan that may have a successor, on how the two differ.
 pub(crate) fn compare(orphans: &[Orphan], newcomers: &[Newcomer]) -> Vec<String> {
-    let mut old: Vec<&Path> = orphans
+    let pictures = orphans
         .iter()
-        .filter_map(|orphan| orphan.picture.as_deref())
-        .collect();
-    let mut new: Vec<&Newcomer> = newcomers.iter().collect();
-    if old.is_empty() || new.is_empty() {
+        .filter_map(|orphan| orphan.picture.as_deref());
+    let mut pairing = RenamePairing {
+        orphans: pictures.collect(),
+        newcomers: newcomers.iter().collect(),
+        renames: Vec::new(),
+    };
+    if !pairing.has_both_left() {
         return Vec::new();
     }
-    let digest = |path: &Path| decode::read(path).ok().map(|frame| frame.digest());
-    let stem = |path: &Path| {
-        path.file_stem()
-            .map(|stem| stem.to_string_lossy().into_owned())
-    };
-    // A case that moved to another folder keeps its name, whatever happened to its frame.
-    let mut pairs = take_pairs(&mut old, &mut new, stem, |newcomer| {
-        stem(Path::new(&newcomer.golden))
-    });
-    pairs.extend(take_pairs(&mut old, &mut new, digest, |newcomer| {
-        digest(&newcomer.picture)
-    }));
-    pairs.extend(take_nearest(&mut old, &mut new));
 
-    let mut lines: Vec<String> = pairs
-        .into_iter()
-        .filter_map(|(old, new)| describe(old, new))
-        .collect();
-    if !old.is_empty() && !new.is_empty() {
+    // A case that moved to another folder keeps its name, whatever happened to its frame.
+    pairing.pair_by(SharedTrait::Name);
+    pairing.pair_by(SharedTrait::Pixels);
+    pairing.pair_nearest();
+
+    let mut lines: Vec<String> = pairing.renames.iter().filter_map(describe).collect();
+    if pairing.has_both_left() {
         lines.push(format!(
             "{} differ from every new golden, and were not compared further",
-            plural(old.len(), "more orphan")
+            plural(pairing.orphans.len(), "more orphan")
         ));
     }
     lines
 }
 
-type Pair<'a> = (&'a Path, &'a Newcomer);
-
-fn take_pairs<'a>(
-    old: &mut Vec<&'a Path>,
-    new: &mut Vec<&'a Newcomer>,
-    old_key: impl Fn(&Path) -> Option<String>,
-    new_key: impl Fn(&Newcomer) -> Option<String>,
-) -> Vec<Pair<'a>> {
-    let mut waiting: HashMap<String, Vec<&Path>> = HashMap::new();
-    for path in old.drain(..).rev() {
-        if let Some(key) = old_key(path) {
-            waiting.entry(key).or_default().push(path);
-        }
-    }
-    let mut pairs = Vec::new();
-    new.retain(|&newcomer| {
-        let partner = new_key(newcomer).and_then(|key| waiting.get_mut(&key)?.pop());
-        pairs.extend(partner.map(|partner| (partner, newcomer)));
-        partner.is_none()
-    });
-    old.extend(waiting.into_values().flatten());
-    old.sort();
-    pairs
+/// An orphan's picture, and the golden that may have taken its place.
+struct PossibleRename<'a> {
+    orphan: &'a Path,
+    newcomer: &'a Newcomer,
 }
 
-fn take_nearest<'a>(old: &mut Vec<&'a Path>, new: &mut Vec<&'a Newcomer>) -> Vec<Pair<'a>> {
-    let mut distances = Vec::new();
-    for &path in old.iter().take(MOST_UNPAIRED) {
-        let Ok(before) = decode::read(path) else {
-            continue;
-        };
-        for &newcomer in new.iter().take(MOST_UNPAIRED) {
-            if let Ok(after) = decode::read(&newcomer.picture) {
-                distances.push((distance(&before, &after), path, newcomer));
+/// What an orphan and a newcomer must have in common to be paired.
+#[derive(Clone, Copy)]
+enum SharedTrait {
+    /// The file's name, without its folder.
+    Name,
+    Pixels,
+}
+
+impl SharedTrait {
+    fn of_orphan(self, picture: &Path) -> Option<String> {
+        match self {
+            Self::Name => stem(picture),
+            Self::Pixels => digest(picture),
+        }
+    }
+
+    /// In a dry run, a newcomer's picture does not have the golden's name.
+    fn of_newcomer(self, newcomer: &Newcomer) -> Option<String> {
+        match self {
+            Self::Name => stem(Path::new(&newcomer.golden)),
+            Self::Pixels => digest(&newcomer.picture),
+        }
+    }
+}
+
+fn stem(path: &Path) -> Option<String> {
+    let stem = path.file_stem()?;
+    Some(stem.to_string_lossy().into_owned())
+}
+
+fn digest(picture: &Path) -> Option<String> {
+    let frame = decode::read(picture).ok()?;
+    Some(frame.digest())
+}
+
+/// Moves orphans and newcomers into `renames`, two at a time.
+struct RenamePairing<'a> {
+    orphans: Vec<&'a Path>,
+    newcomers: Vec<&'a Newcomer>,
+    renames: Vec<PossibleRename<'a>>,
+}
+
+impl<'a> RenamePairing<'a> {
+    fn has_both_left(&self) -> bool {
+        !self.orphans.is_empty() && !self.newcomers.is_empty()
+    }
+
+    /// An orphan that cannot be read for the trait is dropped.
+    fn pair_by(&mut self, shared: SharedTrait) {
+        // In reverse, so that `pop` gives the first of those that are alike.
+        let mut waiting: HashMap<String, Vec<&Path>> = HashMap::new();
+        for orphan in self.orphans.drain(..).rev() {
+            if let Some(key) = shared.of_orphan(orphan) {
+                waiting.entry(key).or_default().push(orphan);
             }
         }
+
+        for newcomer in std::mem::take(&mut self.newcomers) {
+            let key = shared.of_newcomer(newcomer);
+            let alike = key.and_then(|key| waiting.get_mut(&key));
+            match alike.and_then(Vec::pop) {
+                Some(orphan) => self.renames.push(PossibleRename { orphan, newcomer }),
+                None => self.newcomers.push(newcomer),
+            }
+        }
+
+        // The map has no order of its own.
+        self.orphans.extend(waiting.into_values().flatten());
+        self.orphans.sort();
     }
-    distances.sort_by_key(|(distance, ..)| *distance);
-    let mut pairs = Vec::new();
-    for (_, path, newcomer) in distances {
-        let old_place = old.iter().position(|other| *other == path);
-        let new_place = new.iter().position(|other| other.golden == newcomer.golden);
-        if let Some((old_place, new_place)) = old_place.zip(new_place) {
-            pairs.push((old.remove(old_place), new.remove(new_place)));
+
+    fn pair_nearest(&mut self) {
+        for rename in self.pairs_by_distance() {
+            let mut orphans = self.orphans.iter();
+            let Some(orphan_place) = orphans.position(|&orphan| orphan == rename.orphan) else {
+                continue;
+            };
+            let golden = &rename.newcomer.golden;
+            let mut newcomers = self.newcomers.iter();
+            let Some(newcomer_place) = newcomers.position(|other| other.golden == *golden) else {
+                continue;
+            };
+
+            self.renames.push(PossibleRename {
+                orphan: self.orphans.remove(orphan_place),
+                newcomer: self.newcomers.remove(newcomer_place),
+            });
         }
     }
-    pairs
-}
 
-fn distance(a: &Frame, b: &Frame) -> usize {
-    if a.size() == b.size() {
-        Difference::between(a, b).differing()
-    } else {
-        usize::MAX
+    /// Each orphan with each newcomer, the most alike first.
+    fn pairs_by_distance(&self) -> Vec<PossibleRename<'a>> {
+        let mut measured = Vec::new();
+        for &orphan in self.orphans.iter().take(MOST_UNPAIRED) {
+            let Ok(before) = decode::read(orphan) else {
+                continue;
+            };
+            for &newcomer in self.newcomers.iter().take(MOST_UNPAIRED) {
+                let Ok(after) = decode::read(&newcomer.picture) else {
+                    continue;
+                };
+                let rename = PossibleRename { orphan, newcomer };
+                measured.push((distance(&before, &after), rename));
+            }
+        }
+
+        measured.sort_by_key(|(distance, _)| *distance);
+        measured.into_iter().map(|(_, rename)| rename).collect()
     }
 }
 
-fn describe(old: &Path, new: &Newcomer) -> Option<String> {
-    let before = decode::read(old).ok()?;
-    let after = decode::read(&new.picture).ok()?;
-    let how = if before == after {
-        "has the same pixels as".to_owned()
-    } else if before.size() == after.size() {
-        format!(
-            "differs in {} from",
-            Difference::between(&before, &after).summary()
-        )
-    } else {
-        format!(
+/// In pixels that differ. Frames of two sizes are further apart than any of one size.
+fn distance(before: &Frame, after: &Frame) -> usize {
+    if before.size() != after.size() {
+        return usize::MAX;
+    }
+    Difference::between(before, after).differing()
+}
+
+/// `None` if either picture cannot be read.
+fn describe(rename: &PossibleRename<'_>) -> Option<String> {
+    let before = decode::read(rename.orphan).ok()?;
+    let after = decode::read(&rename.newcomer.picture).ok()?;
+    Some(format!(
+        "the new {} {} the orphan {}",
+        rename.newcomer.golden,
+        relation(&before, &after),
+        paths::shown(rename.orphan)
+    ))
+}
+
+/// The words between "the new one" and "the orphan".
+fn relation(before: &Frame, after: &Frame) -> String {
+    if before == after {
+        return "has the same pixels as".to_owned();
+    }
+    if before.size() != after.size() {
+        return format!(
             "differs in size, {} against {}, from",
             after.size(),
             before.size()
-        )
-    };
-    Some(format!(
-        "the new {} {how} the orphan {}",
-        new.golden,
-        paths::shown(old)
-    ))
+        );
+    }
+    let difference = Difference::between(before, after);
+    format!("differs in {} from", difference.summary())
 }

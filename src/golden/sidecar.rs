@@ -1,12 +1,14 @@
-//! The record that `bless` keeps beside a golden. It explains a comparison, and tells a portable
-//! golden whether the scene is still the one that was blessed.
+//! Makes, reads and compares the record that `bless` keeps beside a golden.
 
+use std::collections::BTreeMap;
 use std::path::Path;
+
+use similar::{ChangeTag, TextDiff};
 
 use crate::base::paths;
 use crate::base::problem::{Result, problem};
 use crate::case::Case;
-use crate::disk::SIDECAR_HEADER;
+use crate::disk::{FileKind, SIDECAR_HEADER};
 use crate::input::node::Node;
 use crate::input::source::Source;
 use crate::picture::Frame;
@@ -18,6 +20,9 @@ const VERSION: u32 = 1;
 /// Longer cases are recorded by their digest alone.
 const MOST_CASE_BYTES: usize = 8192;
 
+/// Of the lines of a case that were added or removed since the bless, only this many are shown.
+const MOST_EDITED_LINES: usize = 16;
+
 impl Sidecar {
     pub(crate) fn new(
         case: &Case,
@@ -26,67 +31,60 @@ impl Sidecar {
         adapter: Option<&AdapterInfo>,
         checks: &[Check],
     ) -> Self {
-        let own = (case.source.path.clone(), Some(case.source.digest()));
-        let inputs = case.files.inputs().into_iter().chain([own]);
-        Self {
+        let mut sidecar = Self {
             version: VERSION,
-            adapter: adapter
-                .map_or(AdapterInfo::NONE, |adapter| &adapter.name)
-                .to_owned(),
-            driver: adapter
-                .map_or("a frame drawn elsewhere", |adapter| &adapter.description)
-                .to_owned(),
+            adapter: AdapterInfo::NONE.to_owned(),
+            driver: "a frame drawn elsewhere".to_owned(),
             reason: None,
             size: frame.size(),
             pixels: frame.digest(),
             scene: scene.and_then(Scene::digest),
-            forced: checks
-                .iter()
-                .any(|check| !check.is_golden() && check.failed()),
-            measured: checks
-                .iter()
-                .filter(|check| !check.is_golden())
-                .map(|check| format!("{}: {}", check.kind, check.verdict.message))
-                .collect(),
-            case: (case.source.text.len() <= MOST_CASE_BYTES).then(|| case.source.text.clone()),
-            inputs: inputs
-                .filter_map(|(path, digest)| {
-                    Some((paths::relative(&path, &case.suite().root), digest?))
-                })
-                .collect(),
+            forced: false,
+            measured: Vec::new(),
+            case: None,
+            inputs: input_digests(case),
+        };
+
+        if let Some(adapter) = adapter {
+            sidecar.adapter = adapter.name.clone();
+            sidecar.driver = adapter.description.clone();
         }
+        for check in checks.iter().filter(|check| !check.is_golden()) {
+            let finding = format!("{}: {}", check.kind, check.verdict.message);
+            sidecar.measured.push(finding);
+            sidecar.forced |= check.failed();
+        }
+        if case.source.text.len() <= MOST_CASE_BYTES {
+            sidecar.case = Some(case.source.text.clone());
+        }
+        sidecar
     }
 
     /// Refuses a file of a later format, which must be neither misread nor written over.
     pub(crate) fn check_version(source: &Source) -> Result<()> {
-        let version = source
-            .text
-            .lines()
-            .find_map(|line| line.strip_prefix("version = "));
-        if version.is_some_and(|version| {
-            version
-                .parse::<u32>()
-                .is_ok_and(|version| version > VERSION)
-        }) {
-            return Err(problem!(
-                "{} was written by a newer rendercheck",
-                paths::shown(&source.path)
-            )
-            .help("upgrade rendercheck"));
+        match written_version(&source.text) {
+            Some(version) if version > VERSION => {
+                let file = paths::shown(&source.path);
+                let problem = problem!("{file} was written by a newer rendercheck");
+                Err(problem.help("upgrade rendercheck"))
+            }
+            _ => Ok(()),
         }
-        Ok(())
     }
 
+    /// `None` if there is no such file.
     pub(crate) fn read(path: &Path) -> Result<Option<Self>> {
         if !path.exists() {
             return Ok(None);
         }
         let source = Source::read(path)?;
         Self::check_version(&source)?;
+        // Parsed only for its errors, which point at a line.
         Node::parse(&source)?;
-        toml::from_str(&source.text)
-            .map(Some)
-            .map_err(|error| problem!("{} is damaged: {}", paths::shown(path), error.message()))
+
+        let sidecar = toml::from_str(&source.text)
+            .map_err(|error| problem!("{} is damaged: {}", paths::shown(path), error.message()))?;
+        Ok(Some(sidecar))
     }
 
     pub(crate) fn to_toml(&self) -> Result<String> {
@@ -100,46 +98,88 @@ impl Sidecar {
         if self.pixels != golden.digest() {
             return vec!["the golden was replaced by hand, so its inputs are unknown".to_owned()];
         }
+
         let mut changes = Vec::new();
-        if (&self.adapter, &self.driver) != (&now.adapter, &now.driver) {
+        if self.adapter != now.adapter || self.driver != now.driver {
             changes.push(format!(
                 "the adapter: {} ({}) became {} ({})",
                 self.adapter, self.driver, now.adapter, now.driver
             ));
         }
-        for (path, digest) in &now.inputs {
-            match self.inputs.get(path) {
-                None => changes.push(format!("{path} is new")),
-                Some(old) if old != digest => changes.push(format!("{path} changed")),
-                Some(_) => {}
-            }
-        }
-        changes.extend(
-            self.inputs
-                .keys()
-                .filter(|path| !now.inputs.contains_key(*path))
-                .map(|path| format!("{path} is no longer read")),
-        );
-        if let Some((old, new)) = self
-            .case
-            .as_ref()
-            .zip(now.case.as_ref())
-            .filter(|(old, new)| old != new)
+        changes.extend(self.changed_inputs(now));
+        if let Some(old_text) = &self.case
+            && let Some(new_text) = &now.case
+            && old_text != new_text
         {
-            let diff = similar::TextDiff::from_lines(old, new);
-            let edits = diff
-                .iter_all_changes()
-                .filter(|change| change.tag() != similar::ChangeTag::Equal);
-            let line = |change: similar::Change<&str>| {
-                format!(
-                    "  {}{:>4} | {}",
-                    change.tag(),
-                    change.new_index().or(change.old_index()).unwrap_or(0) + 1,
-                    change.value().trim_end()
-                )
-            };
-            changes.extend(edits.take(16).map(line));
+            changes.extend(edited_lines(old_text, new_text));
         }
         changes
     }
+
+    fn changed_inputs(&self, now: &Self) -> Vec<String> {
+        let mut changes = Vec::new();
+        for (path, digest) in &now.inputs {
+            match self.inputs.get(path) {
+                None => changes.push(format!("{path} is new")),
+                Some(old_digest) if old_digest != digest => changes.push(format!("{path} changed")),
+                Some(_) => {}
+            }
+        }
+        for path in self.inputs.keys() {
+            if !now.inputs.contains_key(path) {
+                changes.push(format!("{path} is no longer read"));
+            }
+        }
+        changes
+    }
+}
+
+/// Whether a bless wrote this file. An empty one may be written over, but is no sign of a bless.
+pub(super) fn is_sidecar(path: &Path) -> bool {
+    let has_contents = path.metadata().is_ok_and(|metadata| metadata.len() > 0);
+    has_contents && FileKind::Sidecar.recognises(path)
+}
+
+/// How a sidecar names a file that the case reads.
+pub(super) fn input_name(case: &Case, path: &Path) -> String {
+    paths::relative(path, &case.suite().root)
+}
+
+/// Of the case's own file, and of each that it could read.
+fn input_digests(case: &Case) -> BTreeMap<String, String> {
+    let mut digests = BTreeMap::new();
+    for (path, digest) in case.files.inputs() {
+        if let Some(digest) = digest {
+            digests.insert(input_name(case, &path), digest);
+        }
+    }
+    digests.insert(input_name(case, &case.source.path), case.source.digest());
+    digests
+}
+
+/// Found without parsing, so that it is known even of a file that cannot be parsed.
+fn written_version(text: &str) -> Option<u32> {
+    let digits = text
+        .lines()
+        .find_map(|line| line.strip_prefix("version = "))?;
+    digits.parse().ok()
+}
+
+/// The lines that were added or removed, each with its sign and its number.
+fn edited_lines(old_text: &str, new_text: &str) -> Vec<String> {
+    let diff = TextDiff::from_lines(old_text, new_text);
+    let edits = diff
+        .iter_all_changes()
+        .filter(|change| change.tag() != ChangeTag::Equal);
+
+    let mut lines = Vec::new();
+    for edit in edits.take(MOST_EDITED_LINES) {
+        let sign = edit.tag();
+        // A removed line has a place only in the old text.
+        let index = edit.new_index().or(edit.old_index());
+        let number = index.unwrap_or(0) + 1;
+        let text = edit.value().trim_end();
+        lines.push(format!("  {sign}{number:>4} | {text}"));
+    }
+    lines
 }

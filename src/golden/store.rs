@@ -1,6 +1,8 @@
-//! Where a golden is, and reading and writing it.
+//! Reads and writes a golden and its sidecar.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
 
 use crate::base::paths;
 use crate::base::problem::{Problem, Result, problem};
@@ -10,6 +12,8 @@ use crate::disk::{self, FileKind};
 use crate::input::source::Source;
 use crate::picture::{Frame, decode, encode};
 use crate::results::Sidecar;
+
+const MERGE_MARKER: &str = "<<<<<<<";
 
 /// One golden and its sidecar.
 #[derive(Clone)]
@@ -40,35 +44,31 @@ impl<'a> Golden<'a> {
         self.id.sidecar_path(self.suite)
     }
 
+    /// `None` if nothing is at its path. A broken link is an error, not a missing golden.
     pub(crate) fn read(&self) -> Result<Option<Frame>> {
         let path = self.path();
-        let Ok(found) = path.symlink_metadata() else {
+        let Ok(metadata) = path.symlink_metadata() else {
             return Ok(None);
         };
-        let real = found
-            .is_symlink()
-            .then(|| dunce::canonicalize(&path))
-            .transpose()
-            .map_err(|error| Problem::io("follow the link", &path, &error))?;
-        if real.is_some_and(|real| {
-            !self
-                .suite
-                .readable_folders()
-                .iter()
-                .any(|folder| real.starts_with(folder))
-        }) {
-            return Err(problem!(
-                "the golden {} is a link that leads outside the repository",
-                paths::shown(&path)
-            ));
+        if metadata.is_symlink() {
+            self.check_link(&path)?;
         }
-        decode::read(&path).map(Some).map_err(|problem| {
-            let help = problem.help.clone().unwrap_or(
-                "restore it from version control, or replace it with `rendercheck bless --force`"
-                    .into(),
-            );
-            problem.context("cannot read the golden").help(help)
-        })
+
+        let picture = decode::read(&path).map_err(unreadable)?;
+        Ok(Some(picture))
+    }
+
+    fn check_link(&self, link: &Path) -> Result<()> {
+        let target = dunce::canonicalize(link)
+            .map_err(|error| Problem::io("follow the link", link, &error))?;
+        let readable = self.suite.readable_folders();
+        if readable.iter().any(|folder| target.starts_with(folder)) {
+            return Ok(());
+        }
+        Err(problem!(
+            "the golden {} is a link that leads outside the repository",
+            paths::shown(link)
+        ))
     }
 
     /// For a quick look. Empty if there is no sidecar.
@@ -78,18 +78,18 @@ impl<'a> Golden<'a> {
 
     /// Parsing every sidecar would slow a run, so only one that may hold merge markers is read.
     pub(crate) fn sidecar_damage(&self, text: &str) -> Option<Problem> {
-        let path = self.sidecar_path();
-        let suspect = text.contains("<<<<<<<");
-        suspect
-            .then(|| Sidecar::read(&path).err())
-            .flatten()
-            .map(|problem| problem.help("`rendercheck bless` writes the sidecar again"))
+        if !text.contains(MERGE_MARKER) {
+            return None;
+        }
+        let damage = Sidecar::read(&self.sidecar_path()).err()?;
+        Some(damage.help("`rendercheck bless` writes the sidecar again"))
     }
 
     /// The sidecar, if it is the record of this very picture.
     pub(crate) fn sidecar_of(&self, picture: &Frame) -> Result<Sidecar> {
-        let sidecar = Sidecar::read(&self.sidecar_path())?
-            .ok_or_else(|| problem!("the golden has no sidecar"))?;
+        let Some(sidecar) = Sidecar::read(&self.sidecar_path())? else {
+            return Err(problem!("the golden has no sidecar"));
+        };
         if sidecar.pixels != picture.digest() {
             return Err(problem!("the golden was replaced by hand"));
         }
@@ -98,48 +98,61 @@ impl<'a> Golden<'a> {
 
     /// Refuses to go on if writing this golden would replace something else.
     pub(super) fn check_writable(&self) -> Result<()> {
-        paths::confine(&self.path(), &self.suite.golden)?;
-        disk::check(&self.path(), FileKind::Golden)?;
-        disk::check(&self.sidecar_path(), FileKind::Sidecar)?;
-        match Source::read(&self.sidecar_path()) {
-            Ok(old) => Sidecar::check_version(&old),
-            Err(_) => Ok(()),
+        let picture_path = self.path();
+        let sidecar_path = self.sidecar_path();
+        paths::confine(&picture_path, &self.suite.golden)?;
+        disk::check(&picture_path, FileKind::Golden)?;
+        disk::check(&sidecar_path, FileKind::Sidecar)?;
+
+        if let Ok(old_sidecar) = Source::read(&sidecar_path) {
+            Sidecar::check_version(&old_sidecar)?;
         }
+        Ok(())
     }
 
-    /// The old sidecar goes before the picture changes, so a kill leaves none rather than a wrong one.
     pub(super) fn write(&self, frame: &Frame, sidecar: &Sidecar) -> Result<()> {
-        let picture = disk::stage(&self.path(), &encode::small_png(frame), FileKind::Golden)?;
-        let record = disk::stage(
-            &self.sidecar_path(),
-            sidecar.to_toml()?.as_bytes(),
-            FileKind::Sidecar,
-        )?;
-        disk::remove(&self.sidecar_path(), FileKind::Sidecar, &self.suite.golden)?;
-        picture.commit()?;
-        record.commit()
+        let png = encode::small_png(frame);
+        let staged_picture = disk::stage(&self.path(), &png, FileKind::Golden)?;
+
+        let sidecar_path = self.sidecar_path();
+        let text = sidecar.to_toml()?;
+        let staged_sidecar = disk::stage(&sidecar_path, text.as_bytes(), FileKind::Sidecar)?;
+
+        // The old sidecar goes before the picture changes, so a kill leaves none rather than a
+        // wrong one.
+        disk::remove(&sidecar_path, FileKind::Sidecar, &self.suite.golden)?;
+        staged_picture.commit()?;
+        staged_sidecar.commit()
     }
 
     pub(super) fn write_sidecar(&self, sidecar: &Sidecar) -> Result<()> {
-        disk::write(
-            &self.sidecar_path(),
-            sidecar.to_toml()?.as_bytes(),
-            FileKind::Sidecar,
-        )
+        let text = sidecar.to_toml()?;
+        disk::write(&self.sidecar_path(), text.as_bytes(), FileKind::Sidecar)
     }
 }
 
+fn unreadable(problem: Problem) -> Problem {
+    let problem = problem.context("cannot read the golden");
+    if problem.help.is_some() {
+        return problem;
+    }
+    problem.help("restore it from version control, or replace it with `rendercheck bless --force`")
+}
+
+/// Everything in the golden folder but its folders.
 pub(crate) fn files(suite: &Suite) -> impl Iterator<Item = PathBuf> {
-    walkdir::WalkDir::new(&suite.golden)
+    WalkDir::new(&suite.golden)
         .into_iter()
         .flatten()
         .filter(|entry| !entry.file_type().is_dir())
-        .map(walkdir::DirEntry::into_path)
+        .map(DirEntry::into_path)
 }
 
 /// Removes what a killed `bless` left. Only call it while holding the suite's lock.
 pub(crate) fn remove_leftovers(suite: &Suite) {
-    for path in files(suite).filter(|path| FileKind::Temporary.recognises(path)) {
-        drop(disk::remove(&path, FileKind::Temporary, &suite.golden));
+    for path in files(suite) {
+        if FileKind::Temporary.recognises(&path) {
+            drop(disk::remove(&path, FileKind::Temporary, &suite.golden));
+        }
     }
 }

@@ -1,10 +1,13 @@
 //! Replay bundles: a ZIP file with everything needed to draw a failure again.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::io::{Cursor, Read, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
 
 use super::Playback;
 use crate::base::problem::{Problem, Result, problem};
@@ -18,6 +21,12 @@ use crate::results::AdapterInfo;
 
 const VERSION: u32 = 1;
 const MANIFEST: &str = "bundle.json";
+
+/// Earlier frames are left out, so that half of the files a bundle may hold remain for the inputs.
+const MOST_FRAMES: usize = limits::BUNDLE_FILES as usize / 2;
+
+type BundleReader<'a> = ZipArchive<Cursor<&'a [u8]>>;
+type BundleWriter = ZipWriter<Cursor<Vec<u8>>>;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Manifest {
@@ -42,68 +51,90 @@ pub(crate) fn pack(
     playback: &Playback<'_>,
 ) -> Result<Vec<u8>> {
     let suite = case.suite();
-    let mut inputs: Vec<PathBuf> = case
-        .files
-        .inputs()
-        .into_iter()
-        .filter_map(|(path, digest)| digest.map(|_| path))
-        .collect();
-    inputs.push(case.source.path.clone());
-    inputs.sort();
-    inputs.dedup();
-    let top = suite
-        .root
-        .ancestors()
-        .find(|folder| inputs.iter().all(|input| input.starts_with(folder)))
-        .unwrap_or(&suite.root);
-    let inside = |path: &Path| {
-        format!("files/{}", paths::relative(path, top))
-            .trim_end_matches('/')
-            .to_owned()
-    };
-    let first = case.frame_count() - playback.digests.len() as u32;
+    let inputs = input_files(case);
+    let top = folder_holding_all(suite, &inputs);
     let manifest = Manifest {
         version: VERSION,
         name: case.name.clone(),
-        case: inside(&case.source.path),
-        root: inside(&suite.root),
-        shader_paths: suite
-            .shader_folders()
-            .iter()
-            .filter(|folder| folder.starts_with(top))
-            .map(|folder| inside(folder))
-            .collect(),
+        case: bundled_name(&case.source.path, top),
+        root: bundled_name(&suite.root, top),
+        shader_paths: bundled_shader_folders(suite, top),
         spec: spec.clone(),
         adapter: adapter.cloned(),
-        frames: (first..).zip(playback.digests.iter().cloned()).collect(),
+        frames: digests_by_frame(case, playback),
     };
-    let failed = |error: &dyn std::fmt::Display| problem!("cannot make the bundle: {error}");
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    let mut add = |name: &str, bytes: &[u8]| {
-        zip.start_file(name, zip::write::SimpleFileOptions::default())
-            .map_err(|error| failed(&error))?;
-        zip.write_all(bytes).map_err(|error| failed(&error))
-    };
-    add(
-        MANIFEST,
-        &serde_json::to_vec_pretty(&manifest).map_err(|error| failed(&error))?,
-    )?;
-    inputs
-        .iter()
-        .try_for_each(|input| add(&inside(input), &paths::read(input, limits::FILE_BYTES)?))?;
-    let stills = playback
-        .recent
-        .frames
-        .iter()
-        .rev()
-        .take(limits::BUNDLE_FILES as usize / 2);
-    stills.into_iter().try_for_each(|still| {
-        add(
-            &format!("frames/{}.png", still.number),
-            &encode::quick_png(&still.frame),
-        )
-    })?;
-    Ok(zip.finish().map_err(|error| failed(&error))?.into_inner())
+
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    let json = serde_json::to_vec_pretty(&manifest).map_err(cannot_pack)?;
+    add_file(&mut zip, MANIFEST, &json)?;
+    for input in &inputs {
+        let bytes = paths::read(input, limits::FILE_BYTES)?;
+        add_file(&mut zip, &bundled_name(input, top), &bytes)?;
+    }
+    for kept in playback.recent.frames.iter().rev().take(MOST_FRAMES) {
+        let name = format!("frames/{}.png", kept.number);
+        add_file(&mut zip, &name, &encode::quick_png(&kept.frame))?;
+    }
+
+    let bundle = zip.finish().map_err(cannot_pack)?;
+    Ok(bundle.into_inner())
+}
+
+/// The case's own file and each that it could read, in order.
+fn input_files(case: &Case) -> Vec<PathBuf> {
+    let mut files = vec![case.source.path.clone()];
+    for (path, digest) in case.files.inputs() {
+        if digest.is_some() {
+            files.push(path);
+        }
+    }
+    files.sort();
+    files.dedup();
+    files
+}
+
+/// The folder that the bundle mirrors, so that the paths between its files stay the same.
+fn folder_holding_all<'a>(suite: &'a Suite, inputs: &[PathBuf]) -> &'a Path {
+    for folder in suite.root.ancestors() {
+        if inputs.iter().all(|input| input.starts_with(folder)) {
+            return folder;
+        }
+    }
+    &suite.root
+}
+
+fn bundled_name(path: &Path, top: &Path) -> String {
+    let name = format!("files/{}", paths::relative(path, top));
+    // For `top` itself, nothing follows the slash.
+    name.trim_end_matches('/').to_owned()
+}
+
+/// A folder outside `top` holds nothing that the case read.
+fn bundled_shader_folders(suite: &Suite, top: &Path) -> Vec<String> {
+    let mut names = Vec::new();
+    for folder in suite.shader_folders() {
+        if folder.starts_with(top) {
+            names.push(bundled_name(&folder, top));
+        }
+    }
+    names
+}
+
+/// The digests end at the case's last frame, and need not start at its first.
+fn digests_by_frame(case: &Case, playback: &Playback<'_>) -> BTreeMap<u32, String> {
+    let first_frame = case.frame_count() - playback.digests.len() as u32;
+    let digests = playback.digests.iter().cloned();
+    (first_frame..).zip(digests).collect()
+}
+
+fn add_file(zip: &mut BundleWriter, name: &str, bytes: &[u8]) -> Result<()> {
+    zip.start_file(name, SimpleFileOptions::default())
+        .map_err(cannot_pack)?;
+    zip.write_all(bytes).map_err(cannot_pack)
+}
+
+fn cannot_pack(error: impl Display) -> Problem {
+    problem!("cannot make the bundle: {error}")
 }
 
 /// A bundle laid out in a folder, with every path in it checked.
@@ -115,65 +146,89 @@ pub(crate) struct Unpacked {
 
 /// Writes plain files below `folder`, and nothing else anywhere.
 pub(crate) fn unpack(bytes: &[u8], folder: &Path) -> Result<Unpacked> {
-    let damaged =
-        |error: &dyn std::fmt::Display| problem!("it is damaged, or not a replay bundle: {error}");
-    let mut zip = zip::ZipArchive::new(Cursor::new(bytes)).map_err(|error| damaged(&error))?;
-    limits::check("files", zip.len() as u64, limits::BUNDLE_FILES)?;
-    let declared = (0..zip.len())
-        .filter_map(|index| zip.by_index_raw(index).ok().map(|entry| entry.size()))
-        .fold(0, u64::saturating_add);
-    limits::check("bytes when unpacked", declared, limits::BUNDLE_BYTES)?;
+    let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+    check_size(&mut zip)?;
+    let manifest = read_manifest(&mut zip)?;
+    write_files(&mut zip, folder)?;
 
-    let mut text = String::new();
-    zip.by_name(MANIFEST)
-        .map_err(|error| damaged(&error))?
-        .take(limits::TEXT_BYTES)
-        .read_to_string(&mut text)
-        .map_err(|error| damaged(&error))?;
-    let document: serde_json::Value =
-        serde_json::from_str(&text).map_err(|error| damaged(&error))?;
-    if let Some(version) = document["version"]
-        .as_u64()
-        .filter(|version| *version > VERSION.into())
-    {
-        return Err(problem!(
-            "it has format version {version}, which is newer than this rendercheck reads ({VERSION})"
-        )
-        .help("upgrade rendercheck"));
+    let mut shader_paths = Vec::new();
+    for name in &manifest.shader_paths {
+        let path = unpacked_path(folder, name)?;
+        shader_paths.push(path.display().to_string());
     }
-    let manifest: Manifest = serde_json::from_value(document).map_err(|error| damaged(&error))?;
-    let place = |name: &str| {
-        paths::below(folder, name)
-            .ok_or_else(|| problem!("it names {name:?}, which would lie outside the bundle"))
-    };
-    for index in 0..zip.len() {
-        let entry = zip.by_index(index).map_err(|error| damaged(&error))?;
-        if !entry.is_dir() {
-            let (path, size) = (
-                place(&String::from_utf8_lossy(entry.name_raw()))?,
-                entry.size(),
-            );
-            let mut contents = Vec::new();
-            entry
-                .take(size)
-                .read_to_end(&mut contents)
-                .map_err(|error| Problem::io("unpack", &path, &error))?;
-            disk::write(&path, &contents, FileKind::Gift)?;
-        }
-    }
-    let shader_paths = manifest
-        .shader_paths
-        .iter()
-        .map(|path| Ok(place(path)?.display().to_string()))
-        .collect::<Result<_>>()?;
     let case = CaseFile {
         name: manifest.name.clone(),
-        path: place(&manifest.case)?,
+        path: unpacked_path(folder, &manifest.case)?,
     };
-    let suite = Suite::in_bundle(folder, &place(&manifest.root)?, shader_paths)?;
+    let root = unpacked_path(folder, &manifest.root)?;
+    let suite = Suite::in_bundle(folder, &root, shader_paths)?;
+
     Ok(Unpacked {
         manifest,
         suite,
         case,
     })
+}
+
+/// Goes by the sizes that the entries declare, before anything is unpacked.
+fn check_size(zip: &mut BundleReader<'_>) -> Result<()> {
+    limits::check("files", zip.len() as u64, limits::BUNDLE_FILES)?;
+
+    let mut declared_bytes: u64 = 0;
+    for index in 0..zip.len() {
+        if let Ok(entry) = zip.by_index_raw(index) {
+            declared_bytes = declared_bytes.saturating_add(entry.size());
+        }
+    }
+    limits::check("bytes when unpacked", declared_bytes, limits::BUNDLE_BYTES)
+}
+
+fn read_manifest(zip: &mut BundleReader<'_>) -> Result<Manifest> {
+    let entry = zip.by_name(MANIFEST).map_err(damaged)?;
+    let mut text = String::new();
+    entry
+        .take(limits::TEXT_BYTES)
+        .read_to_string(&mut text)
+        .map_err(damaged)?;
+
+    // The version comes first, since a newer manifest may have other fields.
+    let document: serde_json::Value = serde_json::from_str(&text).map_err(damaged)?;
+    if let Some(version) = document["version"].as_u64()
+        && version > u64::from(VERSION)
+    {
+        let problem = problem!(
+            "it has format version {version}, which is newer than this rendercheck reads ({VERSION})"
+        );
+        return Err(problem.help("upgrade rendercheck"));
+    }
+    serde_json::from_value(document).map_err(damaged)
+}
+
+fn write_files(zip: &mut BundleReader<'_>, folder: &Path) -> Result<()> {
+    for index in 0..zip.len() {
+        let entry = zip.by_index(index).map_err(damaged)?;
+        if entry.is_dir() {
+            continue;
+        }
+        let path = unpacked_path(folder, &String::from_utf8_lossy(entry.name_raw()))?;
+
+        // An entry may hold more than it declares, and only that much was held to the limit.
+        let declared_bytes = entry.size();
+        let mut contents = Vec::new();
+        entry
+            .take(declared_bytes)
+            .read_to_end(&mut contents)
+            .map_err(|error| Problem::io("unpack", &path, &error))?;
+        disk::write(&path, &contents, FileKind::Gift)?;
+    }
+    Ok(())
+}
+
+fn unpacked_path(folder: &Path, name: &str) -> Result<PathBuf> {
+    paths::below(folder, name)
+        .ok_or_else(|| problem!("it names {name:?}, which would lie outside the bundle"))
+}
+
+fn damaged(error: impl Display) -> Problem {
+    problem!("it is damaged, or not a replay bundle: {error}")
 }

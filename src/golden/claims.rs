@@ -1,0 +1,135 @@
+//! What may need a picture in the golden folder, besides the case that it is named after.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::sidecar::is_sidecar;
+use crate::base::paths;
+use crate::case::GoldenId;
+use crate::case::suite::{CONFIG_FILE, Suite, discover};
+use crate::input::source::Source;
+
+#[derive(Default)]
+pub(super) struct Claims {
+    /// Those that some case names, as its reference or a texture, say, or that a golden links to.
+    pictures: HashSet<PathBuf>,
+    /// Suites nearby, which may keep their goldens in the same folder.
+    suites: Vec<Suite>,
+    /// One of those has a configuration that cannot be read, so it could claim anything.
+    has_unreadable_suite: bool,
+}
+
+impl Claims {
+    /// `owned_files` are the files in the golden folder that belong to the suite's cases.
+    pub(super) fn gather(suite: &Suite, owned_files: &[PathBuf]) -> Self {
+        let mut claims = Self::default();
+        for folder in folders_to_search(suite) {
+            for path in discover::toml_files(folder) {
+                if path.ends_with(CONFIG_FILE) {
+                    claims.add_suite(&path, suite);
+                } else {
+                    claims.add_named_pictures(&path);
+                }
+            }
+        }
+
+        for file in owned_files {
+            if file.is_symlink() {
+                claims.pictures.insert(paths::real(file));
+            }
+        }
+        claims
+    }
+
+    pub(super) fn cover(&self, picture: &Path) -> bool {
+        if self.has_unreadable_suite {
+            return true;
+        }
+        let picture = paths::real(picture);
+        if self.pictures.contains(&picture) {
+            return true;
+        }
+        let mut suites = self.suites.iter();
+        suites.any(|suite| is_golden_of(suite, &picture))
+    }
+
+    fn add_suite(&mut self, config_file: &Path, own_suite: &Suite) {
+        let root = config_file.parent().unwrap_or(config_file);
+        match Suite::open(root) {
+            Ok(suite) if suite.root == own_suite.root => {}
+            Ok(suite) => self.suites.push(suite),
+            Err(_) => self.has_unreadable_suite |= may_move_folders(config_file),
+        }
+    }
+
+    fn add_named_pictures(&mut self, toml_file: &Path) {
+        let Ok(source) = Source::read(toml_file) else {
+            return;
+        };
+        // A sidecar holds a case's text, which may be that of a case that is gone.
+        if is_sidecar(toml_file) {
+            return;
+        }
+
+        let folder = toml_file.parent().unwrap_or(toml_file);
+        // Split at quotes rather than parsed, so that a broken case's text counts too.
+        for quote in ['"', '\''] {
+            for piece in source.text.split(quote) {
+                if GoldenId::is_picture_path(Path::new(piece)) {
+                    self.add_named_picture(piece, folder);
+                }
+            }
+        }
+    }
+
+    /// A case's path may be from its own folder or from its suite's root.
+    fn add_named_picture(&mut self, written: &str, case_folder: &Path) {
+        let written = written.replace('\\', "/");
+        let root = Suite::root_of(case_folder);
+        for base in [case_folder, &root] {
+            self.pictures.insert(paths::real(&base.join(&written)));
+        }
+    }
+}
+
+/// Whether the suite has a case file that a golden of this name could belong to.
+pub(super) fn has_case_for(suite: &Suite, golden_name: &str) -> bool {
+    GoldenId::possible_cases(golden_name).any(|case| suite.case_file(case).is_some())
+}
+
+/// `picture` has its links resolved.
+fn is_golden_of(suite: &Suite, picture: &Path) -> bool {
+    let golden_folder = paths::real(&suite.golden);
+    if !picture.starts_with(&golden_folder) {
+        return false;
+    }
+    has_case_for(suite, &GoldenId::name_of_file(picture, &golden_folder))
+}
+
+/// Without the key `folders`, a suite keeps its goldens in a folder of its own.
+fn may_move_folders(config_file: &Path) -> bool {
+    Source::read(config_file).is_ok_and(|source| source.text.contains("folders"))
+}
+
+/// Where a case or another suite may lie. No folder is inside another.
+fn folders_to_search(suite: &Suite) -> Vec<&Path> {
+    let mut folders = BTreeSet::from([suite.root.as_path(), suite.cases.as_path()]);
+    if let Some(shared) = folder_above_suite_and_goldens(suite) {
+        folders.insert(shared);
+    }
+
+    // A folder sorts before all that is inside it.
+    let mut outermost: Vec<&Path> = Vec::new();
+    for folder in folders {
+        if !outermost.iter().any(|outer| folder.starts_with(outer)) {
+            outermost.push(folder);
+        }
+    }
+    outermost
+}
+
+/// Suites that share a golden folder lie below this one. `None` if it is the file system's root.
+fn folder_above_suite_and_goldens(suite: &Suite) -> Option<&Path> {
+    let mut ancestors = suite.root.ancestors();
+    ancestors.find(|above| suite.golden.starts_with(above) && above.parent().is_some())
+}
