@@ -6,6 +6,8 @@ mod pool;
 mod protocol;
 mod schedule;
 mod serve;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use client::{SuiteReply, ask, check_one, probe};
 pub(crate) use handle::interrupt;

@@ -34,6 +34,10 @@ fn only_the_door_writes_or_removes() {
         if path.extension().is_none_or(|extension| extension != "rs") {
             continue;
         }
+        // Unit tests write their own fixtures, and are in no user's binary.
+        if path.ends_with("tests.rs") || path.parent().unwrap().ends_with("tests") {
+            continue;
+        }
 
         let text = fs::read_to_string(&path).unwrap();
         let found: Vec<&str> = WRITING_CALLS
