@@ -1,13 +1,16 @@
 //! From a case and the values of its parameters to a scene.
 
-mod bake;
 pub(crate) mod camera;
+mod context;
 pub(crate) mod draw;
 pub(crate) mod mesh;
 mod plan;
 mod program;
 pub(crate) mod shapes;
-pub(crate) mod state;
+mod standard_attribute;
+mod state;
+mod surface;
 pub(crate) mod texture;
 
-pub(crate) use plan::{Context, Origin, Plan, plan};
+pub(crate) use context::Context;
+pub(crate) use plan::{Origin, Plan, plan};

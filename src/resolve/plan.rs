@@ -2,17 +2,25 @@
 
 use std::path::PathBuf;
 
-use super::{camera, draw, texture};
-use crate::base::limits;
-use crate::base::problem::{Problem, Result, problem, require};
+use wgpu::TextureFormat;
+
+use super::camera::Camera;
+use super::draw::{self, TargetedDraw};
+use super::{Context, surface, texture};
+use crate::base::problem::{Problem, Result, Span, problem, require};
 use crate::case::header::{DepthFormat, FrameKeys};
 use crate::case::{Case, FrameSpec};
 use crate::input::deserialize;
 use crate::input::params::Params;
-use crate::picture::color::Color;
 use crate::picture::geometry::Size;
 use crate::picture::raw::RawLayout;
-use crate::scene::{Buffers, ColorFormat, Resources, Scene, Surface, Texture, TextureId};
+use crate::scene::{Buffers, Resources, Scene};
+
+/// Every scene has a frame, even that of a case which draws nothing and states no size.
+const PLACEHOLDER_SIZE: Size = Size::new(1, 1);
+
+/// Where a missing top-level key belongs.
+const START_OF_FILE: Span = Span { start: 0, end: 1 };
 
 /// All that is needed to get one frame.
 #[derive(Clone, Debug)]
@@ -24,6 +32,7 @@ pub(crate) struct Plan {
     pub raw: Option<RawLayout>,
 }
 
+/// Where the frame's pixels come from.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Origin {
     Drawn,
@@ -31,130 +40,98 @@ pub(crate) enum Origin {
     Renderer(String),
 }
 
-pub(crate) struct Context<'a> {
-    pub case: &'a Case,
-    pub params: &'a Params,
-    pub textures: &'a [Texture],
-}
-
-impl Context<'_> {
-    pub(crate) fn texture(&self, name: &str) -> Result<(TextureId, &Texture)> {
-        match self
-            .textures
-            .iter()
-            .position(|texture| texture.name == name)
-        {
-            Some(index) => Ok((TextureId(index), &self.textures[index])),
-            None => Err(Problem::unknown(
-                "texture",
-                name,
-                self.textures.iter().map(|texture| &texture.name),
-            )),
-        }
-    }
-}
-
 /// `image` stands in for whatever the case would draw.
 pub(crate) fn plan(case: &Case, spec: &FrameSpec, image: Option<&PathBuf>) -> Result<Plan> {
-    resolve(case, &case.params(spec), image).map_err(|problem| case.locate(problem))
+    let params = case.params(spec);
+    resolve(case, &params, image).map_err(|problem| case.locate(problem))
 }
 
 fn resolve(case: &Case, params: &Params, image: Option<&PathBuf>) -> Result<Plan> {
-    let canvas: FrameKeys = deserialize::read_part(&case.root, params)?;
-    let origin = match (image, &canvas.image, &canvas.renderer) {
-        (Some(path), ..) => Origin::Image(path.clone()),
-        (_, Some(written), _) => {
-            Origin::Image(case.find(written).map_err(|problem| problem.key("image"))?)
-        }
-        (.., Some(name)) => Origin::Renderer(name.clone()),
-        _ => Origin::Drawn,
-    };
-    let draws = case.root.tables("draw")?;
-    if canvas.size.is_none() && (origin == Origin::Drawn || !draws.is_empty()) {
-        let mut problem = problem!("the key `size` is missing")
-            .help("add `size = [width, height]` above the first table");
-        problem.span = Some((0..1).into());
-        return Err(problem);
+    let keys: FrameKeys = deserialize::read_part(&case.root, params)?;
+    let origin = origin(case, &keys, image)?;
+
+    let draw_tables = case.root.tables("draw")?;
+    let needs_size = origin == Origin::Drawn || !draw_tables.is_empty();
+    if needs_size && keys.size.is_none() {
+        return Err(missing_size());
     }
-    let frame = surface(
-        canvas.size.unwrap_or(Size::new(1, 1)),
-        canvas.format,
-        canvas.clear,
-        canvas.msaa,
-    )?;
+    let size = keys.size.unwrap_or(PLACEHOLDER_SIZE);
+    let frame = surface::resolve(size, keys.format, keys.clear, keys.msaa)?;
+
     let textures = texture::resolve_all(case, params)?;
     let context = Context {
         case,
         params,
         textures: &textures,
     };
-    let camera = camera::read(case.root.get("camera"), params)?;
+    let camera = Camera::read(case.root.get("camera"), params)?;
     let mut buffers = Buffers::default();
-    let draws = draw::resolve_all(draws, &context, &camera, frame, &mut buffers)?;
+    let draws = draw::resolve_all(draw_tables, &context, &camera, frame, &mut buffers)?;
 
-    let stencil = draws.iter().any(|(_, draw)| draw.state.stencil.is_some());
-    let depth_format = match canvas.depth_format {
-        Some(DepthFormat::Depth16Unorm) => wgpu::TextureFormat::Depth16Unorm,
-        Some(DepthFormat::Depth24Plus) => wgpu::TextureFormat::Depth24Plus,
-        Some(DepthFormat::Depth32FloatStencil8) => wgpu::TextureFormat::Depth32FloatStencil8,
-        Some(DepthFormat::Depth24PlusStencil8) => wgpu::TextureFormat::Depth24PlusStencil8,
-        None if stencil => wgpu::TextureFormat::Depth24PlusStencil8,
-        Some(DepthFormat::Depth32Float) | None => wgpu::TextureFormat::Depth32Float,
-    };
-    require!(
-        !stencil || depth_format.has_stencil_aspect(),
-        "depth_format",
-        "a draw uses `stencil`, but this format has none"
-    );
-    let depth_clear = canvas
-        .depth_clear
-        .unwrap_or(if camera.reversed_z { 0.0 } else { 1.0 });
-    require!(
-        (0.0..=1.0).contains(&depth_clear),
-        "depth_clear",
-        "`depth_clear` must be from 0 to 1"
-    );
-    let mut scene = Scene::new(Resources::new(
-        frame,
-        textures,
-        buffers,
-        depth_format,
-        depth_clear,
-    ));
-    for (target, draw) in draws {
+    let depth_format = depth_format(&keys, &draws)?;
+    let depth_clear = depth_clear(&keys, &camera)?;
+    let resources = Resources::new(frame, textures, buffers, depth_format, depth_clear);
+
+    let mut scene = Scene::new(resources);
+    for TargetedDraw { target, draw } in draws {
         scene.push(target, draw);
     }
     Ok(Plan {
         scene,
         origin,
-        size: canvas.size,
-        raw: canvas.raw,
+        size: keys.size,
+        raw: keys.raw,
     })
 }
 
-pub(super) fn surface(
-    size: Size,
-    format: ColorFormat,
-    clear: Option<Color>,
-    msaa: Option<u32>,
-) -> Result<Surface> {
-    let samples = msaa.unwrap_or(1);
+fn origin(case: &Case, keys: &FrameKeys, image: Option<&PathBuf>) -> Result<Origin> {
+    if let Some(path) = image {
+        return Ok(Origin::Image(path.clone()));
+    }
+    if let Some(written) = &keys.image {
+        let path = case.find(written).map_err(|problem| problem.key("image"))?;
+        return Ok(Origin::Image(path));
+    }
+    if let Some(name) = &keys.renderer {
+        return Ok(Origin::Renderer(name.clone()));
+    }
+    Ok(Origin::Drawn)
+}
+
+fn missing_size() -> Problem {
+    problem!("the key `size` is missing")
+        .at(START_OF_FILE)
+        .help("add `size = [width, height]` above the first table")
+}
+
+fn depth_format(keys: &FrameKeys, draws: &[TargetedDraw]) -> Result<TextureFormat> {
+    let uses_stencil = draws
+        .iter()
+        .any(|targeted| targeted.draw.state.stencil.is_some());
+
+    let format = match keys.depth_format {
+        Some(DepthFormat::Depth16Unorm) => TextureFormat::Depth16Unorm,
+        Some(DepthFormat::Depth24Plus) => TextureFormat::Depth24Plus,
+        Some(DepthFormat::Depth24PlusStencil8) => TextureFormat::Depth24PlusStencil8,
+        Some(DepthFormat::Depth32Float) => TextureFormat::Depth32Float,
+        Some(DepthFormat::Depth32FloatStencil8) => TextureFormat::Depth32FloatStencil8,
+        None if uses_stencil => TextureFormat::Depth24PlusStencil8,
+        None => TextureFormat::Depth32Float,
+    };
     require!(
-        matches!(samples, 1 | 4),
-        "msaa",
-        "`msaa` must be 1 or 4, not {samples}"
+        !uses_stencil || format.has_stencil_aspect(),
+        "depth_format",
+        "a draw uses `stencil`, but this format has none"
     );
-    let size = size.checked().map_err(|problem| problem.key("size"))?;
-    limits::check(
-        "samples",
-        size.area() as u64 * u64::from(samples),
-        limits::PIXELS,
-    )
-    .map_err(|problem| problem.key("size"))?;
-    Ok(Surface {
-        size,
-        format,
-        clear: format.decode(clear.unwrap_or(Color::BLACK).to_vec4()),
-        samples,
-    })
+    Ok(format)
+}
+
+fn depth_clear(keys: &FrameKeys, camera: &Camera<'_>) -> Result<f32> {
+    let depth = keys.depth_clear.unwrap_or(camera.farthest_depth());
+    require!(
+        (0.0..=1.0).contains(&depth),
+        "depth_clear",
+        "`depth_clear` must be from 0 to 1"
+    );
+    Ok(depth)
 }

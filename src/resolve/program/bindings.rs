@@ -1,193 +1,219 @@
-//! Finds what a shader binds, and gives each variable its value from the draw.
+//! Gives each variable that a shader binds its value from the draw.
 
-use naga::{AddressSpace, GlobalVariable, ImageClass, ImageDimension, ScalarKind, TypeInner};
+use std::collections::BTreeSet;
 
-use super::Request;
-use super::uniforms::Writer;
+use naga::{Handle, ImageClass, ImageDimension, ResourceBinding, ScalarKind, Type, TypeInner};
+
+use super::variables::{self, BoundVariable, VariableKey, VariableKind};
+use super::{LinkRequest, type_names, uniforms};
 use crate::base::problem::{Problem, Result, problem};
 use crate::input::node::{Entry, Node, Value};
-use crate::scene::Buffers;
 use crate::scene::program::{Binding, EntryPoint, Resource};
-use crate::shader::{glsl, imports};
+use crate::scene::state::Sampler;
+use crate::scene::{Buffers, TextureId};
 
-struct Variable<'a> {
-    ir: &'a naga::Module,
-    global: &'a GlobalVariable,
-    /// Empty for a GLSL block without an instance name, whose members are set directly.
-    name: String,
-    /// Whether an entry point in use reaches it.
-    used: bool,
+/// A table of a draw whose keys are variables of the shader.
+struct VariableTable {
+    key: &'static str,
+    kind: VariableKind,
+    /// What a message calls one of its keys.
+    noun: &'static str,
 }
 
-impl Variable<'_> {
-    fn inner(&self) -> &TypeInner {
-        &self.ir.types[self.global.ty].inner
-    }
-
-    fn is_buffer(&self) -> bool {
-        self.global.space != AddressSpace::Handle
-    }
-
-    fn is_texture(&self) -> bool {
-        matches!(self.inner(), TypeInner::Image { .. })
-    }
-
-    /// The keys of `uniforms` that set it, with their types.
-    fn keys(&self) -> Vec<(String, naga::Handle<naga::Type>)> {
-        match self.inner() {
-            TypeInner::Struct { members, .. } if self.name.is_empty() => members
-                .iter()
-                .enumerate()
-                .map(|(index, member)| (super::uniforms::member_name(member, index), member.ty))
-                .collect(),
-            _ => vec![(self.name.clone(), self.global.ty)],
-        }
-    }
-}
-
-fn variables(stage: &EntryPoint) -> impl Iterator<Item = Variable<'_>> {
-    let ir = &stage.module.ir;
-    ir.global_variables.iter().filter_map(move |(handle, global)| {
-        let slot = global.binding?;
-        let named_members = matches!(&ir.types[global.ty].inner, TypeInner::Struct { members, .. } if members.iter().all(|member| member.name.is_some()));
-        let name = match global.name.as_deref().filter(|name| !name.is_empty()) {
-            Some(name) => imports::plain(name).replace(glsl::SAMPLER_SUFFIX, ""),
-            None if named_members => String::new(),
-            // SPIR-V that was stripped of its names.
-            None => format!("group{}_binding{}", slot.group, slot.binding),
-        };
-        Some(Variable { ir, global, name, used: stage.uses(handle) })
-    })
-}
+const VARIABLE_TABLES: [VariableTable; 3] = [
+    VariableTable {
+        key: "uniforms",
+        kind: VariableKind::Buffer,
+        noun: "uniform",
+    },
+    VariableTable {
+        key: "bind",
+        kind: VariableKind::Texture,
+        noun: "texture variable",
+    },
+    VariableTable {
+        key: "samplers",
+        kind: VariableKind::Sampler,
+        noun: "sampler",
+    },
+];
 
 pub(super) fn resolve(
     stages: [&EntryPoint; 2],
-    request: &Request<'_>,
+    request: &LinkRequest<'_>,
     store: &mut Buffers,
 ) -> Result<Vec<Binding>> {
-    let variables: Vec<Variable<'_>> = stages.into_iter().flat_map(variables).collect();
-    let names = |wanted: &dyn Fn(&Variable<'_>) -> bool| {
-        let names = variables
-            .iter()
-            .filter(|variable| wanted(variable))
-            .flat_map(Variable::keys)
-            .map(|(name, _)| name);
-        names.collect::<std::collections::BTreeSet<_>>()
-    };
-    let tables = [
-        (
-            "uniforms",
-            "uniform",
-            names(&|variable| variable.is_buffer()),
-        ),
-        (
-            "bind",
-            "texture variable",
-            names(&|variable| variable.is_texture()),
-        ),
-        (
-            "samplers",
-            "sampler",
-            names(&|variable| matches!(variable.inner(), TypeInner::Sampler { .. })),
-        ),
-    ];
-    for (table, what, known) in &tables {
-        if let Some(entry) = request
-            .node
-            .table(table)?
-            .iter()
-            .find(|entry| !known.contains(&entry.key))
-        {
-            return Err(Problem::unknown(what, &entry.key, known).at(entry.key_span));
-        }
+    let mut variables = variables::of_stages(stages);
+    for table in &VARIABLE_TABLES {
+        check_keys(table, &variables, request.node)?;
     }
-    let only_texture = names(&|variable| variable.used && variable.is_texture()).len() == 1;
-    let mut bindings: Vec<Binding> = Vec::new();
-    for variable in variables.iter().filter(|variable| variable.used) {
-        let Some(naga::ResourceBinding { group, binding }) = variable.global.binding else {
-            continue;
-        };
-        let resource = if variable.is_buffer() {
-            Resource::Buffer(store.add(buffer(variable, request)?))
-        } else {
-            handle(variable, only_texture, request)?
-        };
-        match (
-            bindings
-                .iter_mut()
-                .find(|other| (other.group, other.binding) == (group, binding)),
-            resource,
-        ) {
-            // Two stages may see one buffer through structs of different lengths.
-            (
-                Some(Binding {
-                    resource: Resource::Buffer(kept),
-                    ..
-                }),
-                Resource::Buffer(id),
-            ) if store[id].len() > store[*kept].len() => *kept = id,
-            (Some(_), _) => {}
-            (None, resource) => bindings.push(Binding {
-                group,
-                binding,
-                resource,
-            }),
-        }
+
+    // A case may set a variable that no entry point reaches, but it need not.
+    variables.retain(|variable| variable.is_used);
+
+    // The draw's own texture needs no `bind` if there is only one variable that it could go to.
+    let has_one_texture = key_names(&variables, VariableKind::Texture).len() == 1;
+    let default_texture = if has_one_texture {
+        request.draw.texture
+    } else {
+        None
+    };
+
+    let mut bindings = Vec::new();
+    for variable in &variables {
+        let resource = resource(variable, default_texture, request, store)?;
+        bind(&mut bindings, variable.slot, resource, store);
     }
     Ok(bindings)
 }
 
-fn buffer(variable: &Variable<'_>, request: &Request<'_>) -> Result<Vec<u8>> {
-    let mut writer = Writer::new(variable.ir, request);
-    let (keys, given) = (
-        variable.keys(),
-        request
-            .keys
-            .uniforms
-            .iter()
-            .flat_map(|_| request.node.table("uniforms"))
-            .flatten(),
-    );
-    let given: Vec<Entry> = given
-        .filter(|entry| keys.iter().any(|(name, _)| *name == entry.key))
-        .cloned()
-        .collect();
-    if let Some((name, ty)) = keys
-        .iter()
-        .find(|(name, _)| !given.iter().any(|entry| entry.key == *name))
-    {
-        return Err(problem!("the shader's `{name}` has no value")
-            .key("shader")
-            .help(format!(
-                "add `uniforms.{name}`, which is {}",
-                writer.describe(*ty)
-            )));
+fn check_keys(table: &VariableTable, variables: &[BoundVariable<'_>], draw: &Node) -> Result<()> {
+    let known = key_names(variables, table.kind);
+    for entry in draw.table(table.key)? {
+        if !known.contains(&entry.key) {
+            return Err(Problem::unknown(table.noun, &entry.key, &known).at(entry.key_span));
+        }
     }
-    let whole = if variable.name.is_empty() {
-        Node::unplaced(Value::Table(given))
-    } else {
-        given[0].node.clone()
-    };
-    writer.write(&whole, variable.global.ty, 0, &variable.name)?;
-    writer.finish(variable.global.ty)
+    Ok(())
 }
 
-fn handle(variable: &Variable<'_>, only_texture: bool, request: &Request<'_>) -> Result<Resource> {
-    let (name, keys) = (&variable.name, request.keys);
-    match variable.inner() {
-        TypeInner::Sampler { comparison: false } => {
-            let own = keys.samplers.as_ref().and_then(|samplers| samplers.get(name));
-            own.map_or(Ok(request.draw.sampler), |own| own.over(request.draw.sampler)).map(Resource::Sampler)
+fn key_names(variables: &[BoundVariable<'_>], kind: VariableKind) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    for variable in variables {
+        if variable.kind == kind {
+            names.extend(variable.keys().into_iter().map(|key| key.name));
         }
-        TypeInner::Image { dim: ImageDimension::D2, arrayed: false, class: ImageClass::Sampled { kind: ScalarKind::Float, multi: false } } => {
-            match (keys.bind.as_ref().and_then(|bind| bind.get(name)), request.draw.texture) {
-                (Some(texture), _) => Ok(Resource::Texture(request.context.texture(texture).map_err(|problem| problem.key("bind"))?.0)),
-                (None, Some(own)) if only_texture => Ok(Resource::Texture(own)),
-                (None, _) => Err(problem!("the shader's texture `{name}` is not bound").key("shader").help(format!("add `bind.{name} = \"TEXTURE\"`"))),
-            }
-        }
-        _ => Err(problem!("the shader's `{name}` is of a type that a case cannot supply")
-            .key("shader")
-            .help("cases bind buffers, texture_2d<f32> and plain samplers; for anything else, test the frame through the Rust library")),
     }
+    names
+}
+
+/// Binds `resource` at `slot`, unless the other stage has filled that already.
+fn bind(bindings: &mut Vec<Binding>, slot: ResourceBinding, resource: Resource, store: &Buffers) {
+    let earlier = bindings
+        .iter_mut()
+        .find(|other| other.group == slot.group && other.binding == slot.binding);
+    let Some(earlier) = earlier else {
+        bindings.push(Binding {
+            group: slot.group,
+            binding: slot.binding,
+            resource,
+        });
+        return;
+    };
+
+    // Two stages may see one buffer through structs of different lengths.
+    if let Resource::Buffer(kept) = earlier.resource
+        && let Resource::Buffer(new) = resource
+        && store[new].len() > store[kept].len()
+    {
+        earlier.resource = resource;
+    }
+}
+
+fn resource(
+    variable: &BoundVariable<'_>,
+    default_texture: Option<TextureId>,
+    request: &LinkRequest<'_>,
+    store: &mut Buffers,
+) -> Result<Resource> {
+    if variable.kind == VariableKind::Buffer {
+        let bytes = buffer(variable, request)?;
+        return Ok(Resource::Buffer(store.add(bytes)));
+    }
+
+    let name = &variable.name;
+    match variable.inner_type() {
+        TypeInner::Sampler { comparison: false } => sampler(name, request).map(Resource::Sampler),
+        TypeInner::Image {
+            dim: ImageDimension::D2,
+            arrayed: false,
+            class:
+                ImageClass::Sampled {
+                    kind: ScalarKind::Float,
+                    multi: false,
+                },
+        } => texture(name, default_texture, request).map(Resource::Texture),
+        _ => Err(cannot_supply(name)),
+    }
+}
+
+fn cannot_supply(name: &str) -> Problem {
+    let problem = problem!("the shader's `{name}` is of a type that a case cannot supply");
+    problem.key("shader").help(
+        "cases bind buffers, texture_2d<f32> and plain samplers; \
+         for anything else, test the frame through the Rust library",
+    )
+}
+
+fn buffer(variable: &BoundVariable<'_>, request: &LinkRequest<'_>) -> Result<Vec<u8>> {
+    let uniforms = match request.keys.uniforms {
+        Some(_) => request.node.table("uniforms")?,
+        None => &[],
+    };
+
+    let value = if variable.is_nameless_block() {
+        &table_of_members(variable, uniforms)?
+    } else {
+        value_of(&variable.name, variable.ty, variable.ir, uniforms)?
+    };
+    uniforms::lay_out(value, variable, request)
+}
+
+/// Gathers the members of a nameless block, which stand among the other uniforms.
+fn table_of_members(block: &BoundVariable<'_>, uniforms: &[Entry]) -> Result<Node> {
+    let keys = block.keys();
+    for VariableKey { name, ty } in &keys {
+        value_of(name, *ty, block.ir, uniforms)?;
+    }
+
+    let mut members = Vec::new();
+    for entry in uniforms {
+        if keys.iter().any(|key| key.name == entry.key) {
+            members.push(entry.clone());
+        }
+    }
+    Ok(Node::unplaced(Value::Table(members)))
+}
+
+fn value_of<'a>(
+    name: &str,
+    ty: Handle<Type>,
+    ir: &naga::Module,
+    uniforms: &'a [Entry],
+) -> Result<&'a Node> {
+    if let Some(entry) = uniforms.iter().find(|entry| entry.key == name) {
+        return Ok(&entry.node);
+    }
+
+    let wanted = type_names::describe(ir, ty);
+    Err(problem!("the shader's `{name}` has no value")
+        .key("shader")
+        .help(format!("add `uniforms.{name}`, which is {wanted}")))
+}
+
+fn sampler(name: &str, request: &LinkRequest<'_>) -> Result<Sampler> {
+    if let Some(samplers) = &request.keys.samplers
+        && let Some(own) = samplers.get(name)
+    {
+        return own.over(request.draw.sampler);
+    }
+    Ok(request.draw.sampler)
+}
+
+fn texture(name: &str, default: Option<TextureId>, request: &LinkRequest<'_>) -> Result<TextureId> {
+    if let Some(bind) = &request.keys.bind
+        && let Some(texture_name) = bind.get(name)
+    {
+        let (id, _) = request
+            .context
+            .texture(texture_name)
+            .map_err(|problem| problem.key("bind"))?;
+        return Ok(id);
+    }
+
+    default.ok_or_else(|| {
+        problem!("the shader's texture `{name}` is not bound")
+            .key("shader")
+            .help(format!("add `bind.{name} = \"TEXTURE\"`"))
+    })
 }

@@ -1,28 +1,6 @@
 //! Which attribute a shader's input asks for, where its name makes that plain.
 
-use std::collections::BTreeSet;
-
-/// The words that name each attribute.
-const NAMES: [(&str, &[&str]); 4] = [
-    ("position", &["position", "positions", "pos"]),
-    (
-        "color",
-        &["color", "colors", "colour", "colours", "col", "tint"],
-    ),
-    (
-        "uv",
-        &[
-            "uv",
-            "uvs",
-            "tex",
-            "texture",
-            "texcoord",
-            "texcoords",
-            "texco",
-        ],
-    ),
-    ("normal", &["normal", "normals"]),
-];
+use crate::resolve::standard_attribute::StandardAttribute;
 
 /// Words that say nothing of what an input holds. Lower-case names run them into the next word.
 const FILLERS: [&str; 20] = [
@@ -36,23 +14,119 @@ const DOUBTS: [&str; 15] = [
     "shadow", "lightmap", "tangent", "view", "second",
 ];
 
+/// These say nothing new of an attribute that the instances have.
+const INSTANCE_WORDS: [&str; 2] = ["inst", "instance"];
+
+/// These say nothing new after a word for UVs, as in `tex_coords`.
+const COORDINATE_WORDS: [&str; 4] = ["coord", "coords", "coordinate", "coordinates"];
+
 /// An attribute that the mesh or the instances have.
-pub(super) struct Given<'a> {
-    pub name: &'a str,
-    pub is_per_instance: bool,
+pub(super) struct GivenAttribute<'a> {
+    name: &'a str,
+    /// Words that a name for it may have or lack.
+    idle_words: &'static [&'static str],
 }
 
-impl Given<'_> {
+impl<'a> GivenAttribute<'a> {
+    pub(super) fn per_vertex(name: &'a str) -> Self {
+        Self {
+            name,
+            idle_words: &[],
+        }
+    }
+
+    pub(super) fn per_instance(name: &'a str) -> Self {
+        Self {
+            name,
+            idle_words: &INSTANCE_WORDS,
+        }
+    }
+
     /// `a_baseColor` asks for `base_color`, and `instance_color` for the instances' `color`.
     fn is_named_by(&self, asked: &[String]) -> bool {
-        let is_idle =
-            |word: &&String| self.is_per_instance && matches!(word.as_str(), "inst" | "instance");
         let own = telling_words(self.name);
-        !own.is_empty()
-            && own
-                .iter()
-                .filter(|word| !is_idle(word))
-                .eq(asked.iter().filter(|word| !is_idle(word)))
+        if own.is_empty() {
+            return false;
+        }
+
+        let own = own.iter().filter(|word| !self.is_idle(word));
+        let asked = asked.iter().filter(|word| !self.is_idle(word));
+        own.eq(asked)
+    }
+
+    fn is_idle(&self, word: &str) -> bool {
+        self.idle_words.contains(&word)
+    }
+}
+
+/// The name of the attribute that the input `name` asks for. `None` when in doubt.
+pub(super) fn attribute<'a>(name: &str, given: &[GivenAttribute<'a>]) -> Option<&'a str> {
+    if let Some(exact) = given.iter().find(|given| given.name == name) {
+        return Some(exact.name);
+    }
+
+    let words = telling_words(name);
+    let mut alike = given.iter().filter(|given| given.is_named_by(&words));
+    if let Some(first) = alike.next() {
+        if alike.any(|other| other.name != first.name) {
+            return None;
+        }
+        return Some(first.name);
+    }
+
+    let standard = standard_attribute(&words)?;
+    Some(standard.name())
+}
+
+fn standard_attribute(words: &[String]) -> Option<StandardAttribute> {
+    if words.iter().any(|word| DOUBTS.contains(&word.as_str())) {
+        return None;
+    }
+
+    // The last word says what it is: `base_color` is a colour, and `color_index` is not.
+    let (last, earlier) = without_coordinate_word(words).split_last()?;
+    let attribute = meaning(last)?;
+
+    for word in earlier {
+        if meaning(word).is_some_and(|other| other != attribute) {
+            return None;
+        }
+    }
+    Some(attribute)
+}
+
+fn without_coordinate_word(words: &[String]) -> &[String] {
+    if let [.., before, last] = words
+        && meaning(before) == Some(StandardAttribute::Uv)
+        && COORDINATE_WORDS.contains(&last.as_str())
+    {
+        return &words[..words.len() - 1];
+    }
+    words
+}
+
+/// Also of a word that a filler runs into, such as `vcolor`.
+fn meaning(word: &str) -> Option<StandardAttribute> {
+    if let Some(attribute) = exact_meaning(word) {
+        return Some(attribute);
+    }
+    FILLERS
+        .iter()
+        .filter_map(|filler| word.strip_prefix(filler))
+        .find_map(exact_meaning)
+}
+
+fn exact_meaning(word: &str) -> Option<StandardAttribute> {
+    match word {
+        "position" | "positions" | "pos" => Some(StandardAttribute::Position),
+        "color" | "colors" | "colour" | "colours" | "col" | "tint" => {
+            Some(StandardAttribute::Color)
+        }
+        "uv" | "uvs" | "tex" | "texture" | "texcoord" | "texcoords" | "texco" => {
+            Some(StandardAttribute::Uv)
+        }
+        "normal" | "normals" => Some(StandardAttribute::Normal),
+        _ => None,
     }
 }
 
@@ -62,55 +136,6 @@ fn telling_words(name: &str) -> Vec<String> {
     words
 }
 
-/// `None` when in doubt.
-pub(super) fn attribute(name: &str, given: &[Given<'_>]) -> Option<String> {
-    if given.iter().any(|given| given.name == name) {
-        return Some(name.to_owned());
-    }
-    let mut words = telling_words(name);
-    let alike: BTreeSet<&str> = given
-        .iter()
-        .filter(|given| given.is_named_by(&words))
-        .map(|given| given.name)
-        .collect();
-    if let Some(first) = alike.first() {
-        return (alike.len() == 1).then(|| (*first).to_owned());
-    }
-    if words.iter().any(|word| DOUBTS.contains(&word.as_str())) {
-        return None;
-    }
-    if let [.., before, last] = &words[..]
-        && standard(before) == Some("uv")
-        && matches!(
-            last.as_str(),
-            "coord" | "coords" | "coordinate" | "coordinates"
-        )
-    {
-        words.pop();
-    }
-    // The last word says what it is: `base_color` is a colour, and `color_index` is not.
-    let attribute = standard(words.last()?)?;
-    let is_plain = words
-        .iter()
-        .filter_map(|word| standard(word))
-        .all(|other| other == attribute);
-    is_plain.then(|| attribute.to_owned())
-}
-
-fn standard(word: &str) -> Option<&'static str> {
-    let named = |word: &str| {
-        NAMES
-            .iter()
-            .find(|(_, names)| names.contains(&word))
-            .map(|(attribute, _)| *attribute)
-    };
-    named(word).or_else(|| {
-        FILLERS
-            .iter()
-            .find_map(|filler| named(word.strip_prefix(filler)?))
-    })
-}
-
 /// In lower case, split at underscores, capitals and digits: `inUVCoord0` is `in uv coord 0`.
 fn words(name: &str) -> Vec<String> {
     let mut words = Vec::new();
@@ -118,15 +143,9 @@ fn words(name: &str) -> Vec<String> {
         let letters: Vec<char> = part.chars().collect();
         let mut start = 0;
         for end in 1..=letters.len() {
-            if end == letters.len()
-                || starts_a_word(letters[end - 1], letters[end], &letters[end + 1..])
-            {
-                words.push(
-                    letters[start..end]
-                        .iter()
-                        .collect::<String>()
-                        .to_lowercase(),
-                );
+            if end == letters.len() || starts_a_word(&letters, end) {
+                let word: String = letters[start..end].iter().collect();
+                words.push(word.to_lowercase());
                 start = end;
             }
         }
@@ -134,72 +153,75 @@ fn words(name: &str) -> Vec<String> {
     words
 }
 
-fn starts_a_word(before: char, letter: char, rest: &[char]) -> bool {
+/// For any letter but the first.
+fn starts_a_word(letters: &[char], index: usize) -> bool {
+    let before = letters[index - 1];
+    let letter = letters[index];
+    let rest = &letters[index + 1..];
+
     if before.is_numeric() != letter.is_numeric() {
         return true;
     }
-    // A lone `s` after capitals is their plural, as in `UVs`.
-    let ends_capitals = rest.first().is_some_and(|next| next.is_lowercase()) && rest != ['s'];
-    letter.is_uppercase() && (before.is_lowercase() || ends_capitals)
+    if !letter.is_uppercase() {
+        return false;
+    }
+    if before.is_lowercase() {
+        return true;
+    }
+
+    // The last of several capitals starts the next word, as in `UVCoord`. But a lone `s` after
+    // capitals is their plural, as in `UVs`.
+    let lower_case_follows = rest.first().is_some_and(|next| next.is_lowercase());
+    lower_case_follows && rest != ['s']
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn assert_all_ask_for(expected: Option<&str>, names: &[&str]) {
+        for name in names {
+            assert_eq!(attribute(name, &[]), expected, "{name}");
+        }
+    }
+
     #[test]
     fn whole_words_decide() {
-        let expected = [
-            (
-                "position",
-                &[
-                    "vertexPosition",
-                    "aPos",
-                    "in_position",
-                    "world_pos",
-                    "FragPos",
-                    "vertex_pos",
-                ][..],
-            ),
-            (
-                "color",
-                &[
-                    "vertexColor",
-                    "vcolor",
-                    "v_vColour",
-                    "base_color",
-                    "COLOR0",
-                    "tint",
-                    "vertexcolor",
-                ],
-            ),
-            (
-                "uv",
-                &[
-                    "uv",
-                    "vUV",
-                    "inUVs",
-                    "TexCoords",
-                    "vTextureCoord",
-                    "texcoord0",
-                    "vertexTexCoord",
-                    "tex_coords",
-                ],
-            ),
-            (
-                "normal",
-                &["vertexNormal", "a_normal", "normalWS", "fragNormal"],
-            ),
+        let positions = [
+            "vertexPosition",
+            "aPos",
+            "in_position",
+            "world_pos",
+            "FragPos",
+            "vertex_pos",
         ];
-        for (attribute_name, names) in expected {
-            for name in names {
-                assert_eq!(
-                    attribute(name, &[]).as_deref(),
-                    Some(attribute_name),
-                    "{name}"
-                );
-            }
-        }
+        assert_all_ask_for(Some("position"), &positions);
+
+        let colors = [
+            "vertexColor",
+            "vcolor",
+            "v_vColour",
+            "base_color",
+            "COLOR0",
+            "tint",
+            "vertexcolor",
+        ];
+        assert_all_ask_for(Some("color"), &colors);
+
+        let uvs = [
+            "uv",
+            "vUV",
+            "inUVs",
+            "TexCoords",
+            "vTextureCoord",
+            "texcoord0",
+            "vertexTexCoord",
+            "tex_coords",
+        ];
+        assert_all_ask_for(Some("uv"), &uvs);
+
+        let normals = ["vertexNormal", "a_normal", "normalWS", "fragNormal"];
+        assert_all_ask_for(Some("normal"), &normals);
     }
 
     #[test]
@@ -216,31 +238,22 @@ mod tests {
             "curvature",
             "",
         ];
-        for name in names {
-            assert_eq!(attribute(name, &[]), None, "{name}");
-        }
+        assert_all_ask_for(None, &names);
     }
 
     #[test]
     fn the_users_own_attributes_come_first() {
         let given = [
-            ("uv1", false),
-            ("tint", false),
-            ("baseColor", false),
-            ("offset", true),
-        ]
-        .map(|(name, is_per_instance)| Given {
-            name,
-            is_per_instance,
-        });
-        for (name, fed) in [
-            ("a_uv1", "uv1"),
-            ("aTint", "tint"),
-            ("base_color", "baseColor"),
-            ("instance_offset", "offset"),
-        ] {
-            assert_eq!(attribute(name, &given).as_deref(), Some(fed));
-        }
+            GivenAttribute::per_vertex("uv1"),
+            GivenAttribute::per_vertex("tint"),
+            GivenAttribute::per_vertex("baseColor"),
+            GivenAttribute::per_instance("offset"),
+        ];
+
+        assert_eq!(attribute("a_uv1", &given), Some("uv1"));
+        assert_eq!(attribute("aTint", &given), Some("tint"));
+        assert_eq!(attribute("base_color", &given), Some("baseColor"));
+        assert_eq!(attribute("instance_offset", &given), Some("offset"));
         assert_eq!(attribute("instance_tint", &given), None);
     }
 }

@@ -1,279 +1,338 @@
 //! Lays a case's values out in a buffer, at the offsets that the shader's types dictate.
 
 use glam::Mat4;
-use naga::common::wgsl::TypeContext;
+use half::f16;
 use naga::{ArraySize, Handle, Scalar, ScalarKind, StructMember, Type, TypeInner};
 
-use super::Request;
+use super::LinkRequest;
+use super::type_names::{describe, member_name};
+use super::variables::BoundVariable;
 use crate::base::limits;
 use crate::base::problem::{Problem, Result, problem};
 use crate::input::node::{Node, Value};
+use crate::input::params::Params;
 use crate::input::{deserialize, expression};
 use crate::picture::color::Color;
-use crate::shader::imports;
+use crate::scene::Draw;
 
-const SPECIALS: [&str; 6] = [
+/// Stands for a value of any type whose bytes are all zero.
+const ZERO: &str = "@zero";
+
+/// The values that a case can name instead of writing them out.
+const SPECIAL_VALUES: [&str; 6] = [
     "@view-projection",
     "@view",
     "@projection",
     "@identity",
     "@size",
-    "@zero",
+    ZERO,
 ];
 
-pub(super) struct Writer<'a> {
+/// A buffer is a whole number of words of this many bytes.
+const WORD_BYTES: usize = 4;
+
+/// A vector needs room for red, green and blue to be written as a colour.
+const LEAST_COLOR_CHANNELS: usize = 3;
+
+pub(super) fn lay_out(
+    value: &Node,
+    variable: &BoundVariable<'_>,
+    request: &LinkRequest<'_>,
+) -> Result<Vec<u8>> {
+    let mut writer = BufferWriter {
+        ir: variable.ir,
+        params: request.context.params,
+        draw: request.draw,
+        bytes: Vec::new(),
+    };
+    let start = BufferPlace {
+        offset: 0,
+        path: &variable.name,
+    };
+    writer.write(value, variable.ty, start)?;
+
+    // Nothing is written for padding or zeros at the end.
+    let size = variable.inner_type().size(variable.ir.to_ctx());
+    writer.grow_to(size as usize)?;
+    Ok(writer.bytes)
+}
+
+/// Where a value goes.
+#[derive(Clone, Copy)]
+struct BufferPlace<'a> {
+    /// In bytes.
+    offset: usize,
+    /// As a message names it, such as `lights[2].color`.
+    path: &'a str,
+}
+
+/// A matrix, or a vector as a matrix of one column.
+#[derive(Clone, Copy)]
+struct ColumnType {
+    columns: usize,
+    rows: usize,
+    scalar: Scalar,
+}
+
+impl ColumnType {
+    fn count(self) -> usize {
+        self.columns * self.rows
+    }
+
+    fn can_be_a_color(self) -> bool {
+        self.columns == 1
+            && self.rows >= LEAST_COLOR_CHANNELS
+            && self.scalar.kind == ScalarKind::Float
+    }
+
+    /// In bytes, for numbers that are counted column by column.
+    fn offset_of(self, index: usize) -> usize {
+        let column = index / self.rows;
+        let row = index % self.rows;
+        // A column of three takes the room of four.
+        let column_stride = self.rows.next_power_of_two();
+        (column * column_stride + row) * usize::from(self.scalar.width)
+    }
+
+    fn identity(self) -> Vec<f64> {
+        let mut numbers = Vec::with_capacity(self.count());
+        for column in 0..self.columns {
+            for row in 0..self.rows {
+                numbers.push(if column == row { 1.0 } else { 0.0 });
+            }
+        }
+        numbers
+    }
+}
+
+struct BufferWriter<'a> {
     ir: &'a naga::Module,
-    request: &'a Request<'a>,
+    params: &'a Params,
+    draw: &'a Draw,
     bytes: Vec<u8>,
 }
 
-pub(super) fn member_name(member: &StructMember, index: usize) -> String {
-    member
-        .name
-        .clone()
-        .filter(|name| !name.is_empty())
-        .unwrap_or_else(|| format!("member{index}"))
-}
-
-impl<'a> Writer<'a> {
-    pub(super) fn new(ir: &'a naga::Module, request: &'a Request<'a>) -> Self {
-        Self {
-            ir,
-            request,
-            bytes: Vec::new(),
+impl BufferWriter<'_> {
+    fn write(&mut self, node: &Node, ty: Handle<Type>, place: BufferPlace<'_>) -> Result<()> {
+        let node = self.params.substitute(node)?;
+        if node.text() == Some(ZERO) {
+            return Ok(());
         }
-    }
 
-    pub(super) fn finish(mut self, ty: Handle<Type>) -> Result<Vec<u8>> {
-        self.reach(self.ir.types[ty].inner.size(self.ir.to_ctx()) as usize)?;
-        Ok(self.bytes)
-    }
-
-    /// The type as WGSL writes it, with structs spelt out.
-    pub(super) fn describe(&self, ty: Handle<Type>) -> String {
-        match &self.ir.types[ty].inner {
-            TypeInner::Struct { members, .. } => {
-                let member = |(index, member): (usize, &StructMember)| {
-                    format!(
-                        "{}: {}",
-                        member_name(member, index),
-                        self.describe(member.ty)
-                    )
-                };
-                format!(
-                    "{{ {} }}",
-                    members
-                        .iter()
-                        .enumerate()
-                        .map(member)
-                        .collect::<Vec<_>>()
-                        .join(", ")
-                )
-            }
-            TypeInner::Array {
-                base,
-                size: ArraySize::Constant(count),
-                ..
-            } => {
-                format!("array<{}, {count}>", self.describe(*base))
-            }
-            TypeInner::Array { base, .. } => format!("array<{}>", self.describe(*base)),
-            _ => imports::plain(&self.ir.to_ctx().type_to_string(ty)),
+        let Err(mut problem) = self.write_by_type(node, ty, place) else {
+            return Ok(());
+        };
+        // The innermost value that is wrong gives the help.
+        if problem.help.is_none() {
+            let wanted = describe(self.ir, ty);
+            problem = problem.help(format!("the shader wants `{}` to be {wanted}", place.path));
         }
+        Err(problem.at(node.span))
     }
 
-    pub(super) fn write(
+    fn write_by_type(
         &mut self,
         node: &Node,
         ty: Handle<Type>,
-        at: usize,
-        path: &str,
+        place: BufferPlace<'_>,
     ) -> Result<()> {
-        let node = self.request.context.params.substitute(node)?;
-        let written = if node.text() == Some("@zero") {
-            Ok(())
-        } else {
-            self.write_value(node, ty, at, path)
-        };
-        written.map_err(|mut problem| {
-            if problem.help.is_none() {
-                problem = problem.help(format!(
-                    "the shader wants `{path}` to be {}",
-                    self.describe(ty)
-                ));
-            }
-            problem.at(node.span)
-        })
-    }
-
-    fn write_value(&mut self, node: &Node, ty: Handle<Type>, at: usize, path: &str) -> Result<()> {
         match self.ir.types[ty].inner {
-            TypeInner::Scalar(scalar) | TypeInner::Atomic(scalar) => self.put(
-                expression::number(node, self.request.context.params)?,
-                scalar,
-                at,
-            ),
+            TypeInner::Scalar(scalar) | TypeInner::Atomic(scalar) => {
+                let number = expression::number(node, self.params)?;
+                self.put_number(number, scalar, place.offset)
+            }
             TypeInner::Vector { size, scalar } => {
-                self.put_columns(node, 1, size as usize, scalar, at)
+                let vector = ColumnType {
+                    columns: 1,
+                    rows: size as usize,
+                    scalar,
+                };
+                self.write_columns(node, vector, place.offset)
             }
             TypeInner::Matrix {
                 columns,
                 rows,
                 scalar,
-            } => self.put_columns(node, columns as usize, rows as usize, scalar, at),
-            TypeInner::Array { base, size, stride } => {
-                let Value::List(items) = &node.value else {
-                    return Err(problem!("expected an array, found {}", node.kind()));
+            } => {
+                let matrix = ColumnType {
+                    columns: columns as usize,
+                    rows: rows as usize,
+                    scalar,
                 };
-                if items.is_empty()
-                    || matches!(size, ArraySize::Constant(count) if count.get() as usize != items.len())
-                {
-                    return Err(problem!("`{path}` has the wrong length, {}", items.len()));
-                }
-                self.reach(at + items.len() * stride as usize)?;
-                items.iter().enumerate().try_for_each(|(index, item)| {
-                    self.write(
-                        item,
-                        base,
-                        at + index * stride as usize,
-                        &format!("{path}[{index}]"),
-                    )
-                })
+                self.write_columns(node, matrix, place.offset)
             }
-            TypeInner::Struct { ref members, .. } => self.write_struct(node, members, at, path),
-            _ => Err(problem!("`{path}` is of a type that a case cannot supply")),
+            TypeInner::Array { base, size, stride } => {
+                let items = array_items(node, size, place.path)?;
+                self.write_array(items, base, stride as usize, place)
+            }
+            TypeInner::Struct { ref members, .. } => self.write_struct(node, members, place),
+            _ => {
+                let path = place.path;
+                Err(problem!("`{path}` is of a type that a case cannot supply"))
+            }
         }
+    }
+
+    fn write_array(
+        &mut self,
+        items: &[Node],
+        item_type: Handle<Type>,
+        stride: usize,
+        place: BufferPlace<'_>,
+    ) -> Result<()> {
+        // An array without a fixed length is as long as its items, even those that are zero.
+        self.grow_to(place.offset + items.len() * stride)?;
+
+        for (index, item) in items.iter().enumerate() {
+            let item_place = BufferPlace {
+                offset: place.offset + index * stride,
+                path: &format!("{}[{index}]", place.path),
+            };
+            self.write(item, item_type, item_place)?;
+        }
+        Ok(())
     }
 
     fn write_struct(
         &mut self,
         node: &Node,
         members: &[StructMember],
-        at: usize,
-        path: &str,
+        place: BufferPlace<'_>,
     ) -> Result<()> {
+        let path = place.path;
         let Value::Table(entries) = &node.value else {
             return Err(problem!("expected a table, found {}", node.kind()));
         };
-        let names: Vec<String> = members
-            .iter()
-            .enumerate()
-            .map(|(index, member)| member_name(member, index))
-            .collect();
-        if let Some(entry) = entries.iter().find(|entry| !names.contains(&entry.key)) {
-            return Err(
-                Problem::unknown(&format!("member of `{path}`:"), &entry.key, names)
-                    .at(entry.key_span),
-            );
+
+        let mut names = Vec::with_capacity(members.len());
+        for (index, member) in members.iter().enumerate() {
+            names.push(member_name(member, index));
         }
+        if let Some(stranger) = entries.iter().find(|entry| !names.contains(&entry.key)) {
+            let what = format!("member of `{path}`:");
+            return Err(Problem::unknown(&what, &stranger.key, names).at(stranger.key_span));
+        }
+
         for (member, name) in members.iter().zip(&names) {
-            let value = node
-                .get(name)
-                .ok_or_else(|| problem!("`{path}` lacks its member `{name}`"))?;
-            self.write(
-                value,
-                member.ty,
-                at + member.offset as usize,
-                format!("{path}.{name}").trim_start_matches('.'),
-            )?;
+            let Some(value) = node.get(name) else {
+                return Err(problem!("`{path}` lacks its member `{name}`"));
+            };
+            let member_path = format!("{path}.{name}");
+            let member_place = BufferPlace {
+                offset: place.offset + member.offset as usize,
+                // A nameless block has an empty path.
+                path: member_path.trim_start_matches('.'),
+            };
+            self.write(value, member.ty, member_place)?;
         }
         Ok(())
     }
 
-    /// A vector is one column.
-    fn put_columns(
-        &mut self,
-        node: &Node,
-        columns: usize,
-        rows: usize,
-        scalar: Scalar,
-        at: usize,
-    ) -> Result<()> {
-        let params = self.request.context.params;
-        let numbers: Vec<f64> = match &node.value {
-            Value::Text(special) if special.starts_with('@') => {
-                self.special(special, columns, rows)?
-            }
-            Value::Text(_) if columns == 1 && rows >= 3 && scalar.kind == ScalarKind::Float => {
-                deserialize::read::<Color>(node, params)?
-                    .to_vec4()
-                    .as_dvec4()
-                    .to_array()[..rows]
-                    .to_vec()
-            }
-            Value::List(items) if columns > 1 && items.len() == columns => {
-                let nested: Vec<Vec<f64>> = deserialize::read(node, params)?;
-                nested
-                    .into_iter()
-                    .filter(|column| column.len() == rows)
-                    .flatten()
-                    .collect()
-            }
-            _ => deserialize::read(node, params)?,
-        };
-        if numbers.len() != columns * rows {
-            return Err(problem!(
-                "expected {} numbers, found {}",
-                columns * rows,
-                numbers.len()
-            ));
+    fn write_columns(&mut self, node: &Node, ty: ColumnType, offset: usize) -> Result<()> {
+        let numbers = self.numbers(node, ty)?;
+        let expected = ty.count();
+        let found = numbers.len();
+        if found != expected {
+            return Err(problem!("expected {expected} numbers, found {found}"));
         }
-        // A column of three takes the room of four.
-        let place = |index: usize| {
-            at + (index / rows * rows.next_power_of_two() + index % rows)
-                * usize::from(scalar.width)
-        };
-        numbers
-            .iter()
-            .enumerate()
-            .try_for_each(|(index, &number)| self.put(number, scalar, place(index)))
-    }
 
-    fn special(&self, name: &str, columns: usize, rows: usize) -> Result<Vec<f64>> {
-        let draw = self.request.draw;
-        let matrix = |matrix: Mat4| matrix.as_dmat4().to_cols_array().to_vec();
-        Ok(match name {
-            "@view-projection" => matrix(draw.projection * draw.view),
-            "@view" => matrix(draw.view),
-            "@projection" => matrix(draw.projection),
-            "@identity" => (0..columns * rows)
-                .map(|index| f64::from(index / rows == index % rows))
-                .collect(),
-            "@size" => vec![
-                draw.state.viewport.width.into(),
-                draw.state.viewport.height.into(),
-            ],
-            _ => return Err(Problem::unknown("value", name, SPECIALS)),
-        })
-    }
-
-    fn put(&mut self, number: f64, scalar: Scalar, at: usize) -> Result<()> {
-        let whole = |least: f64, most: f64| match number.fract() == 0.0
-            && (least..=most).contains(&number)
-        {
-            true => Ok(number as i64),
-            false => Err(problem!(
-                "expected a whole number from {least} to {most}, found {number}"
-            )),
-        };
-        let bytes = match (scalar.kind, scalar.width) {
-            (ScalarKind::Float, 2) => half::f16::from_f64(number).to_le_bytes().to_vec(),
-            (ScalarKind::Float, 4) => (number as f32).to_le_bytes().to_vec(),
-            (ScalarKind::Sint, 4) => (whole(i32::MIN.into(), i32::MAX.into())? as i32)
-                .to_le_bytes()
-                .to_vec(),
-            (ScalarKind::Uint, 4) => (whole(0.0, u32::MAX.into())? as u32).to_le_bytes().to_vec(),
-            _ => return Err(problem!("only f16, f32, i32 and u32 values can be set")),
-        };
-        self.reach(at + bytes.len())?;
-        self.bytes[at..at + bytes.len()].copy_from_slice(&bytes);
+        for (index, &number) in numbers.iter().enumerate() {
+            self.put_number(number, ty.scalar, offset + ty.offset_of(index))?;
+        }
         Ok(())
     }
 
-    fn reach(&mut self, end: usize) -> Result<()> {
+    /// Column by column, however the case writes them.
+    fn numbers(&self, node: &Node, ty: ColumnType) -> Result<Vec<f64>> {
+        match &node.value {
+            Value::Text(name) if name.starts_with('@') => special_value(name, ty, self.draw),
+            Value::Text(_) if ty.can_be_a_color() => {
+                let color: Color = deserialize::read(node, self.params)?;
+                let channels = color.to_vec4().as_dvec4().to_array();
+                Ok(channels[..ty.rows].to_vec())
+            }
+            Value::List(items) if ty.columns > 1 && items.len() == ty.columns => {
+                let mut columns: Vec<Vec<f64>> = deserialize::read(node, self.params)?;
+                // Dropping a column of the wrong length makes the count wrong, even where a long
+                // one would make up for a short one.
+                columns.retain(|column| column.len() == ty.rows);
+                Ok(columns.concat())
+            }
+            _ => deserialize::read(node, self.params),
+        }
+    }
+
+    fn put_number(&mut self, number: f64, scalar: Scalar, offset: usize) -> Result<()> {
+        match scalar {
+            Scalar::F16 => self.put_bytes(&f16::from_f64(number).to_le_bytes(), offset),
+            Scalar::F32 => self.put_bytes(&(number as f32).to_le_bytes(), offset),
+            Scalar::I32 => {
+                check_whole(number, i32::MIN.into(), i32::MAX.into())?;
+                self.put_bytes(&(number as i32).to_le_bytes(), offset)
+            }
+            Scalar::U32 => {
+                check_whole(number, 0.0, u32::MAX.into())?;
+                self.put_bytes(&(number as u32).to_le_bytes(), offset)
+            }
+            _ => Err(problem!("only f16, f32, i32 and u32 values can be set")),
+        }
+    }
+
+    fn put_bytes(&mut self, bytes: &[u8], offset: usize) -> Result<()> {
+        let end = offset + bytes.len();
+        self.grow_to(end)?;
+        self.bytes[offset..end].copy_from_slice(bytes);
+        Ok(())
+    }
+
+    /// Adds zeros, if the buffer is shorter than this.
+    fn grow_to(&mut self, end: usize) -> Result<()> {
         limits::check("bytes in a buffer", end as u64, limits::BUFFER_BYTES)?;
-        self.bytes
-            .resize(self.bytes.len().max(end.next_multiple_of(4)), 0);
+
+        let length = end.next_multiple_of(WORD_BYTES);
+        if length > self.bytes.len() {
+            self.bytes.resize(length, 0);
+        }
         Ok(())
     }
+}
+
+fn array_items<'a>(node: &'a Node, size: ArraySize, path: &str) -> Result<&'a [Node]> {
+    let Value::List(items) = &node.value else {
+        return Err(problem!("expected an array, found {}", node.kind()));
+    };
+
+    let has_right_length = match size {
+        ArraySize::Constant(count) => items.len() == count.get() as usize,
+        _ => !items.is_empty(),
+    };
+    if !has_right_length {
+        return Err(problem!("`{path}` has the wrong length, {}", items.len()));
+    }
+    Ok(items)
+}
+
+fn special_value(name: &str, ty: ColumnType, draw: &Draw) -> Result<Vec<f64>> {
+    let viewport = draw.state.viewport;
+    match name {
+        "@view-projection" => Ok(numbers_of(draw.projection * draw.view)),
+        "@view" => Ok(numbers_of(draw.view)),
+        "@projection" => Ok(numbers_of(draw.projection)),
+        "@identity" => Ok(ty.identity()),
+        "@size" => Ok(vec![viewport.width.into(), viewport.height.into()]),
+        _ => Err(Problem::unknown("value", name, SPECIAL_VALUES)),
+    }
+}
+
+fn numbers_of(matrix: Mat4) -> Vec<f64> {
+    matrix.as_dmat4().to_cols_array().to_vec()
+}
+
+fn check_whole(number: f64, least: f64, most: f64) -> Result<()> {
+    if number.fract() == 0.0 && (least..=most).contains(&number) {
+        return Ok(());
+    }
+    Err(problem!(
+        "expected a whole number from {least} to {most}, found {number}"
+    ))
 }

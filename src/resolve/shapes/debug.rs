@@ -11,18 +11,44 @@ use crate::case::values::Position;
 use crate::input::expression::sin_cos_degrees;
 use crate::picture::color::Color;
 
+// The colours of draws that state none.
+const BOX_GREEN: [f64; 3] = [0.25, 1.0, 0.35];
+const SPHERE_BLUE: [f64; 3] = [0.35, 0.7, 1.0];
+const NORMAL_YELLOW: [f64; 3] = [1.0, 0.85, 0.2];
+const RAY_RED: [f64; 3] = [1.0, 0.3, 0.3];
+
+/// Red, green and blue, for x, y and z.
+const AXIS_COLORS: [Vec4; 3] = [
+    Vec4::new(1.0, 0.0, 0.0, 1.0),
+    Vec4::new(0.0, 1.0, 0.0, 1.0),
+    Vec4::new(0.0, 0.0, 1.0, 1.0),
+];
+
+/// The two axes that span each of a sphere's circles.
+const CIRCLE_PLANES: [[Vec3; 2]; 3] = [[Vec3::X, Vec3::Y], [Vec3::X, Vec3::Z], [Vec3::Y, Vec3::Z]];
+
+const DEFAULT_SEGMENTS: u32 = 16;
+
+/// Fewer lines enclose nothing.
+const LEAST_SEGMENTS: u32 = 3;
+
+/// A barb reaches back, and also out, by this share of its arrow's length.
+const BARB_SHARE: f32 = 0.25;
+
 /// One line, a pixel wide.
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct Line {
+pub(super) struct LineSegment {
     /// Where it starts.
     from: Position,
     /// Where it ends.
     to: Position,
 }
 
-impl Shape for Line {
+impl Shape for LineSegment {
     fn geometry(self, _: &ShapeContext<'_>) -> Result<Geometry> {
-        Ok(Geometry::lines([self.from.0, self.to.0], Color::WHITE))
+        let mut geometry = Geometry::for_lines(1, Color::WHITE);
+        geometry.push_line(self.from.0, self.to.0);
+        Ok(geometry)
     }
 }
 
@@ -37,36 +63,45 @@ pub(super) struct WireBox {
 
 impl Shape for WireBox {
     fn geometry(self, _: &ShapeContext<'_>) -> Result<Geometry> {
-        let (min, max) = (self.min.0, self.max.0);
+        self.check_corners()?;
+        let near = self.corners_at(self.min.0.z);
+        let far = self.corners_at(self.max.0.z);
+
+        let mut geometry = Geometry::for_lines(12, Color::unit(BOX_GREEN));
+        for corner in 0..near.len() {
+            let next = (corner + 1) % near.len();
+            geometry.push_line(near[corner], near[next]);
+            geometry.push_line(far[corner], far[next]);
+            geometry.push_line(near[corner], far[corner]);
+        }
+        Ok(geometry)
+    }
+}
+
+impl WireBox {
+    fn check_corners(&self) -> Result<()> {
         for (axis, name) in ["x", "y", "z"].iter().enumerate() {
+            let min = self.min.0[axis];
+            let max = self.max.0[axis];
             require!(
-                min[axis] <= max[axis],
+                min <= max,
                 "min",
-                "`min` is above `max` in {name}: {} > {}",
-                min[axis],
-                max[axis]
+                "`min` is above `max` in {name}: {min} > {max}"
             );
         }
-        let face = |z: f32| {
-            [
-                min.with_z(z),
-                Vec3::new(max.x, min.y, z),
-                max.with_z(z),
-                Vec3::new(min.x, max.y, z),
-            ]
-        };
-        let (near, far) = (face(min.z), face(max.z));
-        let edges = (0..4).flat_map(|i| {
-            [
-                near[i],
-                near[(i + 1) % 4],
-                far[i],
-                far[(i + 1) % 4],
-                near[i],
-                far[i],
-            ]
-        });
-        Ok(Geometry::lines(edges, Color::unit([0.25, 1.0, 0.35])))
+        Ok(())
+    }
+
+    /// In order round the face.
+    fn corners_at(&self, z: f32) -> [Vec3; 4] {
+        let Position(min) = self.min;
+        let Position(max) = self.max;
+        [
+            Vec3::new(min.x, min.y, z),
+            Vec3::new(max.x, min.y, z),
+            Vec3::new(max.x, max.y, z),
+            Vec3::new(min.x, max.y, z),
+        ]
     }
 }
 
@@ -83,7 +118,7 @@ pub(super) struct Sphere {
 
 impl Shape for Sphere {
     fn geometry(self, _: &ShapeContext<'_>) -> Result<Geometry> {
-        let segments = self.segments.unwrap_or(16);
+        let segments = self.segments.unwrap_or(DEFAULT_SEGMENTS);
         require!(
             self.radius > 0.0,
             "radius",
@@ -91,31 +126,38 @@ impl Shape for Sphere {
             self.radius
         );
         require!(
-            segments >= 3,
+            segments >= LEAST_SEGMENTS,
             "segments",
-            "`segments` must be at least 3, not {segments}"
+            "`segments` must be at least {LEAST_SEGMENTS}, not {segments}"
         );
-        limits::check("vertices", u64::from(segments) * 6, limits::VERTICES)
+        let line_count = u64::from(segments) * CIRCLE_PLANES.len() as u64;
+        limits::check("vertices", 2 * line_count, limits::VERTICES)
             .map_err(|problem| problem.key("segments"))?;
-        let circle = |(u, v): (Vec3, Vec3)| {
-            (0..segments)
-                .flat_map(|step| [step, step + 1])
-                .map(move |step| {
-                    let (sin, cos) = sin_cos_degrees(360.0 * f64::from(step) / f64::from(segments));
-                    self.center.0 + (u * cos as f32 + v * sin as f32) * self.radius
-                })
-        };
-        let planes = [(Vec3::X, Vec3::Y), (Vec3::X, Vec3::Z), (Vec3::Y, Vec3::Z)];
-        Ok(Geometry::lines(
-            planes.into_iter().flat_map(circle),
-            Color::unit([0.35, 0.7, 1.0]),
-        ))
+
+        let mut geometry = Geometry::for_lines(line_count as usize, Color::unit(SPHERE_BLUE));
+        for plane in CIRCLE_PLANES {
+            for step in 0..segments {
+                let from = self.point_on_circle(plane, step, segments);
+                let to = self.point_on_circle(plane, step + 1, segments);
+                geometry.push_line(from, to);
+            }
+        }
+        Ok(geometry)
+    }
+}
+
+impl Sphere {
+    fn point_on_circle(&self, [u, v]: [Vec3; 2], step: u32, segments: u32) -> Vec3 {
+        let degrees = 360.0 * f64::from(step) / f64::from(segments);
+        let (sin, cos) = sin_cos_degrees(degrees);
+        let outward = u * cos as f32 + v * sin as f32;
+        self.center.0 + outward * self.radius
     }
 }
 
 /// An arrow: a shaft and two barbs.
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct Normal {
+pub(super) struct NormalArrow {
     /// Where the shaft starts.
     origin: Position,
     /// Which way it points; it is normalised.
@@ -124,16 +166,22 @@ pub(super) struct Normal {
     length: f32,
 }
 
-impl Shape for Normal {
+impl Shape for NormalArrow {
     fn geometry(self, _: &ShapeContext<'_>) -> Result<Geometry> {
-        let (origin, along) = (self.origin.0, unit(self.direction, self.length)?);
-        let out = Vec3::Z.cross(along).try_normalize().unwrap_or(Vec3::X);
-        let tip = origin + along * self.length;
-        let barb = |side: f32| tip + (out * side - along) * (self.length / 4.0);
-        Ok(Geometry::lines(
-            [origin, tip, tip, barb(1.0), tip, barb(-1.0)],
-            Color::unit([1.0, 0.85, 0.2]),
-        ))
+        let along = normalized(self.direction.0)?;
+        check_length(self.length)?;
+        let tip = self.origin.0 + along * self.length;
+
+        // An arrow along z has no side in the xy plane, so x stands in.
+        let sideways = Vec3::Z.cross(along).try_normalize().unwrap_or(Vec3::X);
+        let barb_reach = self.length * BARB_SHARE;
+
+        let mut geometry = Geometry::for_lines(3, Color::unit(NORMAL_YELLOW));
+        geometry.push_line(self.origin.0, tip);
+        for outward in [sideways, -sideways] {
+            geometry.push_line(tip, tip + (outward - along) * barb_reach);
+        }
+        Ok(geometry)
     }
 }
 
@@ -150,26 +198,14 @@ pub(super) struct Ray {
 
 impl Shape for Ray {
     fn geometry(self, _: &ShapeContext<'_>) -> Result<Geometry> {
-        let tip = self.origin.0 + unit(self.direction, self.length)? * self.length;
-        Ok(Geometry::lines(
-            [self.origin.0, tip],
-            Color::unit([1.0, 0.3, 0.3]),
-        ))
-    }
-}
+        let along = normalized(self.direction.0)?;
+        check_length(self.length)?;
+        let tip = self.origin.0 + along * self.length;
 
-fn unit(direction: Position, length: f32) -> Result<Vec3> {
-    require!(
-        direction.0 != Vec3::ZERO,
-        "direction",
-        "`direction` is zero, so it points nowhere"
-    );
-    require!(
-        length > 0.0,
-        "length",
-        "`length` must be more than 0, not {length}"
-    );
-    Ok(direction.0.as_dvec3().normalize().as_vec3())
+        let mut geometry = Geometry::for_lines(1, Color::unit(RAY_RED));
+        geometry.push_line(self.origin.0, tip);
+        Ok(geometry)
+    }
 }
 
 /// A red x axis, a green y axis and a blue z axis.
@@ -184,21 +220,37 @@ pub(super) struct Axes {
 
 impl Shape for Axes {
     fn geometry(self, _: &ShapeContext<'_>) -> Result<Geometry> {
-        let (origin, length) = (self.origin.0, self.length.unwrap_or(1.0));
-        require!(
-            length > 0.0,
-            "length",
-            "`length` must be more than 0, not {length}"
-        );
-        let mut geometry = Geometry::lines(
-            Vec3::AXES
-                .into_iter()
-                .flat_map(|axis| [origin, origin + axis * length]),
-            Color::WHITE,
-        );
-        for (index, vertex) in geometry.vertices.iter_mut().enumerate() {
-            vertex.color = Vec4::AXES[index / 2] + Vec4::W;
+        let Position(origin) = self.origin;
+        let length = self.length.unwrap_or(1.0);
+        check_length(length)?;
+
+        let mut geometry = Geometry::for_lines(Vec3::AXES.len(), Color::WHITE);
+        for (axis, color) in Vec3::AXES.into_iter().zip(AXIS_COLORS) {
+            let first = geometry.vertices.len();
+            geometry.push_line(origin, origin + axis * length);
+            for end in &mut geometry.vertices[first..] {
+                end.color = color;
+            }
         }
         Ok(geometry)
     }
+}
+
+fn normalized(direction: Vec3) -> Result<Vec3> {
+    require!(
+        direction != Vec3::ZERO,
+        "direction",
+        "`direction` is zero, so it points nowhere"
+    );
+    // In f64, the square of any f32 neither overflows nor vanishes.
+    Ok(direction.as_dvec3().normalize().as_vec3())
+}
+
+fn check_length(length: f32) -> Result<()> {
+    require!(
+        length > 0.0,
+        "length",
+        "`length` must be more than 0, not {length}"
+    );
+    Ok(())
 }

@@ -2,28 +2,16 @@
 
 mod debug;
 mod geometry;
+mod kinds;
 mod mesh;
 mod nine_slice;
+mod quad;
 mod rect;
+mod shape;
 mod sprite;
 mod tilemap;
 
-pub(crate) use geometry::{Attributes, Build, Geometry, ShapeContext};
-use geometry::{Shape, shape};
-
-use crate::case::kind::Kind;
-
-pub(crate) const KINDS: &[Kind<Build>] = &[
-    shape::<rect::Rect>("rect"),
-    shape::<sprite::Sprite>("sprite"),
-    shape::<tilemap::Tilemap>("tilemap"),
-    shape::<nine_slice::NineSlice>("nine-slice"),
-    shape::<mesh::Mesh>("mesh"),
-    shape::<debug::Line>("line"),
-    shape::<debug::WireBox>("box"),
-    shape::<debug::Sphere>("sphere"),
-    shape::<debug::Normal>("normal"),
-    shape::<debug::Ray>("ray"),
-    shape::<debug::Axes>("axes"),
-    shape::<rect::Fullscreen>("fullscreen"),
-];
+pub(crate) use geometry::{Attributes, Geometry};
+pub(crate) use kinds::{BuildShape, KINDS};
+use shape::Shape;
+pub(crate) use shape::ShapeContext;

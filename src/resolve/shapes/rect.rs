@@ -3,26 +3,30 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::geometry::{Span, Texels};
+use super::quad::{TexelRect, TexturedQuad, WorldRect};
 use super::{Geometry, Shape, ShapeContext};
 use crate::base::problem::Result;
 use crate::scene::{Primitive, fullscreen_triangle};
 
 /// A filled rectangle.
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct Rect {
+pub(super) struct FilledRect {
     /// `[x, y, width, height]`
     rect: [f32; 4],
 }
 
-impl Shape for Rect {
+impl Shape for FilledRect {
     fn geometry(self, setting: &ShapeContext<'_>) -> Result<Geometry> {
-        let span = Span::sized(self.rect, "rect")?;
-        let mut geometry = Geometry {
-            pivot: span.center(),
-            ..Geometry::new(Primitive::Triangles)
+        let rect = WorldRect::checked(self.rect, "rect")?;
+        let quad = TexturedQuad {
+            rect,
+            z: 0.0,
+            texels: TexelRect::WHOLE,
         };
-        geometry.push_quad(span, 0.0, Texels::WHOLE, setting.y_is_up);
+
+        let mut geometry = Geometry::new(Primitive::Triangles);
+        geometry.pivot = rect.center();
+        geometry.push_quad(&quad, setting.y_axis);
         Ok(geometry)
     }
 }
@@ -36,12 +40,9 @@ pub(super) struct Fullscreen {
 
 impl Shape for Fullscreen {
     fn geometry(self, setting: &ShapeContext<'_>) -> Result<Geometry> {
+        let texture = setting.optional_texture(self.texture.as_deref())?;
         Ok(Geometry {
-            texture: self
-                .texture
-                .map(|name| setting.texture(&name))
-                .transpose()?
-                .map(|(id, _)| id),
+            texture,
             vertices: fullscreen_triangle().into(),
             indices: vec![0, 1, 2],
             in_clip_space: true,

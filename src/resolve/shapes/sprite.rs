@@ -1,9 +1,12 @@
 //! A rectangle of a texture.
 
+use std::mem;
+
+use glam::Vec2;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::geometry::Span;
+use super::quad::{TexelRect, TexturedQuad, WorldRect};
 use super::{Geometry, Shape, ShapeContext};
 use crate::base::problem::{Result, problem};
 use crate::case::values::{OneOrMore, Position};
@@ -39,27 +42,51 @@ impl Shape for Sprite {
     fn geometry(self, setting: &ShapeContext<'_>) -> Result<Geometry> {
         let (texture, size) = setting.texture(&self.texture)?;
         let mut texels = setting.source(self.src, size)?;
-        let [.., width, height] =
-            self.src
-                .unwrap_or([0.0, 0.0, size.width as f32, size.height as f32]);
-        let (span, z) = match (self.at, self.dst) {
-            (Some(Position(at)), None) => (Span::of([at.x, at.y, width, height]), at.z),
-            (None, Some(dst)) => (Span::sized(dst, "dst")?, 0.0),
-            _ => return Err(problem!("a sprite takes either `at` or `dst`").key("dst")),
-        };
-        for flip in self.flip.iter().flat_map(OneOrMore::as_slice) {
-            if matches!(flip, Flip::X | Flip::Xy) {
-                std::mem::swap(&mut texels.min.x, &mut texels.max.x);
-            }
-            if matches!(flip, Flip::Y | Flip::Xy) {
-                std::mem::swap(&mut texels.min.y, &mut texels.max.y);
+        if let Some(flips) = &self.flip {
+            for flip in flips.as_slice() {
+                flip.apply(&mut texels);
             }
         }
-        let mut geometry = Geometry {
-            pivot: span.center().with_z(z),
-            ..Geometry::textured(texture)
-        };
-        geometry.push_quad(span, z, texels, setting.y_is_up);
+        let quad = self.quad(texels)?;
+
+        let mut geometry = Geometry::textured(texture);
+        geometry.pivot = quad.rect.center().with_z(quad.z);
+        geometry.push_quad(&quad, setting.y_axis);
         Ok(geometry)
+    }
+}
+
+impl Sprite {
+    fn quad(&self, texels: TexelRect) -> Result<TexturedQuad> {
+        match (self.at, self.dst) {
+            (Some(Position(at)), None) => {
+                let size = match self.src {
+                    Some([_, _, width, height]) => Vec2::new(width, height),
+                    None => texels.texture.as_vec2(),
+                };
+                Ok(TexturedQuad {
+                    rect: WorldRect::new([at.x, at.y, size.x, size.y]),
+                    z: at.z,
+                    texels,
+                })
+            }
+            (None, Some(dst)) => Ok(TexturedQuad {
+                rect: WorldRect::checked(dst, "dst")?,
+                z: 0.0,
+                texels,
+            }),
+            _ => Err(problem!("a sprite takes either `at` or `dst`").key("dst")),
+        }
+    }
+}
+
+impl Flip {
+    fn apply(self, texels: &mut TexelRect) {
+        if matches!(self, Self::X | Self::Xy) {
+            mem::swap(&mut texels.min.x, &mut texels.max.x);
+        }
+        if matches!(self, Self::Y | Self::Xy) {
+            mem::swap(&mut texels.min.y, &mut texels.max.y);
+        }
     }
 }

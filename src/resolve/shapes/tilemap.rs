@@ -4,12 +4,18 @@ use glam::Vec2;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::geometry::{Span, Texels};
+use super::quad::{TexelRect, TexturedQuad, WorldRect};
 use super::{Geometry, Shape, ShapeContext};
 use crate::base::limits;
 use crate::base::problem::{Result, require};
 use crate::case::values::Position;
 use crate::picture::geometry::Size;
+use crate::resolve::camera::YAxis;
+
+/// The number in a map that leaves its cell empty.
+const NO_TILE: i64 = -1;
+
+const VERTICES_PER_TILE: u64 = 4;
 
 /// A grid of tiles, one quad each.
 #[derive(Deserialize, JsonSchema)]
@@ -31,80 +37,114 @@ pub(super) struct Tilemap {
     at: Position,
 }
 
-impl Tilemap {
-    /// The margin may be on both sides of the atlas or only on the first.
-    fn tiles_along(&self, side: u32, tile: u32) -> i64 {
-        let (room, step) = (
-            i64::from(side) + i64::from(self.spacing),
-            i64::from(tile) + i64::from(self.spacing),
-        );
-        let [one_margin, both_margins] =
-            [1, 2].map(|margins| (room - margins * i64::from(self.margin)).max(0));
-        if both_margins > 0 && both_margins % step == 0 {
-            both_margins / step
-        } else {
-            one_margin / step
-        }
-    }
+/// How a texture divides into tiles.
+struct TileAtlas {
+    size: Size,
+    columns: i64,
+    tile_count: i64,
 }
 
 impl Shape for Tilemap {
     fn geometry(self, setting: &ShapeContext<'_>) -> Result<Geometry> {
         let (texture, size) = setting.texture(&self.texture)?;
+        let atlas = self.atlas(size)?;
+
+        let cell_count: u64 = self.map.iter().map(|row| row.len() as u64).sum();
+        limits::check("vertices", cell_count * VERTICES_PER_TILE, limits::VERTICES)?;
+
+        let mut geometry = Geometry::textured(texture);
+        for (y, row) in self.map.iter().enumerate() {
+            for (x, &number) in row.iter().enumerate() {
+                if number == NO_TILE {
+                    continue;
+                }
+                require!(
+                    (0..atlas.tile_count).contains(&number),
+                    "map",
+                    "row {y} has tile {number}, but the tiles run from 0 to {}",
+                    atlas.tile_count - 1
+                );
+
+                let quad = TexturedQuad {
+                    rect: self.cell(x, y, setting.y_axis),
+                    z: self.at.0.z,
+                    texels: self.texels_of_tile(number, &atlas),
+                };
+                geometry.push_quad(&quad, setting.y_axis);
+            }
+        }
+        Ok(geometry)
+    }
+}
+
+impl Tilemap {
+    fn atlas(&self, size: Size) -> Result<TileAtlas> {
         require!(
             self.tile.area() > 0,
             "tile",
             "a tile must be at least 1 × 1"
         );
+
         let columns = self.tiles_along(size.width, self.tile.width);
-        let count = columns * self.tiles_along(size.height, self.tile.height);
+        let rows = self.tiles_along(size.height, self.tile.height);
+        let tile_count = columns * rows;
         require!(
-            count > 0,
+            tile_count > 0,
             "tile",
             "no {} tile fits in the {size} texture",
             self.tile
         );
-        limits::check(
-            "vertices",
-            self.map.iter().map(|row| row.len() as u64 * 4).sum(),
-            limits::VERTICES,
-        )?;
-        let (tile, mut geometry) = (self.tile.as_vec2(), Geometry::textured(texture));
-        for (y, row) in self.map.iter().enumerate() {
-            for (x, &number) in row.iter().enumerate().filter(|(_, number)| **number != -1) {
-                require!(
-                    (0..count).contains(&number),
-                    "map",
-                    "row {y} has tile {number}, but the tiles run from 0 to {}",
-                    count - 1
-                );
-                let min = self.margin as f32
-                    + Vec2::new((number % columns) as f32, (number / columns) as f32)
-                        * (tile + self.spacing as f32);
-                let cell = Vec2::new(
-                    x as f32,
-                    if setting.y_is_up {
-                        self.map.len() - 1 - y
-                    } else {
-                        y
-                    } as f32,
-                );
-                let span = Span {
-                    min: self.at.0.truncate() + cell * tile,
-                    max: self.at.0.truncate() + (cell + 1.0) * tile,
-                };
-                geometry.push_quad(
-                    span,
-                    self.at.0.z,
-                    Texels {
-                        min,
-                        max: min + tile,
-                        texture: size,
-                    },
-                    setting.y_is_up,
-                );
-            }
+
+        Ok(TileAtlas {
+            size,
+            columns,
+            tile_count,
+        })
+    }
+
+    /// The margin may be on both sides of the atlas or only on the first.
+    fn tiles_along(&self, side: u32, tile: u32) -> i64 {
+        let margin = i64::from(self.margin);
+        let spacing = i64::from(self.spacing);
+        let step = i64::from(tile) + spacing;
+        // No spacing follows the last tile, so one is added to make every step the same.
+        let room = i64::from(side) + spacing;
+
+        let between_margins = room - 2 * margin;
+        if between_margins > 0 && between_margins % step == 0 {
+            return between_margins / step;
         }
-        Ok(geometry)
+        let after_margin = (room - margin).max(0);
+        after_margin / step
+    }
+
+    fn texels_of_tile(&self, number: i64, atlas: &TileAtlas) -> TexelRect {
+        let column = number % atlas.columns;
+        let row = number / atlas.columns;
+
+        let tile = self.tile.as_vec2();
+        let step = tile + self.spacing as f32;
+        let min = self.margin as f32 + Vec2::new(column as f32, row as f32) * step;
+        TexelRect {
+            min,
+            max: min + tile,
+            texture: atlas.size,
+        }
+    }
+
+    fn cell(&self, x: usize, y: usize, y_axis: YAxis) -> WorldRect {
+        // The first row is at the top of the screen under any camera.
+        let world_row = match y_axis {
+            YAxis::Up => self.map.len() - 1 - y,
+            YAxis::Down => y,
+        };
+
+        let cell = Vec2::new(x as f32, world_row as f32);
+        let origin = self.at.0.truncate();
+        let tile = self.tile.as_vec2();
+        WorldRect {
+            min: origin + cell * tile,
+            max: origin + (cell + 1.0) * tile,
+        }
     }
 }

@@ -1,0 +1,12 @@
+//! The keys that every `[[draw]]` takes, applied to its shape.
+
+mod bake;
+mod keys;
+mod list;
+mod place;
+mod placement;
+mod project;
+mod state;
+
+pub(crate) use keys::DrawKeys;
+pub(super) use list::{TargetedDraw, resolve_all};

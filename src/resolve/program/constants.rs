@@ -1,0 +1,87 @@
+//! Gives a shader's override constants their values from the draw.
+
+use naga::{Override, ScalarKind};
+
+use super::LinkRequest;
+use crate::base::problem::{Problem, Result, problem};
+use crate::input::expression;
+use crate::input::node::Entry;
+use crate::input::params::Params;
+use crate::scene::program::EntryPoint;
+use crate::shader::imports;
+
+pub(super) fn set(stages: [&mut EntryPoint; 2], request: &LinkRequest<'_>) -> Result<()> {
+    let given = match request.keys.constants {
+        Some(_) => request.node.table("constants")?,
+        None => &[],
+    };
+    let params = request.context.params;
+
+    let mut known = Vec::new();
+    for stage in stages {
+        let ir = &stage.module.ir;
+        for (_, constant) in ir.overrides.iter() {
+            let names = names_in_a_case(constant);
+            if let Some(entry) = given.iter().find(|entry| names.contains(&entry.key)) {
+                let value = value(entry, constant, ir, params)?;
+                if let Some(key) = pipeline_key(constant) {
+                    stage.constants.push((key, value));
+                }
+            } else if constant.init.is_none() {
+                return Err(no_default(&names));
+            }
+            known.extend(names);
+        }
+    }
+    check_all_known(given, known)
+}
+
+/// A case may set a constant by its name or by its id.
+fn names_in_a_case(constant: &Override) -> Vec<String> {
+    let mut names = Vec::new();
+    if let Some(name) = &constant.name {
+        names.push(imports::plain(name));
+    }
+    if let Some(id) = constant.id {
+        names.push(id.to_string());
+    }
+    names
+}
+
+/// wgpu knows a constant by its id if it has one.
+fn pipeline_key(constant: &Override) -> Option<String> {
+    match constant.id {
+        Some(id) => Some(id.to_string()),
+        None => constant.name.clone(),
+    }
+}
+
+fn value(entry: &Entry, constant: &Override, ir: &naga::Module, params: &Params) -> Result<f64> {
+    let value = expression::number(&entry.node, params)?;
+
+    let kind = ir.types[constant.ty].inner.scalar_kind();
+    if kind != Some(ScalarKind::Float) && value.fract() != 0.0 {
+        let name = &entry.key;
+        let problem = problem!("the constant `{name}` is a whole number, not {value}");
+        return Err(problem.at(entry.node.span));
+    }
+    Ok(value)
+}
+
+fn no_default(names: &[String]) -> Problem {
+    let name = names.first().map_or("", String::as_str);
+    problem!("the override constant `{name}` has no default")
+        .help(format!("add `constants.{name} = …` to the draw"))
+}
+
+fn check_all_known(given: &[Entry], mut known: Vec<String>) -> Result<()> {
+    let Some(stranger) = given.iter().find(|entry| !known.contains(&entry.key)) else {
+        return Ok(());
+    };
+
+    // Two stages of one module bring each name twice.
+    known.sort();
+    known.dedup();
+    let problem = Problem::unknown("override constant", &stranger.key, known);
+    Err(problem.at(stranger.key_span))
+}

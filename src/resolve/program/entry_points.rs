@@ -1,0 +1,89 @@
+//! Chooses among a module's entry points.
+
+use std::sync::Arc;
+
+use naga::{Binding, BuiltIn, ShaderStage, TypeInner};
+
+use crate::base::problem::{Problem, Result, problem};
+use crate::base::words;
+use crate::scene::program::{EntryPoint, Module};
+use crate::shader::imports;
+
+/// A message lists no more entry points than this.
+const MOST_LISTED: usize = 20;
+
+/// The entry point that is named, or else the only one. `None` if the stage has none.
+pub(super) fn choose(
+    module: &Arc<Module>,
+    stage: ShaderStage,
+    named: Option<&str>,
+) -> Result<Option<EntryPoint>> {
+    let found = match named {
+        Some(name) => Some(by_name(module, stage, name)?),
+        None => only_own(module, stage)?,
+    };
+    let Some(entry) = found else {
+        return Ok(None);
+    };
+
+    Ok(Some(EntryPoint {
+        module: module.clone(),
+        entry: entry.to_owned(),
+        constants: Vec::new(),
+    }))
+}
+
+/// As the module has them, which for an imported one is not as it was written.
+fn names(module: &Module, stage: ShaderStage) -> impl Iterator<Item = &str> {
+    let entry_points = module.ir.entry_points.iter();
+    entry_points
+        .filter(move |entry| entry.stage == stage)
+        .map(|entry| entry.name.as_str())
+}
+
+fn by_name<'a>(module: &'a Module, stage: ShaderStage, wanted: &str) -> Result<&'a str> {
+    for name in names(module, stage) {
+        if imports::plain(name) == wanted {
+            return Ok(name);
+        }
+    }
+
+    let known = names(module, stage).map(imports::plain);
+    Err(Problem::unknown("entry point", wanted, known))
+}
+
+/// The entry points of imported modules do not count: those must be named.
+fn only_own(module: &Module, stage: ShaderStage) -> Result<Option<&str>> {
+    let own: Vec<&str> = names(module, stage)
+        .filter(|&name| imports::plain(name) == name)
+        .collect();
+    if own.len() <= 1 {
+        return Ok(own.first().copied());
+    }
+
+    let stage_name = match stage {
+        ShaderStage::Vertex => "vertex",
+        _ => "fragment",
+    };
+    let choices = words::some_of(own, MOST_LISTED);
+    let problem = problem!("{} has several {stage_name} entry points", module.file);
+    Err(problem.help(format!("choose one with `{stage_name}_entry`: {choices}")))
+}
+
+pub(super) fn writes_depth(stage: &EntryPoint) -> bool {
+    let ir = &stage.module.ir;
+    let Some(result) = &ir.entry_points[stage.index()].function.result else {
+        return false;
+    };
+
+    match &ir.types[result.ty].inner {
+        TypeInner::Struct { members, .. } => members
+            .iter()
+            .any(|member| is_depth(member.binding.as_ref())),
+        _ => is_depth(result.binding.as_ref()),
+    }
+}
+
+fn is_depth(binding: Option<&Binding>) -> bool {
+    matches!(binding, Some(Binding::BuiltIn(BuiltIn::FragDepth)))
+}
