@@ -1,11 +1,14 @@
 //! The name of a golden: `CASE`, then `@frame-N` and `@VARIANT` where they apply.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::suite::Suite;
+use crate::base::paths;
 
 const FRAME_PREFIX: &str = "@frame-";
+const PICTURE_EXTENSION: &str = "png";
+const SIDECAR_EXTENSION: &str = "toml";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct GoldenId {
@@ -57,11 +60,36 @@ impl GoldenId {
     }
 
     pub(crate) fn picture_path(&self, suite: &Suite) -> PathBuf {
-        suite.golden.join(format!("{self}.png"))
+        suite.golden.join(format!("{self}.{PICTURE_EXTENSION}"))
     }
 
     pub(crate) fn sidecar_path(&self, suite: &Suite) -> PathBuf {
-        suite.golden.join(format!("{self}.toml"))
+        suite.golden.join(format!("{self}.{SIDECAR_EXTENSION}"))
+    }
+}
+
+/// From a file in the golden folder back to its golden, where no case is known to make an id from.
+/// These work on the path itself, since a file that was found need not have a name in UTF-8.
+impl GoldenId {
+    /// The name of the golden that this picture or sidecar would be part of.
+    pub(crate) fn name_of_file(file: &Path, golden_folder: &Path) -> String {
+        paths::relative(&file.with_extension(""), golden_folder)
+    }
+
+    pub(crate) fn is_picture_path(file: &Path) -> bool {
+        paths::has_extension(file, PICTURE_EXTENSION)
+    }
+
+    pub(crate) fn is_sidecar_path(file: &Path) -> bool {
+        paths::has_extension(file, SIDECAR_EXTENSION)
+    }
+
+    pub(crate) fn picture_beside(sidecar: &Path) -> PathBuf {
+        sidecar.with_extension(PICTURE_EXTENSION)
+    }
+
+    pub(crate) fn sidecar_beside(picture: &Path) -> PathBuf {
+        picture.with_extension(SIDECAR_EXTENSION)
     }
 }
 
@@ -102,6 +130,23 @@ mod tests {
             assert_eq!(id.variant.as_deref(), variant, "{name}");
             assert_eq!(id.to_string(), name);
         }
+    }
+
+    #[test]
+    fn either_file_of_a_golden_leads_to_its_name_and_to_the_other() {
+        let folder = tempfile::tempdir().unwrap();
+        let suite = Suite::open(folder.path()).unwrap();
+        let name = "ui/v1.5@frame-7@warp";
+        let id = GoldenId::parse("ui/v1.5", name).unwrap();
+        let picture = id.picture_path(&suite);
+        let sidecar = id.sidecar_path(&suite);
+
+        assert!(GoldenId::is_picture_path(&picture));
+        assert!(GoldenId::is_sidecar_path(&sidecar));
+        assert_eq!(GoldenId::name_of_file(&picture, &suite.golden), name);
+        assert_eq!(GoldenId::name_of_file(&sidecar, &suite.golden), name);
+        assert_eq!(GoldenId::picture_beside(&sidecar), picture);
+        assert_eq!(GoldenId::sidecar_beside(&picture), sidecar);
     }
 
     #[test]

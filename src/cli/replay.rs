@@ -128,7 +128,7 @@ impl RecordedFrame {
             let problem = problem!("the bundle has no frame {number}");
             return Err(problem.help(format!("it has {numbers}")));
         };
-        let file = folder.join(format!("frames/{number}.png"));
+        let file = folder.join(replay::frame_file(number));
         Ok(Self {
             digest: digest.clone(),
             picture: decode::read(&file).ok(),

@@ -5,7 +5,6 @@ pub(crate) mod blessed_case;
 mod claims;
 pub(crate) mod compare;
 mod drivers;
-mod file_names;
 pub(crate) mod history;
 pub(crate) mod orphans;
 mod perceptual;

@@ -28,6 +28,11 @@ const MOST_FRAMES: usize = limits::BUNDLE_FILES as usize / 2;
 type BundleReader<'a> = ZipArchive<Cursor<&'a [u8]>>;
 type BundleWriter = ZipWriter<Cursor<Vec<u8>>>;
 
+/// Where in a bundle a recorded frame is.
+pub(crate) fn frame_file(number: u32) -> String {
+    format!("frames/{number}.png")
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Manifest {
     pub version: u32,
@@ -72,7 +77,7 @@ pub(crate) fn pack(
         add_file(&mut zip, &bundled_name(input, top), &bytes)?;
     }
     for kept in playback.recent.frames.iter().rev().take(MOST_FRAMES) {
-        let name = format!("frames/{}.png", kept.number);
+        let name = frame_file(kept.number);
         add_file(&mut zip, &name, &encode::quick_png(&kept.frame))?;
     }
 

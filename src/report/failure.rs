@@ -16,15 +16,11 @@ use crate::picture::{Frame, encode};
 use crate::results::{AdapterInfo, CaseResult, Check, Evidence, KeptFrame, PendingFrame, Sidecar};
 
 /// As many as leave the top of a triptych short enough to read.
-const MOST_CAUSES: usize = 3;
 const MOST_FAILURES: usize = 2;
 
 /// `checks` may hold passes too, which are left out.
 pub(crate) fn draw_triptych(explanation: &Explanation, title: &str, checks: &[Check]) -> Frame {
-    let mut remarks = Vec::new();
-    for finding in explanation.diagnosis.findings.iter().take(MOST_CAUSES) {
-        remarks.push(format!("Cause: {}", finding.summary));
-    }
+    let mut remarks = triptych::causes("Cause", &explanation.diagnosis);
     for check in checks
         .iter()
         .filter(|check| check.failed())

@@ -1,6 +1,6 @@
 //! Identifies what a scene asks a driver to do. Names, and textures that nothing uses, play no part.
 //!
-//! Sidecars store it, so what goes into it, and in which order, must never change.
+//! Sidecars store it. If it changes, each portable golden must have its recorded case resolved again.
 
 use glam::{Vec2, Vec4};
 use serde::Serialize;

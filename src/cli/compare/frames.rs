@@ -14,9 +14,6 @@ use crate::report::folder::{DIFFERENCE, TRIPTYCH};
 use crate::report::terminal::{self, NOTE};
 use crate::report::{marks, triptych};
 
-/// As many as leave the top of a triptych short enough to read.
-const MOST_CAUSES: usize = 3;
-
 pub(super) fn compare(
     reference: Panel,
     image: Panel,
@@ -77,10 +74,7 @@ fn write_pictures(
     diagnosis: &Diagnosis,
     out: &Path,
 ) -> Result<PathBuf> {
-    let mut causes = Vec::new();
-    for finding in diagnosis.findings.iter().take(MOST_CAUSES) {
-        causes.push(format!("Cause: {}", finding.summary));
-    }
+    let causes = triptych::causes("Cause", diagnosis);
     let panels = Panels {
         before: None,
         after: image.clone(),

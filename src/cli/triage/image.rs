@@ -15,9 +15,6 @@ use crate::report::terminal::{self, GOOD, NOTE, WARN};
 use crate::report::{ticket, triptych};
 use crate::results::VERSION;
 
-/// For each picture, as many as leave the top of a triptych short enough to read.
-const MOST_CAUSES: usize = 3;
-
 pub(super) fn triage(args: &TriageArgs, printer: Printer) -> Result<Exit> {
     if !args.overrides.set.is_empty() || args.overrides.bug {
         return Err(problem!("--set and --bug are for a case, not an image"));
@@ -70,19 +67,11 @@ fn output_folder(args: &TriageArgs) -> PathBuf {
 /// The lines at the top of the triptych.
 fn remarks(triage: &ImageTriage) -> Vec<String> {
     let Some(earlier) = &triage.earlier else {
-        return causes("Cause", &triage.diagnosis);
+        return triptych::causes("Cause", &triage.diagnosis);
     };
-    let mut remarks = causes("Before", earlier);
-    remarks.extend(causes("After", &triage.diagnosis));
+    let mut remarks = triptych::causes("Before", earlier);
+    remarks.extend(triptych::causes("After", &triage.diagnosis));
     remarks
-}
-
-fn causes(label: &str, diagnosis: &Diagnosis) -> Vec<String> {
-    let mut lines = Vec::new();
-    for finding in diagnosis.findings.iter().take(MOST_CAUSES) {
-        lines.push(format!("{label}: {}", finding.summary));
-    }
-    lines
 }
 
 fn print_text(triage: &ImageTriage, files: &[String], printer: Printer) {

@@ -5,4 +5,4 @@ mod scaled;
 mod sheet;
 mod zoom;
 
-pub(crate) use sheet::{draw, draw_with_ranking};
+pub(crate) use sheet::{causes, draw, draw_with_ranking};

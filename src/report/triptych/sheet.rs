@@ -6,6 +6,7 @@ use super::layout::{
 };
 use super::{scaled, zoom};
 use crate::base::words::plural;
+use crate::diagnose::Diagnosis;
 use crate::judge::panels::{Panels, Ranking, Role, Trend};
 use crate::picture::Frame;
 use crate::picture::color::Rgba;
@@ -18,6 +19,8 @@ use crate::report::marks::MOST_FAINT_LEVELS;
 
 const TEXT_WIDTH: u32 = PAGE_WIDTH - 2 * MARGIN;
 const MOST_LINES_OF_REMARK: usize = 2;
+/// For each picture, as many as leave the top of a triptych short enough to read.
+const MOST_CAUSES: usize = 3;
 
 /// From a well's corner to the words that say why it is empty.
 const WELL_PADDING: u32 = 10;
@@ -31,6 +34,14 @@ const BADGE_TOP_PADDING: u32 = 4;
 struct ColoredText {
     text: String,
     color: Rgba,
+}
+
+/// The remarks that name a diagnosis's first causes, each after `label`.
+pub(crate) fn causes(label: &str, diagnosis: &Diagnosis) -> Vec<String> {
+    let first = diagnosis.findings.iter().take(MOST_CAUSES);
+    first
+        .map(|finding| format!("{label}: {}", finding.summary))
+        .collect()
 }
 
 pub(crate) fn draw(panels: &Panels, title: &str, remarks: &[String]) -> Frame {
