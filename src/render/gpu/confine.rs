@@ -4,10 +4,11 @@
 //! - Under MSAA, Mesa does so too, and lets half a pixel through above and to the left of a scissor.
 
 use glam::{DVec2, Vec4};
+use wgpu::Features;
 
 use super::allocator::{Allocator, ImageShape};
-use super::rewrite::Rewrite;
-use crate::picture::geometry::Rect;
+use super::rewrite::{Rewrite, ViewportCut};
+use crate::picture::geometry::{Rect, Size};
 use crate::scene::state::{State, Viewport};
 
 /// What the driver is told, and what the shaders do to make up the rest.
@@ -26,28 +27,18 @@ impl Confinement {
             vertex: None,
             fragment: None,
         };
-        let [min, max] = corners(state.viewport);
-        let has_fraction = min.fract() != DVec2::ZERO || max.fract() != DVec2::ZERO;
+
         let is_mesa_msaa = allocator.is_mesa && surface.samples > 1;
-        if has_fraction && (allocator.is_gl || is_mesa_msaa) {
-            let clips = surface.samples > 1
-                && allocator
-                    .device
-                    .features()
-                    .contains(wgpu::Features::CLIP_DISTANCES);
-            confinement.widen_viewport(clips);
-            if !clips {
-                // The pixels whose centres lie in the viewport.
-                let [from, to] = [min, max].map(|corner| (corner - 0.5).ceil().as_i64vec2());
-                confinement.scissor = state.scissor.intersection(Rect::clamped(
-                    from.x,
-                    from.y,
-                    to.x,
-                    to.y,
-                    surface.size,
-                ));
+        let needs_whole_viewport = allocator.is_gl || is_mesa_msaa;
+        let wanted = ViewportCorners::of(state.viewport);
+        if needs_whole_viewport && wanted.has_fraction() {
+            let cut = viewport_cut(surface, allocator);
+            confinement.widen_viewport(wanted, cut);
+            if cut == ViewportCut::ByScissor {
+                confinement.scissor = state.scissor.intersection(wanted.pixels(surface.size));
             }
         }
+
         let corner = confinement.scissor.corner();
         if is_mesa_msaa && (corner.x > 0 || corner.y > 0) {
             confinement.fragment = Some(Rewrite::DiscardBefore(corner));
@@ -55,31 +46,67 @@ impl Confinement {
         confinement
     }
 
-    /// To the whole pixels around it, with the vertex stage putting the picture back where it belongs.
-    fn widen_viewport(&mut self, clips: bool) {
-        let [min, max] = corners(self.viewport);
+    /// To the whole pixels around `wanted`, with the vertex stage putting the picture back where it
+    /// belongs.
+    fn widen_viewport(&mut self, wanted: ViewportCorners, cut: ViewportCut) {
+        let ViewportCorners { min, max } = wanted;
         let corner = min.floor();
         let size = max.ceil() - corner;
-        let scale = ((max - min) / size).as_vec2();
-        let shift = ((min + max - (2.0 * corner + size)) / size).as_vec2();
         self.viewport = Viewport {
             x: corner.x as f32,
             y: corner.y as f32,
             width: size.x as f32,
             height: size.y as f32,
         };
+
+        // Clip space is two units wide, and its y runs up.
+        let doubled_wanted_center = min + max;
+        let doubled_center = 2.0 * corner + size;
+        let shift = ((doubled_wanted_center - doubled_center) / size).as_vec2();
+        let scale = ((max - min) / size).as_vec2();
         self.vertex = Some(Rewrite::MovePosition {
             scale: Vec4::new(scale.x, scale.y, 1.0, 1.0),
             shift: Vec4::new(shift.x, -shift.y, 0.0, 0.0),
-            clips,
+            cut,
         });
     }
 }
 
-fn corners(viewport: Viewport) -> [DVec2; 2] {
-    let min = DVec2::new(viewport.x.into(), viewport.y.into());
-    [
-        min,
-        min + DVec2::new(viewport.width.into(), viewport.height.into()),
-    ]
+/// A scissor cannot part the samples of a pixel, so under MSAA it is the second choice.
+fn viewport_cut(surface: ImageShape, allocator: &Allocator) -> ViewportCut {
+    let features = allocator.device.features();
+    if surface.samples > 1 && features.contains(Features::CLIP_DISTANCES) {
+        ViewportCut::ByClipDistances
+    } else {
+        ViewportCut::ByScissor
+    }
+}
+
+/// The top left and the bottom right, in pixels.
+#[derive(Clone, Copy)]
+struct ViewportCorners {
+    min: DVec2,
+    max: DVec2,
+}
+
+impl ViewportCorners {
+    fn of(viewport: Viewport) -> Self {
+        let min = DVec2::new(viewport.x.into(), viewport.y.into());
+        let size = DVec2::new(viewport.width.into(), viewport.height.into());
+        Self {
+            min,
+            max: min + size,
+        }
+    }
+
+    fn has_fraction(self) -> bool {
+        self.min.fract() != DVec2::ZERO || self.max.fract() != DVec2::ZERO
+    }
+
+    /// Those of `surface` whose centres lie in the viewport.
+    fn pixels(self, surface: Size) -> Rect {
+        let from = (self.min - 0.5).ceil().as_i64vec2();
+        let to = (self.max - 0.5).ceil().as_i64vec2();
+        Rect::clamped(from.x, from.y, to.x, to.y, surface)
+    }
 }

@@ -1,244 +1,255 @@
 //! Draws batches of scenes, and reads each back at once.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
+use std::mem;
 
-use wgpu::BufferUsages;
+use wgpu::{BufferUsages, PollType};
 
-use super::allocator::{Allocator, Buffer};
-use super::calls::BatchMesh;
+use super::allocator::{Allocator, TrackedBuffer};
+use super::calls::{BatchMesh, PassCalls};
+use super::faults::{DeviceFaults, cannot_draw};
 use super::open::Opened;
 use super::pass::BatchRecorder;
 use super::pipelines::Pipelines;
-use super::read_back::{self, Slot};
+use super::read_back::{self, FrameSlot};
 use super::scene_objects::BatchObjects;
 use crate::base::problem::{Result, problem};
 use crate::base::timing;
 use crate::picture::Frame;
 use crate::render::Job;
 use crate::results::{AdapterInfo, Memory};
+use crate::scene::{Scene, Texture};
 
 /// The driver starts on this many scenes while the rest of their batch is recorded.
 const HEAD_START: usize = 6;
 
+/// The pool's name for the buffer that frames are copied into.
 const READ_BACK: &str = "read-back";
 
 /// A batch that the driver is drawing. Others may be drawn before it is finished.
 pub(crate) struct Submitted {
     device: wgpu::Device,
-    read_back: Buffer,
-    slots: Vec<Slot>,
+    read_back: TrackedBuffer,
+    slots: Vec<FrameSlot>,
 }
 
+/// A job that the device can take, with its draw calls and the place of its frame.
+struct AdmittedJob<'a> {
+    job: Job<'a>,
+    passes: Vec<PassCalls<'a>>,
+    slot: FrameSlot,
+}
+
+/// An open device, with all that it keeps between batches.
 pub(crate) struct Gpu {
     pub info: AdapterInfo,
     allocator: Allocator,
     pipelines: Pipelines,
-    /// The first error since the last look. wgpu would otherwise panic.
-    error: Arc<Mutex<Option<String>>>,
-    lost: Arc<AtomicBool>,
-    /// The buffers and textures that wgpu made for itself.
-    baseline: i64,
-}
-
-fn objects(device: &wgpu::Device) -> i64 {
-    let counters = device.get_internal_counters().hal;
-    (counters.buffers.read() + counters.textures.read()) as i64
+    faults: DeviceFaults,
+    /// How many buffers and textures wgpu made for itself.
+    own_objects_of_wgpu: i64,
 }
 
 impl Gpu {
-    pub(crate) fn new(
-        Opened {
+    pub(crate) fn new(opened: Opened) -> Self {
+        let Opened {
             device,
             queue,
             info,
             ..
-        }: Opened,
-    ) -> Self {
-        let (error, lost) = (Arc::new(Mutex::new(None)), Arc::new(AtomicBool::new(false)));
-        let (slot, flag) = (error.clone(), lost.clone());
-        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
-            if let Ok(mut slot) = slot.lock() {
-                slot.get_or_insert_with(|| error.to_string());
-            }
-        }));
-        device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
+        } = opened;
+        let faults = DeviceFaults::watch(&device);
+
         // wgpu's own start-up uploads must be over before its objects are counted.
         queue.submit([]);
-        let _ = device.poll(wgpu::PollType::wait_indefinitely());
+        wait_until_idle(&device);
+        let own_objects_of_wgpu = count_objects(&device);
+
         Self {
             info,
-            baseline: objects(&device),
             allocator: Allocator::new(device, queue),
             pipelines: Pipelines::default(),
-            error,
-            lost,
+            faults,
+            own_objects_of_wgpu,
         }
     }
 
     pub(crate) fn is_lost(&self) -> bool {
-        self.lost.load(Ordering::Relaxed)
+        self.faults.is_lost()
     }
 
+    /// Hands a batch to the driver, and does not wait for it.
     pub(crate) fn start(&mut self, jobs: &[Job<'_>]) -> Result<Submitted> {
         let submitted = self.draw(jobs);
         self.checked(jobs, submitted)
     }
 
-    pub(crate) fn finish(
-        &mut self,
-        jobs: &[Job<'_>],
-        Submitted {
-            device,
-            read_back,
-            slots,
-        }: Submitted,
-    ) -> Result<Vec<Frame>> {
+    /// Waits for a batch, and gives one frame for each of its jobs.
+    pub(crate) fn finish(&mut self, jobs: &[Job<'_>], batch: Submitted) -> Result<Vec<Frame>> {
         let _scope = timing::scope("read-back");
-        let frames = read_back::read(&device, &read_back, &slots);
+        let frames = read_back::read(&batch.device, &batch.read_back, &batch.slots);
+
         // The device may have been lost and opened again since.
-        if device == self.allocator.device {
-            self.allocator.return_buffer(READ_BACK, read_back);
+        if batch.device == self.allocator.device {
+            self.allocator.return_buffer(READ_BACK, batch.read_back);
         }
-        self.allocator.trim(false);
+        self.allocator.trim_pool();
         self.checked(jobs, frames)
     }
 
-    fn checked<T>(&mut self, jobs: &[Job<'_>], result: Result<T>) -> Result<T> {
-        self.check(jobs)
-            .and(result)
-            .inspect_err(|_| self.allocator.trim(true))
+    /// What the case used, and how many objects on the device the ledger does not know.
+    pub(crate) fn settle(&mut self, case: &str) -> Option<Memory> {
+        let ledger = &self.allocator.ledger;
+        let memory = ledger.settle(case)?;
+        let ours = count_objects(&self.allocator.device) - self.own_objects_of_wgpu;
+        Some(Memory {
+            unaccounted: ours - ledger.alive() as i64,
+            ..memory
+        })
     }
 
-    fn check(&mut self, jobs: &[Job<'_>]) -> Result<()> {
-        let error = self.error.lock().ok().and_then(|mut error| error.take());
+    /// A fault that the device reported takes the place of `result`.
+    fn checked<T>(&mut self, jobs: &[Job<'_>], result: Result<T>) -> Result<T> {
+        let result = self.check_device(jobs).and(result);
+        if result.is_err() {
+            // After an error the pool may hold invalid objects.
+            self.allocator.empty_pool();
+        }
+        result
+    }
+
+    fn check_device(&mut self, jobs: &[Job<'_>]) -> Result<()> {
+        let error = self.faults.take_error();
         if error.is_some() {
             // wgpu tells of a lost device only once its queue is empty.
-            let _ = self
-                .allocator
-                .device
-                .poll(wgpu::PollType::wait_indefinitely());
+            wait_until_idle(&self.allocator.device);
         }
-        if self.is_lost() {
+
+        let adapter = &self.info.name;
+        if self.faults.is_lost() {
             return Err(problem!(
-                "the {} device was lost while it drew this case",
-                self.info.name
+                "the {adapter} device was lost while it drew this case"
             ));
         }
-        let Some(error) = error else { return Ok(()) };
+
+        let Some(error) = error else {
+            return Ok(());
+        };
+        // A pipeline that failed is kept like any other.
         self.pipelines = Pipelines::default();
-        let causes = error
-            .lines()
-            .map(str::trim)
-            .filter(|line| !matches!(*line, "" | "Validation Error" | "Caused by:"));
-        let problem = problem!(
-            "{} cannot draw this: {}",
-            self.info.name,
-            causes.collect::<Vec<_>>().join(": ")
-        );
-        let own_shader = jobs.iter().flat_map(|job| job.scene.draws()).find(|draw| {
-            draw.program
-                .as_ref()
-                .is_some_and(|program| error.contains(&program.fragment.module.file))
-        });
-        Err(problem.at(own_shader.map(|draw| draw.span).unwrap_or_default()))
+        Err(cannot_draw(adapter, &error, jobs))
     }
 
     fn draw(&mut self, jobs: &[Job<'_>]) -> Result<Submitted> {
         let _scope = timing::scope("draw");
-        let (mut mesh, mut slots) = (BatchMesh::new(self.allocator.is_gl), Vec::<Slot>::new());
-        let calls: Vec<_> = jobs.iter().map(|job| mesh.add_scene(job.scene)).collect();
-        for (job, calls) in jobs.iter().zip(&calls) {
-            self.admit(*job)?;
-            self.allocator
-                .ledger
-                .note_draw_calls(job.case, calls.iter().map(|pass| pass.calls.len()).sum());
-            slots.push(Slot {
-                offset: slots.last().map_or(0, |slot| slot.end()),
-                size: job.scene.resources.frame.size,
-                bgra: job.scene.resources.frame.format.is_bgra(),
-            });
+        let mut mesh = BatchMesh::new(self.allocator.is_gl);
+        let admitted = self.admit_all(jobs, &mut mesh)?;
+
+        let mut recorder = self.recorder(&mesh);
+        let slots: Vec<FrameSlot> = admitted.iter().map(|job| job.slot).collect();
+        let size = read_back::bytes_needed(&slots);
+        let allocator = &mut recorder.allocator;
+        let read_back = allocator.lend_buffer(READ_BACK, size, BufferUsages::MAP_READ);
+        record_and_submit(recorder, &admitted, &read_back);
+
+        Ok(Submitted {
+            device: self.allocator.device.clone(),
+            read_back,
+            slots,
+        })
+    }
+
+    /// Adds each job's vertices to `mesh`, and lays their frames out one after another.
+    fn admit_all<'a>(
+        &self,
+        jobs: &[Job<'a>],
+        mesh: &mut BatchMesh,
+    ) -> Result<Vec<AdmittedJob<'a>>> {
+        let mut admitted = Vec::with_capacity(jobs.len());
+        let mut offset = 0;
+        for &job in jobs {
+            self.check_sizes(job.scene)?;
+            #[cfg(test)]
+            super::planted::strike(job.case, &self.allocator);
+
+            let passes = mesh.add_scene(job.scene);
+            let calls = passes.iter().map(|pass| pass.calls.len()).sum();
+            self.allocator.ledger.note_draw_calls(job.case, calls);
+
+            let frame = job.scene.resources.frame;
+            let slot = FrameSlot {
+                offset,
+                size: frame.size,
+                is_bgra: frame.format.is_bgra(),
+            };
+            offset = slot.end();
+            admitted.push(AdmittedJob { job, passes, slot });
         }
+        Ok(admitted)
+    }
+
+    fn check_sizes(&self, scene: &Scene) -> Result<()> {
+        let most = self.allocator.device.limits().max_texture_dimension_2d;
+        let texture_sizes = scene.resources.textures.iter().map(Texture::size);
+        for size in texture_sizes.chain([scene.size()]) {
+            if size.width.max(size.height) > most {
+                let adapter = &self.info.name;
+                return Err(problem!(
+                    "{size} is over {adapter}'s limit of {most} a side"
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// Uploads the mesh, and gives a recorder that draws from it.
+    fn recorder(&mut self, mesh: &BatchMesh) -> BatchRecorder<'_> {
         let allocator = &mut self.allocator;
-        let mut fill = |label, bytes: &[u8], usage| {
-            let buffer = allocator.pooled_buffer(label, bytes.len() as u64, usage);
-            allocator.queue.write_buffer(&buffer, 0, bytes);
-            buffer
-        };
-        let vertices = fill(
-            "vertices",
-            bytemuck::cast_slice(&mesh.vertices),
-            BufferUsages::VERTEX,
-        );
-        let indices = fill(
-            "indices",
-            bytemuck::cast_slice(&mesh.indices),
-            BufferUsages::INDEX,
-        );
-        let read_back = allocator.lend_buffer(
-            READ_BACK,
-            slots.last().map_or(0, |slot| slot.end()),
-            BufferUsages::MAP_READ,
-        );
-        let encoder = allocator.device.create_command_encoder(&Default::default());
-        let mut recorder = BatchRecorder {
+        let vertex_bytes = bytemuck::cast_slice(&mesh.vertices);
+        let index_bytes = bytemuck::cast_slice(&mesh.indices);
+        let vertices = allocator.refilled_buffer("vertices", vertex_bytes, BufferUsages::VERTEX);
+        let indices = allocator.refilled_buffer("indices", index_bytes, BufferUsages::INDEX);
+        let encoder = new_encoder(&allocator.device);
+
+        BatchRecorder {
             allocator,
             pipelines: &mut self.pipelines,
             encoder,
             vertices,
             indices,
             objects: BatchObjects::default(),
-        };
-        for (place, ((job, calls), slot)) in jobs.iter().zip(&calls).zip(&slots).enumerate() {
-            if place == HEAD_START {
-                let next = recorder
-                    .allocator
-                    .device
-                    .create_command_encoder(&Default::default());
-                recorder
-                    .allocator
-                    .queue
-                    .submit([std::mem::replace(&mut recorder.encoder, next).finish()]);
-            }
-            let frame = recorder.record(*job, calls);
-            slot.copy(&mut recorder.encoder, frame.texture(), &read_back);
         }
-        let commands = recorder.encoder.finish();
-        recorder.allocator.queue.submit([commands]);
-        Ok(Submitted {
-            device: recorder.allocator.device.clone(),
-            read_back,
-            slots,
-        })
     }
+}
 
-    fn admit(&self, job: Job<'_>) -> Result<()> {
-        let scene = job.scene;
-        let most = self.allocator.device.limits().max_texture_dimension_2d;
-        let mut sizes = scene
-            .resources
-            .textures
-            .iter()
-            .map(|texture| texture.size())
-            .chain([scene.resources.frame.size]);
-        if let Some(size) = sizes.find(|size| size.width.max(size.height) > most) {
-            return Err(problem!(
-                "{size} is over {}'s limit of {most} a side",
-                self.info.name
-            ));
+fn record_and_submit<'a>(
+    mut recorder: BatchRecorder<'a>,
+    jobs: &[AdmittedJob<'a>],
+    read_back: &wgpu::Buffer,
+) {
+    for (place, AdmittedJob { job, passes, slot }) in jobs.iter().enumerate() {
+        if place == HEAD_START {
+            let next = new_encoder(&recorder.allocator.device);
+            let head = mem::replace(&mut recorder.encoder, next);
+            recorder.allocator.queue.submit([head.finish()]);
         }
-        #[cfg(test)]
-        super::planted::strike(job.case, &self.allocator);
-        Ok(())
-    }
 
-    pub(crate) fn settle(&mut self, case: &str) -> Option<Memory> {
-        let memory = self.allocator.ledger.settle(case)?;
-        Some(Memory {
-            unaccounted: objects(&self.allocator.device)
-                - self.baseline
-                - self.allocator.ledger.alive() as i64,
-            ..memory
-        })
+        // Scenes share the pool's attachments, so each frame is copied out before the next is drawn.
+        let frame = recorder.record(*job, passes);
+        slot.copy(&mut recorder.encoder, frame.texture(), read_back);
     }
+    recorder.allocator.queue.submit([recorder.encoder.finish()]);
+}
+
+fn new_encoder(device: &wgpu::Device) -> wgpu::CommandEncoder {
+    device.create_command_encoder(&Default::default())
+}
+
+fn wait_until_idle(device: &wgpu::Device) {
+    let _ = device.poll(PollType::wait_indefinitely());
+}
+
+/// The buffers and textures that exist on the device, by wgpu's own count.
+fn count_objects(device: &wgpu::Device) -> i64 {
+    let counters = device.get_internal_counters().hal;
+    (counters.buffers.read() + counters.textures.read()) as i64
 }

@@ -1,89 +1,89 @@
+//! Lays a buffer's values out where OpenGL reads them.
+//!
 //! naga's GLSL drops a buffer's offsets, so OpenGL reads it by the std140 or std430 rules instead.
 //! Those differ for two-row matrices, and wherever `@align`, `@size` or SPIR-V places a member.
 
-use naga::{AddressSpace, ArraySize, Handle, Type, TypeInner};
+use naga::{
+    AddressSpace, ArraySize, GlobalVariable, Handle, Module, ResourceBinding, Type, TypeInner,
+};
 
 use crate::scene::program::{Binding, EntryPoint, Program};
 
 /// In std140, structs, array elements and matrix columns start on a multiple of this many bytes.
 const STD140_ALIGNMENT: usize = 16;
 
+/// In std430 they need no more alignment than their parts have.
+const STD430_ALIGNMENT: usize = 1;
+
 /// The bytes that `program` reads at `binding`, with every value moved to where OpenGL will look for it.
 pub(super) fn repacked(bytes: &[u8], program: &Program, binding: &Binding) -> Option<Vec<u8>> {
-    let (ir, global) = variable_at(&program.vertex, binding)
-        .or_else(|| variable_at(&program.fragment, binding))?;
-    let least_alignment = if global.space == AddressSpace::Uniform {
-        STD140_ALIGNMENT
-    } else {
-        1
-    };
-    let mut packer = Packer {
-        ir,
-        from: bytes,
-        to: Vec::new(),
-        least_alignment,
-    };
-    packer.append(global.ty, 0);
-
-    // wgpu still asks for the size that the shader declares.
-    let declared = ir.types[global.ty].inner.size(ir.to_ctx()) as usize;
-    packer.to.resize(packer.to.len().max(declared), 0);
-    packer.pad(wgpu::COPY_BUFFER_ALIGNMENT as usize);
-    Some(packer.to)
+    for stage in [&program.vertex, &program.fragment] {
+        if let Some(variable) = variable_at(stage, binding) {
+            return Some(repacked_variable(bytes, &stage.module.ir, variable));
+        }
+    }
+    None
 }
 
-fn variable_at<'a>(
-    stage: &'a EntryPoint,
-    binding: &Binding,
-) -> Option<(&'a naga::Module, &'a naga::GlobalVariable)> {
-    let place = Some(naga::ResourceBinding {
+/// Several variables may share a binding, so only one that the stage uses counts.
+fn variable_at<'a>(stage: &'a EntryPoint, binding: &Binding) -> Option<&'a GlobalVariable> {
+    let place = ResourceBinding {
         group: binding.group,
         binding: binding.binding,
-    });
-    let ir = &stage.module.ir;
-    let mut variables = ir.global_variables.iter();
-    let (_, global) = variables.find(|(id, global)| global.binding == place && stage.uses(*id))?;
-    Some((ir, global))
+    };
+    for (handle, variable) in stage.module.ir.global_variables.iter() {
+        if variable.binding == Some(place) && stage.uses(handle) {
+            return Some(variable);
+        }
+    }
+    None
 }
 
-struct Packer<'a> {
-    ir: &'a naga::Module,
-    from: &'a [u8],
-    to: Vec<u8>,
+fn repacked_variable(bytes: &[u8], module: &Module, variable: &GlobalVariable) -> Vec<u8> {
+    let least_alignment = match variable.space {
+        AddressSpace::Uniform => STD140_ALIGNMENT,
+        _ => STD430_ALIGNMENT,
+    };
+    let mut packer = GlPacker {
+        module,
+        source: bytes,
+        packed: Vec::new(),
+        least_alignment,
+    };
+    packer.append(variable.ty, 0);
+
+    // wgpu still asks for the size that the shader declares.
+    let declared = packer.declared_size(variable.ty);
+    if packer.packed.len() < declared {
+        packer.packed.resize(declared, 0);
+    }
+    packer.pad(wgpu::COPY_BUFFER_ALIGNMENT as usize);
+    packer.packed
+}
+
+struct GlPacker<'a> {
+    module: &'a Module,
+    /// Laid out as the shader declares.
+    source: &'a [u8],
+    packed: Vec<u8>,
     /// Of structs, array elements and matrix columns.
     least_alignment: usize,
 }
 
-impl Packer<'_> {
-    fn alignment(&self, ty: Handle<Type>) -> usize {
-        let inner = &self.ir.types[ty].inner;
-        let of_parts = match *inner {
-            TypeInner::Matrix { rows, scalar, .. } => {
-                (rows as usize).next_power_of_two() * usize::from(scalar.width)
-            }
-            TypeInner::Array { base, .. } => self.alignment(base),
-            TypeInner::Struct { ref members, .. } => members
-                .iter()
-                .map(|member| self.alignment(member.ty))
-                .max()
-                .unwrap_or(1),
-            _ => return (inner.size(self.ir.to_ctx()) as usize).next_power_of_two(),
-        };
-        of_parts.max(self.least_alignment)
-    }
-
-    fn pad(&mut self, alignment: usize) {
-        self.to.resize(self.to.len().next_multiple_of(alignment), 0);
-    }
-
-    fn append(&mut self, ty: Handle<Type>, at: usize) {
-        let (inner, alignment) = (&self.ir.types[ty].inner, self.alignment(ty));
-        let size = inner.size(self.ir.to_ctx()) as usize;
+impl GlPacker<'_> {
+    /// Appends the value that starts at `offset` in the source.
+    fn append(&mut self, ty: Handle<Type>, offset: usize) {
+        let types = &self.module.types;
+        let inner = &types[ty].inner;
+        let alignment = self.alignment(ty);
+        let size = self.declared_size(ty);
         self.pad(alignment);
-        match *inner {
+
+        match inner {
             TypeInner::Matrix { columns, .. } => {
-                for column in self.from[at..at + size].chunks(size / columns as usize) {
-                    self.to.extend(column);
+                let column_size = size / *columns as usize;
+                for column in self.source[offset..offset + size].chunks(column_size) {
+                    self.packed.extend(column);
                     self.pad(alignment);
                 }
             }
@@ -92,26 +92,52 @@ impl Packer<'_> {
                 size: length,
                 stride,
             } => {
-                let end = if matches!(length, ArraySize::Dynamic) {
-                    self.from.len()
-                } else {
-                    at + size
+                let stride = *stride as usize;
+                let array_bytes = match length {
+                    ArraySize::Dynamic => self.source.len() - offset,
+                    _ => size,
                 };
-                for index in 0..(end - at) / stride as usize {
-                    self.append(base, at + index * stride as usize);
+                for index in 0..array_bytes / stride {
+                    self.append(*base, offset + index * stride);
                     self.pad(alignment);
                 }
             }
-            TypeInner::Struct { ref members, .. } => {
-                members
-                    .iter()
-                    .for_each(|member| self.append(member.ty, at + member.offset as usize));
+            TypeInner::Struct { members, .. } => {
+                for member in members {
+                    self.append(member.ty, offset + member.offset as usize);
+                }
                 // Padding after an open-ended array would count as more elements.
-                if !inner.is_dynamically_sized(&self.ir.types) {
+                if !inner.is_dynamically_sized(types) {
                     self.pad(alignment);
                 }
             }
-            _ => self.to.extend(&self.from[at..at + size]),
+            _ => self.packed.extend(&self.source[offset..offset + size]),
         }
+    }
+
+    /// By OpenGL's rules.
+    fn alignment(&self, ty: Handle<Type>) -> usize {
+        let of_parts = match &self.module.types[ty].inner {
+            TypeInner::Matrix { rows, scalar, .. } => {
+                // A column of three is aligned like one of four.
+                (*rows as usize).next_power_of_two() * usize::from(scalar.width)
+            }
+            TypeInner::Array { base, .. } => self.alignment(*base),
+            TypeInner::Struct { members, .. } => {
+                let alignments = members.iter().map(|member| self.alignment(member.ty));
+                alignments.max().unwrap_or(1)
+            }
+            _ => return self.declared_size(ty).next_power_of_two(),
+        };
+        of_parts.max(self.least_alignment)
+    }
+
+    fn declared_size(&self, ty: Handle<Type>) -> usize {
+        self.module.types[ty].inner.size(self.module.to_ctx()) as usize
+    }
+
+    fn pad(&mut self, alignment: usize) {
+        let padded_length = self.packed.len().next_multiple_of(alignment);
+        self.packed.resize(padded_length, 0);
     }
 }

@@ -1,11 +1,8 @@
 //! Finds one adapter and opens a device on it.
 
-use std::ffi::OsString;
-use std::path::PathBuf;
-use std::sync::LazyLock;
+use wgpu::{Backends, DeviceType, Features};
 
-use wgpu::{Backends, DeviceType};
-
+use super::steer::steer;
 use crate::case::adapter::AdapterChoice;
 use crate::results::AdapterInfo;
 
@@ -18,6 +15,7 @@ pub(crate) enum Steering {
     Forbidden,
 }
 
+/// A device that nothing has been drawn on yet.
 pub(crate) struct Opened {
     /// How it can be opened again.
     pub(super) choice: AdapterChoice,
@@ -34,148 +32,97 @@ impl Opened {
     }
 }
 
-const DRIVER_VARIABLES: [&str; 2] = ["VK_DRIVER_FILES", "VK_ICD_FILENAMES"];
-
-/// The Vulkan drivers that the user chose, read before any are chosen here.
-static USERS_DRIVERS: LazyLock<Option<OsString>> =
-    LazyLock::new(|| DRIVER_VARIABLES.iter().find_map(std::env::var_os));
-
-/// The environment as it was before adapters were steered, for programs that this one starts.
-pub(crate) static ORIGINAL_ENVIRONMENT: LazyLock<Vec<(OsString, OsString)>> =
-    LazyLock::new(|| std::env::vars_os().collect());
-
+/// `None` if there is no such adapter, or it gives no device.
 pub(crate) fn open(choice: AdapterChoice, steering: Steering) -> Option<Opened> {
-    let backends = match choice {
-        AdapterChoice::Lavapipe | AdapterChoice::Swiftshader => Backends::VULKAN,
-        AdapterChoice::Llvmpipe => Backends::GL,
-        AdapterChoice::Warp if cfg!(windows) => Backends::DX12,
-        AdapterChoice::Gpu => Backends::all(),
-        _ => return None,
-    };
+    let backends = backends(choice)?;
     if steering == Steering::Allowed {
         steer(choice);
     }
-    let descriptor = wgpu::InstanceDescriptor {
-        backends,
-        flags: wgpu::InstanceFlags::empty(),
-        ..wgpu::InstanceDescriptor::new_without_display_handle()
-    };
-    let adapters = pollster::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(backends));
-    let adapter = adapters.into_iter().find(|adapter| {
-        let info = adapter.get_info();
-        match choice {
-            AdapterChoice::Lavapipe | AdapterChoice::Llvmpipe => info.name.contains("llvmpipe"),
-            AdapterChoice::Swiftshader => info.name.contains("SwiftShader"),
-            _ => (info.device_type == DeviceType::Cpu) == (choice == AdapterChoice::Warp),
+    let adapter = find_adapter(choice, backends)?;
+
+    let request = adapter.request_device(&device_descriptor(&adapter));
+    let (device, queue) = match pollster::block_on(request) {
+        Ok(opened) => opened,
+        Err(error) => {
+            log::warn!("{}: {error}", choice.name());
+            return None;
         }
-    })?;
-    let useful = wgpu::Features::DEPTH32FLOAT_STENCIL8
-        | wgpu::Features::SHADER_F16
-        | wgpu::Features::VERTEX_WRITABLE_STORAGE
-        | wgpu::Features::CLIP_DISTANCES
-        | wgpu::Features::PRIMITIVE_INDEX;
-    let request = wgpu::DeviceDescriptor {
-        required_features: adapter.features() & useful,
-        required_limits: adapter.limits(),
-        memory_hints: wgpu::MemoryHints::MemoryUsage,
-        ..Default::default()
     };
-    let (device, queue) = pollster::block_on(adapter.request_device(&request))
-        .inspect_err(|error| log::warn!("{}: {error}", choice.name()))
-        .ok()?;
-    let info = adapter.get_info();
-    let description = format!("{}, {:?}, {}", info.name, info.backend, info.driver_info)
-        .trim_end_matches([',', ' '])
-        .to_owned();
+
+    let description = describe(&adapter.get_info());
     log::info!("opened {}: {description}", choice.name());
+    let info = AdapterInfo {
+        name: choice.name().to_owned(),
+        description,
+        fallback: false,
+    };
     Some(Opened {
         choice,
         steering,
         device,
         queue,
-        info: AdapterInfo {
-            name: choice.name().to_owned(),
-            description,
-            fallback: false,
-        },
+        info,
     })
 }
 
-/// Drivers take their settings from the environment alone.
-fn steer(choice: AdapterChoice) {
-    LazyLock::force(&ORIGINAL_ENVIRONMENT);
-    let set = |name: &str, value: Option<OsString>| {
-        // SAFETY: a worker has no thread outside Rust's standard library that could read the
-        // environment now: its drivers are idle while an adapter is being opened.
-        unsafe {
-            value.map_or_else(
-                || std::env::remove_var(name),
-                |value| std::env::set_var(name, value),
-            )
-        }
-    };
-    // Loading one driver instead of all saves a third of the start-up.
-    let drivers = USERS_DRIVERS
-        .clone()
-        .or_else(|| manifest(choice).map(OsString::from));
-    DRIVER_VARIABLES
-        .iter()
-        .for_each(|name| set(name, drivers.clone()));
-    let software = choice != AdapterChoice::Gpu;
-    set("LIBGL_ALWAYS_SOFTWARE", software.then(|| "1".into()));
-    set("NODEVICE_SELECT", software.then(|| "1".into()));
-    // Workers already keep every core busy.
-    set(
-        "LP_NUM_THREADS",
-        std::env::var_os("LP_NUM_THREADS").or(Some("0".into())),
-    );
+/// `None` for a choice that is not one wgpu adapter on this system.
+fn backends(choice: AdapterChoice) -> Option<Backends> {
+    match choice {
+        AdapterChoice::Lavapipe | AdapterChoice::Swiftshader => Some(Backends::VULKAN),
+        AdapterChoice::Llvmpipe => Some(Backends::GL),
+        AdapterChoice::Warp if cfg!(windows) => Some(Backends::DX12),
+        AdapterChoice::Gpu => Some(Backends::all()),
+        AdapterChoice::Warp | AdapterChoice::Auto | AdapterChoice::Reference => None,
+    }
 }
 
-fn manifest(choice: AdapterChoice) -> Option<PathBuf> {
-    let children = |folder: PathBuf| {
-        folder
-            .read_dir()
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|entry| entry.path())
-    };
+fn find_adapter(choice: AdapterChoice, backends: Backends) -> Option<wgpu::Adapter> {
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
+        backends,
+        flags: wgpu::InstanceFlags::empty(),
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    });
+    let adapters = pollster::block_on(instance.enumerate_adapters(backends));
+    adapters
+        .into_iter()
+        .find(|adapter| is_chosen(&adapter.get_info(), choice))
+}
+
+fn is_chosen(adapter: &wgpu::AdapterInfo, choice: AdapterChoice) -> bool {
     match choice {
-        AdapterChoice::Lavapipe => {
-            let names = [
-                format!("lvp_icd.{}.json", std::env::consts::ARCH),
-                "lvp_icd.json".to_owned(),
-            ];
-            let shares = ["/usr/local/share", "/usr/share", "/opt/homebrew/share"];
-            shares
-                .iter()
-                .flat_map(|share| {
-                    names
-                        .iter()
-                        .map(move |name| PathBuf::from(format!("{share}/vulkan/icd.d/{name}")))
-                })
-                .find(|path| path.is_file())
-        }
-        AdapterChoice::Swiftshader => {
-            let browsers = [
-                "/usr/lib/chromium",
-                "/usr/lib/chromium-browser",
-                "/usr/lib64/chromium-browser",
-                "/opt/google/chrome",
-                "/opt/microsoft/msedge",
-                "/Applications/Google Chrome.app/Contents/Frameworks/Google Chrome Framework.framework/Libraries",
-                r"C:\Program Files\Google\Chrome\Application",
-                r"C:\Program Files (x86)\Microsoft\Edge\Application",
-            ];
-            // On Windows each version has a folder of its own.
-            let folders = browsers
-                .into_iter()
-                .map(PathBuf::from)
-                .flat_map(|folder| std::iter::once(folder.clone()).chain(children(folder)));
-            folders
-                .map(|folder| folder.join("vk_swiftshader_icd.json"))
-                .find(|path| path.is_file())
-        }
-        _ => None,
+        // Mesa gives the same name on Vulkan as on OpenGL.
+        AdapterChoice::Lavapipe | AdapterChoice::Llvmpipe => adapter.name.contains("llvmpipe"),
+        AdapterChoice::Swiftshader => adapter.name.contains("SwiftShader"),
+        AdapterChoice::Warp => adapter.device_type == DeviceType::Cpu,
+        AdapterChoice::Gpu => adapter.device_type != DeviceType::Cpu,
+        AdapterChoice::Auto | AdapterChoice::Reference => false,
     }
+}
+
+/// Asks for the adapter's own limits, and for each feature that it has and a case may need.
+fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
+    let useful = Features::DEPTH32FLOAT_STENCIL8
+        | Features::SHADER_F16
+        | Features::VERTEX_WRITABLE_STORAGE
+        | Features::CLIP_DISTANCES
+        | Features::PRIMITIVE_INDEX;
+    wgpu::DeviceDescriptor {
+        required_features: adapter.features() & useful,
+        required_limits: adapter.limits(),
+        memory_hints: wgpu::MemoryHints::MemoryUsage,
+        ..Default::default()
+    }
+}
+
+fn describe(adapter: &wgpu::AdapterInfo) -> String {
+    let wgpu::AdapterInfo {
+        name,
+        backend,
+        driver_info,
+        ..
+    } = adapter;
+    let description = format!("{name}, {backend:?}, {driver_info}");
+
+    // A driver may say nothing of itself.
+    description.trim_end_matches([',', ' ']).to_owned()
 }

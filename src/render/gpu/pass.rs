@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use wgpu::{BindGroupEntry, BindingResource};
 
-use super::allocator::{Allocator, Buffer, Image};
+use super::allocator::{Allocator, Image, TrackedBuffer};
 use super::calls::{Call, PassCalls};
 use super::confine::Confinement;
 use super::pipelines::Pipelines;
@@ -19,8 +19,8 @@ pub(super) struct BatchRecorder<'a> {
     pub pipelines: &'a mut Pipelines,
     pub encoder: wgpu::CommandEncoder,
     /// These two hold the batch's mesh.
-    pub vertices: Buffer,
-    pub indices: Buffer,
+    pub vertices: TrackedBuffer,
+    pub indices: TrackedBuffer,
     pub objects: BatchObjects<'a>,
 }
 
@@ -55,13 +55,13 @@ struct SceneRecorder<'s, 'a> {
     objects: SceneObjects<'s, 'a>,
     pipelines: &'s mut Pipelines,
     encoder: &'s mut wgpu::CommandEncoder,
-    vertices: &'s Buffer,
-    indices: &'s Buffer,
+    vertices: &'s TrackedBuffer,
+    indices: &'s TrackedBuffer,
 }
 
 /// What goes into one slot of a bind group.
 enum BoundObject {
-    Buffer(Buffer),
+    Buffer(TrackedBuffer),
     Texture(Image),
     Sampler(wgpu::Sampler),
 }

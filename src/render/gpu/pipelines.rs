@@ -1,20 +1,68 @@
 //! Render pipelines, kept from case to case.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
+
+use wgpu::{
+    BlendState, ColorWrites, CompareFunction, PrimitiveTopology, TextureFormat, VertexAttribute,
+    VertexBufferLayout, VertexStepMode,
+};
 
 use super::allocator::{Allocator, ImageShape};
 use super::calls::ClipVertex;
 use super::confine::Confinement;
-use super::gl_flat;
 use super::rewrite::Rewrite;
+use super::stages::{CompiledStages, ShaderModules};
 use crate::base::timing;
-use crate::scene::program::{EntryPoint, Program};
+use crate::scene::program::Program;
 use crate::scene::state::{Depth, Stencil};
 use crate::scene::{Draw, Primitive};
 
 /// A sweep over an override constant would otherwise keep one for each point.
 const MOST_KEPT: usize = 256;
+
+/// The fields of [`ClipVertex`].
+const BUILT_IN_ATTRIBUTES: [VertexAttribute; 3] =
+    wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x2];
+
+/// In the order of a colour's channels.
+const CHANNEL_WRITES: [ColorWrites; 4] = [
+    ColorWrites::RED,
+    ColorWrites::GREEN,
+    ColorWrites::BLUE,
+    ColorWrites::ALPHA,
+];
+
+#[derive(Default)]
+pub(super) struct Pipelines {
+    kept: HashMap<PipelineKey, wgpu::RenderPipeline>,
+    modules: ShaderModules,
+}
+
+impl Pipelines {
+    pub(super) fn get(
+        &mut self,
+        allocator: &Allocator,
+        draw: &Draw,
+        color: ImageShape,
+        depth_format: Option<TextureFormat>,
+        confinement: &Confinement,
+    ) -> wgpu::RenderPipeline {
+        let key = PipelineKey::new(draw, color, depth_format, confinement);
+        if let Some(pipeline) = self.kept.get(&key) {
+            return pipeline.clone();
+        }
+
+        let _scope = timing::scope("pipeline");
+        if self.kept.len() >= MOST_KEPT {
+            *self = Self::default();
+        }
+
+        let stages = self.modules.stages(allocator, draw, confinement);
+        let pipeline = create_pipeline(&allocator.device, &key, draw, &stages);
+        self.kept.insert(key, pipeline.clone());
+        pipeline
+    }
+}
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Shading {
@@ -26,31 +74,19 @@ enum Shading {
     Own(String),
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Key {
-    shading: Shading,
-    primitive: Primitive,
-    format: wgpu::TextureFormat,
-    samples: u32,
-    depth_format: Option<wgpu::TextureFormat>,
-    blend: wgpu::BlendState,
-    color_write: [bool; 4],
-    cull: Option<wgpu::Face>,
-    depth: Option<Depth>,
-    stencil: Option<Stencil>,
-    /// What is rewritten in the two stages, if anything is.
-    rewrites: [Option<String>; 2],
+impl Shading {
+    fn of(draw: &Draw) -> Self {
+        match &draw.program {
+            Some(program) => Self::Own(signature(program)),
+            None => Self::BuiltIn {
+                textured: draw.texture.is_some(),
+                centroid: draw.state.centroid,
+            },
+        }
+    }
 }
 
-#[derive(Default)]
-pub(super) struct Pipelines {
-    pipelines: HashMap<Key, wgpu::RenderPipeline>,
-    modules: HashMap<String, wgpu::ShaderModule>,
-}
-
-/// A module, one of its entry points, and the override constants for it.
-type Entry<'a> = (wgpu::ShaderModule, &'a str, Vec<(&'a str, f64)>);
-
+/// As text, since the constants are floats and have no hash.
 fn signature(program: &Program) -> String {
     let stages = [&program.vertex, &program.fragment]
         .map(|stage| (&stage.module.digest, &stage.entry, &stage.constants));
@@ -62,30 +98,45 @@ fn signature(program: &Program) -> String {
     format!("{stages:?}{layouts:?}")
 }
 
-fn built_in(sampling: &str) -> naga::Module {
-    let text = include_str!("built_in.wgsl").replace("center", sampling);
-    naga::front::wgsl::parse_str(&text).expect("the built-in shader is valid")
+/// As text, for the same reason.
+fn rewrite_signature(rewrite: Rewrite) -> String {
+    format!("{rewrite:?}")
 }
 
-impl Pipelines {
-    pub(super) fn get(
-        &mut self,
-        allocator: &Allocator,
+/// Draws with equal keys can share a pipeline.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct PipelineKey {
+    shading: Shading,
+    primitive: Primitive,
+    format: TextureFormat,
+    samples: u32,
+    depth_format: Option<TextureFormat>,
+    blend: BlendState,
+    color_write: [bool; 4],
+    cull: Option<wgpu::Face>,
+    depth: Option<Depth>,
+    stencil: Option<Stencil>,
+    vertex_rewrite: Option<String>,
+    fragment_rewrite: Option<String>,
+}
+
+impl PipelineKey {
+    fn new(
         draw: &Draw,
         color: ImageShape,
-        depth_format: Option<wgpu::TextureFormat>,
+        depth_format: Option<TextureFormat>,
         confinement: &Confinement,
-    ) -> wgpu::RenderPipeline {
+    ) -> Self {
         let state = &draw.state;
-        let rewrites = [confinement.vertex, confinement.fragment];
-        let key = Key {
-            shading: match &draw.program {
-                Some(program) => Shading::Own(signature(program)),
-                None => Shading::BuiltIn {
-                    textured: draw.texture.is_some(),
-                    centroid: state.centroid,
-                },
-            },
+
+        // The reference is set in the pass, so it does not tell pipelines apart.
+        let stencil = state.stencil.map(|stencil| Stencil {
+            reference: 0,
+            ..stencil
+        });
+
+        Self {
+            shading: Shading::of(draw),
             primitive: draw.primitive,
             format: color.format,
             samples: color.samples,
@@ -94,221 +145,125 @@ impl Pipelines {
             color_write: state.color_write,
             cull: state.cull,
             depth: state.depth,
-            stencil: state.stencil.map(|stencil| Stencil {
-                reference: 0,
-                ..stencil
-            }),
-            rewrites: rewrites.map(|rewrite| rewrite.map(|rewrite| format!("{rewrite:?}"))),
-        };
-        if let Some(pipeline) = self.pipelines.get(&key) {
-            return pipeline.clone();
+            stencil,
+            vertex_rewrite: confinement.vertex.map(rewrite_signature),
+            fragment_rewrite: confinement.fragment.map(rewrite_signature),
         }
-        let _scope = timing::scope("pipeline");
-        if self.pipelines.len() >= MOST_KEPT {
-            *self = Self::default();
-        }
-        let pipeline = self.create(allocator, &key, draw, rewrites);
-        self.pipelines.insert(key, pipeline.clone());
-        pipeline
     }
 
-    fn module(
-        &mut self,
-        allocator: &Allocator,
-        digest: &str,
-        label: &str,
-        rewritten: Option<(&str, Rewrite)>,
-        source: impl FnOnce() -> naga::Module,
-    ) -> wgpu::ShaderModule {
-        let create = || {
-            let mut ir = source();
-            if allocator.is_gl {
-                gl_flat::drop_first_sampling(&mut ir);
-            }
-            if let Some((entry, rewrite)) = rewritten {
-                rewrite.apply(&mut ir, entry);
-            }
-            let source = wgpu::ShaderSource::Naga(Cow::Owned(ir));
-            allocator
-                .device
-                .create_shader_module(wgpu::ShaderModuleDescriptor {
-                    label: Some(label),
-                    source,
-                })
+    fn primitive_state(&self) -> wgpu::PrimitiveState {
+        let topology = match self.primitive {
+            Primitive::Points => PrimitiveTopology::PointList,
+            Primitive::Lines => PrimitiveTopology::LineList,
+            Primitive::Triangles => PrimitiveTopology::TriangleList,
         };
-        self.modules
-            .entry(format!("{digest}{rewritten:?}"))
-            .or_insert_with(create)
-            .clone()
-    }
-
-    fn own_stage<'a>(
-        &mut self,
-        allocator: &Allocator,
-        stage: &'a EntryPoint,
-        rewrite: Option<Rewrite>,
-    ) -> Entry<'a> {
-        let EntryPoint {
-            module,
-            entry,
-            constants,
-        } = stage;
-        let rewritten = rewrite.map(|rewrite| (entry.as_str(), rewrite));
-        let compiled = self.module(allocator, &module.digest, &module.file, rewritten, || {
-            module.ir.clone()
-        });
-        let constants = constants
-            .iter()
-            .map(|(name, value)| (name.as_str(), *value))
-            .collect();
-        (compiled, entry, constants)
-    }
-
-    fn built_in_stage(
-        &mut self,
-        allocator: &Allocator,
-        sampling: &str,
-        entry: &'static str,
-        rewrite: Option<Rewrite>,
-    ) -> Entry<'static> {
-        let rewritten = rewrite.map(|rewrite| (entry, rewrite));
-        let compiled = self.module(allocator, sampling, "built-in", rewritten, || {
-            built_in(sampling)
-        });
-        (compiled, entry, Vec::new())
-    }
-
-    fn create(
-        &mut self,
-        allocator: &Allocator,
-        key: &Key,
-        draw: &Draw,
-        [for_vertex, for_fragment]: [Option<Rewrite>; 2],
-    ) -> wgpu::RenderPipeline {
-        let built_in_attributes =
-            wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x2];
-        let layout = |array_stride, step_mode, attributes| {
-            Some(wgpu::VertexBufferLayout {
-                array_stride,
-                step_mode,
-                attributes,
-            })
-        };
-        let ([vertex, fragment], buffers): ([Entry<'_>; 2], Vec<_>) = match &draw.program {
-            Some(program) => {
-                let stages = [
-                    self.own_stage(allocator, &program.vertex, for_vertex),
-                    self.own_stage(allocator, &program.fragment, for_fragment),
-                ];
-                (
-                    stages,
-                    program
-                        .buffers
-                        .iter()
-                        .map(|buffer| layout(buffer.stride, buffer.step, &buffer.attributes[..]))
-                        .collect(),
-                )
-            }
-            None => {
-                let sampling = if draw.state.centroid {
-                    "centroid"
-                } else {
-                    "center"
-                };
-                let fragment = if draw.texture.is_some() {
-                    "textured"
-                } else {
-                    "plain"
-                };
-                let stages = [
-                    self.built_in_stage(allocator, sampling, "place", for_vertex),
-                    self.built_in_stage(allocator, sampling, fragment, for_fragment),
-                ];
-                (
-                    stages,
-                    vec![layout(
-                        size_of::<ClipVertex>() as u64,
-                        wgpu::VertexStepMode::Vertex,
-                        &built_in_attributes[..],
-                    )],
-                )
-            }
-        };
-        let options = |constants| wgpu::PipelineCompilationOptions {
-            constants,
+        wgpu::PrimitiveState {
+            topology,
+            cull_mode: self.cull,
             ..Default::default()
+        }
+    }
+
+    fn color_target(&self) -> wgpu::ColorTargetState {
+        let mut write_mask = ColorWrites::empty();
+        for (channel, is_written) in CHANNEL_WRITES.into_iter().zip(self.color_write) {
+            write_mask.set(channel, is_written);
+        }
+
+        let blend = if self.blend == BlendState::REPLACE {
+            None
+        } else {
+            Some(self.blend)
         };
-        let write_mask = wgpu::ColorWrites::from_bits_truncate(
-            (0..4).map(|c| u32::from(key.color_write[c]) << c).sum(),
-        );
-        let blend = (key.blend != wgpu::BlendState::REPLACE).then_some(key.blend);
-        let topology = match key.primitive {
-            Primitive::Points => wgpu::PrimitiveTopology::PointList,
-            Primitive::Lines => wgpu::PrimitiveTopology::LineList,
-            Primitive::Triangles => wgpu::PrimitiveTopology::TriangleList,
-        };
-        allocator
-            .device
-            .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: draw
-                    .program
-                    .as_ref()
-                    .map(|program| program.fragment.module.file.as_str()),
-                layout: None,
-                vertex: wgpu::VertexState {
-                    module: &vertex.0,
-                    entry_point: Some(vertex.1),
-                    compilation_options: options(&vertex.2[..]),
-                    buffers: &buffers,
-                },
-                fragment: Some(wgpu::FragmentState {
-                    module: &fragment.0,
-                    entry_point: Some(fragment.1),
-                    compilation_options: options(&fragment.2[..]),
-                    targets: &[Some(wgpu::ColorTargetState {
-                        format: key.format,
-                        blend,
-                        write_mask,
-                    })],
-                }),
-                primitive: wgpu::PrimitiveState {
-                    topology,
-                    cull_mode: key.cull,
-                    ..Default::default()
-                },
-                depth_stencil: key.depth_format.map(|format| depth_stencil(format, key)),
-                multisample: wgpu::MultisampleState {
-                    count: key.samples,
-                    ..Default::default()
-                },
-                multiview_mask: None,
-                cache: None,
-            })
+        wgpu::ColorTargetState {
+            format: self.format,
+            blend,
+            write_mask,
+        }
+    }
+
+    /// In a pass with a depth buffer, even a draw that tests nothing needs one.
+    fn depth_stencil(&self) -> Option<wgpu::DepthStencilState> {
+        let format = self.depth_format?;
+        let depth = self.depth.unwrap_or(Depth {
+            compare: CompareFunction::Always,
+            write: false,
+            bias: wgpu::DepthBiasState::default(),
+        });
+        Some(wgpu::DepthStencilState {
+            format,
+            depth_write_enabled: Some(depth.write),
+            depth_compare: Some(depth.compare),
+            stencil: self.stencil.map(stencil_state).unwrap_or_default(),
+            bias: depth.bias,
+        })
     }
 }
 
-fn depth_stencil(format: wgpu::TextureFormat, key: &Key) -> wgpu::DepthStencilState {
-    let stencil = key.stencil.map(
-        |Stencil {
-             face,
-             read_mask,
-             write_mask,
-             ..
-         }| wgpu::StencilState {
-            front: face,
-            back: face,
-            read_mask: read_mask.into(),
-            write_mask: write_mask.into(),
-        },
-    );
-    wgpu::DepthStencilState {
-        format,
-        depth_write_enabled: Some(key.depth.is_some_and(|depth| depth.write)),
-        depth_compare: Some(
-            key.depth
-                .map_or(wgpu::CompareFunction::Always, |depth| depth.compare),
-        ),
-        stencil: stencil.unwrap_or_default(),
-        bias: key.depth.map(|depth| depth.bias).unwrap_or_default(),
+fn stencil_state(stencil: Stencil) -> wgpu::StencilState {
+    wgpu::StencilState {
+        front: stencil.face,
+        back: stencil.face,
+        read_mask: stencil.read_mask.into(),
+        write_mask: stencil.write_mask.into(),
     }
+}
+
+fn create_pipeline(
+    device: &wgpu::Device,
+    key: &PipelineKey,
+    draw: &Draw,
+    stages: &CompiledStages<'_>,
+) -> wgpu::RenderPipeline {
+    let CompiledStages { vertex, fragment } = stages;
+
+    // An error is traced back to its draw by this label.
+    let program = draw.program.as_deref();
+    let label = program.map(|program| program.fragment.module.file.as_str());
+
+    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label,
+        layout: None,
+        vertex: wgpu::VertexState {
+            module: &vertex.module,
+            entry_point: Some(vertex.entry),
+            compilation_options: vertex.options(),
+            buffers: &vertex_layouts(program),
+        },
+        fragment: Some(wgpu::FragmentState {
+            module: &fragment.module,
+            entry_point: Some(fragment.entry),
+            compilation_options: fragment.options(),
+            targets: &[Some(key.color_target())],
+        }),
+        primitive: key.primitive_state(),
+        depth_stencil: key.depth_stencil(),
+        multisample: wgpu::MultisampleState {
+            count: key.samples,
+            ..Default::default()
+        },
+        multiview_mask: None,
+        cache: None,
+    })
+}
+
+/// One for each vertex buffer of an own shader, or else the built-in shader's one.
+fn vertex_layouts(program: Option<&Program>) -> Vec<Option<VertexBufferLayout<'_>>> {
+    let Some(program) = program else {
+        return vec![Some(VertexBufferLayout {
+            array_stride: size_of::<ClipVertex>() as u64,
+            step_mode: VertexStepMode::Vertex,
+            attributes: &BUILT_IN_ATTRIBUTES,
+        })];
+    };
+
+    let mut layouts = Vec::new();
+    for buffer in &program.buffers {
+        layouts.push(Some(VertexBufferLayout {
+            array_stride: buffer.stride,
+            step_mode: buffer.step,
+            attributes: &buffer.attributes,
+        }));
+    }
+    layouts
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use wgpu::{BufferUsages, LoadOp, Operations, StoreOp};
 
-use super::allocator::{Allocator, Buffer, Image, ImageShape, texture_format};
+use super::allocator::{Allocator, Image, ImageShape, TrackedBuffer, texture_format};
 use super::gl_layout;
 use crate::render::Job;
 use crate::scene::program::{Binding, Program};
@@ -16,7 +16,7 @@ use crate::scene::{Attachments, BufferId, Content, DepthId, TargetId, Texels, Te
 pub(super) struct BatchObjects<'a> {
     uploads: Vec<(&'a Texels, Image)>,
     images: Vec<Image>,
-    buffers: Vec<Buffer>,
+    buffers: Vec<TrackedBuffer>,
 }
 
 pub(super) struct SceneObjects<'s, 'a> {
@@ -26,7 +26,7 @@ pub(super) struct SceneObjects<'s, 'a> {
     targets: BTreeMap<TargetId, ColorImages>,
     /// Only those that some draw tests.
     depths: BTreeMap<DepthId, DepthImage>,
-    buffers: BTreeMap<BufferId, Buffer>,
+    buffers: BTreeMap<BufferId, TrackedBuffer>,
 }
 
 struct ColorImages {
@@ -213,7 +213,7 @@ impl<'s, 'a> SceneObjects<'s, 'a> {
         image
     }
 
-    pub(super) fn vertex_buffer(&mut self, id: BufferId) -> Buffer {
+    pub(super) fn vertex_buffer(&mut self, id: BufferId) -> TrackedBuffer {
         if let Some(buffer) = self.buffers.get(&id) {
             return buffer.clone();
         }
@@ -227,7 +227,7 @@ impl<'s, 'a> SceneObjects<'s, 'a> {
         id: BufferId,
         program: &Program,
         binding: &Binding,
-    ) -> Buffer {
+    ) -> TrackedBuffer {
         if let Some(buffer) = self.buffers.get(&id) {
             return buffer.clone();
         }
@@ -247,7 +247,7 @@ impl<'s, 'a> SceneObjects<'s, 'a> {
         bytes: &[u8],
         usage: BufferUsages,
         label: &str,
-    ) -> Buffer {
+    ) -> TrackedBuffer {
         let buffer = self
             .allocator
             .filled_buffer(bytes, usage, self.job.case, label);

@@ -1,0 +1,71 @@
+//! Catches what goes wrong on a device, and words it as a problem.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+
+use crate::base::problem::{Problem, problem};
+use crate::render::Job;
+use crate::scene::Draw;
+
+/// The lines of wgpu's errors that say nothing of their own.
+const FILLER_LINES: [&str; 3] = ["", "Validation Error", "Caused by:"];
+
+/// What a device's callbacks have reported.
+#[derive(Clone, Default)]
+pub(super) struct DeviceFaults {
+    /// The first error since the last look.
+    error: Arc<Mutex<Option<String>>>,
+    is_lost: Arc<AtomicBool>,
+}
+
+impl DeviceFaults {
+    /// Without a handler, wgpu would panic at an error.
+    pub(super) fn watch(device: &wgpu::Device) -> Self {
+        let faults = Self::default();
+
+        let for_errors = faults.clone();
+        device.on_uncaptured_error(Arc::new(move |error| for_errors.note_error(&error)));
+
+        let is_lost = faults.is_lost.clone();
+        device.set_device_lost_callback(move |_, _| is_lost.store(true, Ordering::Relaxed));
+        faults
+    }
+
+    fn note_error(&self, error: &wgpu::Error) {
+        if let Ok(mut first) = self.error.lock()
+            && first.is_none()
+        {
+            *first = Some(error.to_string());
+        }
+    }
+
+    pub(super) fn take_error(&self) -> Option<String> {
+        self.error.lock().ok()?.take()
+    }
+
+    pub(super) fn is_lost(&self) -> bool {
+        self.is_lost.load(Ordering::Relaxed)
+    }
+}
+
+/// wgpu's error on one line. It points at a draw of `jobs` if it names that draw's shader.
+pub(super) fn cannot_draw(adapter: &str, error: &str, jobs: &[Job<'_>]) -> Problem {
+    let causes: Vec<&str> = error
+        .lines()
+        .map(str::trim)
+        .filter(|line| !FILLER_LINES.contains(line))
+        .collect();
+    let problem = problem!("{adapter} cannot draw this: {}", causes.join(": "));
+
+    let mut draws = jobs.iter().flat_map(|job| job.scene.draws());
+    let culprit = draws.find(|draw| names_shader_of(error, draw));
+    problem.at(culprit.map(|draw| draw.span).unwrap_or_default())
+}
+
+/// A pipeline's label is the file of its fragment stage, and wgpu has no other way to tell it.
+fn names_shader_of(error: &str, draw: &Draw) -> bool {
+    let Some(program) = &draw.program else {
+        return false;
+    };
+    error.contains(&program.fragment.module.file)
+}
