@@ -1,22 +1,33 @@
 //! The choices that the specifications leave to an implementation.
 
-use glam::{DVec2, Vec4};
+use glam::DVec2;
 
+use crate::input::params::unit_hash;
+
+/// Positions are rounded to this many steps a pixel before the way of their error is picked.
+const NUDGE_GRID_STEPS: f64 = 64.0;
+
+/// How far a nudge moves a position along each axis, in units of the largest likely error.
+const NUDGE_SIZE: f64 = 2.0;
+
+/// One way in which a conforming implementation may behave.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Driver {
     /// Vertices snap to this many bits below a pixel. Vulkan demands at least 4; most have 8.
     pub subpixel_bits: u32,
-    /// Picks which way each vertex's f32 error falls, which decides a tie in snapping. 0 is no error.
+    /// Picks which way each vertex's f32 error falls, which decides a tie in snapping.
+    /// 0 is no error.
     pub nudge: u64,
     /// Whether it cuts primitives at the viewport, and snaps the new corners, or has a guard band.
     pub clips_to_viewport: bool,
+    /// Whether values are interpolated between the snapped corners or the exact ones.
     pub interpolates_snapped: bool,
     /// Lines by the diamond-exit rule instead of as rectangles.
     pub diamond_lines: bool,
     pub latitude: Latitude,
 }
 
-/// Each step includes the ones before it.
+/// How far values may be from the exact ones. Each step includes the ones before it.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub(crate) enum Latitude {
     None,
@@ -25,6 +36,7 @@ pub(crate) enum Latitude {
 }
 
 impl Driver {
+    /// The one that draws the reference frame.
     pub(crate) const EXACT: Self = Self {
         subpixel_bits: 8,
         nudge: 0,
@@ -34,62 +46,37 @@ impl Driver {
         latitude: Latitude::None,
     };
 
-    /// In units of the largest likely error. A position always gets the same, so meshes stay watertight.
+    pub(super) fn is_exact(&self) -> bool {
+        self.latitude == Latitude::None
+    }
+
+    /// The nearest position that this driver can hold.
+    pub(super) fn snapped(&self, at: DVec2) -> DVec2 {
+        let steps = f64::from(1 << self.subpixel_bits);
+        (at * steps).map(f64::round_ties_even) / steps
+    }
+
+    /// In units of the largest likely error. A position always gets the same, so meshes stay
+    /// watertight.
     pub(super) fn nudge_at(&self, at: DVec2) -> DVec2 {
         if self.nudge == 0 {
             return DVec2::ZERO;
         }
-        let [x, y] = (at * 64.0)
-            .round()
-            .as_i64vec2()
-            .to_array()
-            .map(|coordinate| coordinate as u64);
+
+        let cell = (at * NUDGE_GRID_STEPS).round().as_i64vec2();
+        let pair = self.nudge.div_ceil(2);
+        let hash = unit_hash([pair, cell.x as u64, cell.y as u64]);
+
+        // One bit for each axis.
+        let mut ways = (hash * 4.0) as u64;
+
         // Each odd pick is the opposite of the next, so both ways of every tie are tried.
-        let bits = (crate::input::params::unit_hash([self.nudge.div_ceil(2), x, y]) * 4.0) as u64
-            ^ (self.nudge % 2 * 3);
-        DVec2::new((bits & 1) as f64, (bits >> 1) as f64) * 4.0 - 2.0
-    }
-
-    pub(super) fn is_exact(&self) -> bool {
-        self.latitude == Latitude::None
-    }
-}
-
-/// The colours from `low` to `high`, channel by channel.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Range {
-    pub low: Vec4,
-    pub high: Vec4,
-}
-
-impl Range {
-    pub(super) fn exactly(value: Vec4) -> Self {
-        Self {
-            low: value,
-            high: value,
+        if self.nudge % 2 == 1 {
+            ways ^= 0b11;
         }
-    }
 
-    pub(super) fn hull(self, other: Self) -> Self {
-        Self {
-            low: self.low.min(other.low),
-            high: self.high.max(other.high),
-        }
-    }
-
-    pub(super) fn map(self, rising: impl Fn(Vec4) -> Vec4) -> Self {
-        Self {
-            low: rising(self.low),
-            high: rising(self.high),
-        }
-    }
-
-    /// Widened by `by`, and kept within 0 to 1.
-    pub(super) fn widened(self, by: Vec4) -> Self {
-        Self {
-            low: self.low - by,
-            high: self.high + by,
-        }
-        .map(|value| value.clamp(Vec4::ZERO, Vec4::ONE))
+        let bits = DVec2::new((ways & 1) as f64, (ways >> 1) as f64);
+        let signs = bits * 2.0 - 1.0;
+        signs * NUDGE_SIZE
     }
 }

@@ -4,14 +4,26 @@
 //! a [`Driver`] widens them to what a conforming implementation may produce.
 
 mod blend;
+mod brush;
+mod clip;
+mod color_range;
 mod depth;
 mod driver;
+mod history;
+mod interpolate;
+mod only;
 mod raster;
 mod renderer;
 mod sample;
 mod setup;
+mod stencil;
 mod target;
+#[cfg(test)]
+mod tests;
+mod triangle;
 
 pub(crate) use driver::{Driver, Latitude};
-pub(crate) use raster::{Only, bounds, pixel_history, render};
+pub(crate) use history::pixel_history;
+pub(crate) use only::Only;
+pub(crate) use raster::{bounds, render};
 pub(crate) use renderer::ReferenceRenderer;

@@ -1,5 +1,6 @@
 //! The rasteriser as the adapter `reference`.
 
+use super::raster::render;
 use crate::base::problem::Result;
 use crate::case::adapter::AdapterChoice;
 use crate::render::{Capture, Job, Renderer};
@@ -24,7 +25,7 @@ impl ReferenceRenderer {
 impl Renderer for ReferenceRenderer {
     fn finish(&mut self, jobs: &[Job<'_>]) -> Vec<Result<Capture>> {
         jobs.iter()
-            .map(|job| super::render(job.scene).map(Capture::from))
+            .map(|job| render(job.scene).map(Capture::from))
             .collect()
     }
 

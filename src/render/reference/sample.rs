@@ -1,11 +1,11 @@
 //! Texture sampling: wrapping, both filters and mipmaps.
 
-use glam::{DVec2, Vec4};
+use glam::{DVec2, Vec2, Vec4};
 use wgpu::{AddressMode, FilterMode};
 
-use super::driver::Range;
+use super::color_range::{ColorRange, TOP_LEVEL, curve_play, decoded};
+use crate::picture::Frame;
 use crate::picture::geometry::Pixel;
-use crate::picture::{Frame, color};
 use crate::scene::ColorFormat;
 use crate::scene::state::Sampler;
 
@@ -15,11 +15,49 @@ const TEXEL_PLAY: f64 = 2.0 / 256.0;
 /// Filtering in 8-bit fixed point may lose a level on each axis.
 const FILTER_LEVELS: f32 = 2.0;
 
-pub(super) struct Sampled<'a> {
-    /// The lowest and highest values of each mipmap; they differ only for a render target.
-    pub levels: Vec<[&'a Frame; 2]>,
+/// Mixing two mipmaps may lose this many levels more.
+const MIPMAP_MIX_LEVELS: f32 = 1.0;
+
+/// A push of this many texels keeps a tie from falling either way with the rounding of clip space.
+const TIE_PUSH: f64 = 1e-5;
+
+/// A channel that varies by no more than this is flat, and a filter has nothing in it to round.
+const FLAT_SPREAD: f32 = 1e-6;
+
+/// A range of coordinates is probed this often in each texel, so that none is skipped.
+const PROBES_A_TEXEL: f64 = 2.0;
+
+/// The most probes on each side of the middle, which bounds the work for one fragment.
+const MOST_PROBES_A_SIDE: f64 = 8.0;
+
+/// Four pixels share their derivatives, so a footprint's size may be off by this factor.
+const DERIVATIVE_PLAY: f64 = 1.2;
+
+/// The four texels that a linear filter reads, from the top left one.
+const NEIGHBOURS: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE];
+
+/// A texture with the sampler that a draw reads it through.
+pub(super) struct SampledTexture<'a> {
+    /// The full image, then its mipmaps if it has any.
+    pub levels: Vec<MipLevel<'a>>,
     pub format: ColorFormat,
     pub sampler: Sampler,
+}
+
+/// The lowest and the highest values of its texels. They differ only for a render target.
+#[derive(Clone, Copy)]
+pub(super) struct MipLevel<'a> {
+    pub low: &'a Frame,
+    pub high: &'a Frame,
+}
+
+impl<'a> MipLevel<'a> {
+    pub(super) fn exactly(texels: &'a Frame) -> Self {
+        Self {
+            low: texels,
+            high: texels,
+        }
+    }
 }
 
 /// Where a fragment reads, and how that changes from pixel to pixel.
@@ -31,153 +69,179 @@ pub(super) struct Footprint {
     pub play: Option<DVec2>,
 }
 
-fn wrapped(texel: f64, size: u32, mode: AddressMode) -> u32 {
-    let (texel, size) = (texel as i64, i64::from(size));
-    (match mode {
-        AddressMode::Repeat => texel.rem_euclid(size),
-        AddressMode::MirrorRepeat => texel
-            .rem_euclid(2 * size)
-            .min(2 * size - 1 - texel.rem_euclid(2 * size)),
-        _ => texel.clamp(0, size - 1),
-    }) as u32
+/// A texel, and its share of a filtered colour.
+pub(super) struct WeightedTexel {
+    pub texel: Pixel,
+    pub weight: f32,
 }
 
-impl Sampled<'_> {
-    fn size(&self, level: usize) -> DVec2 {
-        self.levels[level][0].size().as_vec2().as_dvec2()
-    }
-
-    /// The texels that are read at `uv`, with their weights.
-    pub(super) fn taps(&self, level: usize, uv: DVec2) -> impl Iterator<Item = (Pixel, f32)> {
-        let (size, [across, down]) = (self.levels[level][0].size(), self.sampler.wrap);
-        // The small push keeps a tie from falling either way with the rounding of clip space.
-        let at = uv * self.size(level) + 1e-5;
-        let at = if self.sampler.filter == FilterMode::Linear {
-            at - 0.5 - 1e-5
-        } else {
-            at.floor()
-        };
-        let (corner, fraction) = (at.floor(), (at - at.floor()).as_vec2());
-        [(0.0, 0.0), (1.0, 0.0), (0.0, 1.0), (1.0, 1.0)]
-            .into_iter()
-            .filter_map(move |(dx, dy): (f32, f32)| {
-                let weight = (1.0 - (dx - fraction.x).abs()) * (1.0 - (dy - fraction.y).abs());
-                let texel = || {
-                    Pixel::new(
-                        wrapped(corner.x + f64::from(dx), size.width, across),
-                        wrapped(corner.y + f64::from(dy), size.height, down),
-                    )
-                };
-                (weight > 0.0).then(|| (texel(), weight))
-            })
-    }
-
-    fn filtered(&self, level: usize, uv: DVec2) -> Range {
-        self.taps(level, uv)
-            .fold(Range::exactly(Vec4::ZERO), |sum, (texel, weight)| {
-                let [low, high] = self.levels[level]
-                    .map(|frame| self.format.decode(color::levels(frame[texel]) / 255.0) * weight);
-                Range {
-                    low: sum.low + low,
-                    high: sum.high + high,
-                }
-            })
-    }
-
-    fn in_level(&self, level: usize, footprint: &Footprint) -> Range {
-        let middle = self.filtered(level, footprint.uv);
-        let Some(play) = footprint.play else {
-            return middle;
-        };
-        let play = play + TEXEL_PLAY / self.size(level);
-        // Wide enough to skip texels only under centroid sampling and along lines.
-        let steps = ((play * self.size(level)).max_element() * 2.0)
-            .ceil()
-            .min(8.0) as i32;
-        let offsets = (-steps..=steps).flat_map(|y| {
-            (-steps..=steps).map(move |x| DVec2::new(x.into(), y.into()) / f64::from(steps))
-        });
-        let range = offsets
-            .map(|offset| self.filtered(level, footprint.uv + offset * play))
-            .fold(middle, Range::hull);
-        let varies = Vec4::select(
-            (range.high - range.low).cmpgt(Vec4::splat(1e-6)),
-            Vec4::ONE,
-            Vec4::ZERO,
-        );
-        let rounding = if self.sampler.filter == FilterMode::Linear {
-            varies * FILTER_LEVELS
-        } else {
-            Vec4::ZERO
-        };
-        let decoding = if self.format.is_srgb() {
-            Vec4::ONE.with_w(0.0)
-        } else {
-            Vec4::ZERO
-        };
-        range
-            .map(|value| self.format.encode(value))
-            .widened((rounding + decoding) / 255.0)
-            .map(|value| self.format.decode(value))
-    }
-
-    /// The mipmap level, with its fraction.
-    pub(super) fn level_of_detail(&self, footprint: &Footprint) -> f64 {
-        self.level_for(
-            (footprint.across * self.size(0))
-                .length()
-                .max((footprint.down * self.size(0)).length()),
-        )
-    }
-
-    fn level_for(&self, texels_a_pixel: f64) -> f64 {
-        let level = texels_a_pixel
-            .log2()
-            .max(0.0)
-            .min((self.levels.len() - 1) as f64);
-        if self.sampler.mip_filter == FilterMode::Linear {
-            level
-        } else {
-            (level + 0.5).ceil() - 1.0
-        }
-    }
-
-    fn at_level(&self, level: f64, footprint: &Footprint) -> Range {
-        let fine = self.in_level(level as usize, footprint);
-        if level.fract() == 0.0 {
-            return fine;
-        }
-        let (coarse, t) = (
-            self.in_level(level as usize + 1, footprint),
-            level.fract() as f32,
-        );
-        let mixed = Range {
-            low: fine.low.lerp(coarse.low, t),
-            high: fine.high.lerp(coarse.high, t),
-        };
-        mixed.widened(Vec4::splat(if footprint.play.is_some() {
-            1.0 / 255.0
-        } else {
-            0.0
-        }))
-    }
-
-    pub(super) fn sample(&self, footprint: &Footprint) -> Range {
+impl SampledTexture<'_> {
+    /// The colours that a fragment may read.
+    pub(super) fn sample(&self, footprint: &Footprint) -> ColorRange {
         if self.levels.len() == 1 {
             return self.in_level(0, footprint);
         }
         if footprint.play.is_none() {
-            return self.at_level(self.level_of_detail(footprint), footprint);
+            return self.at_detail(self.level_of_detail(footprint), footprint);
         }
-        // Vulkan allows any scale from the longest side of the footprint to the sum of two, and
-        // derivatives are shared by four pixels.
-        let sides = [footprint.across, footprint.down].map(|side| (side * self.size(0)).abs());
-        let finest = self.level_for(sides[0].max(sides[1]).max_element() / 1.2);
-        let coarsest = self.level_for(sides[0].element_sum().max(sides[1].element_sum()) * 1.2);
-        let between = (finest.ceil() as u32..=coarsest as u32).map(f64::from);
-        between
-            .chain([coarsest])
-            .map(|level| self.at_level(level, footprint))
-            .fold(self.at_level(finest, footprint), Range::hull)
+        self.at_any_allowed_detail(footprint)
     }
+
+    /// The mipmap level, with its fraction.
+    pub(super) fn level_of_detail(&self, footprint: &Footprint) -> f64 {
+        let across = footprint.across * self.size(0);
+        let down = footprint.down * self.size(0);
+        self.detail_for(across.length().max(down.length()))
+    }
+
+    /// The texels that are read at `uv`.
+    #[inline]
+    pub(super) fn taps(&self, level: usize, uv: DVec2) -> impl Iterator<Item = WeightedTexel> {
+        let size = self.levels[level].low.size();
+        let [wrap_across, wrap_down] = self.sampler.wrap;
+
+        let at = self.texel_position(level, uv);
+        let corner = at.floor();
+        let fraction = (at - corner).as_vec2();
+
+        NEIGHBOURS.into_iter().filter_map(move |offset| {
+            let nearness = 1.0 - (offset - fraction).abs();
+            let weight = nearness.x * nearness.y;
+            if weight > 0.0 {
+                let x = wrapped(corner.x + f64::from(offset.x), size.width, wrap_across);
+                let y = wrapped(corner.y + f64::from(offset.y), size.height, wrap_down);
+                let texel = Pixel::new(x, y);
+                Some(WeightedTexel { texel, weight })
+            } else {
+                None
+            }
+        })
+    }
+
+    /// In texels from the centre of the first. It is whole unless the filter is linear.
+    fn texel_position(&self, level: usize, uv: DVec2) -> DVec2 {
+        let pushed = uv * self.size(level) + TIE_PUSH;
+        match self.sampler.filter {
+            FilterMode::Linear => pushed - 0.5 - TIE_PUSH,
+            FilterMode::Nearest => pushed.floor(),
+        }
+    }
+
+    fn size(&self, level: usize) -> DVec2 {
+        self.levels[level].low.size().as_vec2().as_dvec2()
+    }
+
+    fn detail_for(&self, texels_a_pixel: f64) -> f64 {
+        let last_level = (self.levels.len() - 1) as f64;
+        let detail = texels_a_pixel.log2().max(0.0).min(last_level);
+        match self.sampler.mip_filter {
+            FilterMode::Linear => detail,
+            // The nearest level, and the finer one at a tie.
+            FilterMode::Nearest => (detail + 0.5).ceil() - 1.0,
+        }
+    }
+
+    /// Vulkan allows any scale from the longest side of the footprint to the sum of two.
+    fn at_any_allowed_detail(&self, footprint: &Footprint) -> ColorRange {
+        let across = (footprint.across * self.size(0)).abs();
+        let down = (footprint.down * self.size(0)).abs();
+        let least_scale = across.max(down).max_element();
+        let greatest_scale = across.element_sum().max(down.element_sum());
+        let finest = self.detail_for(least_scale / DERIVATIVE_PLAY);
+        let coarsest = self.detail_for(greatest_scale * DERIVATIVE_PLAY);
+
+        // The colour is linear between two levels, so its extremes lie at the ends or on a level.
+        let mut range = self.at_detail(finest, footprint);
+        for level in finest.ceil() as u32..=coarsest as u32 {
+            range = range.hull(self.at_detail(f64::from(level), footprint));
+        }
+        range.hull(self.at_detail(coarsest, footprint))
+    }
+
+    /// Mixes the two levels around `detail`.
+    fn at_detail(&self, detail: f64, footprint: &Footprint) -> ColorRange {
+        let level = detail as usize;
+        let fine = self.in_level(level, footprint);
+        if detail.fract() == 0.0 {
+            return fine;
+        }
+
+        let coarse = self.in_level(level + 1, footprint);
+        let share = detail.fract() as f32;
+        let mixed = ColorRange {
+            low: fine.low.lerp(coarse.low, share),
+            high: fine.high.lerp(coarse.high, share),
+        };
+        match footprint.play {
+            Some(_) => mixed.widened(Vec4::splat(MIPMAP_MIX_LEVELS / TOP_LEVEL)),
+            None => mixed.clamped(),
+        }
+    }
+
+    fn in_level(&self, level: usize, footprint: &Footprint) -> ColorRange {
+        match footprint.play {
+            Some(play) => self.with_rounding(self.filtered_near(level, footprint.uv, play)),
+            None => self.filtered(level, footprint.uv),
+        }
+    }
+
+    /// Everything that is read within `play` of `uv`, or within the filter's precision of that.
+    fn filtered_near(&self, level: usize, uv: DVec2, play: DVec2) -> ColorRange {
+        let size = self.size(level);
+        let play = play + TEXEL_PLAY / size;
+
+        // Wide enough to skip texels only under centroid sampling and along lines.
+        let play_in_texels = (play * size).max_element();
+        let wanted_probes = (play_in_texels * PROBES_A_TEXEL).ceil();
+        let probes = wanted_probes.min(MOST_PROBES_A_SIDE) as i32;
+
+        let mut range = self.filtered(level, uv);
+        for y in -probes..=probes {
+            for x in -probes..=probes {
+                let offset = DVec2::new(x.into(), y.into()) / f64::from(probes);
+                range = range.hull(self.filtered(level, uv + offset * play));
+            }
+        }
+        range
+    }
+
+    /// Adds what a filter's arithmetic and the sRGB curve may lose, both in stored levels.
+    fn with_rounding(&self, range: ColorRange) -> ColorRange {
+        let mut levels = curve_play(self.format);
+        if self.sampler.filter == FilterMode::Linear {
+            let varies = (range.high - range.low).cmpgt(Vec4::splat(FLAT_SPREAD));
+            levels += Vec4::select(varies, Vec4::splat(FILTER_LEVELS), Vec4::ZERO);
+        }
+
+        let encoded = range.map(|value| self.format.encode(value));
+        let widened = encoded.widened(levels / TOP_LEVEL);
+        widened.map(|value| self.format.decode(value))
+    }
+
+    fn filtered(&self, level: usize, uv: DVec2) -> ColorRange {
+        let MipLevel { low, high } = self.levels[level];
+        let mut sum = ColorRange::exactly(Vec4::ZERO);
+        for WeightedTexel { texel, weight } in self.taps(level, uv) {
+            sum.low += decoded(low[texel], self.format) * weight;
+            sum.high += decoded(high[texel], self.format) * weight;
+        }
+        sum
+    }
+}
+
+/// The texel that stands for one which may lie outside a row or column of `size` texels.
+fn wrapped(texel: f64, size: u32, mode: AddressMode) -> u32 {
+    let texel = texel as i64;
+    let size = i64::from(size);
+    let inside = match mode {
+        AddressMode::Repeat => texel.rem_euclid(size),
+        AddressMode::MirrorRepeat => {
+            let period = 2 * size;
+            let forwards = texel.rem_euclid(period);
+            let backwards = period - 1 - forwards;
+            forwards.min(backwards)
+        }
+        _ => texel.clamp(0, size - 1),
+    };
+    inside as u32
 }

@@ -1,0 +1,146 @@
+//! The colours that a driver may have, in a shader and once they are rounded to levels.
+
+use std::array;
+
+use glam::Vec4;
+
+use super::driver::Latitude;
+use crate::picture::color::{self, Rgba};
+use crate::scene::ColorFormat;
+
+/// The level that stands for 1.
+pub(super) const TOP_LEVEL: f32 = 255.0;
+
+/// A value within this many levels of a whole level is that level, and not between two.
+const WHOLE_LEVEL_MARGIN: f32 = 0.01;
+
+/// Drivers approximate the sRGB curve, and may miss it by this many levels. Alpha has no curve.
+const SRGB_CURVE_PLAY: Vec4 = Vec4::new(1.0, 1.0, 1.0, 0.0);
+
+/// By how many levels encoding or decoding `format` may be off, in each channel.
+#[inline]
+pub(super) fn curve_play(format: ColorFormat) -> Vec4 {
+    if format.is_srgb() {
+        SRGB_CURVE_PLAY
+    } else {
+        Vec4::ZERO
+    }
+}
+
+/// A stored colour as a shader sees it.
+#[inline]
+pub(super) fn decoded(stored: Rgba, format: ColorFormat) -> Vec4 {
+    format.decode(color::levels(stored) / TOP_LEVEL)
+}
+
+/// A shader's colour in levels, not yet rounded.
+#[inline]
+fn encoded(shaded: Vec4, format: ColorFormat) -> Vec4 {
+    format.encode(shaded.clamp(Vec4::ZERO, Vec4::ONE)) * TOP_LEVEL
+}
+
+/// The colours from `low` to `high`, channel by channel.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ColorRange {
+    pub low: Vec4,
+    pub high: Vec4,
+}
+
+impl ColorRange {
+    pub(super) fn exactly(value: Vec4) -> Self {
+        Self {
+            low: value,
+            high: value,
+        }
+    }
+
+    /// The smallest range that holds both.
+    pub(super) fn hull(self, other: Self) -> Self {
+        Self {
+            low: self.low.min(other.low),
+            high: self.high.max(other.high),
+        }
+    }
+
+    /// The function must never fall, or the ends would not stay the ends.
+    pub(super) fn map(self, rising: impl Fn(Vec4) -> Vec4) -> Self {
+        Self {
+            low: rising(self.low),
+            high: rising(self.high),
+        }
+    }
+
+    /// Kept within 0 to 1.
+    #[inline]
+    pub(super) fn clamped(self) -> Self {
+        self.map(|value| value.clamp(Vec4::ZERO, Vec4::ONE))
+    }
+
+    /// Widened on both sides, and kept within 0 to 1.
+    #[inline]
+    pub(super) fn widened(self, by: Vec4) -> Self {
+        let wider = Self {
+            low: self.low - by,
+            high: self.high + by,
+        };
+        wider.clamped()
+    }
+}
+
+/// The lowest and the highest levels that a sample may hold.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct StoredColor {
+    pub low: Rgba,
+    pub high: Rgba,
+}
+
+impl StoredColor {
+    /// The nearest level, and no other.
+    #[inline]
+    pub(super) fn nearest(shaded: Vec4, format: ColorFormat) -> Self {
+        let levels = encoded(shaded, format).to_array();
+        let rounded = levels.map(|level| level.round_ties_even() as u8);
+        Self {
+            low: rounded,
+            high: rounded,
+        }
+    }
+
+    /// Either neighbouring level, and `extra_levels` more on each side.
+    #[inline]
+    pub(super) fn around(range: ColorRange, format: ColorFormat, extra_levels: f32) -> Self {
+        let play = Vec4::splat(extra_levels - WHOLE_LEVEL_MARGIN) + curve_play(format);
+        let low = (encoded(range.low, format) - play).floor();
+        let high = (encoded(range.high, format) + play).ceil();
+        Self {
+            low: low.to_array().map(|level| level as u8),
+            high: high.to_array().map(|level| level as u8),
+        }
+    }
+
+    /// A colour that is written as it is, with no arithmetic but its rounding.
+    #[inline]
+    pub(super) fn rounded(range: ColorRange, format: ColorFormat, latitude: Latitude) -> Self {
+        match latitude {
+            Latitude::None => Self::nearest(range.low, format),
+            Latitude::Rounding | Latitude::Filtering => Self::around(range, format, 0.0),
+        }
+    }
+
+    #[inline]
+    pub(super) fn decoded(self, format: ColorFormat) -> ColorRange {
+        ColorRange {
+            low: decoded(self.low, format),
+            high: decoded(self.high, format),
+        }
+    }
+
+    /// The smallest range that holds both.
+    #[inline]
+    pub(super) fn hull(self, other: Self) -> Self {
+        Self {
+            low: array::from_fn(|channel| self.low[channel].min(other.low[channel])),
+            high: array::from_fn(|channel| self.high[channel].max(other.high[channel])),
+        }
+    }
+}
