@@ -13,13 +13,14 @@
 //!
 //! With `RENDERCHECK_BLESS=1` in the environment, both accept new and changed frames as goldens.
 
-// Much of the lower layers serves only the command. The default build still finds what is truly dead.
+// Much of the earlier layers serves only the command. The default build still finds what is truly dead.
 #![cfg_attr(
     not(feature = "cli"),
     allow(dead_code, unused_imports, reason = "only the command uses it")
 )]
 
-// The layers, from the bottom up. A module imports only those before it; `tests/layers.rs` sees to that.
+// The layers. Each imports only those before it, which `tests/layers.rs` checks. The blank lines keep
+// rustfmt from sorting them.
 mod base;
 
 mod picture;

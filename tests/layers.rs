@@ -9,7 +9,7 @@ fn source_folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("src")
 }
 
-/// From the bottom up.
+/// In the order of their declarations.
 fn layers() -> Vec<String> {
     let text = std::fs::read_to_string(source_folder().join("lib.rs")).unwrap();
     let declared = text
@@ -95,29 +95,36 @@ fn imports_by_file(layer: &str) -> Vec<(PathBuf, BTreeSet<String>)> {
     files
 }
 
-fn assert_imports_only(layer: &str, allowed: &[impl AsRef<str>]) {
+/// A line for each import of another layer that is not among `allowed`.
+fn wrong_imports(layer: &str, allowed: &[String]) -> Vec<String> {
+    let mut lines = Vec::new();
     for (file, imports) in imports_by_file(layer) {
         for name in imports {
-            assert!(
-                name == layer || allowed.iter().any(|allowed| allowed.as_ref() == name),
-                "{} uses crate::{name}, which `{layer}` may not; see docs/architecture.md",
-                file.display()
-            );
+            if name != layer && !allowed.contains(&name) {
+                let file = file.display();
+                lines.push(format!(
+                    "{file} uses crate::{name}, but `{layer}` may use only {allowed:?}"
+                ));
+            }
         }
     }
+    lines
 }
 
 #[test]
 fn no_layer_imports_a_later_one() {
     let layers = layers();
+    let mut wrong = Vec::new();
     for (place, layer) in layers.iter().enumerate() {
-        assert_imports_only(layer, &layers[..place]);
+        wrong.extend(wrong_imports(layer, &layers[..place]));
     }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
 #[test]
 fn diagnosis_depends_on_pictures_alone() {
-    assert_imports_only("diagnose", &["base", "picture"]);
+    let wrong = wrong_imports("diagnose", &["base", "picture"].map(str::to_owned));
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
 #[test]

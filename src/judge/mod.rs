@@ -1,4 +1,4 @@
-//! Holds a case's frames against all that it asks of them. It needs renderers, and no other process.
+//! Holds a case's frames against all that it asks of them. It needs renderers, and no worker process.
 
 mod assertions;
 pub(crate) mod audit;

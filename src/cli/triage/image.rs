@@ -9,7 +9,6 @@ use super::pictures::{GivenPictures, ImageTriage};
 use crate::base::problem::{Result, problem};
 use crate::cli::exit::Exit;
 use crate::cli::printer::Printer;
-use crate::diagnose::Diagnosis;
 use crate::judge::panels::{Ranking, Trend};
 use crate::report::terminal::{self, GOOD, NOTE, WARN};
 use crate::report::{ticket, triptych};
