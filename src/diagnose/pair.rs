@@ -171,13 +171,15 @@ pub(super) fn spread(pixels: &[Pixel], most: usize) -> Vec<Pixel> {
 
 /// The largest difference between a pixel and those within `reach` of it.
 pub(super) fn contrast(frame: &Frame, pixel: Pixel, reach: i64) -> u8 {
-    pixel
-        .rect()
-        .grown(reach, frame.size())
-        .pixels()
-        .map(|near| color::distance(frame[near], frame[pixel]))
-        .max()
-        .unwrap_or(0)
+    let center = frame[pixel];
+    let around = pixel.rect().grown(reach, frame.size());
+    let mut largest = 0;
+    for y in around.y..around.bottom() {
+        for &near in &frame.row(y)[around.x as usize..around.right() as usize] {
+            largest = largest.max(color::distance(near, center));
+        }
+    }
+    largest
 }
 
 pub(super) fn most_common(colors: impl Iterator<Item = Rgba>) -> Option<(Rgba, usize)> {

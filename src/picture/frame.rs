@@ -97,6 +97,7 @@ impl Frame {
     }
 
     /// The nearest pixel inside the frame.
+    #[inline] // A diagnosis calls it many times for each pixel.
     pub(crate) fn clamped(&self, x: i64, y: i64) -> Rgba {
         let x = x.clamp(0, i64::from(self.size.width) - 1);
         let y = y.clamp(0, i64::from(self.size.height) - 1);
