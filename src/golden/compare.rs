@@ -60,7 +60,16 @@ pub(crate) struct Rules<'a> {
     pub scene: Option<&'a Scene>,
 }
 
-impl Rules<'_> {
+impl<'a> Rules<'a> {
+    /// The scene, if its golden is one that can forgive a driver.
+    pub(crate) fn portable_scene(&self) -> Option<&'a Scene> {
+        if self.mode == GoldenMode::Portable && self.why_strict().is_none() {
+            self.scene
+        } else {
+            None
+        }
+    }
+
     /// Why a portable golden must be exact here.
     pub(crate) fn why_strict(&self) -> Option<&'static str> {
         if self.mode != GoldenMode::Portable {
@@ -138,10 +147,8 @@ impl Rules<'_> {
             return Ok(Unforgiven::all_of(difference));
         };
 
-        match (self.mode, self.scene) {
-            (GoldenMode::Portable, Some(scene)) if self.why_strict().is_none() => {
-                Ok(frames.forgive_drivers(scene, tally.bounds))
-            }
+        match (self.mode, self.portable_scene()) {
+            (GoldenMode::Portable, Some(scene)) => Ok(frames.forgive_drivers(scene, tally.bounds)),
             (GoldenMode::Perceptual, _) => {
                 let limit = self.tolerance.flip.unwrap_or(perceptual::DEFAULT_LIMIT);
                 frames.forgive_unseen(limit, tally.count)

@@ -1,8 +1,8 @@
 //! Offers a case's new and changed frames as its goldens.
 
-use super::{GoldenCheck, Judge, Judgement};
+use super::{GoldenCheck, Judge, Judgement, goldens};
 use crate::base::problem::{Problem, Result};
-use crate::case::{Case, GoldenMode};
+use crate::case::Case;
 use crate::golden::accept::{self, GoldenChange, Offer, Refusal, SidecarReason, Terms};
 use crate::golden::blessed_case::{self, Likeness};
 use crate::golden::renames::Newcomer;
@@ -105,12 +105,8 @@ fn outdated_record(
 ) -> Option<GoldenChange> {
     let golden = &checked.golden;
     let is_same_picture = *picture == *checked.frame;
-    let portable_scene = match &checked.scene {
-        Some(scene) if case.golden_mode() == GoldenMode::Portable && !scene.has_own_shader() => {
-            Some(scene)
-        }
-        _ => None,
-    };
+    let portable_scene = goldens::rules(case, checked.scene.as_ref()).portable_scene();
+
     let sidecar = golden.sidecar_of(picture);
     if let Ok(sidecar) = &sidecar {
         let likeness = blessed_case::compare_scenes(sidecar, case, checked.number, portable_scene?);

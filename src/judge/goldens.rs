@@ -69,7 +69,7 @@ pub(super) fn check<'a>(
         }
         _ => {
             // A tolerance that cannot be right is refused before the first bless.
-            rules(case, shown).ignored(&shown.frame)?;
+            rules(case, shown.drawn_scene()).ignored(&shown.frame)?;
             Comparison::without_difference(missing(&golden))
         }
     };
@@ -103,7 +103,7 @@ fn warn_of_weak_comparison(
     sidecar_text: &str,
     warnings: &mut Vec<String>,
 ) {
-    if let Some(why) = rules(case, shown).why_strict() {
+    if let Some(why) = rules(case, shown.drawn_scene()).why_strict() {
         warnings.push(why.to_owned());
     }
     if let Some(damage) = golden.sidecar_damage(sidecar_text) {
@@ -133,20 +133,11 @@ fn missing(golden: &Golden<'_>) -> Verdict {
     }
 }
 
-fn rules<'a>(case: &'a Case, shown: &'a CaseFrame) -> Rules<'a> {
+pub(super) fn rules<'a>(case: &'a Case, scene: Option<&'a Scene>) -> Rules<'a> {
     Rules {
         mode: case.golden_mode(),
         tolerance: &case.about.tolerance,
-        scene: shown.drawn_scene(),
-    }
-}
-
-/// The scene, if its golden is one that can forgive a driver.
-fn portable_scene<'a>(rules: &Rules<'a>) -> Option<&'a Scene> {
-    if rules.mode == GoldenMode::Portable && rules.why_strict().is_none() {
-        rules.scene
-    } else {
-        None
+        scene,
     }
 }
 
@@ -168,8 +159,8 @@ pub(super) fn hold_against(
     golden: &Golden<'_>,
     picture: &Frame,
 ) -> Result<Comparison> {
-    let rules = rules(case, shown);
-    let likeness = match portable_scene(&rules) {
+    let rules = rules(case, shown.drawn_scene());
+    let likeness = match rules.portable_scene() {
         Some(scene) if *shown.frame != *picture => likeness(case, shown, scene, golden, picture),
         _ => return rules.compare(&shown.frame, picture),
     };
@@ -204,7 +195,7 @@ fn unrecorded_scene(
     picture: &Frame,
     sidecar_text: &str,
 ) -> Option<String> {
-    let scene = portable_scene(&rules(case, shown))?;
+    let scene = rules(case, shown.drawn_scene()).portable_scene()?;
     let is_as_written = shown.spec.settings.is_empty() && !shown.spec.bug;
     if case.about.per_adapter || !is_as_written {
         return None;
