@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Setup, SuiteTask, Tags};
 use crate::base::problem::Result;
 use crate::judge::audit::{self, AuditScore};
-use crate::judge::{Judge, JudgeOptions, Purpose};
+use crate::judge::{Judge, Purpose};
 use crate::results::CaseResult;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -16,15 +16,9 @@ pub(crate) struct AuditRequest {
 impl SuiteTask for AuditRequest {
     type Detail = AuditScore;
 
+    const PURPOSE: Purpose = Purpose::Study;
     const HONOURS_SKIP: bool = true;
     const BATCHES_CASES: bool = false;
-
-    fn judge_options(&self, setup: &Setup) -> JudgeOptions {
-        JudgeOptions {
-            bug: setup.bug,
-            ..JudgeOptions::new(Purpose::Study)
-        }
-    }
 
     fn perform(
         &self,

@@ -7,7 +7,7 @@ use crate::base::problem::Result;
 use crate::golden::accept::Terms;
 use crate::golden::renames::Newcomer;
 use crate::judge::bless::{self, Blessing};
-use crate::judge::{GivenFrame, Judge, JudgeOptions, Purpose};
+use crate::judge::{GivenFrame, Judge, Purpose};
 use crate::results::CaseResult;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -20,15 +20,9 @@ pub(crate) struct BlessRequest {
 impl SuiteTask for BlessRequest {
     type Detail = Vec<Newcomer>;
 
+    const PURPOSE: Purpose = Purpose::Bless;
     const HONOURS_SKIP: bool = true;
     const BATCHES_CASES: bool = true;
-
-    fn judge_options(&self, setup: &Setup) -> JudgeOptions {
-        JudgeOptions {
-            bug: setup.bug,
-            ..JudgeOptions::new(Purpose::Bless)
-        }
-    }
 
     fn perform(
         &self,

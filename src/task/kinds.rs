@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Setup, Tags};
 use crate::base::problem::Result;
 use crate::case::adapter::AdapterChoice;
-use crate::judge::{FrameSource, GivenFrame, Judge, JudgeOptions};
+use crate::judge::{FrameSource, GivenFrame, Judge, JudgeOptions, Purpose};
 use crate::results::CaseResult;
 
 /// A request that judges cases. Whatever goes wrong with one becomes that case's result.
@@ -14,12 +14,19 @@ pub(crate) trait SuiteTask {
     /// What it learns of a case besides the result.
     type Detail: Default + Serialize + DeserializeOwned;
 
+    const PURPOSE: Purpose;
+
     /// Whether a case with `skip` is left alone. Naming one case to look at overrides it.
     const HONOURS_SKIP: bool;
     /// Whether the first frames of several cases are drawn together, which pays where a case draws little else.
     const BATCHES_CASES: bool;
 
-    fn judge_options(&self, setup: &Setup) -> JudgeOptions;
+    fn judge_options(&self, setup: &Setup) -> JudgeOptions {
+        JudgeOptions {
+            bug: setup.bug,
+            ..JudgeOptions::new(Self::PURPOSE)
+        }
+    }
 
     fn perform(
         &self,

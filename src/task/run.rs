@@ -25,12 +25,13 @@ pub(crate) struct RunRequest {
 impl SuiteTask for RunRequest {
     type Detail = ();
 
+    const PURPOSE: Purpose = Purpose::Check;
     const HONOURS_SKIP: bool = true;
     const BATCHES_CASES: bool = true;
 
     fn judge_options(&self, setup: &Setup) -> JudgeOptions {
         JudgeOptions {
-            purpose: Purpose::Check,
+            purpose: Self::PURPOSE,
             bug: setup.bug,
             sweeps: self.sweeps.clone(),
             repeats: self.repeats,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Setup, SuiteTask};
 use crate::base::problem::Result;
 use crate::judge::evidence::{Explanation, NamedPanels};
-use crate::judge::{Judge, JudgeOptions, Purpose};
+use crate::judge::{Judge, Purpose};
 use crate::report::{failure, ticket};
 use crate::results::{CaseResult, Evidence};
 
@@ -21,15 +21,9 @@ pub(crate) struct TriageRequest {
 impl SuiteTask for TriageRequest {
     type Detail = ();
 
+    const PURPOSE: Purpose = Purpose::Study;
     const HONOURS_SKIP: bool = false;
     const BATCHES_CASES: bool = false;
-
-    fn judge_options(&self, setup: &Setup) -> JudgeOptions {
-        JudgeOptions {
-            bug: setup.bug,
-            ..JudgeOptions::new(Purpose::Study)
-        }
-    }
 
     fn perform(&self, judge: &mut Judge<'_>, _: &Setup, result: &mut CaseResult) -> Result<()> {
         let case = judge.case;
