@@ -40,7 +40,7 @@ pub(super) struct Work<'a> {
 type OnEnd<'a, Reply> = &'a mut dyn FnMut(usize, Result<Reply>, &AdapterInfo);
 
 /// Work that is under way.
-struct Shift<'a, Reply> {
+struct ActiveWork<'a, Reply> {
     work: &'a Work<'a>,
     /// How long a busy worker may be silent.
     time_limit: Duration,
@@ -56,7 +56,7 @@ enum Loss {
     Panicked(Problem),
 }
 
-impl<Reply> Shift<'_, Reply> {
+impl<Reply> ActiveWork<'_, Reply> {
     fn end(&mut self, case: usize, reply: Result<Reply>) {
         (self.on_end)(case, reply, &self.adapter);
     }
@@ -111,7 +111,7 @@ impl Pool {
         work: &Work<'_>,
         on_end: OnEnd<'_, Reply>,
     ) -> AdapterInfo {
-        let mut shift = Shift {
+        let mut active = ActiveWork {
             work,
             time_limit: work.suite.timeout(work.setup.timeout),
             schedule: Schedule::new(work.cases.len()),
@@ -121,37 +121,37 @@ impl Pool {
         // One may have died since the last work, which is no fault of any case's.
         self.workers.retain_mut(Worker::is_running);
         loop {
-            self.hand_out(&mut shift);
+            self.hand_out(&mut active);
             let busy = self.workers.iter().filter(|worker| worker.is_busy());
             let Some(most_urgent) = busy.min_by_key(|worker| worker.deadline) else {
-                return shift.adapter;
+                return active.adapter;
             };
             let patience = most_urgent
                 .deadline
                 .saturating_duration_since(Instant::now());
             match self.heard.recv_timeout(patience) {
-                Ok(Heard::Line(id, line)) => self.hear(id, &line, &mut shift),
-                Ok(Heard::End(id)) => self.lose(id, Loss::Crashed, &mut shift),
-                Err(_) => self.lose(most_urgent.id, Loss::Hung, &mut shift),
+                Ok(Heard::Line(id, line)) => self.hear(id, &line, &mut active),
+                Ok(Heard::End(id)) => self.lose(id, Loss::Crashed, &mut active),
+                Err(_) => self.lose(most_urgent.id, Loss::Hung, &mut active),
             }
         }
     }
 
     /// Until every worker is busy, or no case is waiting.
-    fn hand_out<Reply>(&mut self, shift: &mut Shift<'_, Reply>) {
-        while shift.schedule.has_more() {
+    fn hand_out<Reply>(&mut self, active: &mut ActiveWork<'_, Reply>) {
+        while active.schedule.has_more() {
             if let Some(idle) = self.workers.iter_mut().find(|worker| !worker.is_busy()) {
-                let batch = shift.schedule.next_batch(self.most_workers);
-                shift.assign(idle, batch);
+                let batch = active.schedule.next_batch(self.most_workers);
+                active.assign(idle, batch);
             } else if self.workers.len() < self.most_workers {
-                self.add_worker(shift);
+                self.add_worker(active);
             } else {
                 break;
             }
         }
     }
 
-    fn add_worker<Reply>(&mut self, shift: &mut Shift<'_, Reply>) {
+    fn add_worker<Reply>(&mut self, active: &mut ActiveWork<'_, Reply>) {
         self.spawned += 1;
         match Worker::spawn(
             WorkerId(self.spawned),
@@ -162,8 +162,8 @@ impl Pool {
             // The system allows no more, so those that there are must do.
             Err(_) if !self.workers.is_empty() => self.most_workers = self.workers.len(),
             Err(error) => {
-                let batch = shift.schedule.next_batch(1);
-                shift.give_up(&batch, &problem!("cannot start a worker: {error}"));
+                let batch = active.schedule.next_batch(1);
+                active.give_up(&batch, &problem!("cannot start a worker: {error}"));
             }
         }
     }
@@ -172,7 +172,7 @@ impl Pool {
         &mut self,
         id: WorkerId,
         line: &str,
-        shift: &mut Shift<'_, Reply>,
+        active: &mut ActiveWork<'_, Reply>,
     ) {
         // A worker that was given up may have had more to say.
         let Some(worker) = self.workers.iter_mut().find(|worker| worker.id == id) else {
@@ -181,9 +181,9 @@ impl Pool {
         let Ok(message) = serde_json::from_str(line) else {
             return;
         };
-        worker.deadline = Instant::now() + shift.time_limit;
+        worker.deadline = Instant::now() + active.time_limit;
         match message {
-            Message::Adapter(adapter) => shift.adapter = adapter,
+            Message::Adapter(adapter) => active.adapter = adapter,
             Message::Alive(place) => worker.batch.set_current(place),
             Message::Program(running) => {
                 worker.set_program(running);
@@ -193,33 +193,33 @@ impl Pool {
             }
             Message::Done(place, reply) => {
                 if let Some(case) = worker.batch.finish(place) {
-                    shift.end(case, Ok(reply));
+                    active.end(case, Ok(reply));
                 }
             }
-            Message::Panicked(problem) => self.lose(id, Loss::Panicked(problem), shift),
+            Message::Panicked(problem) => self.lose(id, Loss::Panicked(problem), active),
         }
     }
 
-    fn lose<Reply>(&mut self, id: WorkerId, loss: Loss, shift: &mut Shift<'_, Reply>) {
+    fn lose<Reply>(&mut self, id: WorkerId, loss: Loss, active: &mut ActiveWork<'_, Reply>) {
         let Some(place) = self.workers.iter().position(|worker| worker.id == id) else {
             return;
         };
         let mut worker = self.workers.swap_remove(place);
         worker.kill();
         worker.wait();
-        let Some(culprit) = shift.schedule.take_back(&worker.batch) else {
+        let Some(culprit) = active.schedule.take_back(&worker.batch) else {
             return;
         };
         let problem = match loss {
             Loss::Crashed => worker.crash(),
             Loss::Hung => problem!(
                 "timed out: no frame in {} s",
-                shift.time_limit.as_secs_f64()
+                active.time_limit.as_secs_f64()
             )
             .help("look for a loop that never ends in its shader, or raise --timeout"),
             Loss::Panicked(problem) => problem,
         };
-        shift.end(culprit, Err(problem));
+        active.end(culprit, Err(problem));
     }
 }
 
