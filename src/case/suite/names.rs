@@ -38,7 +38,7 @@ impl Suite {
         let Some(owner) = self.case_file(&self.case_name(path)) else {
             return Ok(());
         };
-        if is_same_file(&owner, path) {
+        if paths::is_same_file(&owner, path) {
             return Ok(());
         }
 
@@ -48,8 +48,4 @@ impl Suite {
                 .help("rename one of them"),
         )
     }
-}
-
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    dunce::canonicalize(one).ok() == dunce::canonicalize(other).ok()
 }
