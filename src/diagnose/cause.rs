@@ -2,26 +2,70 @@
 //!
 //! The JSON follows the declarations: a variant's name is its `cause`, and its fields come after that in order.
 
-use std::mem;
-
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::picture::color::{Hex, Rgba};
-use crate::picture::geometry::Rect;
+use crate::picture::geometry::Size;
 
-/// An optional `rect` is the part that has the fault, and is left out if the whole frame has it.
+/// The descriptions come first: they say what is seen. The mechanisms after them say why.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "cause", rename_all = "kebab-case")]
 // A known cause with a field that is new must become `Unknown`, or the field would be lost.
+// Hence the empty braces too: serde lets a variant without any take whatever fields come.
 #[serde(deny_unknown_fields)]
 // `Unknown` takes everything that has a name, so nothing else can be wrong.
 #[serde(expecting = "missing field `cause`")]
 pub(crate) enum Cause {
+    Added {},
+    AntiAliasing {
+        max_difference: usize,
+        pixels: usize,
+    },
+    Clipped {
+        sides: Vec<Side>,
+    },
+    Inserted {
+        axis: LineAxis,
+        at: u32,
+        /// Negative if they were taken out.
+        count: i64,
+    },
+    Order {},
+    /// At most one of the three ways to say how is given.
+    Recolored {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        from: Option<HexColor>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        to: Option<HexColor>,
+        /// A factor each for red, green and blue.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        multiply: Option<[f64; 3]>,
+        /// As a factor of what it was.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        opacity: Option<f64>,
+    },
+    Removed {},
+    Resized {},
+    Rounding {
+        max_difference: usize,
+        pixels: usize,
+    },
+    Sharpness {
+        kind: SharpnessChange,
+    },
+    Size {
+        from: Size,
+        to: Size,
+    },
+    /// It has no `pixels` if the two pictures could not be brought onto one grid.
+    Unexplained {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pixels: Option<usize>,
+    },
+
     Alpha {
         kind: AlphaFault,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        rect: Option<Rect>,
     },
     Bleed {
         kind: BleedKind,
@@ -29,13 +73,14 @@ pub(crate) enum Cause {
         /// `None` if the texel is known by its colour alone.
         texel: Option<[u32; 2]>,
         color: HexColor,
-        rect: Rect,
     },
     ChannelSwap {
         /// Such as `bgra`.
         order: String,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        rect: Option<Rect>,
+    },
+    ColorSpace {
+        from: String,
+        to: String,
     },
     Cracks {
         kind: CrackKind,
@@ -43,11 +88,9 @@ pub(crate) enum Cause {
         first: [u32; 2],
         #[serde(skip_serializing_if = "Option::is_none")]
         color: Option<HexColor>,
-        rect: Rect,
     },
     DoubleBlend {
         alpha: f64,
-        rect: Rect,
     },
     EdgeTies {
         doubled_columns: Vec<u32>,
@@ -57,24 +100,25 @@ pub(crate) enum Cause {
     },
     Flip {
         axis: FlipAxis,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        rect: Option<Rect>,
     },
     Offset {
         dx: f64,
         dy: f64,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        rect: Option<Rect>,
     },
-    Rounding {
-        max_difference: usize,
-        pixels: usize,
+    Rotation {
+        /// Clockwise.
+        degrees: f64,
+        pivot: [f64; 2],
     },
+    /// What was at x is at x × `sx` + `dx`.
     Scale {
         sx: f64,
         sy: f64,
         dx: f64,
         dy: f64,
+        /// The point that stays in place.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pivot: Option<[f64; 2]>,
     },
     Seam(Seam),
     SourceOffset {
@@ -83,49 +127,68 @@ pub(crate) enum Cause {
         expected: [i64; 2],
         error_texels: i64,
         rect_width_as_stride: bool,
-        rect: Rect,
     },
     Srgb {
         kind: SrgbFault,
         /// The power, if it is a plain one and not the sRGB curve.
         #[serde(skip_serializing_if = "Option::is_none")]
         gamma: Option<f64>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        rect: Option<Rect>,
     },
     Stride {
         extra_pixels: i64,
         /// The extra pixels are just those that pad a row to 256 bytes.
         padding_256: bool,
     },
-    /// It has neither field if the two pictures could not be brought onto one grid.
-    Unexplained {
-        #[serde(skip_serializing_if = "Option::is_none")]
-        rect: Option<Rect>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        pixels: Option<usize>,
-    },
     #[serde(untagged)]
     Unknown(UnknownCause),
 }
 
 impl Cause {
-    /// Whether it is a kind of fault that can touch every pixel at once.
-    pub(super) fn affects_whole_frame(&self) -> bool {
-        self.moves_content() || matches!(self, Self::ChannelSwap { .. } | Self::Srgb { .. })
-    }
+    /// Recoloured in no way that can be put in numbers.
+    pub(super) const RECOLORED: Self = Self::Recolored {
+        from: None,
+        to: None,
+        multiply: None,
+        opacity: None,
+    };
 
-    pub(super) fn moves_content(&self) -> bool {
-        matches!(self, Self::Offset { .. } | Self::Scale { .. })
-    }
-
-    /// A sprite that has moved blends in transparent texels and uncovers others, which looks like these.
-    pub(super) fn may_follow_from_a_move(&self) -> bool {
+    /// Its `cause` in JSON.
+    pub(crate) fn name(&self) -> &str {
         match self {
-            Self::Alpha { kind, .. } => *kind == AlphaFault::Fringe,
-            Self::Bleed { texel, .. } => texel.is_none(),
-            _ => false,
+            Self::Added { .. } => "added",
+            Self::AntiAliasing { .. } => "anti-aliasing",
+            Self::Clipped { .. } => "clipped",
+            Self::Inserted { .. } => "inserted",
+            Self::Order { .. } => "order",
+            Self::Recolored { .. } => "recolored",
+            Self::Removed { .. } => "removed",
+            Self::Resized { .. } => "resized",
+            Self::Rounding { .. } => "rounding",
+            Self::Sharpness { .. } => "sharpness",
+            Self::Size { .. } => "size",
+            Self::Unexplained { .. } => "unexplained",
+            Self::Alpha { .. } => "alpha",
+            Self::Bleed { .. } => "bleed",
+            Self::ChannelSwap { .. } => "channel-swap",
+            Self::ColorSpace { .. } => "color-space",
+            Self::Cracks { .. } => "cracks",
+            Self::DoubleBlend { .. } => "double-blend",
+            Self::EdgeTies { .. } => "edge-ties",
+            Self::Flip { .. } => "flip",
+            Self::Offset { .. } => "offset",
+            Self::Rotation { .. } => "rotation",
+            Self::Scale { .. } => "scale",
+            Self::Seam(_) => "seam",
+            Self::SourceOffset { .. } => "source-offset",
+            Self::Srgb { .. } => "srgb",
+            Self::Stride { .. } => "stride",
+            Self::Unknown(unknown) => &unknown.name,
         }
+    }
+
+    /// Whether it is one of the two ways in which sound renderers differ.
+    pub(crate) fn is_noise(&self) -> bool {
+        matches!(self, Self::AntiAliasing { .. } | Self::Rounding { .. })
     }
 
     /// Whether it is a line or specks, which only a zoom shows well.
@@ -133,31 +196,47 @@ impl Cause {
         matches!(self, Self::Seam(_) | Self::Cracks { .. })
     }
 
-    pub(super) fn is_flip(&self) -> bool {
-        matches!(self, Self::Flip { .. })
-    }
-
     /// Whether both are one cause, whatever their numbers.
     pub(super) fn has_name_of(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Unknown(own), Self::Unknown(other)) => own.name == other.name,
-            _ => mem::discriminant(self) == mem::discriminant(other),
-        }
+        self.name() == other.name()
     }
 
     /// Whether both are one cause, and along one axis if that cause has any.
     pub(super) fn repeats(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Flip { axis: own, .. }, Self::Flip { axis: other, .. }) => own == other,
+            (Self::Flip { axis: own }, Self::Flip { axis: other }) => own == other,
             (Self::Seam(own), Self::Seam(other)) => own.axis() == other.axis(),
             _ => self.has_name_of(other),
         }
     }
 
+    /// Whether the other, found after it, would only be a better fit of the same fault.
+    pub(super) fn polished_by(&self, other: &Self) -> bool {
+        let both = |is_kind: fn(&Self) -> bool| is_kind(self) && is_kind(other);
+        self.has_name_of(other) || both(Self::is_motion)
+    }
+
+    pub(super) fn is_motion(&self) -> bool {
+        matches!(
+            self,
+            Self::Offset { .. } | Self::Scale { .. } | Self::Rotation { .. }
+        )
+    }
+
     /// For a seam or cracks that were found in a mask, whose colours are not the frame's.
     pub(super) fn forget_color(&mut self) {
-        if let Self::Cracks { color, .. } | Self::Seam(Seam::Measured { color, .. }) = self {
-            *color = None;
+        match self {
+            Self::Cracks { color, .. } => *color = None,
+            Self::Seam(Seam::Measured {
+                color,
+                shows_through,
+                ..
+            }) => {
+                *color = None;
+                *shows_through = None;
+            }
+            Self::Seam(Seam::Slanted { shows_through, .. }) => *shows_through = None,
+            _ => {}
         }
     }
 }
@@ -200,17 +279,70 @@ pub(crate) enum Seam {
         #[serde(skip_serializing_if = "Option::is_none")]
         shows_through: Option<HexColor>,
     },
+    /// A jump in shading, with no line, between the line numbered `at` and the one before it.
+    Step {
+        kind: StepKind,
+        axis: LineAxis,
+        at: u32,
+        from: u32,
+        to: u32,
+        all: Vec<u32>,
+        period: Option<f64>,
+    },
+    Slanted {
+        axis: SlantedAxis,
+        /// Rows down for each column to the right, of each set of parallel lines.
+        slopes: Vec<f64>,
+        /// How many rows apart parallel lines are, if they are evenly spaced.
+        period: Option<f64>,
+        pixels: usize,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        shows_through: Option<HexColor>,
+    },
 }
 
 impl Seam {
-    fn axis(&self) -> LineAxis {
+    /// `None` if it is slanted.
+    fn axis(&self) -> Option<LineAxis> {
         match self {
-            Self::Enlarged { axis, .. } | Self::Measured { axis, .. } => *axis,
+            Self::Enlarged { axis, .. } | Self::Measured { axis, .. } | Self::Step { axis, .. } => {
+                Some(*axis)
+            }
+            Self::Slanted { .. } => None,
         }
     }
 }
 
-/// Lets one piece of code look along columns or along rows.
+/// The one `kind` that a seam can have.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum StepKind {
+    Step,
+}
+
+/// The `axis` of a seam that follows neither.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum SlantedAxis {
+    Slanted,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Side {
+    Left,
+    Right,
+    Top,
+    Bottom,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum SharpnessChange {
+    Blurrier,
+    Sharper,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum LineAxis {
@@ -280,101 +412,5 @@ impl TryFrom<String> for HexColor {
     fn try_from(text: String) -> Result<Self, Self::Error> {
         let color = csscolorparser::parse(&text)?;
         Ok(Self(color.to_rgba8()))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::diagnose::Finding;
-
-    /// Every shape that version 0.1.0 gives a cause.
-    const RELEASED: &[&str] = &[
-        r#""cause":"alpha","kind":"fringe","rect":[1,2,3,4]"#,
-        r#""cause":"alpha","kind":"premultiplied""#,
-        r#""cause":"alpha","kind":"unpremultiplied","rect":[1,2,3,4]"#,
-        r##""cause":"bleed","kind":"atlas","texture":"a","texel":[5,6],"color":"#ff00ff","rect":[1,2,3,4]"##,
-        r##""cause":"bleed","kind":"wrap","texture":"a","texel":null,"color":"#ff00ff80","rect":[1,2,3,4]"##,
-        r#""cause":"channel-swap","order":"bgra""#,
-        r#""cause":"channel-swap","order":"argb","rect":[1,2,3,4]"#,
-        r##""cause":"cracks","kind":"specks","pixels":7,"first":[1,2],"color":"#000000","rect":[1,2,3,4]"##,
-        r#""cause":"cracks","kind":"corner","pixels":1,"first":[1,2],"rect":[1,2,1,1]"#,
-        r#""cause":"double-blend","alpha":0.5,"rect":[1,2,3,4]"#,
-        r#""cause":"edge-ties","doubled_columns":[3,9],"doubled_rows":[],"dropped_columns":[],"dropped_rows":[4]"#,
-        r#""cause":"flip","axis":"x""#,
-        r#""cause":"flip","axis":"y""#,
-        r#""cause":"flip","axis":"xy","rect":[1,2,3,4]"#,
-        r#""cause":"offset","dx":-0.5,"dy":0.0"#,
-        r#""cause":"offset","dx":3.0,"dy":0.125,"rect":[1,2,3,4]"#,
-        r#""cause":"rounding","max_difference":2,"pixels":40"#,
-        r#""cause":"scale","sx":1.015873,"sy":1.0,"dx":0.0,"dy":-0.25"#,
-        r##""cause":"seam","axis":"column","at":8,"from":0,"to":63,"width":1,"all":[8],"period":null,"color":"#101010""##,
-        r##""cause":"seam","axis":"row","at":8,"from":0,"to":63,"width":2,"all":[8,16,24],"period":8.0,"color":"#101010","shows_through":"#000000""##,
-        r##""cause":"seam","axis":"row","at":8,"from":0,"to":63,"width":1,"all":[8],"period":null,"shows_through":"#ffffff""##,
-        r##""cause":"seam","axis":"column","color":"#101010","at":24,"from":0,"to":191,"width":3"##,
-        r#""cause":"source-offset","texture":"a","read":[0,1],"expected":[0,4],"error_texels":-96,"rect_width_as_stride":true,"rect":[1,2,3,4]"#,
-        r#""cause":"srgb","kind":"encoded-twice""#,
-        r#""cause":"srgb","kind":"not-encoded","gamma":2.0,"rect":[1,2,3,4]"#,
-        r#""cause":"stride","extra_pixels":-3,"padding_256":false"#,
-        r#""cause":"unexplained""#,
-        r#""cause":"unexplained","rect":[1,2,3,4],"pixels":12"#,
-    ];
-
-    const REST: &str = r#""explained":1.0,"summary":"s","evidence":"e","usually":"u","experiment":"x","area":[0,0,8,8]"#;
-
-    /// The cause of a finding with these members, which must be written again to the byte.
-    fn round_trip(members: &str) -> Cause {
-        let json = format!("{{{members},{REST}}}");
-        let finding: Finding = serde_json::from_str(&json).unwrap();
-        assert_eq!(serde_json::to_string(&finding).unwrap(), json);
-        finding.cause
-    }
-
-    #[test]
-    fn every_released_cause_is_known_and_is_written_again_unchanged() {
-        for members in RELEASED {
-            let cause = round_trip(members);
-            assert!(!matches!(cause, Cause::Unknown(_)), "{members}");
-        }
-    }
-
-    #[test]
-    fn what_a_later_version_adds_is_written_again_unchanged() {
-        let later = [
-            r#""cause":"moire","z":1,"a":2.0,"none":null,"nested":{"b":[-1,0.5],"a":"t"}"#,
-            r#""cause":"moire""#,
-            r#""cause":"offset","dx":0.5,"dy":0.0,"confidence":0.9"#,
-            r#""cause":"srgb","kind":"decoded-twice""#,
-            r#""cause":"seam","axis":"row","at":8,"from":0,"to":63,"width":1,"slant":2"#,
-        ];
-        for members in later {
-            let cause = round_trip(members);
-            assert!(matches!(cause, Cause::Unknown(_)), "{members}");
-        }
-    }
-
-    #[test]
-    fn a_finding_without_a_cause_is_refused() {
-        let error = serde_json::from_str::<Finding>(&format!("{{{REST}}}")).unwrap_err();
-        assert!(error.to_string().starts_with("missing field `cause`"));
-    }
-
-    #[test]
-    fn every_level_of_a_colour_survives_its_text() {
-        for level in 0..=u8::MAX {
-            let color = HexColor([level; 4]);
-            assert_eq!(HexColor::try_from(String::from(color)), Ok(color));
-        }
-    }
-
-    #[test]
-    fn a_cause_repeats_another_only_along_the_same_axis() {
-        let mirrored = round_trip(r#""cause":"flip","axis":"x""#);
-        let part_mirrored = round_trip(r#""cause":"flip","axis":"x","rect":[1,2,3,4]"#);
-        let upside_down = round_trip(r#""cause":"flip","axis":"y""#);
-
-        assert!(mirrored.repeats(&part_mirrored));
-        assert!(!mirrored.repeats(&upside_down));
-        assert!(mirrored.has_name_of(&upside_down));
     }
 }

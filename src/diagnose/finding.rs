@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::align::Alignment;
 use super::cause::Cause;
+use super::causes::motion;
 use crate::picture::Frame;
 use crate::picture::geometry::Rect;
 
@@ -13,7 +14,19 @@ use crate::picture::geometry::Rect;
 pub(crate) struct Finding {
     #[serde(flatten)]
     pub cause: Cause,
-    /// The share of the difference that it accounts for.
+    /// The part that has the fault. `None` if the whole frame has it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rect: Option<Rect>,
+    /// The largest of the parts inside `rect`, if the same happened in many.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub places: Vec<Rect>,
+    /// The names of the draws at fault, if the frame was drawn here.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub draws: Vec<String>,
+    /// The first render target that such a draw writes, if it is not the frame.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target: Option<String>,
+    /// The share of the visible difference that it accounts for.
     pub explained: f64,
     pub summary: String,
     pub evidence: String,
@@ -25,50 +38,84 @@ pub(crate) struct Finding {
     pub area: Option<Rect>,
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Advice<'a> {
+    /// Where such a fault usually lives in an engine.
+    pub usually: &'a str,
+    /// What would confirm it.
+    pub experiment: &'a str,
+}
+
 impl Finding {
-    /// `advice` is where the fault usually lives, and an experiment that would confirm it.
-    pub(super) fn new(cause: Cause, summary: String, advice: [&str; 2]) -> Self {
-        let [usually, experiment] = advice;
+    pub(super) fn new(cause: Cause, summary: impl Into<String>) -> Self {
         Self {
             cause,
+            rect: None,
+            places: Vec::new(),
+            draws: Vec::new(),
+            target: None,
             explained: 0.0,
-            summary,
+            summary: summary.into(),
             evidence: String::new(),
-            usually: usually.to_owned(),
-            experiment: experiment.to_owned(),
+            usually: String::new(),
+            experiment: String::new(),
             area: None,
         }
     }
 
-    pub(super) fn with(self, evidence: String, area: Option<Rect>) -> Self {
-        Self {
-            evidence,
-            area,
-            ..self
+    pub(super) fn advising(mut self, advice: Advice<'_>) -> Self {
+        advice.usually.clone_into(&mut self.usually);
+        advice.experiment.clone_into(&mut self.experiment);
+        self
+    }
+
+    /// Adds to the evidence that it has.
+    pub(super) fn because(mut self, evidence: impl AsRef<str>) -> Self {
+        self.add_evidence(evidence.as_ref());
+        self
+    }
+
+    pub(super) fn add_evidence(&mut self, evidence: &str) {
+        if !self.evidence.is_empty() {
+            self.evidence += "; ";
         }
+        self.evidence += evidence;
+    }
+
+    /// `None` stands for the whole frame.
+    pub(super) fn at(mut self, part: impl Into<Option<Rect>>) -> Self {
+        self.rect = part.into();
+        self.area = self.rect;
+        self
+    }
+
+    /// For what was seen in one picture, where there is no difference to have a share of.
+    pub(super) fn certain(mut self) -> Self {
+        self.explained = 1.0;
+        self
     }
 
     pub(crate) fn measured_offset(dx: f64, dy: f64, rect: Rect) -> Self {
-        let finding = super::causes::offset::finding(dx, dy, Some(rect));
-        Self {
-            explained: 1.0,
-            ..finding.with(
-                "measured against the texture by `aligned`".to_owned(),
-                Some(rect),
-            )
-        }
+        motion::offset_finding(dx, dy, Some(rect))
+            .because("measured against the texture by `aligned`")
+            .certain()
     }
 
     pub(crate) fn is_seam(&self) -> bool {
         matches!(self.cause, Cause::Seam(_))
     }
 
-    pub(crate) fn is_rounding(&self) -> bool {
-        matches!(self.cause, Cause::Rounding { .. })
-    }
-
     pub(crate) fn is_specific(&self) -> bool {
         !matches!(self.cause, Cause::Unexplained { .. })
+    }
+
+    /// The areas to mark in a picture.
+    pub(crate) fn regions(&self) -> &[Rect] {
+        if self.places.is_empty() {
+            self.rect.as_slice()
+        } else {
+            &self.places
+        }
     }
 }
 
@@ -79,7 +126,7 @@ pub(crate) struct Noise {
     pub levels: f64,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum NoiseKind {
     LossyCompression,
@@ -97,11 +144,11 @@ impl NoiseKind {
 
 #[derive(Default)]
 pub(crate) struct Diagnosis {
-    /// The most convincing first.
+    /// By their share of the difference, with `size` first and noise last.
     pub findings: Vec<Finding>,
     pub alignment: Option<Alignment>,
     pub noise: Option<Noise>,
-    pub(super) notes: Vec<String>,
+    pub notes: Vec<String>,
     /// The image on the reference's grid, if it had another size.
     pub aligned: Option<Arc<Frame>>,
     /// The mean difference beyond noise; 0 if there is nothing but rounding to explain.
@@ -110,27 +157,35 @@ pub(crate) struct Diagnosis {
 
 impl Diagnosis {
     pub(crate) fn remarks(&self) -> Vec<String> {
-        let noise = self.noise.as_ref().map(|noise| {
-            format!(
-                "{} of about {} levels near edges is set aside as noise",
-                noise.kind.words(),
-                noise.levels
-            )
-        });
-        self.alignment
-            .iter()
-            .map(Alignment::describe)
-            .chain(noise)
-            .chain(self.notes.iter().cloned())
-            .collect()
+        let mut remarks = Vec::new();
+        if let Some(alignment) = &self.alignment {
+            remarks.push(alignment.describe());
+        }
+        if let Some(Noise { kind, levels }) = &self.noise {
+            let kind = kind.words();
+            remarks.push(format!(
+                "{kind} of about {levels} levels near edges is set aside as noise"
+            ));
+        }
+        remarks.extend(self.notes.iter().cloned());
+        remarks
     }
 
     /// The small area that shows the fault best, if there is one.
     pub(crate) fn focus(&self) -> Option<Rect> {
-        self.findings
-            .iter()
-            .filter(|finding| finding.cause.is_thin())
-            .find_map(|finding| finding.area)
+        let thin = self.findings.iter().find(|finding| finding.cause.is_thin());
+        thin?.area
+    }
+
+    /// Each with its finding's number from 1. Noise lies everywhere, and has none.
+    pub(crate) fn regions(&self) -> Vec<(usize, Rect)> {
+        let mut regions = Vec::new();
+        for (number, finding) in (1..).zip(&self.findings) {
+            if !finding.cause.is_noise() {
+                regions.extend(finding.regions().iter().map(|&rect| (number, rect)));
+            }
+        }
+        regions
     }
 
     /// Adds what assertions measured, unless the comparison has found that cause already.
@@ -148,11 +203,8 @@ impl Diagnosis {
             }
         }
 
-        let place = self
-            .findings
-            .iter()
-            .take_while(|finding| finding.is_specific())
-            .count();
+        let is_telling = |finding: &&Finding| finding.is_specific() && !finding.cause.is_noise();
+        let place = self.findings.iter().take_while(is_telling).count();
         self.findings.splice(place..place, added);
     }
 }

@@ -3,18 +3,24 @@
 mod align;
 mod cause;
 mod causes;
+mod describe;
+mod evidence;
 mod explain;
-mod filter;
 mod finding;
+mod frames;
 mod hints;
 mod lone;
-mod noise;
-mod pair;
-mod warp;
+mod measure;
+mod notes;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use align::Alignment;
-pub(crate) use explain::{excerpt, gaps, pair};
+pub(crate) use causes::motion::resampled;
+pub(crate) use evidence::evidence;
 pub(crate) use finding::{Diagnosis, Finding, Noise};
-pub(crate) use hints::{Alpha, BlendExchange, Hints, SceneFacts, StrayTexel};
+pub(crate) use frames::{excerpt, gaps, pair};
+pub(crate) use hints::{
+    Alpha, BlendExchange, ChangeKind, Hints, SceneChange, SceneFacts, Setting, StrayTexel,
+};
 pub(crate) use lone::{lone, seams_across};
-pub(crate) use warp::resampled;

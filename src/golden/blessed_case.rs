@@ -142,6 +142,21 @@ fn blessed_source(sidecar: &Sidecar, case: &Case) -> Option<Source> {
 
 /// What the blessed text resolves to, provided that the files it reads are still the same.
 fn blessed_scene(sidecar: &Sidecar, case: &Case, frame: u32) -> Result<Scene> {
+    let blessed = resolve_blessed(sidecar, case, frame)?;
+    match blessed.changed_files.first() {
+        Some(name) => Err(unknown_scene(&format!("{name} has changed"))),
+        None => Ok(blessed.scene),
+    }
+}
+
+/// The case's text at the bless, resolved with today's files.
+pub(crate) struct BlessedScene {
+    pub scene: Scene,
+    /// Those that it reads, and that are not as they were.
+    pub changed_files: Vec<String>,
+}
+
+pub(crate) fn resolve_blessed(sidecar: &Sidecar, case: &Case, frame: u32) -> Result<BlessedScene> {
     const NO_LONGER_LOADS: &str = "the case of that time no longer loads";
 
     let Some(source) = blessed_source(sidecar, case) else {
@@ -162,11 +177,15 @@ fn blessed_scene(sidecar: &Sidecar, case: &Case, frame: u32) -> Result<Scene> {
         return Err(unknown_scene(NO_LONGER_LOADS));
     };
 
+    let mut changed_files = Vec::new();
     for (path, digest) in blessed.files.inputs() {
         let name = input_name(case, &path);
         if sidecar.inputs.get(&name) != digest.as_ref() {
-            return Err(unknown_scene(&format!("{name} has changed")));
+            changed_files.push(name);
         }
     }
-    Ok(plan.scene)
+    Ok(BlessedScene {
+        scene: plan.scene,
+        changed_files,
+    })
 }

@@ -16,6 +16,7 @@ pub(crate) mod panels;
 mod playback;
 mod repeat;
 pub(crate) mod replay;
+mod scene_changes;
 mod scene_facts;
 mod stream;
 mod sweep;

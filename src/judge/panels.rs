@@ -1,12 +1,12 @@
 //! The three panels of a triptych, and which of two is nearer to the third.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::base::paths;
 use crate::base::problem::Result;
+use crate::base::{limits, paths};
 use crate::case::GoldenId;
 use crate::golden::history;
 use crate::picture::difference::Difference;
@@ -62,23 +62,9 @@ impl Panel {
 
     /// `given` is an image file, or else a git revision at which `tracked` is read.
     pub(crate) fn from_file_or_revision(given: &str, tracked: &Path) -> Result<Self> {
-        let path = Path::new(given);
-        if path.exists() {
-            let frame = decode::read(path)?;
-            return Ok(Self::new(given.to_owned(), Arc::new(frame)));
-        }
-
-        let tracked = paths::absolute(tracked);
-        let bytes = history::bytes_at(given, &tracked).map_err(|problem| {
-            let shown = paths::shown(&tracked);
-            problem.context(format!(
-                "`{given}` is neither a file nor a git revision that has {shown}"
-            ))
-        })?;
-        let frame = decode::decode(&bytes, &tracked)?;
-
-        let name = tracked.file_name().unwrap_or_default().to_string_lossy();
-        Ok(Self::new(format!("{name} at {given}"), Arc::new(frame)))
+        let source = PictureSource::file_or_revision(given, tracked)?;
+        let frame = decode::decode(&source.bytes, &source.path)?;
+        Ok(Self::new(source.origin, Arc::new(frame)))
     }
 
     /// `None` if the two differ in size.
@@ -90,12 +76,50 @@ impl Panel {
     }
 }
 
+/// An image file's bytes, not yet decoded.
+pub(crate) struct PictureSource {
+    /// What a panel calls it.
+    pub origin: String,
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+}
+
+impl PictureSource {
+    /// `given` is an image file, or else a git revision at which `tracked` is read.
+    pub(crate) fn file_or_revision(given: &str, tracked: &Path) -> Result<Self> {
+        let path = Path::new(given);
+        if path.exists() {
+            return Ok(Self {
+                origin: given.to_owned(),
+                path: path.to_owned(),
+                bytes: paths::read(path, limits::FILE_BYTES)?,
+            });
+        }
+
+        let tracked = paths::absolute(tracked);
+        let bytes = history::bytes_at(given, &tracked).map_err(|problem| {
+            let shown = paths::shown(&tracked);
+            problem.context(format!(
+                "`{given}` is neither a file nor a git revision that has {shown}"
+            ))
+        })?;
+        let name = tracked.file_name().unwrap_or_default().to_string_lossy();
+        Ok(Self {
+            origin: format!("{name} at {given}"),
+            path: tracked,
+            bytes,
+        })
+    }
+}
+
 pub(crate) struct Panels {
     pub before: Option<Panel>,
     pub after: Panel,
     pub reference: Option<Panel>,
     /// Where the zoom should look, if that is known.
     pub focus: Option<Rect>,
+    /// The parts that the findings are about, each with its finding's number from 1.
+    pub regions: Vec<(usize, Rect)>,
 }
 
 impl Panels {

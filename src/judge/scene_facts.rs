@@ -5,9 +5,10 @@ use std::sync::Arc;
 use glam::{DVec2, Vec2};
 use wgpu::BlendState;
 
+use super::scene_changes::{footprint, name_of};
 use crate::diagnose::{Alpha, BlendExchange, Hints, SceneFacts, StrayTexel};
 use crate::picture::color::Rgba;
-use crate::picture::geometry::Pixel;
+use crate::picture::geometry::{Pixel, Rect};
 use crate::render::reference::{self, Driver, Only};
 use crate::results::{Fate, Touch};
 use crate::scene::{Content, Draw, Scene};
@@ -51,6 +52,25 @@ impl Traced {
 impl SceneFacts for Traced {
     fn clear_color(&self) -> Rgba {
         self.0.clear_color()
+    }
+
+    fn textures_in(&self, area: Rect) -> Vec<String> {
+        let scene = &self.0;
+        let mut names = Vec::new();
+        for (target, draw) in scene.targeted_draws() {
+            if footprint(scene, target, draw).intersection(area).area() > 0 {
+                let sampled = draw.sampled_textures();
+                names.extend(sampled.map(|id| scene.resources.texture(id).name.clone()));
+            }
+        }
+        names
+    }
+
+    fn draw_at(&self, pixel: Pixel) -> Option<String> {
+        let scene = self.traceable()?;
+        let touches = reference::pixel_history(scene, pixel);
+        let last = touches.iter().rfind(|touch| touch.fate == Fate::Drawn)?;
+        Some(name_of(scene.draws().nth(last.draw)?, last.draw))
     }
 
     fn stray_texel(&self, pixel: Pixel) -> Option<StrayTexel> {

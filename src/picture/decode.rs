@@ -24,12 +24,6 @@ pub(crate) const PNG_MAGIC: &[u8] = b"\x89PNG";
 
 const CONFLICT_MARKER: &[u8] = b"<<<<<<<";
 
-/// The tag of the chunk that holds a lossless WebP picture.
-const LOSSLESS_WEBP_TAG: &[u8] = b"VP8L";
-
-/// A WebP file counts as lossy unless that tag starts within this many bytes.
-const WEBP_SEARCH_BYTES: usize = 4096;
-
 /// The widest pixel that a decoder gives: four 32-bit floats.
 const MOST_BYTES_PER_PIXEL: u64 = 16;
 
@@ -64,22 +58,6 @@ pub(crate) fn may_be_animated(bytes: &[u8], path: &Path) -> bool {
         return false;
     };
     matches!(animation::frames(bytes, format), Ok(Some(_)))
-}
-
-/// Whether the file's format throws detail away.
-pub(crate) fn is_lossy(bytes: &[u8]) -> bool {
-    match image::guess_format(bytes) {
-        Ok(ImageFormat::Jpeg) => true,
-        Ok(ImageFormat::WebP) => !is_lossless_webp(bytes),
-        _ => false,
-    }
-}
-
-fn is_lossless_webp(bytes: &[u8]) -> bool {
-    bytes
-        .windows(LOSSLESS_WEBP_TAG.len())
-        .take(WEBP_SEARCH_BYTES)
-        .any(|tag| tag == LOSSLESS_WEBP_TAG)
 }
 
 fn in_file(problem: Problem, path: &Path) -> Problem {

@@ -2,12 +2,14 @@
 
 mod animation;
 pub(crate) mod color;
+pub(crate) mod color_space;
 pub(crate) mod decode;
 pub(crate) mod difference;
 pub(crate) mod encode;
 mod frame;
 pub(crate) mod geometry;
 mod jpeg;
+pub(crate) mod metadata;
 pub(crate) mod raw;
 pub(crate) mod stream;
 

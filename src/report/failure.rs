@@ -207,6 +207,7 @@ fn pending_triptych(checked: &GoldenCheck<'_>) -> Frame {
             .map(|picture| Panel::of_golden(id, picture.clone())),
         after: Panel::new(format!("frame {}", checked.number), checked.frame.clone()),
         reference: None,
+        regions: Vec::new(),
         focus: checked.check.verdict.rect,
     };
     let title = format!("{}, frame {}", id.case, checked.number);

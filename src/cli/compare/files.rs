@@ -9,6 +9,7 @@ use crate::base::problem::Result;
 use crate::base::{limits, paths};
 use crate::diagnose::{self, Diagnosis, Hints};
 use crate::judge::panels::Panel;
+use crate::picture::metadata::Metadata;
 use crate::picture::{decode, stream};
 
 /// A file that is read, and not yet decoded.
@@ -44,8 +45,10 @@ pub(super) fn compare(reference: &Path, image: &Path, out: Option<&Path>) -> Res
 
     let reference = EncodedImage::read(reference)?;
     let image = EncodedImage::read(image)?;
+    let [of_reference, of_image] = [&reference, &image].map(|file| Metadata::of(&file.bytes));
     let hints = Hints {
-        lossy: decode::is_lossy(&reference.bytes) || decode::is_lossy(&image.bytes),
+        lossy: of_reference.is_lossy || of_image.is_lossy,
+        color_tags: [of_reference.color, of_image.color],
         ..Hints::default()
     };
     if reference.may_be_animated() || image.may_be_animated() {

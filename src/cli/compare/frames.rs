@@ -80,6 +80,7 @@ fn write_pictures(
         after: image.clone(),
         reference: Some(reference.clone()),
         focus: diagnosis.focus(),
+        regions: diagnosis.regions(),
     };
     let triptych = triptych::draw(&panels, &image.origin, &causes);
     let difference = marks::difference(&image.frame, Some(&reference.frame), None);

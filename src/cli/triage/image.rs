@@ -19,7 +19,7 @@ pub(super) fn triage(args: &TriageArgs, printer: Printer) -> Result<Exit> {
         return Err(problem!("--set and --bug are for a case, not an image"));
     }
 
-    let triage = GivenPictures::read(args)?.triage();
+    let triage = GivenPictures::read(args)?.triage()?;
     let files = write_files(&triage, args)?;
     print_text(&triage, &files, printer);
     print_json(&triage, &files, printer);
@@ -77,7 +77,15 @@ fn print_text(triage: &ImageTriage, files: &[String], printer: Printer) {
     let diagnosis = &triage.diagnosis;
     printer.text(&terminal::findings(&diagnosis.findings));
     if diagnosis.findings.is_empty() {
-        printer.status(GOOD, "Clean", "there is nothing to explain");
+        let compared = match &diagnosis.alignment {
+            Some(alignment) if alignment.left_out().is_some() => " in the part that was compared",
+            _ => "",
+        };
+        printer.status(
+            GOOD,
+            "Clean",
+            &format!("there is nothing to explain{compared}"),
+        );
     }
     for note in diagnosis.remarks() {
         printer.labelled(NOTE, "note", &note);
@@ -126,6 +134,7 @@ fn print_json(triage: &ImageTriage, files: &[String], printer: Printer) {
         "alignment": diagnosis.alignment,
         "noise": diagnosis.noise,
         "notes": diagnosis.remarks(),
+        "frames": triage.frames,
         "before_findings": before_findings,
         "verdict": verdict,
         "files": files,

@@ -3,6 +3,7 @@
 mod args;
 mod case;
 mod command;
+mod given;
 mod image;
 mod pictures;
 

@@ -1,91 +1,124 @@
 //! Single pixels that nothing covered: along shared edges, at corners, or at the ends of lines.
 
+use super::Explanation;
 use crate::base::words::{plural, some_of};
 use crate::diagnose::Finding;
 use crate::diagnose::cause::{Cause, CrackKind, HexColor};
-use crate::diagnose::pair::{FramePair, Proposal, most_common};
-use crate::picture::color::Hex;
+use crate::diagnose::finding::Advice;
+use crate::diagnose::measure::{FramePair, Point, Region, around, length, most_common, visible};
+use crate::picture::color::{Hex, Rgba};
 use crate::picture::geometry::Pixel;
 
-pub(crate) fn propose(pair: &FramePair<'_>) -> Option<Proposal> {
-    (pair.is_thin() && !pair.metric.noisy && pair.differing.len() * 10 <= pair.image.size().area())
-        .then_some(())?;
-    let (behind, count) = most_common(pair.differing.iter().map(|&pixel| pair.image[pixel]))?;
-    let like_it = |pixel: Pixel, dx: i64, dy: i64| {
-        let near = pair
-            .reference
-            .clamped(i64::from(pixel.x) + dx, i64::from(pixel.y) + dy);
-        crate::picture::color::distance(near, pair.reference[pixel])
-            < crate::picture::color::distance(near, behind)
-    };
-    let around = |pixel: Pixel| {
-        (-1..=1)
-            .flat_map(|dy| (-1..=1).map(move |dx| (dx, dy)))
-            .filter(|&(dx, dy)| like_it(pixel, dx, dy))
-            .count()
-            .saturating_sub(1)
-    };
-    // Lettering is thin too, but has corners.
-    let joins_strokes = |Pixel { x, y }| {
-        let either = |a: Pixel, b: Pixel| pair.differs(a) || pair.differs(b);
-        either(Pixel::new(x.wrapping_sub(1), y), Pixel::new(x + 1, y))
-            && either(Pixel::new(x, y.wrapping_sub(1)), Pixel::new(x, y + 1))
-    };
-    let is_background = pair.hints.clear().is_none_or(|clear| clear == behind);
-    let (inside, at_ends) = (
-        pair.share(|pixel| around(pixel) >= 7),
-        pair.share(|pixel| (1..=2).contains(&around(pixel))),
-    );
-    if count * 10 < pair.differing.len() * 9 || !is_background {
+/// Cracks cover at most one pixel in so many of the frame.
+const SPARSE: usize = 10;
+
+/// Showing what is behind must remove this share of the difference.
+const LEAST_REMOVED: f32 = 0.9;
+
+/// This share of the pixels must lie where that kind of crack does.
+const LEAST_IN_PLACE: f32 = 0.8;
+
+/// Of a speck's eight neighbours at least so many were covered like it, and of a line's end at most so many.
+const NEIGHBOURS_OF_SPECK: usize = 7;
+const NEIGHBOURS_OF_END: usize = 2;
+
+/// Lettering is thin too, but more than this share of its pixels are corners.
+const MOST_CORNERS: f32 = 0.08;
+
+/// More pixels than this are not the ends of a few lines.
+const MOST_ENDS: usize = 16;
+
+/// Specks of a colour that is not known to lie behind are cracks only if there are so many.
+const LEAST_UNKNOWN_SPECKS: usize = 3;
+
+pub(crate) fn explain(pair: &FramePair<'_>, region: &Region) -> Option<Explanation> {
+    let count = region.points.len();
+    if pair.is_noisy() || count * SPARSE > pair.image.size().area() || !region.is_thin() {
         return None;
     }
-    let (kind, what, advice) = if inside > 0.8 && pair.share(joins_strokes) < 0.08 {
-        (
-            CrackKind::Specks,
-            "cracks",
-            [
-                "a T-junction, or neighbours that compute their shared edge differently",
-                "give both triangles the very same vertices along the edge",
-            ],
-        )
-    } else if at_ends > 0.8 && count <= 16 && pair.reference.pixels().contains(&behind) {
-        (
-            CrackKind::Corner,
-            "missing line ends",
-            [
-                "lines leave out their last pixel, so an outline can lose a corner",
-                "put the ends on pixel centres and extend each line by half a pixel, or draw the outline as quads",
-            ],
-        )
-    } else {
-        return None;
+
+    let (behind, _) = most_common(region.sample.iter().map(|&point| pair.stored_after(point)))?;
+    let is_behind = match pair.hints.clear() {
+        Some(clear) => clear == behind,
+        None => pair.behind() == Some(behind) || count >= LEAST_UNKNOWN_SPECKS,
     };
-    let places: Vec<Pixel> = pair
-        .differing
+    if !is_behind {
+        return None;
+    }
+
+    let kind = kind_of(pair, region, behind)?;
+    let removed = pair.removed(&region.sample, |_| visible(behind));
+    Explanation::if_at_least(LEAST_REMOVED, removed, finding(kind, region, behind))
+}
+
+fn kind_of(pair: &FramePair<'_>, region: &Region, behind: Rgba) -> Option<CrackKind> {
+    let neighbours = |point| covered_neighbours(pair, point, behind);
+    let inside = region.share(|point| neighbours(point) >= NEIGHBOURS_OF_SPECK);
+    if inside > LEAST_IN_PLACE && region.share(|point| is_corner(region, point)) < MOST_CORNERS {
+        return Some(CrackKind::Specks);
+    }
+
+    let at_ends = region.share(|point| (1..=NEIGHBOURS_OF_END).contains(&neighbours(point)));
+    let is_few = region.points.len() <= MOST_ENDS;
+    if at_ends > LEAST_IN_PLACE && is_few && pair.behind() == Some(behind) {
+        return Some(CrackKind::Corner);
+    }
+    None
+}
+
+/// How many neighbours were more like this pixel than like what is behind.
+fn covered_neighbours(pair: &FramePair<'_>, point: Point, behind: Rgba) -> usize {
+    let is_covered = |near: &Point| {
+        let levels = pair.before(*near);
+        *near != point && length(levels - pair.before(point)) < length(levels - visible(behind))
+    };
+    around(point, 1).filter(is_covered).count()
+}
+
+fn is_corner(region: &Region, point: Point) -> bool {
+    [Point::X, Point::Y]
+        .into_iter()
+        .all(|way| region.has(point - way) || region.has(point + way))
+}
+
+fn finding(kind: CrackKind, region: &Region, behind: Rgba) -> Finding {
+    let (what, advice) = match kind {
+        CrackKind::Specks => (
+            "cracks",
+            Advice {
+                usually: "a T-junction, or neighbours that compute their shared edge differently",
+                experiment: "give both triangles the very same vertices along the edge",
+            },
+        ),
+        CrackKind::Corner => (
+            "missing line ends",
+            Advice {
+                usually: "lines leave out their last pixel, so an outline can lose a corner",
+                experiment: "put the ends on pixel centres and extend each line by half a pixel, or draw the outline as quads",
+            },
+        ),
+    };
+
+    let pixels: Vec<Pixel> = region
+        .points
         .iter()
-        .map(|pixel| pixel.rect().moved(pair.origin).corner())
+        .map(|point| Pixel::new(point.x as u32, point.y as u32))
         .collect();
     let cause = Cause::Cracks {
         kind,
-        pixels: places.len(),
-        first: [places[0].x, places[0].y],
+        pixels: pixels.len(),
+        first: [pixels[0].x, pixels[0].y],
         color: Some(HexColor(behind)),
-        rect: pair.area(),
     };
-    let finding = Finding::new(
-        cause,
-        format!(
-            "{what}: {} at {}",
-            plural(places.len(), "pixel"),
-            some_of(&places, 2)
-        ),
-        advice,
+    let summary = format!(
+        "{what}: {} at {}",
+        plural(pixels.len(), "pixel"),
+        some_of(&pixels, 2)
     );
-    Some(Proposal {
-        finding: finding.with(
-            format!("they all show {}", Hex(behind)),
-            Some(places[0].rect()),
-        ),
-        predicted: pair.conceding(|pixel| pair.image[pixel] == behind),
-    })
+    let mut finding = Finding::new(cause, summary)
+        .advising(advice)
+        .because(format!("they all show {}", Hex(behind)))
+        .at(region.bounds);
+    finding.area = Some(pixels[0].rect());
+    finding
 }

@@ -1,155 +1,212 @@
 //! Nearest filtering on a tie between two texels doubles some lines and drops others.
 
+use glam::Vec4;
+
+use super::Explanation;
 use crate::base::words::some_of;
 use crate::diagnose::Finding;
 use crate::diagnose::cause::{Cause, LineAxis};
-use crate::diagnose::pair::{FramePair, Proposal};
-use crate::picture::Frame;
-use crate::picture::geometry::Pixel;
+use crate::diagnose::finding::Advice;
+use crate::diagnose::measure::{FramePair, Point, Region, around};
 
-/// Each list holds columns, then rows.
-pub(crate) fn finding(doubled: [Vec<u32>; 2], dropped: [Vec<u32>; 2]) -> Finding {
-    let lists = [
-        ("doubled column", &doubled[0]),
-        ("doubled row", &doubled[1]),
-        ("dropped column", &dropped[0]),
-        ("dropped row", &dropped[1]),
-    ];
-    let parts: Vec<String> = lists
-        .iter()
-        .filter(|(_, lines)| !lines.is_empty())
-        .map(|(what, lines)| format!("{what} {}", some_of(*lines, 3)))
-        .collect();
-    let [doubled_columns, doubled_rows] = doubled;
-    let [dropped_columns, dropped_rows] = dropped;
-    let cause = Cause::EdgeTies {
-        doubled_columns,
-        doubled_rows,
-        dropped_columns,
-        dropped_rows,
-    };
-    Finding::new(
-        cause,
-        parts.join(", "),
-        [
-            "nearest filtering with texel borders on pixel centres: something of odd size centred, an odd window, or a size off by one",
-            "round the sprite's corner to a whole pixel, or move it by a quarter of one",
-        ],
-    )
+const LEAST_PIXELS: usize = 8;
+
+/// This share of the changed pixels must be a neighbour's exact colour.
+const LEAST_UNBLENDED: f32 = 0.95;
+
+/// On the tie itself each triangle may fall its own way, so not all can be predicted.
+const LEAST_REMOVED: f32 = 0.8;
+
+/// A line is judged on at most this many of its pixels.
+const SAMPLES_PER_LINE: usize = 256;
+
+/// A line whose colour changes fewer times is a plain band that grew, not a doubled line of texels.
+const LEAST_CHANGES_ALONG: usize = 4;
+
+/// Until the rows are known, a pixel that none of three rows has counts for this many that the present one lacks.
+const COST_OF_NO_ROW: usize = 8;
+
+/// A summary lists so many lines of each kind.
+const MOST_LISTED: usize = 3;
+
+/// Each holds columns, then rows.
+#[derive(Default)]
+pub(crate) struct Ties {
+    pub doubled: [Vec<u32>; 2],
+    pub dropped: [Vec<u32>; 2],
 }
 
-pub(super) fn propose(pair: &FramePair<'_>) -> Option<Proposal> {
-    let (size, reference) = (pair.image.size(), pair.reference);
-    let from_neighbour = |pixel: Pixel| {
-        pixel
-            .rect()
-            .grown(1, size)
-            .pixels()
-            .any(|near| reference[near] == pair.image[pixel])
+impl Ties {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.doubled.iter().chain(&self.dropped).all(Vec::is_empty)
+    }
+
+    pub(crate) fn finding(self) -> Finding {
+        let lists = [
+            ("doubled column", &self.doubled[0]),
+            ("doubled row", &self.doubled[1]),
+            ("dropped column", &self.dropped[0]),
+            ("dropped row", &self.dropped[1]),
+        ];
+        let mut parts = Vec::new();
+        for (what, lines) in lists {
+            if !lines.is_empty() {
+                parts.push(format!("{what} {}", some_of(lines, MOST_LISTED)));
+            }
+        }
+
+        let [doubled_columns, doubled_rows] = self.doubled;
+        let [dropped_columns, dropped_rows] = self.dropped;
+        let cause = Cause::EdgeTies {
+            doubled_columns,
+            doubled_rows,
+            dropped_columns,
+            dropped_rows,
+        };
+        Finding::new(cause, parts.join(", ")).advising(Advice {
+            usually: "nearest filtering with texel borders on pixel centres: something of odd size centred, an odd window, or a size off by one",
+            experiment: "round the sprite's corner to a whole pixel, or move it by a quarter of one",
+        })
+    }
+}
+
+pub(super) fn explain(pair: &FramePair<'_>, region: &Region) -> Option<Explanation> {
+    let is_unblended =
+        |point| around(point, 1).any(|near| pair.stored_before(near) == pair.stored_after(point));
+    if region.points.len() < LEAST_PIXELS || region.share(is_unblended) < LEAST_UNBLENDED {
+        return None;
+    }
+
+    let shifts = LineShifts::fit(pair, region);
+    let ties = Ties {
+        doubled: LineAxis::BOTH.map(|axis| shifts.steps(axis, -1)),
+        dropped: LineAxis::BOTH.map(|axis| shifts.steps(axis, 1)),
     };
-    (pair.differing.len() >= 8 && pair.share(from_neighbour) > 0.95).then_some(())?;
-    let region = pair.bounds.grown(1, size);
-    // Which neighbour each column and each row shows; each axis is fitted with the other held.
-    let mut shifts = [
-        vec![0i64; size.width as usize],
-        vec![0; size.height as usize],
-    ];
-    let shown = |shifts: &[Vec<i64>; 2], at: Pixel| {
-        reference.clamped(
-            i64::from(at.x) + shifts[0][at.x as usize],
-            i64::from(at.y) + shifts[1][at.y as usize],
-        )
-    };
-    for (round, (index, axis)) in [(0, LineAxis::Column), (1, LineAxis::Row)]
-        .into_iter()
-        .cycle()
-        .take(3)
-        .enumerate()
-    {
-        let (lines, along) = axis.ranges(pair.bounds);
-        for at in lines {
-            let previous = at
-                .checked_sub(1)
-                .map_or(0, |before| shifts[index][before as usize]);
-            let misses = |shift: &i64| {
-                shifts[index][at as usize] = *shift;
-                let in_any_row = |pixel: Pixel| {
-                    (-1..=1).any(|dy| {
-                        reference.clamped(i64::from(pixel.x) + shift, i64::from(pixel.y) + dy)
-                            == pair.image[pixel]
-                    })
-                };
-                let pixels = along
-                    .clone()
-                    .step_by(along.len().div_ceil(256))
-                    .map(|along| axis.pixel(at, along));
-                pixels
-                    .map(|pixel| {
-                        usize::from(shown(&shifts, pixel) != pair.image[pixel])
-                            + if round == 0 && !in_any_row(pixel) {
-                                8
-                            } else {
-                                0
-                            }
-                    })
-                    .sum::<usize>()
+    if ties.is_empty() {
+        return None;
+    }
+
+    let finding = ties
+        .finding()
+        .because("whole lines show their neighbour's texels, unblended")
+        .at(region.bounds);
+    let removed = pair.removed(&region.sample, |point| shifts.predict(point));
+    Explanation::if_at_least(LEAST_REMOVED, removed, finding)
+}
+
+/// Which neighbour each column and each row shows: −1, 0 or 1.
+struct LineShifts<'a> {
+    pair: &'a FramePair<'a>,
+    region: &'a Region,
+    columns: Vec<i32>,
+    rows: Vec<i32>,
+}
+
+impl<'a> LineShifts<'a> {
+    /// Each axis is fitted with the other held.
+    fn fit(pair: &'a FramePair<'a>, region: &'a Region) -> Self {
+        let size = pair.image.size();
+        let mut shifts = Self {
+            pair,
+            region,
+            columns: vec![0; size.width as usize],
+            rows: vec![0; size.height as usize],
+        };
+        shifts.fit_axis(LineAxis::Column, COST_OF_NO_ROW);
+        shifts.fit_axis(LineAxis::Row, 0);
+        shifts.fit_axis(LineAxis::Column, 0);
+        shifts
+    }
+
+    fn of(&self, axis: LineAxis, at: i32) -> i32 {
+        let shifts = match axis {
+            LineAxis::Column => &self.columns,
+            LineAxis::Row => &self.rows,
+        };
+        shifts.get(at as usize).copied().unwrap_or(0)
+    }
+
+    fn source(&self, point: Point) -> Point {
+        point
+            + Point::new(
+                self.of(LineAxis::Column, point.x),
+                self.of(LineAxis::Row, point.y),
+            )
+    }
+
+    fn predict(&self, point: Point) -> Vec4 {
+        self.pair.before(self.source(point))
+    }
+
+    fn fit_axis(&mut self, axis: LineAxis, cost_of_no_row: usize) {
+        for at in axis.lines(self.region.bounds) {
+            // Of equals, a line goes with the one before it.
+            let choices = [self.of(axis, at - 1), 0, -1, 1];
+            let best = choices
+                .into_iter()
+                .min_by_key(|&shift| self.cost(axis, at, shift, cost_of_no_row));
+            let shifts = match axis {
+                LineAxis::Column => &mut self.columns,
+                LineAxis::Row => &mut self.rows,
             };
-            let best = [previous, 0, -1, 1].into_iter().min_by_key(misses)?;
-            shifts[index][at as usize] = best;
+            shifts[at as usize] = best.unwrap_or(0);
         }
     }
-    let steps = |wanted: i64| {
-        [(0, LineAxis::Column), (1, LineAxis::Row)].map(|(index, axis)| {
-            let (lines, along) = axis.ranges(region);
-            // A plain band that grew is an edge that moved, not a doubled line of texels.
-            let detailed = |at: u32| {
-                along
-                    .clone()
-                    .skip(1)
-                    .filter(|&along| {
-                        pair.image[axis.pixel(at, along)] != pair.image[axis.pixel(at, along - 1)]
-                    })
-                    .count()
-                    >= 4
-            };
-            // A tie runs right through its sprite; a part that moved leaves the detail beyond its ends in place.
-            let plain = |along: u32| {
-                lines.clone().all(|at| {
-                    reference[axis.pixel(at, along)] == reference[axis.pixel(lines.start, along)]
-                })
-            };
-            let inner = axis.ranges(pair.bounds).1;
-            let runs_through = [along.start, along.end - 1]
-                .iter()
-                .all(|end| inner.contains(end) || plain(*end));
-            let is_step = |at: &u32| {
-                let step = shifts[index][*at as usize] - shifts[index][*at as usize - 1];
-                runs_through && step.signum() == wanted && detailed(*at) && detailed(*at - 1)
-            };
-            lines
-                .skip(1)
-                .filter(is_step)
-                .map(|at| at + axis.place(pair.origin).0)
-                .collect::<Vec<u32>>()
-        })
-    };
-    let (doubled, dropped) = (steps(-1), steps(1));
-    let predicted = Frame::from_fn(size, |pixel| {
-        if pair.bounds.contains(pixel) {
-            shown(&shifts, pixel)
-        } else {
-            reference[pixel]
+
+    fn cost(&self, axis: LineAxis, at: i32, shift: i32, cost_of_no_row: usize) -> usize {
+        let places = axis.places(self.region.bounds);
+        let step = places.len().div_ceil(SAMPLES_PER_LINE);
+        let mut cost = 0;
+        for along in places.step_by(step) {
+            let seen = self.pair.stored_after(axis.point(at, along));
+            let shows =
+                |by: i32| self.pair.stored_before(axis.point(at + shift, along + by)) == seen;
+            if !shows(self.of(axis.other(), along)) {
+                cost += 1;
+            }
+            if !(-1..=1).any(shows) {
+                cost += cost_of_no_row;
+            }
         }
-    });
-    let convincing = doubled
-        .iter()
-        .chain(&dropped)
-        .any(|lines| !lines.is_empty())
-        && pair.share(|pixel| predicted[pixel] == pair.image[pixel]) > 0.85;
-    let evidence = "whole lines show their neighbour's texels, unblended".to_owned();
-    // On the tie itself, each triangle may fall its own way.
-    convincing.then(|| Proposal {
-        finding: finding(doubled, dropped).with(evidence, Some(pair.area())),
-        predicted: pair.conceding(from_neighbour),
-    })
+        cost
+    }
+
+    /// The lines at which the shift goes up by one, or for −1 down.
+    fn steps(&self, axis: LineAxis, sign: i32) -> Vec<u32> {
+        if !self.runs_through(axis) {
+            return Vec::new();
+        }
+        let around = self.region.bounds.grown(1, self.pair.image.size());
+        let is_step = |at: &i32| {
+            (self.of(axis, *at) - self.of(axis, at - 1)).signum() == sign
+                && self.is_detailed(axis, *at)
+                && self.is_detailed(axis, at - 1)
+        };
+        let lines = axis.lines(around).skip(1);
+        lines.filter(is_step).map(|at| at as u32).collect()
+    }
+
+    fn is_detailed(&self, axis: LineAxis, at: i32) -> bool {
+        let color = |along| self.pair.stored_after(axis.point(at, along));
+        let places = axis.places(self.region.bounds.grown(1, self.pair.image.size()));
+        let changes = places
+            .skip(1)
+            .filter(|&along| color(along) != color(along - 1));
+        changes.count() >= LEAST_CHANGES_ALONG
+    }
+
+    /// A tie runs right through its sprite. A part that moved leaves the detail beyond its ends in place.
+    fn runs_through(&self, axis: LineAxis) -> bool {
+        let around = self.region.bounds.grown(1, self.pair.image.size());
+        let lines = axis.lines(around);
+        let is_plain = |along: i32| {
+            let color = |at| self.pair.stored_before(axis.point(at, along));
+            lines.clone().all(|at| color(at) == color(lines.start))
+        };
+        let inner = axis.places(self.region.bounds);
+        let outer = axis.places(around);
+        [outer.start, outer.end - 1]
+            .into_iter()
+            .all(|end| inner.contains(&end) || is_plain(end))
+    }
 }

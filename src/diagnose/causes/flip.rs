@@ -1,74 +1,140 @@
-//! The frame is upside down, mirrored, or both.
+//! The frame, or a part of it, is upside down, mirrored, or both.
 
+use super::{Explanation, FrameExplanation};
 use crate::diagnose::Finding;
 use crate::diagnose::cause::{Cause, FlipAxis};
-use crate::diagnose::pair::{FramePair, Proposal};
-use crate::picture::geometry::{Pixel, Rect};
+use crate::diagnose::finding::Advice;
+use crate::diagnose::measure::{
+    FramePair, Point, Region, Visible, Vote, point_of, points_in, spread,
+};
+use crate::picture::geometry::Rect;
 
-const ADVICE: [&str; 2] = [
-    "a convention that differs between back ends: OpenGL's rows, render targets and UVs start at the bottom, and Vulkan's clip space has y down",
-    "reverse the rows at read-back, or use 1 − v for that texture; flip in one place only",
-];
+/// The frame's flip must remove this share of the difference: a seam or a small shift may come with it.
+const LEAST_OF_FRAME: f32 = 0.6;
 
-pub(super) fn propose(pair: &FramePair<'_>) -> Option<Proposal> {
-    let whole = pair.image.rect();
-    let opposite = |at: Pixel, rect: Rect, axis: FlipAxis| {
-        Pixel::new(
-            if matches!(axis, FlipAxis::X | FlipAxis::Xy) {
-                rect.x + rect.right() - 1 - at.x
-            } else {
-                at.x
-            },
-            if matches!(axis, FlipAxis::Y | FlipAxis::Xy) {
-                rect.y + rect.bottom() - 1 - at.y
-            } else {
-                at.y
-            },
-        )
-    };
-    let ways = [
-        (FlipAxis::Y, "upside down"),
-        (FlipAxis::X, "mirrored"),
-        (FlipAxis::Xy, "turned by 180°"),
-    ];
-    let regions = [whole].into_iter().chain(
-        Some(pair.bounds).filter(|part| part.width.min(part.height) >= 6 && !pair.is_thin()),
-    );
-    let fit = |(rect, (axis, words)): (Rect, (FlipAxis, &'static str))| {
-        let share = pair.share(|pixel| {
-            pair.metric.cost(
-                pair.image[pixel],
-                pair.reference[opposite(pixel, rect, axis)],
-            ) <= 2
+/// A part has had more chances to fit.
+const LEAST_OF_PART: f32 = 0.85;
+
+/// A narrower part that is flipped is an edge that moved.
+const NARROWEST_PART: u32 = 6;
+
+/// The flip is also checked on about this many pixels that did not change.
+const SAMPLES: usize = 4000;
+
+/// A later axis must remove this much more than an earlier one.
+const MARGIN: f32 = 0.02;
+
+/// A sprite over a still background must be found mirrored on this share of the difference, in both pictures.
+const LEAST_OF_SPRITE: f32 = 0.9;
+
+/// A colour that fills less than this share of the frame does not turn up in the right place by chance.
+const RARE_COLOR: f32 = 0.15;
+
+const AXES: [FlipAxis; 3] = [FlipAxis::Y, FlipAxis::X, FlipAxis::Xy];
+
+const ADVICE: Advice<'_> = Advice {
+    usually: "a convention that differs between back ends: OpenGL's rows, render targets and UVs start at the bottom, and Vulkan's clip space has y down",
+    experiment: "reverse the rows at read-back, or use 1 − v for that texture; flip in one place only",
+};
+
+pub(crate) fn explain_frame(pair: &FramePair<'_>) -> Option<FrameExplanation> {
+    let frame = pair.image.rect();
+    let (axis, removed) = best_axis(|axis| removed_by(pair, &pair.changed, frame, axis));
+    if removed < LEAST_OF_FRAME {
+        return None;
+    }
+    let predicted = pair
+        .reference
+        .flipped(axis != FlipAxis::Y, axis != FlipAxis::X);
+    Some(FrameExplanation {
+        finding: finding(axis, None),
+        removed,
+        predicted,
+        redraws_edges: false,
+    })
+}
+
+/// A flip changes both of two opposite pixels or neither, so the changed area is centred on its axis.
+pub(super) fn explain_part(pair: &FramePair<'_>, region: &Region) -> Option<Explanation> {
+    if region.narrowest() < NARROWEST_PART || region.is_thin() {
+        return None;
+    }
+    let (axis, removed) = best_axis(|axis| {
+        let as_a_block = removed_by(pair, region, region.bounds, axis);
+        as_a_block.max(removed_as_sprite(pair, region, axis))
+    });
+    Explanation::if_at_least(LEAST_OF_PART, removed, finding(axis, Some(region.bounds)))
+}
+
+fn best_axis(removed_by: impl Fn(FlipAxis) -> f32) -> (FlipAxis, f32) {
+    let mut best = (AXES[0], f32::MIN);
+    for axis in AXES {
+        let removed = removed_by(axis);
+        if removed > best.1 + MARGIN {
+            best = (axis, removed);
+        }
+    }
+    best
+}
+
+fn opposite(point: Point, area: Rect, axis: FlipAxis) -> Point {
+    let ends = 2 * point_of(area.corner()) + area.size().as_vec2().as_ivec2() - 1;
+    let turned = ends - point;
+    match axis {
+        FlipAxis::X => point.with_x(turned.x),
+        FlipAxis::Y => point.with_y(turned.y),
+        FlipAxis::Xy => turned,
+    }
+}
+
+/// The lesser of what it removes where pixels changed, and all over the area.
+fn removed_by(pair: &FramePair<'_>, region: &Region, area: Rect, axis: FlipAxis) -> f32 {
+    let predict = |point| pair.before(opposite(point, area, axis));
+    let is_known =
+        |point: &Point| pair.is_compared(*point) && pair.is_compared(opposite(*point, area, axis));
+    let mut changed = region.sample.clone();
+    changed.retain(is_known);
+    let where_changed = pair.removed(&changed, predict);
+    if where_changed < LEAST_OF_FRAME {
+        return where_changed;
+    }
+
+    let step = (area.area() / SAMPLES / 16) | 1;
+    let all: Vec<Point> = points_in(area).step_by(step).filter(is_known).collect();
+    let all_over = [spread(&all, SAMPLES * 16), changed].concat();
+    where_changed.min(pair.removed(&all_over, predict))
+}
+
+/// The background does not flip, and what the sprite uncovers cannot be predicted.
+fn removed_as_sprite(pair: &FramePair<'_>, region: &Region, axis: FlipAxis) -> f32 {
+    let palette = pair.palette_before();
+    let mut found = Vote::default();
+    for &point in &region.sample {
+        let other = opposite(point, region.bounds, axis);
+        let ways = [(pair.image, pair.reference), (pair.reference, pair.image)];
+        let is_found = ways.into_iter().any(|(here, there)| {
+            let levels = here.seen(point);
+            pair.matches(levels, there.seen(other)) && palette.groundedness(levels) < RARE_COLOR
         });
-        (
-            if rect == whole || share > 0.97 {
-                share
-            } else {
-                0.0
-            },
-            rect,
-            axis,
-            words,
-        )
+        found.add(is_found, pair.distance(point));
+    }
+    if found.share() < LEAST_OF_SPRITE {
+        return 0.0;
+    }
+    found.share()
+}
+
+fn finding(axis: FlipAxis, part: Option<Rect>) -> Finding {
+    let words = match axis {
+        FlipAxis::Y => "upside down",
+        FlipAxis::X => "mirrored",
+        FlipAxis::Xy => "turned by 180°",
     };
-    let (share, rect, axis, words) = regions
-        .flat_map(|rect| ways.map(|way| fit((rect, way))))
-        .reduce(|best, next| if next.0 > best.0 + 0.02 { next } else { best })?;
-    let area = (rect != whole).then(|| pair.area());
-    let summary = match area {
-        Some(area) => format!("the part {area} is {words}"),
+    let summary = match part {
+        Some(part) => format!("the part {part} is {words}"),
         None => words.to_owned(),
     };
-    let cause = Cause::Flip { axis, rect: area };
-    (share > 0.3).then(|| Proposal {
-        finding: Finding::new(cause, summary, ADVICE).with(String::new(), area),
-        predicted: crate::picture::Frame::from_fn(whole.size(), |pixel| {
-            pair.reference[if rect.contains(pixel) {
-                opposite(pixel, rect, axis)
-            } else {
-                pixel
-            }]
-        }),
-    })
+    Finding::new(Cause::Flip { axis }, summary)
+        .advising(ADVICE)
+        .at(part)
 }

@@ -1,132 +1,213 @@
 //! A sprite shows texels from the wrong place in its atlas.
 
+use super::Explanation;
+use crate::diagnose::Finding;
+use crate::diagnose::align::block_grid;
 use crate::diagnose::cause::Cause;
-use crate::diagnose::pair::{FramePair, Proposal, spread};
-use crate::diagnose::{Finding, align};
+use crate::diagnose::finding::Advice;
+use crate::diagnose::measure::{FramePair, Region, spread};
 use crate::picture::Frame;
 use crate::picture::color::Rgba;
 use crate::picture::geometry::{Pixel, Size};
 
+/// A narrower patch is found in many places.
+const NARROWEST: u32 = 3;
+
 /// Texels at a sprite's edge that may look the same in both pictures.
 const MOST_INSET: i64 = 8;
 
-/// Undoes one of the eight quarter turns and mirrorings.
-fn upright(patch: &Frame, way: u8) -> Frame {
-    let flipped = patch.flipped(way & 1 != 0, way & 2 != 0);
-    let Size { width, height } = flipped.size();
-    if way & 4 == 0 {
-        flipped
-    } else {
-        Frame::from_fn(Size::new(height, width), |at| {
+/// A patch is looked for by this many of its texels, of which one in so many must be opaque in the atlas.
+const PROBES: usize = 256;
+const ONE_OPAQUE_IN: usize = 3;
+
+/// So many probes are looked at first, to pass quickly over the empty parts of an atlas.
+const QUICK_PROBES: usize = 8;
+
+/// One of the eight quarter turns and mirrorings.
+#[derive(Clone, Copy)]
+struct Pose {
+    mirrored: bool,
+    upside_down: bool,
+    transposed: bool,
+}
+
+impl Pose {
+    /// Upright first, then turned, then mirrored.
+    fn all() -> [Self; 8] {
+        [0b000, 0b101, 0b110, 0b011, 0b001, 0b010, 0b100, 0b111].map(|bits| Self {
+            mirrored: bits & 0b001 != 0,
+            upside_down: bits & 0b010 != 0,
+            transposed: bits & 0b100 != 0,
+        })
+    }
+
+    /// The texels of a patch that was drawn in this pose, `zoom` pixels to a texel.
+    fn texels_of(self, patch: &Frame, zoom: u32) -> Frame {
+        let size = Size::new(patch.size().width / zoom, patch.size().height / zoom);
+        let small = Frame::from_fn(size, |at| patch[Pixel::new(at.x * zoom, at.y * zoom)]);
+        let flipped = small.flipped(self.mirrored, self.upside_down);
+        if !self.transposed {
+            return flipped;
+        }
+        Frame::from_fn(Size::new(size.height, size.width), |at| {
             flipped[Pixel::new(at.y, at.x)]
         })
     }
 }
 
+/// Where two patches start in an atlas's memory, in texels.
+struct Reading<'a> {
+    texture: &'a str,
+    pitch: i64,
+    width: i64,
+    meant: i64,
+    read: i64,
+}
+
+/// The image's patch is found in the atlas texel for texel, so nothing of it is left to explain.
+pub(super) fn explain(pair: &FramePair<'_>, region: &Region) -> Option<Explanation> {
+    let atlases = pair.hints.atlases_in(region.bounds);
+    if region.narrowest() < NARROWEST || atlases.is_empty() || pair.is_noisy() {
+        return None;
+    }
+
+    let seen = pair.image.crop(region.bounds);
+    let meant = pair.reference.crop(region.bounds);
+    if meant.is_blank() {
+        return None;
+    }
+    let mut zooms = vec![1];
+    zooms.extend(block_grid(&meant).map(|grid| grid.block));
+    for zoom in zooms {
+        for pose in Pose::all() {
+            let patches = [&meant, &seen].map(|patch| pose.texels_of(patch, zoom));
+            let mut atlases = atlases.iter();
+            if let Some(reading) =
+                atlases.find_map(|(name, atlas)| Reading::find(name, atlas, &patches))
+            {
+                let finding = reading.finding().at(region.bounds);
+                return Some(Explanation::new(1.0, finding));
+            }
+        }
+    }
+    None
+}
+
 /// The texel number at which the patch starts in the atlas's memory. Transparent texels match anything.
 fn locate(patch: &Frame, atlas: &Frame) -> Option<i64> {
-    let (memory, pitch) = (atlas.pixels(), atlas.size().width as usize);
+    let memory = atlas.pixels();
+    let pitch = atlas.size().width as usize;
     let all: Vec<Pixel> = patch.rect().pixels().collect();
-    let probes: Vec<(usize, Rgba)> = spread(&all, 256)
+    let probes: Vec<(usize, Rgba)> = spread(&all, PROBES)
         .iter()
         .map(|&at| (at.y as usize * pitch + at.x as usize, patch[at]))
         .collect();
-    let starts = memory
-        .len()
-        .checked_sub((patch.size().height as usize - 1) * pitch + patch.size().width as usize)?;
-    let matching = |start: usize| {
-        let mut opaque = probes
-            .iter()
-            .map(|&(offset, seen)| (memory[start + offset], seen))
-            .filter(|(texel, _)| texel[3] == 255);
-        let quick = probes
-            .iter()
-            .step_by(probes.len().div_ceil(8))
-            .any(|&(offset, _)| memory[start + offset][3] == 255);
-        quick
-            .then(|| {
-                opaque.try_fold(0, |count, (texel, seen)| {
-                    (texel == seen).then_some(count + 1)
-                })
-            })
-            .flatten()
-    };
-    let found = (0..=starts)
-        .filter_map(|start| Some((matching(start)?, std::cmp::Reverse(start))))
-        .max();
-    found
-        .filter(|(count, _)| count * 3 >= probes.len())
-        .map(|(_, start)| start.0 as i64)
+
+    let Size { width, height } = patch.size();
+    let extent = (height as usize).checked_sub(1)? * pitch + width as usize;
+    let mut best = None;
+    let mut most_matching = probes.len().div_ceil(ONE_OPAQUE_IN) - 1;
+    for start in 0..=memory.len().checked_sub(extent)? {
+        let matching = matching_texels(&memory[start..], &probes);
+        if matching > most_matching {
+            most_matching = matching;
+            best = Some(start as i64);
+        }
+    }
+    best
 }
 
-pub(super) fn propose(pair: &FramePair<'_>) -> Option<Proposal> {
-    (pair.bounds.width.min(pair.bounds.height) >= 3
-        && !pair.hints.atlases.is_empty()
-        && !pair.metric.noisy)
-        .then_some(())?;
-    let [seen, meant] = [pair.image, pair.reference].map(|frame| frame.crop(pair.bounds));
-    let zoom = align::block_grid(&meant).map_or(1, |(block, _)| block);
-    let tried = |(zoom, way): (u32, u8)| {
-        let size = Size::new(seen.size().width / zoom, seen.size().height / zoom);
-        let [seen, meant] = [&seen, &meant].map(|patch| {
-            upright(
-                &Frame::from_fn(size, |at| patch[Pixel::new(at.x * zoom, at.y * zoom)]),
-                way,
-            )
-        });
-        let mut atlases = pair.hints.atlases.iter().filter(|_| !meant.is_blank());
-        atlases.find_map(|(name, atlas)| {
-            Some((
-                name,
-                i64::from(atlas.size().width),
-                locate(&meant, atlas)?,
-                locate(&seen, atlas)?,
-                i64::from(meant.size().width),
-            ))
-        })
-    };
-    let ways = [1, zoom]
-        .into_iter()
-        .take(zoom.min(2) as usize)
-        .flat_map(|zoom| [0, 5, 6, 3, 1, 2, 4, 7].map(|way| (zoom, way)));
-    let (name, pitch, meant, read, width) = ways
-        .into_iter()
-        .find_map(tried)
-        .filter(|found| found.2 != found.3)?;
-    let (error, texel) = (meant - read, |start: i64| [start % pitch, start / pitch]);
-    let mut sizes = (0..=MOST_INSET)
-        .flat_map(|top| (0..=MOST_INSET).map(move |sides| (meant / pitch - top, width + sides)));
-    let formula = sizes.find(|(y, width)| *y > 0 && error == y * (pitch - width));
-    let ([x, y], [read_x, read_y]) = (texel(meant), texel(read));
-    let (evidence, advice) = match formula {
-        Some((y, width)) => (
-            format!(
-                "the error of {error} texels equals y × (image width − rect width) = {y} × ({pitch} − {width})"
-            ),
-            [
-                "the start of a sub-rect computed with its own width as the stride; check the palette path too",
-                "compute the start as x + y × the whole image's width; a rect at y = 0 or of full width hides the fault",
-            ],
-        ),
-        None => (
-            format!("the error of {error} texels is not y × (image width − rect width)"),
-            [
-                "the source rectangle: a frame index, a margin or spacing, or an atlas that was packed again",
-                "log the source rectangle of this draw",
-            ],
-        ),
-    };
-    let cause = Cause::SourceOffset {
-        texture: name.clone(),
-        read: texel(read),
-        expected: texel(meant),
-        error_texels: error,
-        rect_width_as_stride: formula.is_some(),
-        rect: pair.area(),
-    };
-    let summary = format!("reads `{name}` from texel ({read_x}, {read_y}) instead of ({x}, {y})");
-    Some(Proposal {
-        finding: Finding::new(cause, summary, advice).with(evidence, Some(pair.area())),
-        predicted: pair.conceding(|_| true),
-    })
+/// 0 if any opaque texel differs.
+fn matching_texels(memory: &[Rgba], probes: &[(usize, Rgba)]) -> usize {
+    let is_opaque = |offset: usize| memory[offset][3] == u8::MAX;
+    let mut quick = probes.iter().step_by(probes.len().div_ceil(QUICK_PROBES));
+    if !quick.any(|&(offset, _)| is_opaque(offset)) {
+        return 0;
+    }
+
+    let mut matching = 0;
+    for &(offset, seen) in probes {
+        if !is_opaque(offset) {
+            continue;
+        }
+        if memory[offset] != seen {
+            return 0;
+        }
+        matching += 1;
+    }
+    matching
+}
+
+impl<'a> Reading<'a> {
+    fn find(texture: &'a str, atlas: &Frame, [meant, seen]: &[Frame; 2]) -> Option<Self> {
+        // One colour is found wherever the atlas has it.
+        if meant.is_blank() || seen.is_blank() {
+            return None;
+        }
+        let reading = Self {
+            texture,
+            pitch: atlas.size().width.into(),
+            width: meant.size().width.into(),
+            meant: locate(meant, atlas)?,
+            read: locate(seen, atlas)?,
+        };
+        if reading.read == reading.meant {
+            return None;
+        }
+        Some(reading)
+    }
+
+    fn texel(&self, start: i64) -> [i64; 2] {
+        [start % self.pitch, start / self.pitch]
+    }
+
+    /// The rect's y and width for which the error is y × (image width − rect width).
+    fn as_own_stride(&self, error: i64) -> Option<(i64, i64)> {
+        for top in 0..=MOST_INSET {
+            for sides in 0..=MOST_INSET {
+                let y = self.meant / self.pitch - top;
+                let width = self.width + sides;
+                if y > 0 && error == y * (self.pitch - width) {
+                    return Some((y, width));
+                }
+            }
+        }
+        None
+    }
+
+    fn finding(&self) -> Finding {
+        const FORMULA: &str = "y × (image width − rect width)";
+
+        let error = self.meant - self.read;
+        let own_stride = self.as_own_stride(error);
+        let cause = Cause::SourceOffset {
+            texture: self.texture.to_owned(),
+            read: self.texel(self.read),
+            expected: self.texel(self.meant),
+            error_texels: error,
+            rect_width_as_stride: own_stride.is_some(),
+        };
+        let [x, y] = self.texel(self.meant);
+        let [read_x, read_y] = self.texel(self.read);
+        let texture = self.texture;
+        let summary =
+            format!("reads `{texture}` from texel ({read_x}, {read_y}) instead of ({x}, {y})");
+        let finding = Finding::new(cause, summary);
+
+        let Some((y, width)) = own_stride else {
+            return finding
+                .because(format!("the error of {error} texels is not {FORMULA}"))
+                .advising(Advice {
+                    usually: "the source rectangle: a frame index, a margin or spacing, or an atlas that was packed again",
+                    experiment: "log the source rectangle of this draw",
+                });
+        };
+        let pitch = self.pitch;
+        finding
+            .because(format!("the error of {error} texels equals {FORMULA} = {y} × ({pitch} − {width})"))
+            .advising(Advice {
+                usually: "the start of a sub-rect computed with its own width as the stride; check the palette path too",
+                experiment: "compute the start as x + y × the whole image's width; a rect at y = 0 or of full width hides the fault",
+            })
+    }
 }

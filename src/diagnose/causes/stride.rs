@@ -1,123 +1,173 @@
 //! Rows were read with the wrong stride, which shears the picture.
 
+use super::FrameExplanation;
 use crate::diagnose::Finding;
 use crate::diagnose::cause::Cause;
-use crate::diagnose::pair::{FramePair, Proposal, most_common, spread};
+use crate::diagnose::finding::Advice;
+use crate::diagnose::measure::{FramePair, Point, most_common, point_of, spread, visible};
 use crate::picture::Frame;
-use crate::picture::geometry::{Pixel, Size, Stride};
+use crate::picture::color::Rgba;
+use crate::picture::geometry::{Size, Stride};
 
-const MOST_EXTRA: i64 = 256;
+const MOST_EXTRA: i32 = 256;
+
+/// A picture with fewer rows is too short to show a shear.
+const LEAST_ROWS: u32 = 4;
+
+/// Layouts are ranked on this many pixels, and so many of the best are checked on all the sample.
+const ROUGH_SAMPLES: usize = 100;
+const CHECKED_LAYOUTS: usize = 8;
+
+const LEAST_REMOVED: f32 = 0.85;
+
+/// Padding may hold anything if it is at most this share of a row. A wider strip must be one colour.
+const WIDEST_FREE_PADDING: f32 = 0.125;
 
 pub(crate) fn finding(extra: i64, width: u32) -> Finding {
     let padding = (Stride::for_read_back(width).0 / 4) as i64 - i64::from(width);
     let padding_256 = extra.abs() == padding;
     let usually = if padding_256 {
-        format!(
+        &format!(
             "read-back: rows are padded to 256 bytes, which for {width} px is exactly these {padding} px"
         )
     } else {
-        "a width used where a pitch belongs: row alignment (GL_UNPACK_ALIGNMENT is 4 by default), or a locked surface's own pitch".to_owned()
+        "a width used where a pitch belongs: row alignment (GL_UNPACK_ALIGNMENT is 4 by default), or a locked surface's own pitch"
     };
-    let summary = format!(
-        "rows read with a stride {} px too {}",
-        extra.abs(),
-        if extra < 0 { "short" } else { "long" }
-    );
+    let way = if extra < 0 { "short" } else { "long" };
+    let summary = format!("rows read with a stride {} px too {way}", extra.abs());
     let cause = Cause::Stride {
         extra_pixels: extra,
         padding_256,
     };
-    Finding::new(
-        cause,
-        summary,
-        [
-            &usually,
-            "copy row by row with the buffer's own pitch; a width that is a multiple of 64 should hide the fault",
-        ],
-    )
+    Finding::new(cause, summary).advising(Advice {
+        usually,
+        experiment: "copy row by row with the buffer's own pitch; a width that is a multiple of 64 should hide the fault",
+    })
 }
 
 /// Rows lie `stored` pixels apart and are read `read` apart.
 #[derive(Clone, Copy)]
 struct RowLayout {
-    stored: i64,
-    read: i64,
+    stored: i32,
+    read: i32,
+    size: Size,
 }
 
 impl RowLayout {
+    /// The least wrong first.
+    fn all(size: Size) -> Vec<Self> {
+        let width = size.width as i32;
+        let mut layouts = Vec::new();
+        for by in 1..=MOST_EXTRA.min(width * 3) {
+            for (stored, read) in [
+                (width + by, width),
+                (width, width + by),
+                (width, width - by),
+            ] {
+                if read > 0 {
+                    layouts.push(Self { stored, read, size });
+                }
+            }
+        }
+        layouts
+    }
+
+    fn extra(self) -> i32 {
+        self.read - self.stored
+    }
+
     /// `None` in the padding or past the end, where anything may lie.
-    fn source(self, pixel: Pixel, size: Size) -> Option<Pixel> {
-        let at = i64::from(pixel.y) * self.read + i64::from(pixel.x);
-        Some(Pixel::new(
-            (at % self.stored) as u32,
-            (at / self.stored) as u32,
-        ))
-        .filter(|&source| size.rect().contains(source))
+    fn source(self, point: Point) -> Option<Point> {
+        let at = point.y * self.read + point.x;
+        let source = Point::new(at % self.stored, at / self.stored);
+        if source.x >= self.size.width as i32 || source.y >= self.size.height as i32 {
+            return None;
+        }
+        Some(source)
+    }
+
+    /// Where the reference's pixel is read, if it is.
+    fn destination(self, source: Point) -> Option<Point> {
+        let back = Self {
+            stored: self.read,
+            read: self.stored,
+            size: self.size,
+        };
+        back.source(source)
+    }
+
+    /// The colour that the padding mostly shows at these points.
+    fn filler(self, pair: &FramePair<'_>, points: &[Point]) -> Rgba {
+        let unknown = points.iter().filter(|&&point| self.source(point).is_none());
+        let filler = most_common(unknown.map(|&point| pair.stored_after(point)));
+        filler.map_or([0; 4], |(color, _)| color)
+    }
+
+    fn predict(self, pair: &FramePair<'_>, point: Point, filler: Rgba) -> Rgba {
+        let is_narrow = self.extra().abs() as f32 <= WIDEST_FREE_PADDING * self.size.width as f32;
+        match self.source(point) {
+            Some(source) => pair.stored_before(source),
+            None if is_narrow => pair.stored_after(point),
+            None => filler,
+        }
+    }
+
+    /// What left these points must also turn up where it is predicted to.
+    fn removed(self, pair: &FramePair<'_>, changed: &[Point]) -> f32 {
+        let filler = self.filler(pair, changed);
+        let predict = |point| visible(self.predict(pair, point, filler));
+        let destinations = changed.iter().filter_map(|&point| self.destination(point));
+        let points: Vec<Point> = changed.iter().copied().chain(destinations).collect();
+        pair.removed(&points, predict)
+    }
+
+    /// Whether any of what changed is seen again elsewhere, and not merely lost in the padding.
+    fn shows_content(self, pair: &FramePair<'_>, changed: &[Point]) -> bool {
+        /// At least one changed pixel in so many must.
+        const ONE_IN: usize = 20;
+
+        let is_content = |point: &&Point| {
+            self.source(**point).is_some()
+                && !pair.palette_before().is_backdrop(pair.after(**point))
+        };
+        changed.iter().filter(is_content).count() * ONE_IN >= changed.len()
     }
 }
 
-pub(super) fn propose(pair: &FramePair<'_>) -> Option<Proposal> {
+pub(crate) fn explain_frame(pair: &FramePair<'_>) -> Option<FrameExplanation> {
     let size = pair.image.size();
-    let width = i64::from(size.width);
-    let layouts = (1..=MOST_EXTRA.min(width * 3)).flat_map(|by| {
-        [
-            (width + by, width),
-            (width, width + by),
-            (width, width - by),
-        ]
-    });
-    let (few, many) = (spread(&pair.differing, 200), spread(&pair.differing, 4000));
-    // In a sparse picture, most of what differs is the padding itself.
-    let (commonest, _) = most_common(many.iter().map(|&pixel| pair.image[pixel]))?;
-    let fit = |layout: RowLayout, probes: &[Pixel]| {
-        let verdicts = probes
-            .iter()
-            .filter_map(|&pixel| match layout.source(pixel, size) {
-                Some(source) => {
-                    Some(pair.metric.cost(pair.image[pixel], pair.reference[source]) <= 2)
-                }
-                None => (pair.image[pixel] == commonest).then_some(true),
-            });
-        let (hits, known) = verdicts.fold((0, 0), |(hits, known), hit| {
-            (hits + usize::from(hit), known + 1)
-        });
-        hits * 1000 / known.max(probes.len() / 4).max(1)
-    };
-    let mut ranked: Vec<RowLayout> = layouts
-        .filter(|(_, read)| *read > 0)
-        .map(|(stored, read)| RowLayout { stored, read })
-        .collect();
-    ranked.sort_by_cached_key(|&layout| std::cmp::Reverse(fit(layout, &few)));
-    let layout = ranked
-        .into_iter()
-        .take(8)
-        .rev()
-        .max_by_key(|&layout| fit(layout, &many))
-        .filter(|&layout| fit(layout, &many) > 800 && size.height >= 4)?;
-    let unknown = size
-        .rect()
-        .pixels()
-        .filter(|&pixel| layout.source(pixel, size).is_none());
-    let filler = most_common(unknown.take(20_000).map(|pixel| pair.image[pixel]))
-        .map_or([0; 4], |(color, _)| color);
-    // A narrow strip of padding may hold anything; a wide one must be uniform, or it would excuse too much.
-    let narrow = (layout.read - layout.stored).abs() * 8 <= width;
-    let unknown = |pixel: Pixel| if narrow { pair.image[pixel] } else { filler };
-    let predicted = Frame::from_fn(size, |pixel| {
-        layout
-            .source(pixel, size)
-            .map_or_else(|| unknown(pixel), |source| pair.reference[source])
-    });
-    let extra = layout.read - layout.stored;
-    Some(Proposal {
-        finding: finding(extra, size.width).with(
-            format!(
-                "each row lies {} px further {} than the one above",
-                extra.abs(),
-                if extra < 0 { "right" } else { "left" }
-            ),
-            None,
-        ),
+    if size.height < LEAST_ROWS || pair.changed.bounds.height < LEAST_ROWS {
+        return None;
+    }
+
+    let changed = &pair.changed.sample;
+    let mut layouts = RowLayout::all(size);
+    rank(&mut layouts, pair, &spread(changed, ROUGH_SAMPLES));
+    layouts.truncate(CHECKED_LAYOUTS);
+    rank(&mut layouts, pair, changed);
+    let layout = *layouts.first()?;
+    let removed = layout.removed(pair, changed);
+    if removed < LEAST_REMOVED || !layout.shows_content(pair, changed) {
+        return None;
+    }
+
+    let filler = layout.filler(pair, changed);
+    let predicted = Frame::from_fn(size, |pixel| layout.predict(pair, point_of(pixel), filler));
+    let extra = layout.extra();
+    let way = if extra < 0 { "right" } else { "left" };
+    let evidence = format!(
+        "each row lies {} px further {way} than the one above",
+        extra.abs()
+    );
+    Some(FrameExplanation {
+        finding: finding(extra.into(), size.width).because(evidence),
+        removed,
         predicted,
+        redraws_edges: false,
     })
+}
+
+/// The best first. Equals keep their order.
+fn rank(layouts: &mut [RowLayout], pair: &FramePair<'_>, changed: &[Point]) {
+    layouts.sort_by_cached_key(|layout| (-1000.0 * layout.removed(pair, changed)) as i64);
 }

@@ -8,10 +8,13 @@ use serde::{Deserialize, Serialize};
 use crate::base::paths;
 use crate::base::problem::{Result, problem};
 use crate::case::{Case, FrameSpec, GoldenMode};
+use crate::diagnose::SceneChange;
+use crate::golden::blessed_case;
 use crate::golden::store::Golden;
 use crate::judge::panels::Panel;
-use crate::judge::{CaseFrame, FrameSource, goldens};
+use crate::judge::{CaseFrame, FrameSource, goldens, scene_changes};
 use crate::picture::decode;
+use crate::picture::geometry::Rect;
 use crate::render::reference;
 use crate::resolve::Origin;
 use crate::results::CaseResult;
@@ -28,7 +31,25 @@ pub(super) struct Chosen {
     pub before: Option<Panel>,
     pub reference: Option<Panel>,
     /// What the frame is diagnosed against.
-    pub against: Option<Panel>,
+    pub against: Option<Against>,
+}
+
+pub(super) struct Against {
+    pub panel: Panel,
+    /// How the frame's scene differs from the one that this shows, if both are known.
+    pub changes: Option<Vec<SceneChange>>,
+    /// Areas in which the two are not compared.
+    pub ignored: Vec<Rect>,
+}
+
+impl From<Panel> for Against {
+    fn from(panel: Panel) -> Self {
+        Self {
+            panel,
+            changes: None,
+            ignored: Vec::new(),
+        }
+    }
 }
 
 /// `result` is that of the judgement, if there was one.
@@ -51,7 +72,7 @@ pub(super) fn choose(
         return Ok(Chosen {
             before,
             reference: Some(panel.clone()),
-            against: Some(panel),
+            against: Some(panel.into()),
         });
     }
     let image = candidates.reference_image()?;
@@ -138,24 +159,57 @@ impl<'s, 'a> Candidates<'s, 'a> {
         &mut self,
         reference_image: Option<Panel>,
         reference: Option<&Panel>,
-    ) -> Option<Panel> {
-        let known = self
-            .if_different(self.without_bug())
-            .or_else(|| self.failing_golden())
-            .or_else(|| self.expected_by_assertion())
-            .or_else(|| self.if_different(reference_image));
-        if known.is_some() {
-            return known;
+    ) -> Option<Against> {
+        if let Some(panel) = self.if_different(self.without_bug()) {
+            return Some(self.drawn_from(panel, self.sound.as_ref()?));
         }
-        let unset = self.without_settings();
-        if let Some(unset) = self.if_different(unset) {
-            return Some(unset);
+        if let Some(golden) = self.failing_golden() {
+            return Some(self.blessed(golden));
+        }
+        let given = self.expected_by_assertion();
+        if let Some(panel) = given.or_else(|| self.if_different(reference_image)) {
+            return Some(panel.into());
+        }
+        if let Some(unset) = self.without_settings()
+            && unset.frame != self.shown.frame
+        {
+            let panel = Panel::new("the case without --set".to_owned(), unset.frame.clone());
+            return Some(self.drawn_from(panel, &unset));
         }
         // Where the rasteriser draws the same scene as an adapter, it differs only as drivers do.
         if self.shown.drawn_scene().is_some() {
             return None;
         }
-        self.if_different(reference.cloned())
+        self.if_different(reference.cloned()).map(Against::from)
+    }
+
+    fn drawn_from(&self, panel: Panel, other: &CaseFrame) -> Against {
+        let scenes = other.drawn_scene().zip(self.shown.drawn_scene());
+        Against {
+            changes: scenes.map(|(before, after)| scene_changes::between(before, after, &[])),
+            ..panel.into()
+        }
+    }
+
+    fn blessed(&self, golden: Panel) -> Against {
+        let ignored = self.case.about.tolerance.ignore.iter();
+        Against {
+            changes: self.changes_since_bless(&golden),
+            ignored: ignored.map(|&area| Rect::from(area)).collect(),
+            panel: golden,
+        }
+    }
+
+    fn changes_since_bless(&self, golden: &Panel) -> Option<Vec<SceneChange>> {
+        let present = self.shown.drawn_scene()?;
+        let sidecar = self.stored.sidecar_of(&golden.frame).ok()?;
+        let blessed =
+            blessed_case::resolve_blessed(&sidecar, self.case, self.shown.spec.frame).ok()?;
+        Some(scene_changes::between(
+            &blessed.scene,
+            present,
+            &blessed.changed_files,
+        ))
     }
 
     fn failing_golden(&self) -> Option<Panel> {
@@ -189,16 +243,15 @@ impl<'s, 'a> Candidates<'s, 'a> {
         Some(Panel::new("the case without its [bug]".to_owned(), frame))
     }
 
-    fn without_settings(&mut self) -> Option<Panel> {
+    fn without_settings(&mut self) -> Option<CaseFrame> {
         // In a sweep the frame is meant to change with the values.
         if self.case.settings.is_empty() || self.case.has_sweep() || self.is_sweep_point() {
             return None;
         }
-        let unset = self.redrawn(FrameSpec {
+        self.redrawn(FrameSpec {
             settings: Vec::new(),
             ..self.shown.spec.clone()
-        })?;
-        Some(Panel::new("the case without --set".to_owned(), unset.frame))
+        })
     }
 
     fn expected_by_assertion(&self) -> Option<Panel> {

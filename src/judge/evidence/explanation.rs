@@ -1,10 +1,10 @@
 //! A frame's panels and its diagnosis.
 
-use super::candidates::{self, NamedPanels};
+use super::candidates::{self, Against, NamedPanels};
 use crate::base::problem::{Result, problem};
 use crate::base::{paths, timing};
-use crate::case::{Case, FrameSpec};
-use crate::diagnose::{self, Diagnosis, Finding};
+use crate::case::{Case, FrameSpec, GoldenMode};
+use crate::diagnose::{self, Diagnosis, Finding, Setting};
 use crate::judge::panels::{Panel, Panels};
 use crate::judge::{CaseFrame, FrameSource, Judgement, scene_facts};
 use crate::picture::geometry::Rect;
@@ -55,17 +55,18 @@ impl Explanation {
         frames.report_alive();
         let chosen = candidates::choose(frames, shown, result, named)?;
         let _scope = timing::scope("diagnose");
-        let diagnosis = diagnosis_of(shown, chosen.against.as_ref(), result);
+        let diagnosis = diagnosis_of(frames.case, shown, chosen.against.as_ref(), result);
         let panels = Panels {
             before: chosen.before,
             after: Panel::new(origin_of(frames, shown), shown.frame.clone()),
             reference: chosen.reference,
             focus: diagnosis.focus().or(result.and_then(wrong_area)),
+            regions: diagnosis.regions(),
         };
         Ok(Self {
             shown: shown.clone(),
             panels,
-            against: chosen.against,
+            against: chosen.against.map(|against| against.panel),
             diagnosis,
         })
     }
@@ -92,9 +93,12 @@ fn origin_or_nothing(panel: Option<&Panel>) -> String {
     panel.map(|panel| panel.origin.clone()).unwrap_or_default()
 }
 
-/// Rounding is usually put down to a driver, which is just what cannot be said of a golden that forgave nothing.
+/// Noise is usually put down to a driver, which is just what cannot be said of a golden that forgave nothing.
 fn doubt_the_driver(findings: &mut [Finding], why_exact: &str) {
-    for finding in findings.iter_mut().filter(|finding| finding.is_rounding()) {
+    for finding in findings
+        .iter_mut()
+        .filter(|finding| finding.cause.is_noise())
+    {
         finding.usually = format!("a very small change or another driver; here {why_exact}");
         finding.experiment =
             "run it on the adapter that blessed it, and bless it again if the frame is right"
@@ -106,16 +110,30 @@ fn wrong_area(result: &CaseResult) -> Option<Rect> {
     result.failed_checks().find_map(|check| check.verdict.rect)
 }
 
+fn setting_of(case: &Case, shown: &CaseFrame) -> Setting {
+    match shown.drawn_scene() {
+        None => Setting::ForeignFrame,
+        Some(scene) if case.golden_mode() == GoldenMode::Exact && !scene.has_own_shader() => {
+            Setting::CouldBePortable
+        }
+        Some(_) => Setting::Drawn,
+    }
+}
+
 fn diagnosis_of(
+    case: &Case,
     shown: &CaseFrame,
-    against: Option<&Panel>,
+    against: Option<&Against>,
     result: Option<&CaseResult>,
 ) -> Diagnosis {
-    let hints = scene_facts::hints(&shown.plan.scene, shown.drawn_scene().is_some());
-    let mut diagnosis = match against {
-        Some(against) => diagnose::pair(&shown.frame, &against.frame, &hints),
-        None => Diagnosis::default(),
-    };
+    let mut hints = scene_facts::hints(&shown.plan.scene, shown.drawn_scene().is_some());
+    hints.setting = setting_of(case, shown);
+    let mut diagnosis = Diagnosis::default();
+    if let Some(against) = against {
+        hints.changes.clone_from(&against.changes);
+        hints.ignored.clone_from(&against.ignored);
+        diagnosis = diagnose::pair(&shown.frame, &against.panel.frame, &hints);
+    }
     let failed = result.into_iter().flat_map(CaseResult::failed_checks);
     diagnosis.add_measured(failed.flat_map(|check| check.verdict.findings.iter().cloned()));
 

@@ -1,0 +1,193 @@
+//! Finds the move that fits best near a guess, by least squares on the picture's gradient.
+
+use glam::{Affine2, Mat4, Vec2, Vec4};
+
+use super::transform::{Model, Motion};
+use crate::diagnose::measure::{FramePair, LowPass, Point, Visible, Weighted, spread};
+use crate::picture::Frame;
+
+/// Guesses are ranked on this many points.
+const ROUGH_PROBES: usize = 160;
+
+/// So many of the best guesses are refined.
+const REFINED_GUESSES: usize = 3;
+
+const MOST_STEPS: usize = 24;
+
+/// A fit has settled when a step moves nothing by this many pixels.
+const SETTLED: f32 = 0.002;
+
+/// A gradient says nothing of what lies further off than this many pixels.
+const LONGEST_STEP: f32 = 1.5;
+
+/// Keeps a number that the picture says nothing about, such as a move along its only edge, where it is.
+const DAMPING: f32 = 0.002;
+
+/// An error of this many levels costs half as much as any can, so another fault cannot drown this one.
+const LARGE_ERROR: f32 = 10.0;
+
+/// A point is trusted less once it errs by more than the median does, but always up to this many levels.
+const LEAST_DOUBTED_ERROR: f32 = 0.5;
+
+/// A scale beyond these is a fit that has run away.
+const POSSIBLE_AREAS: std::ops::Range<f32> = 0.03..32.0;
+
+struct Probe {
+    point: Point,
+    /// What the image shows there.
+    levels: Vec4,
+}
+
+pub(super) struct Fit<'a, Picture> {
+    reference: &'a Picture,
+    probes: Vec<Probe>,
+    /// Of the probes.
+    center: Vec2,
+    radius: f32,
+    /// The gradient is measured over this distance to either side.
+    reach: f32,
+}
+
+impl<'a> Fit<'a, LowPass<'a>> {
+    /// After the low-pass filter, which suits edges that were drawn again.
+    pub(super) fn soft(pair: &'a FramePair<'a>, points: &[Point]) -> Self {
+        Self::new(&pair.soft_image, &pair.soft_reference, points, 0.5)
+    }
+}
+
+impl<'a> Fit<'a, Frame> {
+    /// Pixel by pixel, which suits detail too fine to survive the low-pass filter.
+    pub(super) fn sharp(pair: &FramePair<'a>, points: &[Point]) -> Self {
+        Self::new(pair.image, pair.reference, points, 0.05)
+    }
+}
+
+impl<'a, Picture: Visible> Fit<'a, Picture> {
+    fn new(image: &Picture, reference: &'a Picture, points: &[Point], reach: f32) -> Self {
+        let count = points.len().max(1) as f32;
+        let center = points.iter().map(|point| point.as_vec2()).sum::<Vec2>() / count;
+        let distances = points.iter().map(|point| point.as_vec2().distance(center));
+        let probes = points.iter().map(|&point| Probe {
+            point,
+            levels: image.seen(point),
+        });
+        Self {
+            reference,
+            probes: probes.collect(),
+            center,
+            radius: distances.fold(1.0, f32::max),
+            reach,
+        }
+    }
+
+    /// The best that can be reached from any of the guesses. Of equals, the first wins.
+    pub(super) fn best_from(&self, guesses: Vec<Motion>) -> Motion {
+        let all: Vec<&Probe> = self.probes.iter().collect();
+        let few = spread(&all, ROUGH_PROBES);
+        let mut ranked: Vec<(f32, Motion)> = guesses
+            .into_iter()
+            .map(|guess| (self.loss(&few, guess), guess))
+            .collect();
+        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+
+        let refined = ranked.iter().take(REFINED_GUESSES).map(|(_, guess)| {
+            let motion = self.refine(*guess);
+            (self.loss(&all, motion), motion)
+        });
+        let best = refined.min_by(|a, b| a.0.total_cmp(&b.0));
+        best.map_or(Motion::STILL, |(_, motion)| motion)
+    }
+
+    fn loss(&self, probes: &[&Probe], motion: Motion) -> f32 {
+        let mut loss = 0.0;
+        for probe in probes {
+            let error = self.error(probe, motion).length();
+            loss += error / (error + LARGE_ERROR);
+        }
+        loss
+    }
+
+    fn error(&self, probe: &Probe, motion: Motion) -> Vec4 {
+        probe.levels - self.reference.between(motion.source(probe.point))
+    }
+
+    pub(super) fn refine(&self, mut motion: Motion) -> Motion {
+        for _ in 0..MOST_STEPS {
+            let step = self.step(motion).clamp_length_max(LONGEST_STEP);
+            let next = self.stepped(motion, step);
+            if !POSSIBLE_AREAS.contains(&next.back.matrix2.determinant()) {
+                break;
+            }
+            motion = next;
+            if step.length() < SETTLED {
+                break;
+            }
+        }
+        motion
+    }
+
+    /// A Gauss-Newton step: a shift, and then what the model adds to it, in pixels at the rim.
+    fn step(&self, motion: Motion) -> Vec4 {
+        let errors: Vec<Vec4> = self
+            .probes
+            .iter()
+            .map(|probe| self.error(probe, motion))
+            .collect();
+        let usual = Weighted::evenly(errors.iter().map(|error| error.length())).median();
+        let doubted = (2.0 * usual).max(LEAST_DOUBTED_ERROR);
+
+        let mut normal = Mat4::ZERO;
+        let mut pull = Vec4::ZERO;
+        for (probe, error) in self.probes.iter().zip(errors) {
+            let trust = 1.0 / (1.0 + error.length_squared() / (doubted * doubted));
+            let slopes = self.slopes(motion, probe.point);
+            let transposed = slopes.transpose();
+            normal += transposed * slopes * trust;
+            pull += transposed * error * trust;
+        }
+
+        let stiffness = DAMPING * (normal.x_axis.x + normal.y_axis.y) + f32::EPSILON;
+        let step = ((normal * stiffness.recip()) + Mat4::IDENTITY).inverse() * (pull / stiffness);
+        if step.is_finite() { step } else { Vec4::ZERO }
+    }
+
+    /// How the predicted levels change with each number of a step.
+    fn slopes(&self, motion: Motion, point: Point) -> Mat4 {
+        let source = motion.source(point);
+        let [across, down] = [Vec2::X, Vec2::Y].map(|way| {
+            let ahead = self.reference.between(source + way * self.reach);
+            let behind = self.reference.between(source - way * self.reach);
+            (ahead - behind) / (2.0 * self.reach)
+        });
+        let arm = (source - self.source_center(motion)) / self.radius;
+        match motion.model {
+            Model::Shift => Mat4::from_cols(across, down, Vec4::ZERO, Vec4::ZERO),
+            Model::Scale => Mat4::from_cols(across, down, across * arm.x, down * arm.y),
+            Model::Turn => Mat4::from_cols(across, down, down * arm.x - across * arm.y, Vec4::ZERO),
+        }
+    }
+
+    fn source_center(&self, motion: Motion) -> Vec2 {
+        motion.back.transform_point2(self.center)
+    }
+
+    fn stepped(&self, motion: Motion, step: Vec4) -> Motion {
+        let shift = Vec2::new(step.x, step.y);
+        let more = Vec2::new(step.z, step.w) / self.radius;
+        let change = match motion.model {
+            Model::Shift => {
+                let back = Affine2::from_translation(shift) * motion.back;
+                return Motion { back, ..motion };
+            }
+            Model::Scale => Affine2::from_scale(1.0 + more),
+            Model::Turn => Affine2::from_angle(more.x),
+        };
+        let pivot = self.source_center(motion);
+        let about_pivot =
+            Affine2::from_translation(pivot + shift) * change * Affine2::from_translation(-pivot);
+        Motion {
+            back: about_pivot * motion.back,
+            ..motion
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! Says what is seen in a region, with no claim about why.
+
+mod border;
+mod clipped;
+mod decide;
+mod ink;
+mod inserted;
+mod recolored;
+mod sharpness;
+mod survey;
+mod wording;
+
+pub(super) use decide::describe;
+pub(super) use inserted::Insertion;
+pub(super) use recolored::Recoloring;
+pub(super) use survey::{Survey, is_substantial};
+pub(super) use wording::{Description, size_finding};

@@ -1,0 +1,203 @@
+//! Whether a region's difference is of a kind that two sound renderers have between them.
+
+use glam::Vec4;
+
+use crate::diagnose::measure::{
+    EDGE_SHARE, FramePair, Point, Region, SIDES, Visible, Vote, Weighted, around, length, spread,
+};
+
+const SAMPLES: usize = 500;
+
+/// A colour is new to a place if it is further from all that was there than this share of the change.
+const NEW_COLOR: f32 = 0.3;
+
+/// A change is kept, not passed on to a neighbour, if the sum around it has this share of it.
+const KEPT: f32 = 0.7;
+
+/// A pixel has flipped if it changed by this share of the contrast around it.
+const FLIPPED: f32 = 0.7;
+
+/// Flipped pixels are a patch, not a stair that ends elsewhere, if each has so many flipped neighbours.
+const NEIGHBOURS_IN_PATCH: usize = 3;
+
+/// A pixel that changed by fewer levels is too faint to tell a new colour from an edge's.
+const FAINT: f32 = 10.0;
+
+/// Rounding leaves nine in ten pixels within this many levels.
+const MOST_ROUNDING: f32 = 7.0;
+const NEARLY_ALL: f32 = 0.9;
+
+/// After a blur it leaves less than this many levels: in a fill, and where the picture is shaded.
+const MOST_BIAS_IN_FILL: f32 = 1.6;
+const MOST_BIAS_IN_SHADING: f32 = 3.5;
+
+/// A pixel with no more contrast around it is in a fill.
+const FLAT: f32 = 0.5;
+
+/// Grain keeps less than this share of itself through a blur.
+const MOST_KEPT_OF_GRAIN: f32 = 0.3;
+
+/// Coverage alone has less than these shares of its difference in new colours, and in flipped patches.
+const MOST_NEW_IN_COVERAGE: f32 = 0.3;
+const MOST_PATCHES_IN_COVERAGE: f32 = 0.25;
+
+/// It moves edges by less than this many pixels. A hard edge and its smooth twin may be further apart.
+const MOST_TRAVEL: f32 = 0.33;
+const MOST_TRAVEL_TO_A_HARD_EDGE: f32 = 0.62;
+
+/// One picture's edges are hard where the other's are smooth, if that is so for this share of the difference.
+const LEAST_HARDENED: f32 = 0.6;
+
+/// A pixel blends its two sides if it is between these shares of the way from one to the other.
+const BLENDED: std::ops::Range<f32> = 0.04..0.96;
+
+/// Edges that gained or lost less than this many pixels in all have only been covered differently.
+const LEAST_TRAVELLED_AREA: f32 = 7.0;
+
+/// Each share is of the region's difference.
+#[derive(Debug)]
+pub(crate) struct Survey {
+    /// In colours that neither picture has nearby in the other.
+    pub new_colors: f32,
+    /// In patches of pixels that went from one side of an edge to the other.
+    pub patches: f32,
+    /// How far edges typically moved, in pixels.
+    pub travel: f32,
+    /// How many pixels' worth of coverage changed.
+    pub travelled_area: f32,
+    /// Where one picture has a hard edge and the other a smooth one; always the same picture.
+    pub hardened: f32,
+    /// In fills.
+    flat: f32,
+    /// What nearly all pixels stay within, in levels.
+    amplitude: f32,
+    /// What is typically left after a blur, in levels.
+    bias: f32,
+}
+
+impl Survey {
+    pub(crate) fn of(pair: &FramePair<'_>, region: &Region) -> Self {
+        let [
+            mut new_colors,
+            mut patches,
+            mut flat,
+            mut harder,
+            mut softer,
+        ] = [Vote::default(); 5];
+        let [mut travel, mut amplitude, mut bias]: [Weighted; 3] = Default::default();
+        let mut coverage = 0.0;
+
+        let points = spread(&region.sample, SAMPLES);
+        for &point in &points {
+            let weight = pair.distance(point);
+            let blurred = length(pair.soft_change(point));
+            let contrast = contrast_near(pair, point, 2).max(weight);
+            new_colors.add(has_new_color(pair, point), weight);
+            patches.add(is_in_flipped_patch(pair, point), weight);
+            flat.add(pair.reference.contrast(point, 1) <= FLAT, weight);
+            travel.add(blurred / (contrast * EDGE_SHARE), weight);
+            amplitude.add(weight, 1.0);
+            bias.add(blurred, weight);
+            coverage += weight / contrast;
+
+            let was_blend = is_blend(pair.reference, point);
+            let is_blend = is_blend(pair.image, point);
+            harder.add(was_blend && !is_blend, weight);
+            softer.add(is_blend && !was_blend, weight);
+        }
+        Self {
+            new_colors: new_colors.share(),
+            patches: patches.share(),
+            travel: travel.median(),
+            travelled_area: coverage * region.points.len() as f32 / points.len() as f32,
+            hardened: harder.share().max(softer.share()),
+            flat: flat.share(),
+            amplitude: amplitude.quantile(NEARLY_ALL),
+            bias: bias.median(),
+        }
+    }
+
+    /// Small, and with no structure that a blur would bring out.
+    pub(crate) fn is_rounding(&self) -> bool {
+        let is_fill = self.flat > 0.5;
+        let most_bias = if is_fill {
+            MOST_BIAS_IN_FILL
+        } else {
+            MOST_BIAS_IN_SHADING
+        };
+        self.amplitude <= MOST_ROUNDING && self.bias <= most_bias
+    }
+
+    /// As unstructured as rounding, but too large for it.
+    pub(crate) fn is_grain(&self) -> bool {
+        !self.is_along_edges() && self.bias < MOST_KEPT_OF_GRAIN * self.amplitude
+    }
+
+    /// Whatever happened, it brought no colour that was not beside it already.
+    pub(crate) fn is_along_edges(&self) -> bool {
+        self.new_colors < MOST_NEW_IN_COVERAGE
+    }
+
+    /// Edges are covered differently, and have stayed where they were.
+    pub(crate) fn is_coverage(&self) -> bool {
+        let most_travel = if self.hardened >= LEAST_HARDENED {
+            MOST_TRAVEL_TO_A_HARD_EDGE
+        } else {
+            MOST_TRAVEL
+        };
+        let has_stayed = self.travel < most_travel || self.travelled_area < LEAST_TRAVELLED_AREA;
+        self.is_along_edges() && self.patches < MOST_PATCHES_IN_COVERAGE && has_stayed
+    }
+}
+
+/// Whether the pixel's change is more than rounding or coverage could be.
+pub(crate) fn is_substantial(pair: &FramePair<'_>, point: Point) -> bool {
+    pair.distance(point) >= FAINT
+        && (has_new_color(pair, point) || is_in_flipped_patch(pair, point))
+}
+
+fn contrast_near(pair: &FramePair<'_>, point: Point, reach: i32) -> f32 {
+    let before = pair.reference.contrast(point, reach);
+    before.max(pair.image.contrast(point, reach))
+}
+
+fn has_new_color(pair: &FramePair<'_>, point: Point) -> bool {
+    let arrived = pair
+        .reference
+        .distance_from_mixtures(point, pair.after(point));
+    let gone = pair.image.distance_from_mixtures(point, pair.before(point));
+    if arrived.max(gone) <= NEW_COLOR * pair.distance(point) {
+        return false;
+    }
+
+    // A thin line that spreads over two pixels loses its full colour too, but its neighbour gains that.
+    let change = pair.change(point);
+    [Point::X, Point::Y].into_iter().all(|way| {
+        let net: Vec4 = (-1..=1).map(|by| pair.change(point + way * by)).sum();
+        net.dot(change) >= KEPT * change.length_squared()
+    })
+}
+
+fn has_flipped(pair: &FramePair<'_>, point: Point) -> bool {
+    let distance = pair.distance(point);
+    distance >= FAINT && distance >= FLIPPED * contrast_near(pair, point, 1)
+}
+
+fn is_in_flipped_patch(pair: &FramePair<'_>, point: Point) -> bool {
+    let differing = around(point, 1).filter(|&near| pair.differs(near)).count();
+    if differing <= NEIGHBOURS_IN_PATCH || !has_flipped(pair, point) {
+        return false;
+    }
+    let flipped = around(point, 1).filter(|&near| has_flipped(pair, near));
+    flipped.count() > NEIGHBOURS_IN_PATCH
+}
+
+/// Whether the pixel lies between its two sides, or is a faint line beside another as faint.
+fn is_blend(frame: &crate::picture::Frame, point: Point) -> bool {
+    let own = frame.seen(point);
+    SIDES.into_iter().step_by(2).any(|way| {
+        let from = frame.seen(point - way);
+        let span = frame.seen(point + way) - from;
+        length(span) >= FAINT && BLENDED.contains(&((own - from).dot(span) / span.length_squared()))
+    })
+}

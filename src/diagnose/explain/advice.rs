@@ -1,0 +1,72 @@
+//! Advice for the descriptions, which depends on where the pictures came from.
+
+use crate::diagnose::cause::Cause;
+use crate::diagnose::{Finding, Hints, Setting};
+
+/// Leaves alone a finding that has advice of its own.
+pub(crate) fn advise(finding: &mut Finding, hints: &Hints) {
+    if !finding.usually.is_empty() {
+        return;
+    }
+    // Where the scene says what changed, guesses would only distract.
+    let area = finding.rect.unwrap_or_default();
+    if !hints.changes_in(area).is_empty() {
+        "undo that change, or bless the frame if it was meant".clone_into(&mut finding.experiment);
+        return;
+    }
+    usually(&finding.cause).clone_into(&mut finding.usually);
+    finding.experiment = experiment(finding, hints.setting);
+}
+
+fn usually(cause: &Cause) -> &'static str {
+    match cause {
+        Cause::Added {} => "new content, or something that used to be hidden, culled or clipped",
+        Cause::Removed {} => {
+            "a draw that was skipped, culled or covered, or an asset that did not load"
+        }
+        Cause::Recolored { .. } => "a colour, tint, opacity, blend mode or light",
+        Cause::Resized {} => "a size, stroke width, corner radius, font size or font weight",
+        Cause::Clipped { .. } => {
+            "a scissor, clip or mask that was rounded down, or a size that is short"
+        }
+        Cause::Sharpness { .. } => {
+            "a texture filter, a mip level, a blur radius, or drawing at another resolution"
+        }
+        Cause::Order {} => "the order of draws, a sort key, or the depth test",
+        Cause::Inserted { .. } => {
+            "an item, a line of text or a margin that came or went in the layout"
+        }
+        Cause::Size { .. } => {
+            "the window's size, its scale factor, or a canvas that fits its content"
+        }
+        Cause::AntiAliasing { .. } => {
+            "another driver, rasteriser or sample count, or smoothing turned on or off"
+        }
+        Cause::Rounding { .. } => "another driver, blend precision or float-to-byte conversion",
+        _ => "content that was replaced, or several changes in one place",
+    }
+}
+
+fn experiment(finding: &Finding, setting: Setting) -> String {
+    match (setting, &finding.cause) {
+        (_, Cause::Size { .. }) => "draw both at one size".to_owned(),
+        (Setting::CouldBePortable, cause) if cause.is_noise() => {
+            "draw both on one adapter; `golden = \"portable\"` forgives what drivers may differ in".to_owned()
+        }
+        (Setting::Drawn, cause) if cause.is_noise() => {
+            "run it on the adapter that blessed it; if it differs there too, the scene has changed".to_owned()
+        }
+        (_, cause) if cause.is_noise() => {
+            "draw both with one driver and one version of the renderer; the difference should vanish".to_owned()
+        }
+        (Setting::Drawn | Setting::CouldBePortable, _) => match finding.regions().first() {
+            Some(rect) => {
+                let x = rect.x + rect.width / 2;
+                let y = rect.y + rect.height / 2;
+                format!("see what draws there with `rendercheck inspect --pixel {x},{y}`")
+            }
+            None => String::new(),
+        },
+        (Setting::Files | Setting::ForeignFrame, _) => String::new(),
+    }
+}

@@ -1,0 +1,163 @@
+//! What is known of the scene: which mechanisms it rules out, and which draws are at fault.
+
+use crate::base::words::some_of;
+use crate::diagnose::cause::Cause;
+use crate::diagnose::describe::{Description, Recoloring};
+use crate::diagnose::measure::{FramePair, Region, contains, spread};
+use crate::diagnose::{ChangeKind, Finding, SceneChange};
+use crate::picture::geometry::Pixel;
+
+/// The evidence lists so many changes of the scene.
+const MOST_LISTED: usize = 4;
+
+/// With no change to go by, the scene is asked what covers this many of the wrong pixels.
+const PROBES: usize = 8;
+
+fn changes_at<'a>(finding: &Finding, pair: &FramePair<'a>) -> Vec<&'a SceneChange> {
+    pair.hints
+        .changes_in(finding.rect.unwrap_or(pair.changed.bounds))
+}
+
+/// Whether the scene has changed there, and only in ways that cannot have this effect.
+pub(super) fn rules_out(finding: &Finding, pair: &FramePair<'_>) -> bool {
+    let changes = changes_at(finding, pair);
+    if changes.is_empty() {
+        return false;
+    }
+    let count = |kind: ChangeKind| changes.iter().filter(|change| change.kind == kind).count();
+    let has = |kind: ChangeKind| count(kind) > 0;
+    if has(ChangeKind::Other) {
+        return false;
+    }
+
+    let is_possible = match finding.cause {
+        // One colour that was edited is just that, whatever curve happens to lead to the new one.
+        Cause::ChannelSwap { .. } | Cause::ColorSpace { .. } | Cause::Srgb { .. } => {
+            count(ChangeKind::Color) > 1
+        }
+        Cause::Alpha { .. } => has(ChangeKind::Color) || has(ChangeKind::Geometry),
+        Cause::Seam(_) | Cause::Cracks { .. } => {
+            has(ChangeKind::Geometry) || has(ChangeKind::Scissor) || has(ChangeKind::Removed)
+        }
+        Cause::DoubleBlend { .. } => {
+            has(ChangeKind::Geometry) || has(ChangeKind::Scissor) || has(ChangeKind::Added)
+        }
+        _ => has(ChangeKind::Geometry),
+    };
+    !is_possible
+}
+
+/// Where the scene changed in one way only, that says more than the looks of the pixels do.
+pub(super) fn corrected(
+    description: Description,
+    pair: &FramePair<'_>,
+    region: &Region,
+) -> Description {
+    let changes = pair.hints.changes_in(region.bounds);
+    let Some(first) = changes.first() else {
+        return description;
+    };
+    if changes.iter().any(|change| change.kind != first.kind) {
+        return description;
+    }
+    match first.kind {
+        ChangeKind::Added => Description::Added,
+        ChangeKind::Removed => Description::Removed,
+        ChangeKind::Order => Description::Order,
+        ChangeKind::Color => Description::Recolored(Recoloring::of(pair, region)),
+        ChangeKind::Scissor | ChangeKind::Geometry | ChangeKind::Other => description,
+    }
+}
+
+pub(super) fn name_draws(finding: &mut Finding, pair: &FramePair<'_>) {
+    let changes = changes_at(finding, pair);
+    let changes = most_telling(changes, finding, pair);
+    if changes.is_empty() {
+        if !finding.cause.is_noise() && finding.rect.is_some() {
+            finding.draws = covering_draws(finding, pair);
+        }
+        return;
+    }
+
+    for name in changes.iter().filter_map(|change| change.draw.clone()) {
+        if !finding.draws.contains(&name) {
+            finding.draws.push(name);
+        }
+    }
+    finding.target = changes.iter().find_map(|change| change.target.clone());
+
+    let is_of_one = changes.iter().all(|change| change.draw == changes[0].draw);
+    if is_of_one {
+        let texts: Vec<&str> = changes.iter().map(|change| change.text.as_str()).collect();
+        finding.summary = format!(
+            "{}: {}",
+            with_subject(finding, changes[0]),
+            some_of(texts, 2)
+        );
+    } else {
+        let told = changes.iter().map(|change| match &change.draw {
+            Some(draw) => format!("`{draw}`: {}", change.text),
+            None => change.text.clone(),
+        });
+        finding.add_evidence(&format!(
+            "the scene has changed ({})",
+            some_of(told, MOST_LISTED)
+        ));
+    }
+}
+
+/// A change that can have touched only pixels that are right is not at fault, though its bounds overlap.
+fn most_telling<'a>(
+    mut changes: Vec<&'a SceneChange>,
+    finding: &Finding,
+    pair: &FramePair<'_>,
+) -> Vec<&'a SceneChange> {
+    if pair.changed.is_empty() {
+        return changes;
+    }
+    let area = finding.rect.unwrap_or(pair.changed.bounds);
+    changes.retain(|change| {
+        let mut points = crate::diagnose::measure::points_in(change.reach.intersection(area));
+        points.any(|point| pair.differs(point))
+    });
+    changes
+}
+
+/// The summary, with the draw's name in the place of "a part".
+fn with_subject(finding: &Finding, change: &SceneChange) -> String {
+    let Some(draw) = &change.draw else {
+        return finding.summary.clone();
+    };
+    let mut subjects = vec!["a part ".to_owned(), "something ".to_owned()];
+    subjects.extend(
+        finding
+            .regions()
+            .first()
+            .map(|rect| format!("the part {rect} ")),
+    );
+    let mut predicates = subjects
+        .iter()
+        .filter_map(|subject| finding.summary.strip_prefix(subject));
+    match predicates.next() {
+        Some(predicate) => format!("`{draw}` {predicate}"),
+        None => format!("{}, in `{draw}`", finding.summary),
+    }
+}
+
+fn covering_draws(finding: &Finding, pair: &FramePair<'_>) -> Vec<String> {
+    let (Some(scene), Some(rect)) = (&pair.hints.scene, finding.rect) else {
+        return Vec::new();
+    };
+    let mut inside = pair.changed.points.clone();
+    inside.retain(|&point| contains(rect, point));
+
+    let mut draws = Vec::new();
+    for point in spread(&inside, PROBES) {
+        if let Some(draw) = scene.draw_at(Pixel::new(point.x as u32, point.y as u32))
+            && !draws.contains(&draw)
+        {
+            draws.push(draw);
+        }
+    }
+    draws
+}

@@ -1,0 +1,21 @@
+//! What is measured on two pictures, before anything is named.
+
+mod axis;
+mod colors;
+mod correlation;
+mod grid;
+mod low_pass;
+mod pair;
+mod region;
+mod sample;
+mod tolerance;
+mod visible;
+
+pub(super) use colors::most_common;
+pub(super) use correlation::{EdgeMap, edge_strength};
+pub(super) use grid::{Grid, Point, bounds_of, contains, point_of, points_in};
+pub(super) use low_pass::{EDGE_SHARE, LowPass, smoothed};
+pub(super) use pair::{Fidelity, FramePair};
+pub(super) use region::{Gap, Region};
+pub(super) use sample::{Vote, Weighted, correlation, spread};
+pub(super) use visible::{LUMA, SIDES, Visible, around, length, stored, visible};

@@ -1,0 +1,145 @@
+//! How two versions of a draw's own shader differ, with what it reads.
+
+use naga::{ScalarKind, TypeInner};
+
+use super::compare::Placed;
+use crate::base::words::{rounded, some_of};
+use crate::scene::program::{Binding, EntryPoint, Program, Resource};
+
+/// A value with more numbers than this is only said to have changed.
+const MOST_NUMBERS: usize = 4;
+const BYTES_PER_NUMBER: usize = 4;
+
+pub(super) fn differences(before: &Placed<'_>, after: &Placed<'_>) -> Vec<String> {
+    let (old, new) = match (&before.draw.program, &after.draw.program) {
+        (Some(old), Some(new)) => (old, new),
+        (None, None) => return Vec::new(),
+        (None, Some(_)) => return vec!["it now has a shader of its own".to_owned()],
+        (Some(_), None) => return vec!["it no longer has a shader of its own".to_owned()],
+    };
+    if !is_same_stage(&old.vertex, &new.vertex) || !is_same_stage(&old.fragment, &new.fragment) {
+        return vec!["its shader, defines or constants have changed".to_owned()];
+    }
+
+    let mut found = Vec::new();
+    let old_buffers = &before.scene.resources.buffers;
+    let new_buffers = &after.scene.resources.buffers;
+    for (from, to) in old.bindings.iter().zip(&new.bindings) {
+        match (from.resource, to.resource) {
+            (Resource::Buffer(old_id), Resource::Buffer(new_id))
+                if old_buffers[old_id] != new_buffers[new_id] =>
+            {
+                found.push(buffer_text(
+                    new,
+                    to,
+                    [&old_buffers[old_id], &new_buffers[new_id]],
+                ));
+            }
+            (Resource::Sampler(old), Resource::Sampler(new)) if old != new => {
+                found.push("a sampler has changed".to_owned());
+            }
+            _ => {}
+        }
+    }
+
+    if old.instances != new.instances {
+        found.push(format!(
+            "its instances went from {} to {}",
+            old.instances, new.instances
+        ));
+    }
+    let mut vertex_data = old.buffers.iter().zip(&new.buffers);
+    if vertex_data.any(|(from, to)| old_buffers[from.buffer] != new_buffers[to.buffer]) {
+        found.push("its vertex data has changed".to_owned());
+    }
+    found
+}
+
+fn is_same_stage(old: &EntryPoint, new: &EntryPoint) -> bool {
+    old.module.digest == new.module.digest
+        && old.entry == new.entry
+        && old.constants == new.constants
+}
+
+/// A named stretch of a buffer.
+struct Value<'a> {
+    name: String,
+    bytes: std::ops::Range<usize>,
+    inner: &'a TypeInner,
+}
+
+fn buffer_text(program: &Program, binding: &Binding, [old, new]: [&[u8]; 2]) -> String {
+    let mut changed = Vec::new();
+    for value in values_of(program, binding, new.len()) {
+        let [from, to] = [old, new].map(|bytes| bytes.get(value.bytes.clone()));
+        if from == to {
+            continue;
+        }
+        let name = &value.name;
+        changed.push(
+            match [from, to].map(|bytes| numbers_text(bytes?, value.inner)) {
+                [Some(from), Some(to)] => format!("`{name}` went from {from} to {to}"),
+                _ => format!("`{name}` has changed"),
+            },
+        );
+    }
+    if changed.is_empty() {
+        return "a buffer that it reads has changed".to_owned();
+    }
+    some_of(changed, MOST_NUMBERS)
+}
+
+/// The members of the variable at a binding, or the variable itself.
+fn values_of<'a>(program: &'a Program, binding: &Binding, length: usize) -> Vec<Value<'a>> {
+    let wanted = (binding.group, binding.binding);
+    for module in [&program.fragment.module.ir, &program.vertex.module.ir] {
+        for (_, variable) in module.global_variables.iter() {
+            if variable.binding.map(|at| (at.group, at.binding)) != Some(wanted) {
+                continue;
+            }
+            let inner = &module.types[variable.ty].inner;
+            let TypeInner::Struct { members, .. } = inner else {
+                let name = variable.name.clone().unwrap_or_default();
+                let size = (inner.size(module.to_ctx()) as usize).min(length);
+                return vec![Value {
+                    name,
+                    bytes: 0..size,
+                    inner,
+                }];
+            };
+            let values = members.iter().map(|member| {
+                let inner = &module.types[member.ty].inner;
+                let start = member.offset as usize;
+                Value {
+                    name: member.name.clone().unwrap_or_default(),
+                    bytes: start..start + inner.size(module.to_ctx()) as usize,
+                    inner,
+                }
+            });
+            return values.collect();
+        }
+    }
+    Vec::new()
+}
+
+/// `None` unless it is a number or a vector of 32 bits each.
+fn numbers_text(bytes: &[u8], inner: &TypeInner) -> Option<String> {
+    let (TypeInner::Scalar(scalar) | TypeInner::Vector { scalar, .. }) = inner else {
+        return None;
+    };
+    if usize::from(scalar.width) != BYTES_PER_NUMBER {
+        return None;
+    }
+    let (words, _) = bytes.as_chunks::<BYTES_PER_NUMBER>();
+    let numbers = words.iter().map(|&word| match scalar.kind {
+        ScalarKind::Float => rounded(f32::from_le_bytes(word).into(), 4).to_string(),
+        ScalarKind::Sint => i32::from_le_bytes(word).to_string(),
+        _ => u32::from_le_bytes(word).to_string(),
+    });
+    let text = numbers.collect::<Vec<_>>().join(", ");
+    Some(if words.len() == 1 {
+        text
+    } else {
+        format!("[{text}]")
+    })
+}
