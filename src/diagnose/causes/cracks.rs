@@ -25,6 +25,10 @@ const NEIGHBOURS_OF_END: usize = 2;
 /// Lettering is thin too, but more than this share of its pixels are corners.
 const MOST_CORNERS: f32 = 0.08;
 
+/// Pixels that run on for this far each way are a line. With this share in lines, it is a seam.
+const LINE_REACH: i32 = 3;
+const MOST_IN_LINES: f32 = 0.5;
+
 /// More pixels than this are not the ends of a few lines.
 const MOST_ENDS: usize = 16;
 
@@ -54,7 +58,9 @@ pub(crate) fn explain(pair: &FramePair<'_>, region: &Region) -> Option<Explanati
 fn kind_of(pair: &FramePair<'_>, region: &Region, behind: Rgba) -> Option<CrackKind> {
     let neighbours = |point| covered_neighbours(pair, point, behind);
     let inside = region.share(|point| neighbours(point) >= NEIGHBOURS_OF_SPECK);
-    if inside > LEAST_IN_PLACE && region.share(|point| is_corner(region, point)) < MOST_CORNERS {
+    let is_speckled = region.share(|point| is_corner(region, point)) < MOST_CORNERS
+        && region.share(|point| is_in_a_line(region, point)) < MOST_IN_LINES;
+    if inside > LEAST_IN_PLACE && is_speckled {
         return Some(CrackKind::Specks);
     }
 
@@ -73,6 +79,11 @@ fn covered_neighbours(pair: &FramePair<'_>, point: Point, behind: Rgba) -> usize
         *near != point && length(levels - pair.before(point)) < length(levels - visible(behind))
     };
     around(point, 1).filter(is_covered).count()
+}
+
+fn is_in_a_line(region: &Region, point: Point) -> bool {
+    let runs_on = |way: Point| (-LINE_REACH..=LINE_REACH).all(|by| region.has(point + way * by));
+    runs_on(Point::X) || runs_on(Point::Y)
 }
 
 fn is_corner(region: &Region, point: Point) -> bool {

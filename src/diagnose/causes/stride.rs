@@ -4,7 +4,9 @@ use super::FrameExplanation;
 use crate::diagnose::Finding;
 use crate::diagnose::cause::Cause;
 use crate::diagnose::finding::Advice;
-use crate::diagnose::measure::{FramePair, Point, most_common, point_of, spread, visible};
+use crate::diagnose::measure::{
+    FramePair, Point, Vote, detail_of, most_common, point_of, spread, visible,
+};
 use crate::picture::Frame;
 use crate::picture::color::Rgba;
 use crate::picture::geometry::{Size, Stride};
@@ -19,6 +21,9 @@ const ROUGH_SAMPLES: usize = 100;
 const CHECKED_LAYOUTS: usize = 8;
 
 const LEAST_REMOVED: f32 = 0.85;
+
+/// A wrong stride moves everything, so this share of the reference's edges must have gone along.
+const LEAST_DETAIL_CARRIED: f32 = 0.7;
 
 /// Padding may hold anything if it is at most this share of a row. A wider strip must be one colour.
 const WIDEST_FREE_PADDING: f32 = 0.125;
@@ -121,6 +126,24 @@ impl RowLayout {
         pair.removed(&points, predict)
     }
 
+    /// The share of the reference's edges, of those that are read at all, that are seen where they should be.
+    fn carries_detail(self, pair: &FramePair<'_>) -> f32 {
+        let mut arrived = Vote::default();
+        for point in detail_of(pair) {
+            let next = point + Point::X;
+            if pair.matches(pair.before(point), pair.before(next)) {
+                continue;
+            }
+            if let (Some(first), Some(second)) = (self.destination(point), self.destination(next)) {
+                let step_before = pair.before(next) - pair.before(point);
+                let step_after = pair.after(second) - pair.after(first);
+                let is_there = pair.size(step_after - step_before) < pair.size(step_before) / 2.0;
+                arrived.add(is_there, pair.size(step_before));
+            }
+        }
+        arrived.share()
+    }
+
     /// Whether any of what changed is seen again elsewhere, and not merely lost in the padding.
     fn shows_content(self, pair: &FramePair<'_>, changed: &[Point]) -> bool {
         /// At least one changed pixel in so many must.
@@ -147,7 +170,10 @@ pub(crate) fn explain_frame(pair: &FramePair<'_>) -> Option<FrameExplanation> {
     rank(&mut layouts, pair, changed);
     let layout = *layouts.first()?;
     let removed = layout.removed(pair, changed);
-    if removed < LEAST_REMOVED || !layout.shows_content(pair, changed) {
+    if removed < LEAST_REMOVED
+        || !layout.shows_content(pair, changed)
+        || layout.carries_detail(pair) < LEAST_DETAIL_CARRIED
+    {
         return None;
     }
 

@@ -43,10 +43,10 @@ const MOST_PATCHES_IN_COVERAGE: f32 = 0.25;
 
 /// It moves edges by less than this many pixels. A hard edge and its smooth twin may be further apart.
 const MOST_TRAVEL: f32 = 0.33;
-const MOST_TRAVEL_TO_A_HARD_EDGE: f32 = 0.62;
+const MOST_TRAVEL_TO_A_HARD_EDGE: f32 = 0.7;
 
 /// One picture's edges are hard where the other's are smooth, if that is so for this share of the difference.
-const LEAST_HARDENED: f32 = 0.6;
+const LEAST_HARDENED: f32 = 0.5;
 
 /// A pixel blends its two sides if it is between these shares of the way from one to the other.
 const BLENDED: std::ops::Range<f32> = 0.04..0.96;
@@ -136,6 +136,11 @@ impl Survey {
     /// Whatever happened, it brought no colour that was not beside it already.
     pub(crate) fn is_along_edges(&self) -> bool {
         self.new_colors < MOST_NEW_IN_COVERAGE
+    }
+
+    /// Hard edges have been smoothed where they were, or the reverse.
+    pub(crate) fn is_smoothing(&self) -> bool {
+        self.hardened >= LEAST_HARDENED && self.is_coverage()
     }
 
     /// Edges are covered differently, and have stayed where they were.

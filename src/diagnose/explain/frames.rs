@@ -2,6 +2,7 @@
 
 use super::regions::{self, Scope};
 use super::{faint, listing, scene, whole};
+use crate::diagnose::describe::Survey;
 use crate::diagnose::measure::{Fidelity, FramePair, point_of};
 use crate::diagnose::{Diagnosis, Finding, Hints};
 use crate::picture::Frame;
@@ -77,6 +78,7 @@ impl Ledger {
             return;
         }
         if whole_faults_left > 0
+            && !Survey::of(pair, &pair.changed).is_rounding()
             && let Some(step) = whole::best_step(pair, &self.findings)
         {
             self.enter(step.findings, step.removed);

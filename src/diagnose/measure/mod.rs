@@ -3,6 +3,7 @@
 mod axis;
 mod colors;
 mod correlation;
+mod detail;
 mod grid;
 mod low_pass;
 mod pair;
@@ -13,6 +14,7 @@ mod visible;
 
 pub(super) use colors::most_common;
 pub(super) use correlation::{EdgeMap, edge_strength};
+pub(super) use detail::detail_of;
 pub(super) use grid::{Grid, Point, bounds_of, contains, point_of, points_in};
 pub(super) use low_pass::{EDGE_SHARE, LowPass, smoothed};
 pub(super) use pair::{Fidelity, FramePair};

@@ -5,6 +5,7 @@ mod fit;
 mod guesses;
 mod part;
 mod pieces;
+mod telling;
 mod transform;
 mod whole;
 mod wording;

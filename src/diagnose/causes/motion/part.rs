@@ -1,10 +1,9 @@
 //! One part moved, grew or turned, while the rest stayed.
 
-use glam::Vec2;
-
 use super::filter::{Filter, FilterFit};
 use super::fit::Fit;
 use super::guesses;
+use super::telling::Fitted;
 use super::transform::{Model, Motion};
 use super::wording::{self, EXACT};
 use crate::diagnose::causes::Explanation;
@@ -24,6 +23,18 @@ const CHECKED: usize = 150;
 const LEAST_FOR_SHIFT: f32 = 0.78;
 const LEAST_FOR_RICHER: f32 = 0.85;
 
+/// Edges that another rasteriser covers differently can fit a move of fewer pixels, so that must remove more.
+const SLIGHT_MOVE: f32 = 0.9;
+const LEAST_FOR_SLIGHT_SHIFT: f32 = 0.88;
+const LEAST_FOR_SLIGHT_RICHER: f32 = 0.92;
+
+/// Nor is such a move told from coverage in a smaller part.
+const NARROWEST_SLIGHTLY_MOVED: u32 = 6;
+const LEAST_PIXELS_SLIGHTLY_MOVED: usize = 40;
+
+/// A narrower part fits some scale or turn by chance.
+const NARROWEST_SCALED_OR_TURNED: u32 = 12;
+
 /// A shift that removes less is held against a scale and a turn, which must leave under this share of what it does.
 const SETTLES_IT: f32 = 0.97;
 const RICHER_MUST_LEAVE: f32 = 0.4;
@@ -37,16 +48,6 @@ const LEAST_MOVE: f32 = 0.14;
 
 /// What moved is taken to reach this far beyond the pixels that changed.
 const MARGIN: i32 = 2;
-
-/// What moves gives back on one side what it takes on the other. Beyond this one-sidedness it has
-/// only grown or shrunk, unless its inside shows the move as well.
-const MOST_ONE_SIDED: f32 = 0.7;
-
-/// The inside shows it if this share of the changed pixels lies on edges that are neither level nor upright.
-const LEAST_SLANTED_DETAIL: f32 = 0.15;
-
-/// A gradient is slanted if its lesser part is more than this share of its greater.
-const SLANTED: f32 = 0.2;
 
 /// A colour that fills less than this share of the frame does not turn up in the right place by chance.
 const RARE_COLOR: f32 = 0.15;
@@ -94,28 +95,6 @@ fn explain_by(
         covers: Some(followers),
         ..explanation
     })
-}
-
-/// A plain shape that lost a row fits a shift or a scale too, but that is no more than "clipped" says.
-pub(super) fn says_more_than_a_description(
-    pair: &FramePair<'_>,
-    region: &Region,
-    motion: Motion,
-    filter: FilterFit,
-) -> bool {
-    if region.one_sidedness(pair) <= MOST_ONE_SIDED {
-        return true;
-    }
-    let is_slanted = |point: Point| {
-        let [across, down] = [Point::X, Point::Y].map(|way| {
-            let soft = &pair.soft_reference;
-            pair.size(soft.seen(point + way) - soft.seen(point - way))
-        });
-        across.min(down) > SLANTED * across.max(down)
-    };
-    motion.model == Model::Shift
-        && filter.removed >= EXACT
-        && region.share(is_slanted) >= LEAST_SLANTED_DETAIL
 }
 
 /// The share of the blurred difference at these points that a move of everything removes, by squares.
@@ -216,7 +195,7 @@ impl<'a> Part<'a> {
         let forth = self.removed_between(pair.reference, pair.image, motion);
         let back = self.removed_between(pair.image, pair.reference, motion.reversed());
 
-        let is_short = self.furthest(motion) < (MARGIN + 1) as f32;
+        let is_short = self.fitted(motion, filter).furthest() < (MARGIN + 1) as f32;
         let removed = if is_short && filter.removed >= EXACT {
             filter.removed
         } else {
@@ -291,29 +270,62 @@ impl<'a> Part<'a> {
         Some(Region::union(self.pair, &parts))
     }
 
-    fn furthest(&self, motion: Motion) -> f32 {
-        let moves = motion.at_corners(self.region.bounds);
-        moves.map(Vec2::length).into_iter().fold(0.0, f32::max)
+    fn fitted(&self, motion: Motion, filter: FilterFit) -> Fitted<'_> {
+        Fitted {
+            pair: self.pair,
+            region: self.region,
+            motion,
+            filter,
+        }
     }
 
     fn explanation(&self, scored: Scored) -> Option<Explanation> {
-        let Scored {
-            motion,
-            filter,
-            removed,
-        } = scored;
-        let least = match motion.model {
-            Model::Shift => LEAST_FOR_SHIFT,
-            Model::Scale | Model::Turn => LEAST_FOR_RICHER,
-        };
-        if removed < least
-            || self.furthest(motion) < LEAST_MOVE
-            || !says_more_than_a_description(self.pair, self.region, motion, filter)
+        let fitted = self.fitted(scored.motion, scored.filter);
+        if std::env::var_os("RC_DEBUG").is_some() {
+            eprintln!(
+                "part {} {:?} far={:.2} removed={:.2} sharp={:.2} tells={}",
+                self.region.bounds,
+                scored.motion.model,
+                fitted.furthest(),
+                scored.removed,
+                scored.filter.removed,
+                fitted.tells_of_a_part()
+            );
+        }
+        if scored.removed < least_removed(&fitted)
+            || !self.is_large_enough(&fitted)
+            || !fitted.tells_of_a_part()
         {
             return None;
         }
         let part = Some(self.region.bounds);
-        let finding = wording::finding(motion, filter, part, self.pair.image.size());
-        Some(Explanation::new(removed, finding))
+        let finding = wording::finding(scored.motion, scored.filter, part, self.pair.image.size());
+        Some(Explanation::new(scored.removed, finding))
+    }
+
+    fn is_large_enough(&self, fitted: &Fitted<'_>) -> bool {
+        let narrowest = self.region.narrowest();
+        if fitted.furthest() < LEAST_MOVE {
+            return false;
+        }
+        if fitted.motion.model != Model::Shift {
+            return narrowest >= NARROWEST_SCALED_OR_TURNED;
+        }
+        !is_slight(fitted)
+            || (narrowest >= NARROWEST_SLIGHTLY_MOVED
+                && self.region.points.len() >= LEAST_PIXELS_SLIGHTLY_MOVED)
+    }
+}
+
+fn is_slight(fitted: &Fitted<'_>) -> bool {
+    fitted.furthest() < SLIGHT_MOVE
+}
+
+fn least_removed(fitted: &Fitted<'_>) -> f32 {
+    match fitted.motion.model {
+        Model::Shift if is_slight(fitted) => LEAST_FOR_SLIGHT_SHIFT,
+        Model::Shift => LEAST_FOR_SHIFT,
+        Model::Scale | Model::Turn if is_slight(fitted) => LEAST_FOR_SLIGHT_RICHER,
+        Model::Scale | Model::Turn => LEAST_FOR_RICHER,
     }
 }

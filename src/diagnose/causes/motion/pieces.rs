@@ -10,6 +10,7 @@ use super::transform::Motion;
 use super::wording::offset_finding;
 use crate::base::words::rounded;
 use crate::diagnose::causes::Explanation;
+use crate::diagnose::describe::Survey;
 use crate::diagnose::measure::{FramePair, Point, Region, Vote, Weighted, around, spread};
 
 /// Each square of this size, which is about a glyph's, is given a shift of its own.
@@ -31,12 +32,13 @@ const FURTHEST: i32 = 3;
 const LEAST_REMOVED: f32 = 0.85;
 
 /// A lone edge fits a shift whatever happened to it. A piece shows both its sides if it is less one-sided than this...
-const MOST_ONE_SIDED: f32 = 0.5;
+const MOST_ONE_SIDED: f32 = 0.4;
 /// ...and this share of the difference must lie in such pieces.
 const LEAST_TWO_SIDED: f32 = 0.7;
 
-/// Pieces that typically move by fewer pixels have only had their edges covered differently.
-const LEAST_TYPICAL_MOVE: f32 = 0.2;
+/// Pieces that typically move by fewer pixels have only had their edges covered differently. With
+/// more, the fit has run away to some other piece.
+const TYPICAL_MOVES: std::ops::Range<f32> = 0.2..4.0;
 
 struct Piece {
     shift: Vec2,
@@ -48,6 +50,9 @@ struct Piece {
 
 pub(crate) fn explain_pieces(pair: &FramePair<'_>, region: &Region) -> Option<Explanation> {
     if pair.is_noisy() || region.one_sidedness(pair) > MOST_ONE_SIDED {
+        return None;
+    }
+    if Survey::of(pair, region).is_smoothing() {
         return None;
     }
     let pieces = pieces_of(pair, region);
@@ -65,10 +70,17 @@ pub(crate) fn explain_pieces(pair: &FramePair<'_>, region: &Region) -> Option<Ex
         distances.add(piece.shift.length(), piece.energy);
     }
     let typical = distances.median();
-    if two_sided.share() < LEAST_TWO_SIDED || typical < LEAST_TYPICAL_MOVE {
+    if two_sided.share() < LEAST_TWO_SIDED || !TYPICAL_MOVES.contains(&typical) {
         return None;
     }
 
+    if std::env::var_os("RC_DEBUG").is_some() {
+        eprintln!(
+            "pieces {} removed={removed:.2} two={:.2} typical={typical:.2}",
+            pieces.len(),
+            two_sided.share()
+        );
+    }
     let example = pieces
         .iter()
         .find(|piece| piece.shift.length() == typical)?;

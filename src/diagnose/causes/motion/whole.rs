@@ -1,23 +1,18 @@
 //! Everything in the frame moved together.
 
-use glam::{Affine2, Vec2};
+use glam::Affine2;
 
 use super::filter::{Filter, FilterFit};
 use super::fit::Fit;
+use super::telling::Fitted;
 use super::transform::{Model, Motion, drawn_like};
 use super::wording::{self, EXACT};
 use super::{guesses, part};
 use crate::diagnose::causes::FrameExplanation;
-use crate::diagnose::measure::{
-    FramePair, Point, Visible, Vote, contains, length, points_in, spread,
-};
+use crate::diagnose::measure::{FramePair, Point, Visible, Vote, contains, detail_of, spread};
 
-/// A pixel that differs from the next by more than this many levels is detail, which shows a move.
-const DETAIL: f32 = 6.0;
-
-/// Detail is looked for on about this many pixels, and this many of those found are kept.
-const SCANNED: usize = 400_000;
-const SAMPLES: usize = 2000;
+/// Filters are compared on this many points.
+const SAMPLES: usize = 1000;
 
 /// The frame cannot have moved unless this share of its detail lies within the changed area, with a margin.
 const LEAST_DETAIL_AFFECTED: f32 = 0.9;
@@ -29,8 +24,8 @@ const LEAST_DETAIL_KEPT: f32 = 0.4;
 /// Where it predicts a change, a move must remove this share of the difference.
 const LEAST_PRECISION: f32 = 0.62;
 
-/// A move of many pixels had many chances to fit, so it must remove this share.
-const LEAST_PRECISION_OF_LONG_MOVE: f32 = 0.8;
+/// A scale, a turn or a move of many pixels had many chances to fit, so it must remove this share.
+const LEAST_PRECISION_OF_FAR_FETCHED: f32 = 0.8;
 const LONG_MOVE: f32 = 3.0;
 
 /// It must also remove this share of all the difference, or something else is the matter.
@@ -110,16 +105,31 @@ struct Scored {
 
 impl Scored {
     fn is_convincing(&self, pair: &FramePair<'_>) -> bool {
-        let moves = self.motion.at_corners(pair.changed.bounds);
-        let furthest = moves.map(Vec2::length).into_iter().fold(0.0, f32::max);
-        let is_exact = self.filter.removed >= EXACT && !pair.is_noisy();
+        let fitted = Fitted {
+            pair,
+            region: &pair.changed,
+            motion: self.motion,
+            filter: self.filter,
+        };
+        let furthest = fitted.furthest();
+        let is_exact = fitted.is_exact() && !pair.is_noisy();
+        if std::env::var_os("RC_DEBUG").is_some() {
+            eprintln!(
+                "whole {:?} far={furthest:.2} prec={:.2} removed={:.2} sharp={:.2} tells={}",
+                self.motion.model,
+                self.precision,
+                self.removed,
+                self.filter.removed,
+                fitted.tells_of_the_frame()
+            );
+        }
         let least_move = if is_exact {
             LEAST_FILTERED_MOVE
         } else {
             LEAST_REDRAWN_MOVE
         };
-        let least_precision = if furthest > LONG_MOVE {
-            LEAST_PRECISION_OF_LONG_MOVE
+        let least_precision = if furthest > LONG_MOVE || self.motion.model != Model::Shift {
+            LEAST_PRECISION_OF_FAR_FETCHED
         } else {
             LEAST_PRECISION
         };
@@ -127,7 +137,7 @@ impl Scored {
         furthest >= least_move
             && self.precision >= least_precision
             && self.removed >= LEAST_REMOVED
-            && part::says_more_than_a_description(pair, &pair.changed, self.motion, self.filter)
+            && fitted.tells_of_the_frame()
     }
 }
 
@@ -138,26 +148,6 @@ struct Evidence<'a> {
     detail: Vec<Point>,
     /// Those, and the pixels that changed.
     points: Vec<Point>,
-}
-
-fn detail_of(pair: &FramePair<'_>) -> Vec<Point> {
-    let frame = pair.reference.rect();
-    let is_detail = |point: &Point| {
-        let own = pair.before(*point);
-        let step = |way: Point| length(pair.before(*point + way) - own);
-        step(Point::X).max(step(Point::Y)) > DETAIL && pair.is_compared(*point)
-    };
-
-    let stretch = frame.area().div_ceil(SCANNED);
-    let detail: Vec<Point> = if stretch == 1 {
-        points_in(frame).filter(is_detail).collect()
-    } else {
-        let mut random = fastrand::Rng::with_seed(2);
-        let size = frame.size().as_vec2().as_ivec2();
-        let anywhere = |_| Point::new(random.i32(0..size.x), random.i32(0..size.y));
-        (0..SCANNED).map(anywhere).filter(is_detail).collect()
-    };
-    spread(&detail, SAMPLES)
 }
 
 impl<'a> Evidence<'a> {
@@ -226,7 +216,7 @@ impl<'a> Evidence<'a> {
 
         let mut points = [&self.points[..], &arrivals[..]].concat();
         points.retain(|&point| self.is_known(motion, point));
-        let filter = Filter::best(pair, motion, &spread(&points, SAMPLES / 2));
+        let filter = Filter::best(pair, motion, &spread(&points, SAMPLES));
 
         let mut precision = self.soft_precision(motion, &points);
         let mut changed = pair.changed.sample.clone();

@@ -1,0 +1,125 @@
+//! Whether a move that fits says more than a description does.
+//!
+//! A plain shape that lost a row fits a shift or a scale too, and so do edges that were only smoothed.
+
+use glam::Vec2;
+
+use super::filter::FilterFit;
+use super::transform::{Model, Motion};
+use super::wording::EXACT;
+use crate::diagnose::cause::LineAxis;
+use crate::diagnose::describe::Survey;
+use crate::diagnose::measure::{FramePair, Point, Region, Visible};
+
+/// What moves gives back on one side what it takes on the other. Beyond this one-sidedness it has
+/// only grown or shrunk, unless its inside shows the move as well.
+const MOST_ONE_SIDED: f32 = 0.7;
+
+/// The inside shows it if this share of the changed pixels lies on edges that are neither level nor upright.
+const LEAST_SLANTED_DETAIL: f32 = 0.15;
+
+/// A gradient is slanted if its lesser part is more than this share of its greater.
+const SLANTED: f32 = 0.2;
+
+/// A filter shows it if this share of the changed pixels is read between two others, this far from either.
+const LEAST_BLENDED: f32 = 0.5;
+const BETWEEN_PIXELS: f32 = 0.05;
+
+/// Two edges fit some scale, however each has moved. It takes changes on this many separate lines.
+const LEAST_LINES_FOR_SCALE: usize = 3;
+
+/// A line shows an edge's move if it has this share of the changes of the busiest one.
+const BUSY_LINE: f32 = 0.1;
+
+/// Edges that are spread over more lines than this are slanted or curved, and tell a scale.
+const WIDEST_STRAIGHT_EDGE: usize = 3;
+
+pub(super) struct Fitted<'a> {
+    pub pair: &'a FramePair<'a>,
+    pub region: &'a Region,
+    pub motion: Motion,
+    pub filter: FilterFit,
+}
+
+impl Fitted<'_> {
+    /// Whether a filter gives the image pixel by pixel.
+    pub(super) fn is_exact(&self) -> bool {
+        self.filter.removed >= EXACT
+    }
+
+    /// The longest move within the region, in pixels.
+    pub(super) fn furthest(&self) -> f32 {
+        let moves = self.motion.at_corners(self.region.bounds);
+        moves.map(Vec2::length).into_iter().fold(0.0, f32::max)
+    }
+
+    pub(super) fn tells_of_a_part(&self) -> bool {
+        self.is_two_sided() && !self.is_only_smoothed() && self.has_edges_enough()
+    }
+
+    /// All the frame's detail has been checked, so an exact fit counts even if it is one-sided.
+    pub(super) fn tells_of_the_frame(&self) -> bool {
+        if self.is_exact() {
+            return self.is_two_sided() || self.shows_inside() || self.is_blended();
+        }
+        self.tells_of_a_part()
+    }
+
+    fn is_two_sided(&self) -> bool {
+        self.region.one_sidedness(self.pair) <= MOST_ONE_SIDED
+    }
+
+    /// A hard edge lies up to half a pixel from its smooth twin.
+    fn is_only_smoothed(&self) -> bool {
+        !self.is_exact() && Survey::of(self.pair, self.region).is_smoothing()
+    }
+
+    fn shows_inside(&self) -> bool {
+        let is_slanted = |point: Point| {
+            let [across, down] = [Point::X, Point::Y].map(|way| {
+                let soft = &self.pair.soft_reference;
+                self.pair
+                    .size(soft.seen(point + way) - soft.seen(point - way))
+            });
+            across.min(down) > SLANTED * across.max(down)
+        };
+        self.motion.model == Model::Shift && self.region.share(is_slanted) >= LEAST_SLANTED_DETAIL
+    }
+
+    fn is_blended(&self) -> bool {
+        let is_new_blend = |point: Point| {
+            let source = self.motion.source(point);
+            let nearest = self.pair.before(source.round().as_ivec2());
+            !source.abs_diff_eq(source.round(), BETWEEN_PIXELS)
+                && !self.pair.matches(self.pair.after(point), nearest)
+        };
+        self.region.share(is_new_blend) >= LEAST_BLENDED
+    }
+
+    fn has_edges_enough(&self) -> bool {
+        self.motion.model != Model::Scale
+            || LineAxis::BOTH
+                .into_iter()
+                .any(|axis| self.tells_a_scale(axis))
+    }
+
+    fn tells_a_scale(&self, axis: LineAxis) -> bool {
+        let lines = axis.lines(self.region.bounds);
+        let mut changes = vec![0.0; lines.len()];
+        for &point in &self.region.sample {
+            let across =
+                self.pair.before(point + axis.across()) - self.pair.before(point - axis.across());
+            let line = (axis.line_of(point) - lines.start) as usize;
+            changes[line] += self.pair.size(across).min(self.pair.distance(point));
+        }
+
+        let busiest = changes.iter().copied().fold(0.0, f32::max);
+        let edges: Vec<usize> = changes
+            .split(|&change| change <= BUSY_LINE * busiest)
+            .map(<[f32]>::len)
+            .filter(|&width| width > 0)
+            .collect();
+        edges.len() >= LEAST_LINES_FOR_SCALE
+            || edges.iter().any(|&width| width > WIDEST_STRAIGHT_EDGE)
+    }
+}

@@ -1,0 +1,33 @@
+//! The reference's edges, which show whether it has moved.
+
+use super::grid::{Point, points_in};
+use super::pair::FramePair;
+use super::sample::spread;
+use super::visible::length;
+
+/// A pixel that differs from the next by more than this many levels is detail, which shows a move.
+const DETAIL: f32 = 6.0;
+
+/// Detail is looked for on about this many pixels, and this many of those found are kept.
+const SCANNED: usize = 400_000;
+const SAMPLES: usize = 2000;
+
+pub(crate) fn detail_of(pair: &FramePair<'_>) -> Vec<Point> {
+    let frame = pair.reference.rect();
+    let is_detail = |point: &Point| {
+        let own = pair.before(*point);
+        let step = |way: Point| length(pair.before(*point + way) - own);
+        step(Point::X).max(step(Point::Y)) > DETAIL && pair.is_compared(*point)
+    };
+
+    let stretch = frame.area().div_ceil(SCANNED);
+    let detail: Vec<Point> = if stretch == 1 {
+        points_in(frame).filter(is_detail).collect()
+    } else {
+        let mut random = fastrand::Rng::with_seed(2);
+        let size = frame.size().as_vec2().as_ivec2();
+        let anywhere = |_| Point::new(random.i32(0..size.x), random.i32(0..size.y));
+        (0..SCANNED).map(anywhere).filter(is_detail).collect()
+    };
+    spread(&detail, SAMPLES)
+}
