@@ -186,6 +186,40 @@ impl Cause {
         }
     }
 
+    /// As it is said of a part, without its numbers.
+    pub(super) fn in_words(&self) -> &str {
+        match self {
+            Self::Added { .. } => "something was added",
+            Self::AntiAliasing { .. } => "the coverage of edges differs",
+            Self::Clipped { .. } => "a part was clipped",
+            Self::Inserted { .. } => "rows or columns came or went",
+            Self::Order { .. } => "things changed places, front to back",
+            Self::Recolored { .. } => "a part was recoloured",
+            Self::Removed { .. } => "something was removed",
+            Self::Resized { .. } => "a part grew or shrank",
+            Self::Rounding { .. } => "rounding noise",
+            Self::Sharpness { .. } => "a part is sharper or blurrier",
+            Self::Size { .. } => "the frame has another size",
+            Self::Unexplained { .. } => "an unexplained difference",
+            Self::Alpha { .. } => "alpha is applied wrongly",
+            Self::Bleed { .. } => "a texture bleeds",
+            Self::ChannelSwap { .. } => "channels are swapped",
+            Self::ColorSpace { .. } => "another colour space",
+            Self::Cracks { .. } => "cracks",
+            Self::DoubleBlend { .. } => "pixels are blended twice",
+            Self::EdgeTies { .. } => "lines are doubled or dropped",
+            Self::Flip { .. } => "a part was flipped",
+            Self::Offset { .. } => "a part moved",
+            Self::Rotation { .. } => "a part was turned",
+            Self::Scale { .. } => "a part was scaled",
+            Self::Seam(_) => "a seam",
+            Self::SourceOffset { .. } => "a texture is read from the wrong place",
+            Self::Srgb { .. } => "sRGB is encoded twice or never",
+            Self::Stride { .. } => "rows are read with the wrong stride",
+            Self::Unknown(unknown) => &unknown.name,
+        }
+    }
+
     /// Whether it is one of the two ways in which sound renderers differ.
     pub(crate) fn is_noise(&self) -> bool {
         matches!(self, Self::AntiAliasing { .. } | Self::Rounding { .. })

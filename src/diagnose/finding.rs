@@ -101,12 +101,40 @@ impl Finding {
             .certain()
     }
 
-    pub(crate) fn is_seam(&self) -> bool {
-        matches!(self.cause, Cause::Seam(_))
+    /// What happened, without where or by how much.
+    pub(crate) fn kind(&self) -> &str {
+        let is_of_frame = self.rect.is_none();
+        match &self.cause {
+            Cause::Offset { .. } if is_of_frame => "the frame moved",
+            Cause::Scale { .. } if is_of_frame => "the frame was scaled",
+            Cause::Rotation { .. } if is_of_frame => "the frame was turned",
+            Cause::Flip { .. } if is_of_frame => "the frame was flipped",
+            cause => cause.in_words(),
+        }
     }
 
     pub(crate) fn is_specific(&self) -> bool {
         !matches!(self.cause, Cause::Unexplained { .. })
+    }
+
+    /// Empty if it accounts for all there is.
+    pub(crate) fn share_in_words(&self) -> String {
+        match (100.0 * self.explained).round() {
+            100.0 => String::new(),
+            0.0 => "under 1% of the difference".to_owned(),
+            percent => format!("{percent}% of the difference"),
+        }
+    }
+
+    /// Empty if the summary names them already.
+    pub(crate) fn draws_in_words(&self) -> String {
+        let names: Vec<String> = self.draws.iter().map(|name| format!("`{name}`")).collect();
+        let is_said = names.iter().all(|name| self.summary.contains(name));
+        match &self.target {
+            Some(target) => format!("{}, into `{target}`", names.join(", ")),
+            None if is_said => String::new(),
+            None => names.join(", "),
+        }
     }
 
     /// The areas to mark in a picture.

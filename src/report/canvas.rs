@@ -15,12 +15,13 @@ use crate::picture::color::Rgba;
 use crate::picture::geometry::{Pixel, Rect, Size};
 
 pub(super) const PAPER: Rgba = [24, 26, 31, 255];
-/// Where a picture would be if there were one.
+/// Around a picture, and beyond its edge.
 pub(super) const WELL: Rgba = [40, 43, 51, 255];
 pub(super) const INK: Rgba = [235, 237, 240, 255];
 pub(super) const FAINT: Rgba = [160, 166, 178, 255];
 pub(super) const RED: Rgba = [255, 112, 102, 255];
 pub(super) const GREEN: Rgba = [96, 214, 130, 255];
+pub(super) const CYAN: Rgba = [64, 224, 255, 255];
 pub(super) const YELLOW: Rgba = [255, 209, 77, 255];
 
 pub(super) const SMALL: &MonoFont<'_> = &iso_8859_1::FONT_6X10;

@@ -1,8 +1,10 @@
 //! `index.html`: one file, with its styles, scripts and results inside it.
 
+use std::collections::HashMap;
+
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::folder::TRIPTYCH;
 use crate::results::{CaseResult, Results};
@@ -87,21 +89,29 @@ fn triptych_url(case: &CaseResult) -> String {
 
 /// As JSON, what the scripts need and the results do not hold.
 fn extras(results: &Results, purpose: PagePurpose) -> String {
-    let causes: Vec<String> = results.cases.iter().map(cause_if_red).collect();
     let extras = json!({
         "review": purpose == PagePurpose::Review,
-        "causes": causes,
+        "causes": causes(results),
         "tally": results.tally(),
     });
     extras.to_string()
 }
 
-fn cause_if_red(case: &CaseResult) -> String {
-    if case.status.is_red() {
-        case.headline()
-    } else {
-        String::new()
+/// One for each case, and `null` unless the case is red.
+fn causes(results: &Results) -> Vec<Value> {
+    let mut by_name = HashMap::new();
+    for group in results.groups() {
+        for case in group.cases {
+            let cause = json!({
+                "group": group.title,
+                "headline": case.headline(),
+                "unexplained": group.is_unexplained,
+            });
+            by_name.insert(&case.name, cause);
+        }
     }
+    let cause_of = |case: &CaseResult| by_name.get(&case.name).cloned().unwrap_or_default();
+    results.cases.iter().map(cause_of).collect()
 }
 
 /// No text of a user's may close the element that holds it.

@@ -102,6 +102,7 @@ fn first_summary(diagnosis: &Diagnosis) -> Option<&str> {
 
 fn section(finding: &Finding) -> String {
     let parts = [
+        ("Explains", &finding.share_in_words()),
         ("Evidence", &finding.evidence),
         ("Where it usually lives", &finding.usually),
         ("To confirm", &finding.experiment),

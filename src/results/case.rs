@@ -12,6 +12,9 @@ use crate::base::problem::Problem;
 use crate::base::timing::Timings;
 use crate::diagnose::Finding;
 
+/// A headline names so many findings, and counts the rest.
+const MOST_IN_HEADLINE: usize = 3;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Status {
@@ -169,26 +172,29 @@ impl CaseResult {
         if let Some(error) = &self.error {
             return error.message.lines().next().unwrap_or_default().to_owned();
         }
-        if let Some(causes) = named_causes(&self.findings) {
-            return causes;
-        }
         let first_failure = self.failed_checks().next();
-        first_failure.map(Check::headline).unwrap_or_default()
+        let has_cause = self.findings.iter().any(Finding::is_specific);
+        match first_failure {
+            // An assertion that failed says more than a difference that nothing explains.
+            Some(check) if self.findings.is_empty() || !(has_cause || check.is_golden()) => check.headline(),
+            _ => self.first_summaries(),
+        }
     }
-}
 
-/// The first two findings that name a cause, and how many more do.
-fn named_causes(findings: &[Finding]) -> Option<String> {
-    let mut named = findings.iter().filter(|finding| finding.is_specific());
-    let mut text = named.next()?.summary.clone();
-    if let Some(second) = named.next() {
-        // A seam's summary may be a list itself.
-        text += if second.is_seam() { "; " } else { ", " };
-        text += &second.summary;
+    /// Noise is left out, unless it is all there is.
+    pub(super) fn telling_findings(&self) -> impl Iterator<Item = &Finding> {
+        let is_all_noise = self.findings.iter().all(|finding| finding.cause.is_noise());
+        let findings = self.findings.iter();
+        findings.filter(move |finding| is_all_noise || !finding.cause.is_noise())
     }
-    let more = named.count();
-    if more > 0 {
-        text += &format!(" and {more} more");
+
+    fn first_summaries(&self) -> String {
+        let mut summaries = self.telling_findings().map(|finding| finding.summary.as_str());
+        let first: Vec<&str> = summaries.by_ref().take(MOST_IN_HEADLINE).collect();
+        let text = first.join("; ");
+        match summaries.count() {
+            0 => text,
+            more => format!("{text}; and {more} more"),
+        }
     }
-    Some(text)
 }

@@ -1,10 +1,8 @@
 //! What became of a run.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
+use super::groups::{Group, groups};
 use super::{AdapterInfo, CaseResult, Provenance, Shard, Status};
 use crate::base::problem::Problem;
 use crate::base::timing::Timings;
@@ -135,15 +133,9 @@ impl Results {
         worst.map_or(0, Status::exit_code)
     }
 
-    /// The red cases by their headline, the largest group first.
-    pub(crate) fn groups(&self) -> Vec<(String, Vec<&CaseResult>)> {
-        let mut by_headline: BTreeMap<String, Vec<&CaseResult>> = BTreeMap::new();
-        for case in self.red() {
-            by_headline.entry(case.headline()).or_default().push(case);
-        }
-        let mut groups: Vec<_> = by_headline.into_iter().collect();
-        groups.sort_by_key(|(_, cases)| Reverse(cases.len()));
-        groups
+    /// The red cases by the kinds of their causes, the largest group first.
+    pub(crate) fn groups(&self) -> Vec<Group<'_>> {
+        groups(self.red())
     }
 
     pub(crate) fn tally(&self) -> String {

@@ -46,6 +46,8 @@ impl TypedAnswer {
 struct ChangeGroup {
     cause: String,
     names: Vec<String>,
+    /// No one answer accepts them all.
+    is_unexplained: bool,
 }
 
 #[derive(Default)]
@@ -62,7 +64,7 @@ pub(super) fn review(mut state: ReviewState, printer: Printer) -> Result<Exit> {
     for group in &groups {
         printer.text("\n");
         printer.status(NOTE, &plural(group.names.len(), "case"), &group.cause);
-        if review_group(&mut state, &group.names, printer)?.is_break() {
+        if review_group(&mut state, group, printer)?.is_break() {
             break;
         }
     }
@@ -83,15 +85,15 @@ pub(super) fn review(mut state: ReviewState, printer: Printer) -> Result<Exit> {
 
 fn open_changes(state: &ReviewState) -> Vec<ChangeGroup> {
     let mut groups = Vec::new();
-    for (cause, cases) in state.results.groups() {
+    for group in state.results.groups() {
         let mut names = Vec::new();
-        for case in cases {
+        for case in group.cases {
             if !case.pending.is_empty() && !state.decisions().contains_key(&case.name) {
                 names.push(case.name.clone());
             }
         }
         if !names.is_empty() {
-            groups.push(ChangeGroup { cause, names });
+            groups.push(ChangeGroup { cause: group.title, names, is_unexplained: group.is_unexplained });
         }
     }
     groups
@@ -100,16 +102,16 @@ fn open_changes(state: &ReviewState) -> Vec<ChangeGroup> {
 /// It breaks if the user quits.
 fn review_group(
     state: &mut ReviewState,
-    names: &[String],
+    group: &ChangeGroup,
     printer: Printer,
 ) -> Result<ControlFlow<()>> {
     let mut answer_for_all = None;
-    for (place, name) in names.iter().enumerate() {
+    for (place, name) in group.names.iter().enumerate() {
         let answer = match answer_for_all {
             Some(answer) => answer,
             None => {
                 preview::show(state, state.change(name)?, printer);
-                ask(names.len() - place, printer)
+                ask(group, group.names.len() - place, printer)
             }
         };
         if matches!(answer, TypedAnswer::AcceptAll | TypedAnswer::RejectAll) {
@@ -148,9 +150,12 @@ fn print_refusal(problem: Problem, name: &str, printer: Printer) {
 }
 
 /// The end of the input quits.
-fn ask(left_in_group: usize, printer: Printer) -> TypedAnswer {
+fn ask(group: &ChangeGroup, left_in_group: usize, printer: Printer) -> TypedAnswer {
     let mut question = "[a]ccept, [r]eject, ".to_owned();
-    if left_in_group > 1 {
+    let bars_accepting_all = group.is_unexplained && left_in_group > 1;
+    if bars_accepting_all {
+        question += &format!("[R]eject all {left_in_group}, ");
+    } else if left_in_group > 1 {
         question += &format!("[A]ccept or [R]eject all {left_in_group} with this cause, ");
     }
     question += "[q]uit? ";
@@ -160,10 +165,12 @@ fn ask(left_in_group: usize, printer: Printer) -> TypedAnswer {
         let Some(line) = read_line() else {
             return TypedAnswer::Quit;
         };
-        if let Some(answer) = TypedAnswer::parse(&line) {
-            return answer;
-        }
-        printer.labelled(WARN, "not an answer", "type one of the letters in brackets");
+        let why_not = match TypedAnswer::parse(&line) {
+            Some(TypedAnswer::AcceptAll) if bars_accepting_all => "changes that are not explained are accepted one at a time",
+            Some(answer) => return answer,
+            None => "type one of the letters in brackets",
+        };
+        printer.labelled(WARN, "not an answer", why_not);
     }
 }
 

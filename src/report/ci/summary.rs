@@ -2,7 +2,7 @@
 
 use crate::base::words::{one_line, some_of};
 use crate::report::markdown;
-use crate::results::Results;
+use crate::results::{Group, Results};
 
 /// The table has a row for each cause, the commonest first, up to this many.
 const MOST_ROWS: usize = 100;
@@ -30,10 +30,10 @@ fn table_of_causes(results: &Results) -> String {
     }
 
     let mut text = "| Cases | Cause | Names |\n|---:|---|---|\n".to_owned();
-    for (cause, cases) in groups.iter().take(MOST_ROWS) {
+    for Group { title, cases, .. } in groups.iter().take(MOST_ROWS) {
         let names = cases.iter().map(|case| one_line(&case.name));
         let names = markdown::escaped(&some_of(names, MOST_NAMES_IN_ROW));
-        let cause = markdown::escaped(cause);
+        let cause = markdown::escaped(title);
         text += &format!("| {} | {cause} | {names} |\n", cases.len());
     }
     text

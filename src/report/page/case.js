@@ -70,14 +70,20 @@ function labelledParagraph(label, text) {
 
 /**
  * @param {Finding} finding
+ * @param {number} number From 1, as on its marks.
  * @param {Viewer | null} viewer
  * @returns {HTMLElement}
  */
-function findingCard(finding, viewer) {
+function findingCard(finding, number, viewer) {
+  const title = `${number}. ${finding.summary} `;
+  const share = `${Math.round(100 * finding.explained)}% of the difference`;
+  const target = finding.target ? `, into ${finding.target}` : "";
   return make(
     "div",
     { className: "card cause" },
-    make("h3", {}, finding.summary, " ", showButton(viewer, finding.area)),
+    make("h3", {}, title, showButton(viewer, finding.area)),
+    labelledParagraph("Explains", finding.explained < 1 ? share : ""),
+    labelledParagraph("Drawn by", (finding.draws ?? []).join(", ") + target),
     labelledParagraph("Evidence", finding.evidence),
     labelledParagraph("Usually", finding.usually),
     labelledParagraph("To confirm", finding.experiment),
@@ -110,8 +116,8 @@ function verdictCards(outcome, viewer) {
   if (outcome.error) {
     cards.push(problemCard(outcome.error));
   }
-  for (const finding of outcome.findings) {
-    cards.push(findingCard(finding, viewer));
+  for (const [index, finding] of outcome.findings.entries()) {
+    cards.push(findingCard(finding, index + 1, viewer));
   }
 
   const warnings = outcome.warnings ?? [];
@@ -130,14 +136,24 @@ function verdictCards(outcome, viewer) {
 }
 
 /**
+ * @param {Finding} finding
+ * @returns {Rect[]} The largest first.
+ */
+function regionsOf(finding) {
+  const rect = finding.area ?? finding.rect;
+  return finding.places ?? (rect ? [rect] : []);
+}
+
+/**
  * @param {Outcome} outcome
  * @returns {Mark[]} Where the findings and the failed checks are.
  */
 function marksOf(outcome) {
   const marks = [];
-  for (const finding of outcome.findings) {
-    if (finding.area) {
-      marks.push({ rect: finding.area, label: finding.cause, color: FINDING_COLOR });
+  for (const [index, finding] of outcome.findings.entries()) {
+    for (const [place, rect] of regionsOf(finding).entries()) {
+      const label = place === 0 ? `${index + 1} ${finding.cause}` : "";
+      marks.push({ rect, label, color: FINDING_COLOR });
     }
   }
   for (const check of outcome.checks) {

@@ -54,13 +54,13 @@ const listedRows = new Map();
 
 /**
  * @param {Outcome} outcome
- * @param {string} cause
+ * @param {CaseCause | null} cause
  * @param {string[]} words In lower case.
  * @returns {boolean}
  */
 function hasEveryWord(outcome, cause, words) {
   const tags = outcome.tags ?? [];
-  const fields = [outcome.name, outcome.description, cause, ...tags];
+  const fields = [outcome.name, outcome.description, cause?.group, cause?.headline, ...tags];
   const text = fields.join(" ").toLowerCase();
   return words.every((word) => text.includes(word));
 }
@@ -81,6 +81,30 @@ function compareGroups(first, second) {
 }
 
 /**
+ * @param {string} title
+ * @returns {Group}
+ */
+function emptyGroup(title) {
+  return { title, outcomes: [], headlines: new Map(), unexplained: false };
+}
+
+/**
+ * @param {Group} group
+ * @param {Outcome} outcome
+ * @param {CaseCause | null} cause
+ * @returns {void}
+ */
+function addToGroup(group, outcome, cause) {
+  group.outcomes.push(outcome);
+  if (cause?.unexplained) {
+    group.unexplained = true;
+  }
+  if (cause && cause.headline !== group.title) {
+    group.headlines.set(outcome.name, cause.headline);
+  }
+}
+
+/**
  * Groups the cases that the filter lets through, and keeps their order in `filter.shown`.
  * @param {Run} run
  * @returns {Group[]}
@@ -96,13 +120,10 @@ function applyFilter(run) {
       continue;
     }
 
-    const title = cause || STATUS_TITLES[outcome.status];
-    const group = byTitle.get(title);
-    if (group) {
-      group.outcomes.push(outcome);
-    } else {
-      byTitle.set(title, { title, outcomes: [outcome] });
-    }
+    const title = cause?.group || STATUS_TITLES[outcome.status];
+    const group = byTitle.get(title) ?? emptyGroup(title);
+    byTitle.set(title, group);
+    addToGroup(group, outcome, cause);
   }
 
   const groups = [...byTitle.values()].sort(compareGroups);
@@ -113,9 +134,10 @@ function applyFilter(run) {
 /**
  * @param {Run} run
  * @param {Outcome} outcome
+ * @param {string | undefined} headline
  * @returns {HTMLElement}
  */
-function caseRow(run, outcome) {
+function caseRow(run, outcome, headline) {
   const row = make("a", { className: "row", href: caseHash(outcome) }, badge(outcome.status));
 
   if (outcome.evidence) {
@@ -132,7 +154,7 @@ function caseRow(run, outcome) {
 
   row.append(
     make("b", {}, outcome.name),
-    make("span", { className: "faint" }, outcome.reason ?? outcome.description),
+    make("span", { className: "faint" }, headline ?? outcome.reason ?? outcome.description),
     make("em", {}, run.decisions.get(outcome.name)),
   );
   return row;
@@ -164,14 +186,14 @@ class GroupCard {
 
   /** @returns {void} */
   addRows() {
-    const { title, outcomes } = this.group;
+    const { title, outcomes, headlines, unexplained } = this.group;
     const present = this.rows.children.length;
     const remembered = listedRows.get(title) ?? 0;
     const wanted = Math.max(FIRST_LISTED, remembered, present * LIST_GROWTH);
 
     const listed = outcomes.slice(0, wanted);
     for (const outcome of listed.slice(present)) {
-      this.rows.append(caseRow(this.run, outcome));
+      this.rows.append(caseRow(this.run, outcome, headlines.get(outcome.name)));
     }
     listedRows.set(title, listed.length);
 
@@ -179,7 +201,7 @@ class GroupCard {
     this.more.textContent = `Show more of the other ${unlisted}`;
     this.more.hidden = unlisted === 0;
 
-    const buttons = groupButtons(this.run, listed, this.onDecided);
+    const buttons = groupButtons(this.run, listed, unexplained, this.onDecided);
     this.buttons.replaceChildren(buttons ?? "");
   }
 }

@@ -11,6 +11,7 @@ const LABEL_FONT = "12px system-ui";
 
 // In CSS pixels.
 const DIVIDER_WIDTH = 2;
+const WIDEST_LABEL = 90;
 const OUTLINE_WIDTH = 2;
 const LABEL_HEIGHT = 16;
 const LABEL_SPACING = 17;
@@ -143,16 +144,44 @@ class PanelPainter {
   }
 
   /**
-   * @param {Mark} mark
-   * @param {number} line Each mark has its own, so that the labels of one rect do not overlap.
+   * @param {Mark[]} marks
    * @returns {void}
    */
-  drawLabel(mark, line) {
-    const { pen } = this;
-    const [x, y, width] = this.onCanvas(mark.rect);
-    const left = x + width + OUTLINE_WIDTH;
-    const top = y + line * LABEL_SPACING;
+  drawMarks(marks) {
+    /** @type {Point[]} */
+    const taken = [];
+    for (const mark of marks) {
+      this.drawOutline(mark.rect, mark.color);
+      if (mark.label) {
+        const corner = this.labelCorner(mark, taken);
+        taken.push(corner);
+        this.drawLabel(mark, corner);
+      }
+    }
+  }
 
+  /**
+   * Right of the mark, and below any label that is there already.
+   * @param {Mark} mark
+   * @param {Point[]} taken
+   * @returns {Point}
+   */
+  labelCorner(mark, taken) {
+    const [x, y, width] = this.onCanvas(mark.rect);
+    const corner = { x: x + width + OUTLINE_WIDTH, y };
+    while (taken.some((other) => labelsOverlap(other, corner))) {
+      corner.y += LABEL_SPACING;
+    }
+    return corner;
+  }
+
+  /**
+   * @param {Mark} mark
+   * @param {Point} corner
+   * @returns {void}
+   */
+  drawLabel(mark, { x: left, y: top }) {
+    const { pen } = this;
     pen.font = LABEL_FONT;
     const textWidth = pen.measureText(mark.label).width;
 
@@ -161,4 +190,14 @@ class PanelPainter {
     pen.fillStyle = LABEL_TEXT_COLOR;
     pen.fillText(mark.label, left + LABEL_PADDING, top + LABEL_BASELINE);
   }
+}
+
+/**
+ * @param {Point} first
+ * @param {Point} second
+ * @returns {boolean}
+ */
+function labelsOverlap(first, second) {
+  const isLevel = Math.abs(first.y - second.y) < LABEL_HEIGHT;
+  return isLevel && Math.abs(first.x - second.x) < WIDEST_LABEL;
 }

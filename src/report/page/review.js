@@ -111,12 +111,18 @@ function decisionButtons(run, outcomes, acceptance, onDecided) {
  * The buttons for those of the listed cases that are still undecided.
  * @param {Run} run
  * @param {Outcome[]} listed
+ * @param {boolean} unexplained Such changes are accepted one at a time, each on its own page.
  * @param {() => void} onDecided
  * @returns {HTMLElement | null}
  */
-function groupButtons(run, listed, onDecided) {
+function groupButtons(run, listed, unexplained, onDecided) {
   const undecided = listed.filter((outcome) => isAcceptable(outcome) && !isDecided(run, outcome));
-  return decisionButtons(run, undecided, "accept", onDecided);
+  const buttons = decisionButtons(run, undecided, "accept", onDecided);
+  if (unexplained) {
+    const advice = make("span", { className: "faint" }, "Open each to accept it");
+    buttons?.querySelector(".accept")?.replaceWith(advice);
+  }
+  return buttons;
 }
 
 /**

@@ -34,7 +34,12 @@ interface Finding {
   evidence: string;
   usually: string;
   experiment: string;
+  explained: number;
   area?: Rect;
+  rect?: Rect;
+  places?: Rect[];
+  draws?: string[];
+  target?: string;
 }
 
 /** Times are in seconds. */
@@ -174,12 +179,19 @@ type Keys = Map<string, () => void>;
 /** What the reader asks of the review server. Only "accept-after-all" overrules a rejection. */
 type Choice = "accept" | "accept-after-all" | "reject";
 
+interface CaseCause {
+  /** The title of the case's group. */
+  group: string;
+  headline: string;
+  unexplained: boolean;
+}
+
 interface Run {
   results: Results;
   /** Whether a review server is there to take decisions. */
   review: boolean;
-  /** One for each case, and empty unless the case is red. */
-  causes: string[];
+  /** One for each case, and null unless the case is red. */
+  causes: (CaseCause | null)[];
   tally: string;
   /** By the case's name. */
   decisions: Map<string, string>;
@@ -195,6 +207,10 @@ interface Filter {
 interface Group {
   title: string;
   outcomes: Outcome[];
+  /** By the case's name, where the title does not say it. */
+  headlines: Map<string, string>;
+  /** No one button accepts its cases. */
+  unexplained: boolean;
 }
 
 // The viewer
@@ -215,6 +231,7 @@ interface Picture {
 
 interface Mark {
   rect: Rect;
+  /** Empty for the further places of one finding. */
   label: string;
   color: string;
 }

@@ -530,10 +530,7 @@ class Viewer {
 
     painter.drawGrid(after);
     if (role === AFTER && this.settings.marks) {
-      for (const [line, mark] of this.marks.entries()) {
-        painter.drawOutline(mark.rect, mark.color);
-        painter.drawLabel(mark, line);
-      }
+      painter.drawMarks(this.marks);
     }
     painter.drawOutline([this.cursor.x, this.cursor.y, 1, 1], CURSOR_COLOR);
   }

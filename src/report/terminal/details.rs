@@ -104,6 +104,8 @@ pub(crate) fn findings(findings: &[Finding]) -> String {
 fn finding_lines(finding: &Finding) -> String {
     let summary = one_line(&finding.summary);
     let parts = [
+        ("explains", &finding.share_in_words()),
+        ("drawn by", &finding.draws_in_words()),
         ("evidence", &finding.evidence),
         ("usually", &finding.usually),
         ("to confirm", &finding.experiment),

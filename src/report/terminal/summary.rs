@@ -44,13 +44,13 @@ pub(crate) fn summary(results: &Results) -> String {
 
 fn cases_by_cause(results: &Results) -> String {
     let groups = results.groups();
-    let with_a_cause = groups.iter().filter(|(cause, _)| !cause.is_empty());
+    let with_a_cause = groups.iter().filter(|group| !group.title.is_empty());
 
     let mut text = String::new();
-    for (cause, cases) in with_a_cause.take(MOST_CAUSES) {
+    for Group { title, cases, .. } in with_a_cause.take(MOST_CAUSES) {
         let count = plural(cases.len(), "case");
         let names = some_of(cases.iter().map(|case| &case.name), MOST_NAMES_OF_CAUSE);
-        text += &status(BAD, &count, &format!("{cause} ({names})"));
+        text += &status(BAD, &count, &format!("{title} ({names})"));
     }
     text
 }

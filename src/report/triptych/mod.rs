@@ -1,6 +1,7 @@
 //! Before, After and Reference in one picture that explains itself.
 
 mod layout;
+mod regions;
 mod scaled;
 mod sheet;
 mod zoom;

@@ -1,29 +1,26 @@
 //! Puts a triptych together: its words, and a column for each panel.
 
 use super::layout::{
-    COLUMN_WIDTH, LINE, MARGIN, NAME_HEIGHT, ORIGIN_LINES, PAGE_WIDTH, REMARKS_Y, SheetLayout,
+    COLUMN_WIDTH, Differences, LINE, MARGIN, NAME_HEIGHT, ORIGIN_LINES, PAGE_WIDTH, REMARKS_Y, SheetLayout,
     column_x,
 };
-use super::{scaled, zoom};
+use super::{regions, scaled, zoom};
 use crate::base::words::plural;
 use crate::diagnose::Diagnosis;
-use crate::judge::panels::{Panels, Ranking, Role, Trend};
+use crate::judge::panels::{Panel, Panels, Ranking, Role, Trend};
 use crate::picture::Frame;
-use crate::picture::color::Rgba;
+use crate::picture::color::{self, Rgba};
 use crate::picture::difference::Difference;
 use crate::picture::geometry::{Pixel, Rect};
 use crate::report::canvas::{
-    self, BODY, Canvas, FAINT, GREEN, INK, LARGE, PAPER, RED, WELL, YELLOW,
+    self, BODY, Canvas, FAINT, GREEN, INK, LARGE, PAPER, RED, YELLOW,
 };
-use crate::report::marks::MOST_FAINT_LEVELS;
+use crate::report::marks::{self, MOST_FAINT_LEVELS};
 
 const TEXT_WIDTH: u32 = PAGE_WIDTH - 2 * MARGIN;
 const MOST_LINES_OF_REMARK: usize = 2;
 /// For each picture, as many as leave the top of a triptych short enough to read.
-const MOST_CAUSES: usize = 3;
-
-/// From a well's corner to the words that say why it is empty.
-const WELL_PADDING: u32 = 10;
+const MOST_CAUSES: usize = 5;
 
 /// A badge starts this far into its column, which clears the names of Before and After.
 const BADGE_INDENT: u32 = 76;
@@ -36,12 +33,21 @@ struct ColoredText {
     color: Rgba,
 }
 
-/// The remarks that name a diagnosis's first causes, each after `label`.
+/// The remarks that name a diagnosis's first causes, each after `label` and with its regions' number.
 pub(crate) fn causes(label: &str, diagnosis: &Diagnosis) -> Vec<String> {
-    let first = diagnosis.findings.iter().take(MOST_CAUSES);
-    first
-        .map(|finding| format!("{label}: {}", finding.summary))
-        .collect()
+    let findings = &diagnosis.findings;
+    if let [only] = &findings[..] {
+        return vec![format!("{label}: {}", only.summary)];
+    }
+
+    let mut remarks = Vec::new();
+    for (number, finding) in (1..).zip(findings.iter().take(MOST_CAUSES)) {
+        remarks.push(format!("{label} {number}: {}", finding.summary));
+    }
+    if findings.len() > MOST_CAUSES {
+        remarks.push(format!("and {} more", findings.len() - MOST_CAUSES));
+    }
+    remarks
 }
 
 pub(crate) fn draw(panels: &Panels, title: &str, remarks: &[String]) -> Frame {
@@ -58,7 +64,9 @@ pub(crate) fn draw_with_ranking(
     for remark in remarks {
         lines.extend(wrapped_remark(remark, INK));
     }
-    lines.extend(wrapped_remark(&ranking.text, color_of(ranking.change)));
+    if panels.all().iter().all(Option::is_some) {
+        lines.extend(wrapped_remark(&ranking.text, color_of(ranking.change)));
+    }
 
     let layout = SheetLayout::new(panels, lines.len());
     let mut sheet = Sheet {
@@ -68,12 +76,10 @@ pub(crate) fn draw_with_ranking(
     };
     sheet.draw_heading(title, &lines);
     sheet.draw_zoom_caption();
-    for role in Role::ALL {
-        sheet.draw_label(role);
-        sheet.draw_badge(role);
-        sheet.draw_panel(role);
-        sheet.draw_difference(role);
+    for (column, role) in sheet.layout.roles.clone().into_iter().enumerate() {
+        sheet.draw_panel(column_x(column), role);
     }
+    sheet.draw_differences();
     sheet.draw_legend();
     sheet.page.0
 }
@@ -128,17 +134,11 @@ impl Sheet<'_> {
         self.caption(MARGIN, self.layout.zoom_caption_y, &caption);
     }
 
-    /// The panel's name, and where it came from.
-    fn draw_label(&mut self, role: Role) {
-        let x = column_x(role);
+    /// A column's name, and what it shows.
+    fn draw_label(&mut self, x: u32, name: &str, origin: &str) {
         let y = self.layout.labels_y;
-        self.page
-            .text(x, y, &role.name().to_uppercase(), LARGE, INK);
+        self.page.text(x, y, &name.to_uppercase(), LARGE, INK);
 
-        let origin = match self.panels.get(role) {
-            Some(panel) => &panel.origin,
-            None => "no source",
-        };
         let columns = canvas::columns_in(COLUMN_WIDTH, BODY);
         let lines = canvas::wrapped(origin, columns, ORIGIN_LINES as usize);
         for (row, line) in (0..).zip(lines) {
@@ -147,13 +147,13 @@ impl Sheet<'_> {
     }
 
     /// How near the panel is to the Reference, where that can be said.
-    fn draw_badge(&mut self, role: Role) {
+    fn draw_badge(&mut self, column_x: u32, role: Role) {
         let Some(difference) = difference_from_reference(self.panels, role) else {
             return;
         };
         let badge = badge_for(&difference);
 
-        let x = column_x(role) + BADGE_INDENT;
+        let x = column_x + BADGE_INDENT;
         let y = self.layout.labels_y;
         let width = canvas::text_width(&badge.text, BODY) + 2 * BADGE_SIDE_PADDING;
         let rect = Rect::new(x, y, width, BADGE_HEIGHT);
@@ -165,62 +165,109 @@ impl Sheet<'_> {
     }
 
     /// The whole picture, and its zoom.
-    fn draw_panel(&mut self, role: Role) {
-        let well = self.layout.picture_well(role);
+    fn draw_panel(&mut self, x: u32, role: Role) {
         let Some(panel) = self.panels.get(role) else {
-            self.page.fill(well, WELL);
-            let why = why_missing(role);
-            self.caption(well.x + WELL_PADDING, well.y + WELL_PADDING, why);
             return;
         };
+        self.draw_label(x, role.name(), &panel.origin);
+        self.draw_badge(x, role);
 
-        let scale = self.layout.scale;
-        scaled::draw_frame(&mut self.page, well.corner(), &panel.frame, scale);
-        let yellow_box = scale.rect(self.layout.zoom).moved(well.corner());
-        self.page.outline(yellow_box, YELLOW);
-
-        let corner = Pixel::new(well.x, self.layout.zoom_y);
-        zoom::draw(&mut self.page, corner, &panel.frame, self.layout.zoom);
+        let corner = Pixel::new(x, self.layout.pictures_y);
+        scaled::draw_frame(&mut self.page, corner, &panel.frame, self.layout.scale);
+        if role == Role::After {
+            self.draw_regions(corner);
+        }
+        self.draw_zoom(corner, |pixel| {
+            let is_inside = panel.frame.rect().contains(pixel);
+            is_inside.then(|| panel.frame[pixel])
+        });
     }
 
-    fn draw_difference(&mut self, column: Role) {
-        let [first_role, second_role] = compared_under(column);
-        let well = self.layout.difference_well(column);
+    fn draw_regions(&mut self, corner: Pixel) {
+        regions::draw(&mut self.page, corner, &self.panels.regions, self.layout.scale);
+    }
 
-        let count;
-        if let Some(first) = self.panels.get(first_role)
-            && let Some(second) = self.panels.get(second_role)
-            && let Some(difference) = first.difference_from(second)
-        {
-            count = format!("{} px differ", difference.differing());
-            scaled::draw_difference(
-                &mut self.page,
-                well.corner(),
-                &first.frame,
-                &second.frame,
-                self.layout.scale,
-            );
-        } else {
-            count = "cannot be compared".to_owned();
-            self.page.fill(well, WELL);
+    /// Below the picture that is shown from `corner`.
+    fn draw_zoom(&mut self, corner: Pixel, color_at: impl Fn(Pixel) -> Option<Rgba>) {
+        let yellow_box = self.layout.scale.rect(self.layout.zoom).moved(corner);
+        self.page.outline(yellow_box, YELLOW);
+
+        let corner = Pixel::new(corner.x, self.layout.zoom_y);
+        zoom::draw(&mut self.page, corner, self.layout.zoom, color_at);
+    }
+
+    fn draw_differences(&mut self) {
+        match self.layout.differences {
+            Differences::Nowhere => {}
+            Differences::InLastColumn(roles) => self.draw_difference_column(roles),
+            Differences::InLastRow => {
+                for (column, role) in Role::ALL.into_iter().enumerate() {
+                    self.draw_difference_below(column_x(column), compared_under(role));
+                }
+            }
         }
+    }
 
-        let caption = format!(
-            "{} against {}: {count}",
-            first_role.name(),
-            second_role.name()
-        );
-        self.caption(well.x, self.layout.difference_captions_y, &caption);
+    fn draw_difference_column(&mut self, roles: [Role; 2]) {
+        let Some([first, second]) = comparable(self.panels, roles) else {
+            return;
+        };
+        let x = column_x(roles.len());
+        self.draw_label(x, "Difference", &difference_caption(self.panels, roles));
+
+        let corner = Pixel::new(x, self.layout.pictures_y);
+        let scale = self.layout.scale;
+        scaled::draw_difference(&mut self.page, corner, &first.frame, &second.frame, scale);
+        self.draw_regions(corner);
+        self.draw_zoom(corner, |pixel| {
+            let levels = color::distance(first.frame[pixel], second.frame[pixel]);
+            Some(marks::mark(second.frame[pixel], levels))
+        });
+    }
+
+    fn draw_difference_below(&mut self, x: u32, roles: [Role; 2]) {
+        let caption = difference_caption(self.panels, roles);
+        self.caption(x, self.layout.difference_captions_y, &caption);
+
+        if let Some([first, second]) = comparable(self.panels, roles) {
+            let corner = Pixel::new(x, self.layout.differences_y);
+            let scale = self.layout.scale;
+            scaled::draw_difference(&mut self.page, corner, &first.frame, &second.frame, scale);
+        }
     }
 
     fn draw_legend(&mut self) {
         let extent = self.layout.extent;
         let scale = self.layout.scale;
-        let legend = format!(
-            "{extent} px, shown at {scale}. Differences: blue is 1 or 2 levels, yellow to red is more. Transparency shows a checkerboard."
-        );
+        let mut legend = format!("{extent} px, shown at {scale}. ");
+        if self.layout.differences != Differences::Nowhere {
+            legend += "Differences: blue is 1 or 2 levels, yellow to red is more. ";
+        }
+        if !self.panels.regions.is_empty() {
+            legend += "Cyan: where a cause is. ";
+        }
+        legend += "Checkerboard: transparency.";
         self.caption(MARGIN, self.layout.legend_y, &legend);
     }
+}
+
+/// `None` unless both are there, in one size.
+fn comparable(panels: &Panels, [first, second]: [Role; 2]) -> Option<[&Panel; 2]> {
+    let first = panels.get(first)?;
+    let second = panels.get(second)?;
+    (first.frame.size() == second.frame.size()).then_some([first, second])
+}
+
+fn difference_caption(panels: &Panels, roles: [Role; 2]) -> String {
+    let count = match comparable(panels, roles) {
+        Some([first, second]) => {
+            let difference = Difference::between(&first.frame, &second.frame);
+            format!("{} px differ", difference.differing())
+        }
+        None => "they differ in size".to_owned(),
+    };
+    let [first, second] = roles.map(Role::name);
+    format!("{first} against {second}: {count}")
 }
 
 fn difference_from_reference(panels: &Panels, role: Role) -> Option<Difference> {
@@ -250,15 +297,6 @@ fn badge_for(difference: &Difference) -> ColoredText {
             text: format!("{count} px off the Reference"),
             color: RED,
         }
-    }
-}
-
-fn why_missing(role: Role) -> &'static str {
-    match role {
-        Role::Before => "No golden, [bug] or --before.",
-        // It is always there.
-        Role::After => "",
-        Role::Reference => "No reference image.",
     }
 }
 

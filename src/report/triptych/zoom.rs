@@ -122,25 +122,24 @@ fn summed_distance(frame: &Frame, other: &Frame, rect: Rect) -> u32 {
         .sum()
 }
 
-pub(super) fn draw(page: &mut Canvas, corner: Pixel, frame: &Frame, zoom: Rect) {
+/// The area lies inside After. Another panel may be smaller, and then `color_at` gives `None`.
+pub(super) fn draw(page: &mut Canvas, corner: Pixel, zoom: Rect, color_at: impl Fn(Pixel) -> Option<Rgba>) {
     let left = corner.x + RULER_WIDTH;
     let cells = Rect::new(left, corner.y, zoom.width * CELL, zoom.height * CELL);
-    draw_cells(page, cells, frame, zoom);
+    draw_cells(page, cells, zoom, color_at);
     page.outline(cells, YELLOW);
     number_columns(page, cells, zoom);
     number_rows(page, corner, zoom);
 }
 
-fn draw_cells(page: &mut Canvas, cells: Rect, frame: &Frame, zoom: Rect) {
+fn draw_cells(page: &mut Canvas, cells: Rect, zoom: Rect, color_at: impl Fn(Pixel) -> Option<Rgba>) {
     page.paint(cells, |at| {
         let x = at.x - cells.x;
         let y = at.y - cells.y;
         let pixel = Pixel::new(zoom.x + x / CELL, zoom.y + y / CELL);
-        // The area lies inside After, and another panel may be smaller.
-        let shown = if frame.rect().contains(pixel) {
-            canvas::over_checkerboard(frame[pixel], at)
-        } else {
-            WELL
+        let shown = match color_at(pixel) {
+            Some(color) => canvas::over_checkerboard(color, at),
+            None => WELL,
         };
 
         let is_on_grid = x.is_multiple_of(CELL) || y.is_multiple_of(CELL);
