@@ -17,7 +17,7 @@ pub(crate) enum Edit {
     EncodedTwice,
     ChannelSwap,
     Unchanged,
-    /// A disc of another colour, which no cause explains.
+    /// A disc of another colour, which no mechanism explains.
     Blot,
     Flip,
     Stride,
@@ -72,7 +72,7 @@ impl Edit {
             Self::EncodedTwice => json!({ "cause": "srgb", "kind": "encoded-twice" }),
             Self::ChannelSwap => json!({ "cause": "channel-swap" }),
             Self::Unchanged => return None,
-            Self::Blot => json!({ "cause": "unexplained" }),
+            Self::Blot => json!({ "cause": "added" }),
             Self::Flip => json!({ "cause": "flip", "axis": "y" }),
             Self::Stride => json!({ "cause": "stride", "extra_pixels": amounts.extra_pixels }),
             Self::Scale => json!({ "cause": "scale" }),
@@ -116,7 +116,7 @@ fn with_seam(good: &RgbaImage, column: u32) -> RgbaImage {
     bad
 }
 
-fn encoded_twice(good: &RgbaImage) -> RgbaImage {
+pub(crate) fn encoded_twice(good: &RgbaImage) -> RgbaImage {
     let mut bad = good.clone();
     for Rgba([red, green, blue, _]) in bad.pixels_mut() {
         *red = encode_srgb(*red);
@@ -133,7 +133,7 @@ fn encode_srgb(level: u8) -> u8 {
     (255.0 * encoded).round() as u8
 }
 
-fn with_red_and_blue_swapped(good: &RgbaImage) -> RgbaImage {
+pub(crate) fn with_red_and_blue_swapped(good: &RgbaImage) -> RgbaImage {
     let mut bad = good.clone();
     for pixel in bad.pixels_mut() {
         let [red, green, blue, alpha] = pixel.0;
@@ -156,7 +156,7 @@ fn with_blot(good: &RgbaImage, column: u32) -> RgbaImage {
 }
 
 /// Reads the picture as if each row were `extra_pixels` longer.
-fn with_longer_stride(good: &RgbaImage, extra_pixels: u32) -> RgbaImage {
+pub(crate) fn with_longer_stride(good: &RgbaImage, extra_pixels: u32) -> RgbaImage {
     let (width, height) = good.dimensions();
 
     RgbaImage::from_fn(width, height, |x, y| {

@@ -1,10 +1,13 @@
-//! How often portable goldens and triage are right: `cargo bench --bench accuracy [-- SEED]`.
+//! How often diagnoses and portable goldens are right: `cargo bench --bench accuracy [-- [SEED] [diagnosis]]`.
 //!
-//! It needs lavapipe, llvmpipe and SwiftShader, and fails if portable goldens miss their targets.
+//! It fails if a figure is below its floor. Portable goldens need lavapipe, llvmpipe and SwiftShader;
+//! `diagnosis` leaves them out.
 
+mod drawn;
 mod edits;
 mod portable;
 mod scenes;
+mod score;
 #[path = "../support/mod.rs"]
 mod support;
 mod triage;
@@ -22,12 +25,15 @@ fn main() -> Result<()> {
     let seed = given_seed.unwrap_or(DEFAULT_SEED);
     let scratch = tempfile::tempdir()?;
 
-    let meets_targets = portable::measure(scratch.path(), seed);
-    triage::measure(scratch.path(), seed)?;
+    let names_drawn_faults = drawn::measure(scratch.path(), seed)?;
+    let names_edits = triage::measure(scratch.path(), seed)?;
+    ensure!(names_drawn_faults && names_edits, "the diagnosis is below its floor");
 
-    ensure!(
-        meets_targets,
-        "portable goldens raised a false alarm or missed a fault"
-    );
+    if !env::args().any(|argument| argument == "diagnosis") {
+        ensure!(
+            portable::measure(scratch.path(), seed),
+            "portable goldens raised a false alarm or missed a fault"
+        );
+    }
     Ok(())
 }

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use fastrand::Rng;
 use image::{DynamicImage, ImageResult, RgbaImage, imageops};
-use serde_json::Value;
 
 use crate::edits::{Amounts, Edit};
+use crate::score::{Floor, Score, Trial};
 use crate::support::picture::random_picture;
 use crate::support::suite::run_for_json;
 
@@ -24,6 +24,9 @@ const CLEAN_TOLERANCE: f64 = 0.05;
 
 /// The same, under any other treatment.
 const DEGRADED_TOLERANCE: f64 = 0.1;
+
+/// Each treatment must reach this.
+const FLOOR: Floor = Floor { right: 0.95, misleading: 0.02 };
 
 /// What happens to an edited picture on its way to triage.
 #[derive(Clone, Copy)]
@@ -122,140 +125,37 @@ impl Treatment {
     }
 }
 
-/// One picture's first finding, and the right one. `None` is no finding.
-struct Trial {
-    found: Option<Value>,
-    expected: Option<Value>,
+fn trial(folder: &Path, treatment: Treatment, edit: Edit, random: &mut Rng) -> ImageResult<Trial> {
+    let good = random_picture(WIDTH, HEIGHT, random.u64(..));
+    let amounts = Amounts::random(WIDTH, random);
+    let bad = edit.apply(&good, &amounts);
+    let treated = treatment.apply(bad, random);
+
+    // A JPEG has no alpha.
+    let opaque = DynamicImage::from(treated).into_rgb8();
+    good.save(folder.join("good.png"))?;
+    opaque.save(folder.join(treatment.file_name()))?;
+
+    let report = run_for_json(folder, &treatment.triage_arguments());
+    Ok(Trial {
+        found: report["findings"].get(0).cloned(),
+        expected: edit.right_finding(&amounts),
+    })
 }
 
-impl Trial {
-    fn run(folder: &Path, treatment: Treatment, edit: Edit, random: &mut Rng) -> ImageResult<Self> {
-        let good = random_picture(WIDTH, HEIGHT, random.u64(..));
-        let amounts = Amounts::random(WIDTH, random);
-        let bad = edit.apply(&good, &amounts);
-        let treated = treatment.apply(bad, random);
-
-        // A JPEG has no alpha.
-        let opaque = DynamicImage::from(treated).into_rgb8();
-        good.save(folder.join("good.png"))?;
-        opaque.save(folder.join(treatment.file_name()))?;
-
-        let report = run_for_json(folder, &treatment.triage_arguments());
-        Ok(Self {
-            found: report["findings"].get(0).cloned(),
-            expected: edit.right_finding(&amounts),
-        })
-    }
-
-    fn is_right(&self, tolerance: f64) -> bool {
-        match (&self.found, &self.expected) {
-            (Some(found), Some(expected)) => has_fields(found, expected, tolerance),
-            (None, None) => true,
-            _ => false,
-        }
-    }
-
-    /// Whether the finding names a cause that is not there.
-    fn is_misleading(&self) -> bool {
-        let Some(found) = &self.found else {
-            return false;
-        };
-        if found["cause"] == "unexplained" {
-            return false;
-        }
-
-        match &self.expected {
-            Some(expected) => found["cause"] != expected["cause"],
-            None => true,
-        }
-    }
-}
-
-fn has_fields(found: &Value, expected: &Value, tolerance: f64) -> bool {
-    let fields = expected.as_object().expect("a finding is an object");
-    fields
-        .iter()
-        .all(|(key, value)| agrees(&found[key], value, tolerance))
-}
-
-fn agrees(found: &Value, expected: &Value, tolerance: f64) -> bool {
-    match (found.as_f64(), expected.as_f64()) {
-        (Some(found), Some(expected)) => (found - expected).abs() <= tolerance,
-        _ => found == expected,
-    }
-}
-
-/// The counts of one treatment.
-struct Score {
-    treatment: Treatment,
-    pictures: usize,
-    right: usize,
-    misleading: usize,
-    faultless: usize,
-    false_alarms: usize,
-}
-
-impl Score {
-    fn new(treatment: Treatment) -> Self {
-        Self {
-            treatment,
-            pictures: 0,
-            right: 0,
-            misleading: 0,
-            faultless: 0,
-            false_alarms: 0,
-        }
-    }
-
-    fn add(&mut self, trial: &Trial) {
-        self.pictures += 1;
-        if trial.is_right(self.treatment.tolerance()) {
-            self.right += 1;
-        }
-        if trial.is_misleading() {
-            self.misleading += 1;
-        }
-
-        if trial.expected.is_none() {
-            self.faultless += 1;
-            if trial.found.is_some() {
-                self.false_alarms += 1;
-            }
-        }
-    }
-
-    fn print(&self) {
-        println!(
-            "triage, {}: {} of {} right, {} misleading, {} false alarms on {} faultless pictures",
-            self.treatment.name(),
-            self.right,
-            self.pictures,
-            self.misleading,
-            self.false_alarms,
-            self.faultless,
-        );
-    }
-}
-
-/// Prints the score of each treatment.
-pub(crate) fn measure(folder: &Path, seed: u64) -> ImageResult<()> {
+/// Prints the score of each treatment, and says whether all reach the floor.
+pub(crate) fn measure(folder: &Path, seed: u64) -> ImageResult<bool> {
     let mut random = Rng::with_seed(seed);
-
-    let mut scores = Vec::new();
+    let mut reaches_floor = true;
     for treatment in Treatment::ALL {
-        let mut score = Score::new(treatment);
+        let mut score = Score::default();
         for &edit in treatment.edits() {
             for _ in 0..PICTURES_PER_EDIT {
-                let trial = Trial::run(folder, treatment, edit, &mut random)?;
-                score.add(&trial);
+                let trial = trial(folder, treatment, edit, &mut random)?;
+                score.add(&trial, |_| treatment.tolerance());
             }
         }
-        scores.push(score);
+        reaches_floor &= score.report(&format!("edited, {}", treatment.name()), FLOOR);
     }
-
-    scores.sort_by_key(|score| score.treatment.name());
-    for score in &scores {
-        score.print();
-    }
-    Ok(())
+    Ok(reaches_floor)
 }

@@ -4,7 +4,7 @@ use super::details::details;
 use super::lines::{BAD, GOOD, WARN, problem, status};
 use super::progress::fallback;
 use crate::base::words::{plural, some_of};
-use crate::results::Results;
+use crate::results::{Group, Results};
 
 /// Red cases beyond these are left to the report.
 const MOST_DETAILED: usize = 50;
