@@ -27,7 +27,10 @@ fn main() -> Result<()> {
 
     let names_drawn_faults = drawn::measure(scratch.path(), seed)?;
     let names_edits = triage::measure(scratch.path(), seed)?;
-    ensure!(names_drawn_faults && names_edits, "the diagnosis is below its floor");
+    ensure!(
+        names_drawn_faults && names_edits,
+        "the diagnosis is below its floor"
+    );
 
     if !env::args().any(|argument| argument == "diagnosis") {
         ensure!(

@@ -4,7 +4,16 @@ use serde_json::Value;
 
 /// These only say what is seen, so a wrong one is a miss and no more.
 const DESCRIPTIONS: [&str; 10] = [
-    "added", "removed", "recolored", "resized", "clipped", "sharpness", "order", "inserted", "size", "unexplained",
+    "added",
+    "removed",
+    "recolored",
+    "resized",
+    "clipped",
+    "sharpness",
+    "order",
+    "inserted",
+    "size",
+    "unexplained",
 ];
 
 /// One picture's first finding, and the fields of the right one. `None` is no finding.
@@ -19,12 +28,15 @@ impl Trial {
             return self.found.is_none() && self.expected.is_none();
         };
         let fields = expected.as_object().expect("a finding is an object");
-        fields.iter().all(|(field, value)| agrees(&found[field], value, tolerance_of(field)))
+        fields
+            .iter()
+            .all(|(field, value)| agrees(&found[field], value, tolerance_of(field)))
     }
 
     /// Whether it names a mechanism that is not there, or makes light of a real change.
     fn is_misleading(&self) -> bool {
-        let [found, expected] = [&self.found, &self.expected].map(|finding| finding.as_ref()?["cause"].as_str());
+        let [found, expected] =
+            [&self.found, &self.expected].map(|finding| finding.as_ref()?["cause"].as_str());
         found != expected && found.is_none_or(|cause| !DESCRIPTIONS.contains(&cause))
     }
 }
@@ -61,13 +73,18 @@ impl Score {
         if !trial.is_right(tolerance_of) {
             let wanted = trial.expected.clone().unwrap_or_default();
             let found = trial.found.clone().unwrap_or_default();
-            self.misses.push(format!("wanted {wanted}, found {}", found["summary"]));
+            self.misses
+                .push(format!("wanted {wanted}, found {}", found["summary"]));
         }
     }
 
     /// Prints the score, and its misses if it is below the floor. Says whether it reaches that.
     pub(crate) fn report(&self, name: &str, floor: Floor) -> bool {
-        let Self { pictures, misleading, .. } = *self;
+        let Self {
+            pictures,
+            misleading,
+            ..
+        } = *self;
         let right = pictures - self.misses.len();
         println!("{name}: {right} of {pictures} right, {misleading} misleading");
 

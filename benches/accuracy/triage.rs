@@ -26,7 +26,10 @@ const CLEAN_TOLERANCE: f64 = 0.05;
 const DEGRADED_TOLERANCE: f64 = 0.1;
 
 /// Each treatment must reach this.
-const FLOOR: Floor = Floor { right: 0.95, misleading: 0.02 };
+const FLOOR: Floor = Floor {
+    right: 0.95,
+    misleading: 0.02,
+};
 
 /// What happens to an edited picture on its way to triage.
 #[derive(Clone, Copy)]

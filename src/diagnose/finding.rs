@@ -113,6 +113,10 @@ impl Finding {
         }
     }
 
+    pub(crate) fn is_seam(&self) -> bool {
+        matches!(self.cause, Cause::Seam(_))
+    }
+
     pub(crate) fn is_specific(&self) -> bool {
         !matches!(self.cause, Cause::Unexplained { .. })
     }

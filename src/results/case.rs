@@ -176,7 +176,9 @@ impl CaseResult {
         let has_cause = self.findings.iter().any(Finding::is_specific);
         match first_failure {
             // An assertion that failed says more than a difference that nothing explains.
-            Some(check) if self.findings.is_empty() || !(has_cause || check.is_golden()) => check.headline(),
+            Some(check) if self.findings.is_empty() || !(has_cause || check.is_golden()) => {
+                check.headline()
+            }
             _ => self.first_summaries(),
         }
     }
@@ -189,7 +191,9 @@ impl CaseResult {
     }
 
     fn first_summaries(&self) -> String {
-        let mut summaries = self.telling_findings().map(|finding| finding.summary.as_str());
+        let mut summaries = self
+            .telling_findings()
+            .map(|finding| finding.summary.as_str());
         let first: Vec<&str> = summaries.by_ref().take(MOST_IN_HEADLINE).collect();
         let text = first.join("; ");
         match summaries.count() {

@@ -24,7 +24,9 @@ pub(super) const ALL: &[Fault] = &[
 
 fn added(regression: &mut Regression, random: &mut Rng) -> Value {
     let radius = random.u8(3..12).into();
-    regression.bad.add(disc(radius), Vec2::new(50.0, 100.0), bright_color(random));
+    regression
+        .bad
+        .add(disc(radius), Vec2::new(50.0, 100.0), bright_color(random));
     json!({ "cause": "added" })
 }
 
@@ -55,7 +57,11 @@ fn wider_stroke(regression: &mut Regression, random: &mut Rng) -> Value {
 }
 
 fn clipped(regression: &mut Regression, random: &mut Rng) -> Value {
-    let part = if random.bool() { Part::Star } else { Part::Sprite };
+    let part = if random.bool() {
+        Part::Star
+    } else {
+        Part::Sprite
+    };
     let shape = regression.bad.part(part);
     shape.clip = Some(shape.center().x as u32 + random.u32(..10));
     json!({ "cause": "clipped", "sides": ["right"] })
@@ -96,7 +102,9 @@ fn inserted(regression: &mut Regression, random: &mut Rng) -> Value {
     let scene = &mut regression.bad;
     scene.size.y += u32::from(count);
     for part in [Part::Star, Part::Stroke] {
-        scene.part(part).transform(Affine2::from_translation(Vec2::Y * f32::from(count)));
+        scene
+            .part(part)
+            .transform(Affine2::from_translation(Vec2::Y * f32::from(count)));
     }
     let band = rectangle(SIZE.x as f32, count.into());
     scene.add(band, Vec2::Y * EMPTY_ROW, bright_color(random));

@@ -13,7 +13,10 @@ pub(super) struct Fault {
 }
 
 impl Fault {
-    pub(super) const fn new(name: &'static str, put_in: fn(&mut Regression, &mut Rng) -> Value) -> Self {
+    pub(super) const fn new(
+        name: &'static str,
+        put_in: fn(&mut Regression, &mut Rng) -> Value,
+    ) -> Self {
         Self { name, put_in }
     }
 }

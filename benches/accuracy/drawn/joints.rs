@@ -38,7 +38,9 @@ fn add_tiles(scene: &mut Scene, gap: f32, lean: f32, color: [u8; 4]) {
 
 /// The good scene has one shape where the bad one has two.
 fn split(regression: &mut Regression, gap: f32, lean: f32, color: [u8; 4]) {
-    regression.good.add(rectangle(2.0 * TILE.x, TILE.y), CORNER, color);
+    regression
+        .good
+        .add(rectangle(2.0 * TILE.x, TILE.y), CORNER, color);
     add_tiles(&mut regression.bad, gap, lean, color);
 }
 
@@ -50,7 +52,12 @@ fn gap(regression: &mut Regression, random: &mut Rng) -> Value {
 
 fn slanted_gap(regression: &mut Regression, random: &mut Rng) -> Value {
     let width = if regression.good.is_smooth { 0.5 } else { 1.0 };
-    split(regression, width, random.u8(12..30).into(), bright_color(random));
+    split(
+        regression,
+        width,
+        random.u8(12..30).into(),
+        bright_color(random),
+    );
     json!({ "cause": "seam", "axis": "slanted" })
 }
 
@@ -62,12 +69,20 @@ fn cracks(regression: &mut Regression, random: &mut Rng) -> Value {
 
 fn overlap(regression: &mut Regression, random: &mut Rng) -> Value {
     let [red, green, blue, _] = bright_color(random);
-    split(regression, -1.0, 0.0, [red, green, blue, random.u8(80..160)]);
+    split(
+        regression,
+        -1.0,
+        0.0,
+        [red, green, blue, random.u8(80..160)],
+    );
     json!({ "cause": "double-blend" })
 }
 
 fn set_texture(scene: &mut Scene, texels: RgbaImage, is_filtered: bool) {
-    scene.part(Part::Sprite).paint = Paint::Texture { texels, is_filtered };
+    scene.part(Part::Sprite).paint = Paint::Texture {
+        texels,
+        is_filtered,
+    };
 }
 
 /// A slope of light that starts again in each tile.
@@ -96,7 +111,9 @@ fn bleed(regression: &mut Regression, random: &mut Rng) -> Value {
 
     let own = [random.u8(..120), random.u8(150..), random.u8(..120), 255];
     let atlas = |neighbour: [u8; 4]| {
-        RgbaImage::from_fn(2 * TEXELS, TEXELS, |x, _| Rgba(if x < TEXELS { own } else { neighbour }))
+        RgbaImage::from_fn(2 * TEXELS, TEXELS, |x, _| {
+            Rgba(if x < TEXELS { own } else { neighbour })
+        })
     };
     set_texture(&mut regression.good, atlas(own), true);
     set_texture(&mut regression.bad, atlas(MAGENTA), true);
@@ -140,7 +157,11 @@ fn fringe(regression: &mut Regression, random: &mut Rng) -> Value {
         RgbaImage::from_fn(TEXELS, TEXELS, |x, y| {
             let from_middle = Vec2::new(x as f32, y as f32) + 0.5 - TEXELS as f32 / 2.0;
             let is_inside = from_middle.length() < TEXELS as f32 / 3.0;
-            Rgba(if is_inside { [red, green, blue, 255] } else { outside })
+            Rgba(if is_inside {
+                [red, green, blue, 255]
+            } else {
+                outside
+            })
         })
     };
     regression.rasterisers = [Rasteriser::Ours; 2];

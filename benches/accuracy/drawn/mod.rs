@@ -29,15 +29,24 @@ const DEGREES: f64 = 0.6;
 const FACTOR: f64 = 0.02;
 
 /// No one fault may fall below the first, nor all together below the second.
-const FLOOR_OF_EACH: Floor = Floor { right: 0.75, misleading: 0.15 };
-const FLOOR_OF_ALL: Floor = Floor { right: 0.96, misleading: 0.01 };
+const FLOOR_OF_EACH: Floor = Floor {
+    right: 0.75,
+    misleading: 0.15,
+};
+const FLOOR_OF_ALL: Floor = Floor {
+    right: 0.96,
+    misleading: 0.01,
+};
 
 /// Prints the score of each fault, and says whether all reach their floors.
 pub(crate) fn measure(folder: &Path, seed: u64) -> Result<bool> {
     let mut random = Rng::with_seed(seed);
     let mut total = Score::default();
     let mut reaches_floors = true;
-    for fault in [changes::ALL, moves::ALL, joints::ALL, read_back::ALL].into_iter().flatten() {
+    for fault in [changes::ALL, moves::ALL, joints::ALL, read_back::ALL]
+        .into_iter()
+        .flatten()
+    {
         let mut score = Score::default();
         for trial in trials(fault, folder, &mut random)? {
             score.add(&trial, tolerance_of);
@@ -85,7 +94,9 @@ fn frames_of(regressions: &[Regression], folder: &Path) -> Result<Vec<RgbaImage>
         jobs.extend(scenes.into_iter().zip(regression.rasterisers));
     }
 
-    let for_us = jobs.iter().filter(|(_, rasteriser)| *rasteriser == Rasteriser::Ours);
+    let for_us = jobs
+        .iter()
+        .filter(|(_, rasteriser)| *rasteriser == Rasteriser::Ours);
     let for_us: Vec<_> = for_us.map(|(scene, _)| *scene).collect();
     let mut drawn_by_us = ours::draw_all(&for_us, folder)?.into_iter();
 
@@ -99,7 +110,12 @@ fn frames_of(regressions: &[Regression], folder: &Path) -> Result<Vec<RgbaImage>
     Ok(frames)
 }
 
-fn first_finding(regression: &Regression, good: &RgbaImage, bad: &RgbaImage, folder: &Path) -> Result<Option<Value>> {
+fn first_finding(
+    regression: &Regression,
+    good: &RgbaImage,
+    bad: &RgbaImage,
+    folder: &Path,
+) -> Result<Option<Value>> {
     good.save(folder.join("good.png"))?;
     match regression.read_back {
         Some(read_back) => read_back(bad).save(folder.join("bad.png"))?,

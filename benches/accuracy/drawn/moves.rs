@@ -48,22 +48,37 @@ fn frame_moved(regression: &mut Regression, random: &mut Rng) -> Value {
 fn part_moved_slightly(regression: &mut Regression, random: &mut Rng) -> Value {
     regression.prepare(|scene| scene.is_smooth = true);
     let by = fraction(random);
-    let part = if random.bool() { Part::Disc } else { Part::Star };
-    regression.bad.part(part).transform(Affine2::from_translation(by));
+    let part = if random.bool() {
+        Part::Disc
+    } else {
+        Part::Star
+    };
+    regression
+        .bad
+        .part(part)
+        .transform(Affine2::from_translation(by));
     offset(by)
 }
 
 fn part_moved(regression: &mut Regression, random: &mut Rng) -> Value {
-    let by = Vec2::new(either_way(random.u8(1..9).into(), random), random.i8(-4..=4).into());
+    let by = Vec2::new(
+        either_way(random.u8(1..9).into(), random),
+        random.i8(-4..=4).into(),
+    );
     let parts = [Part::Panel, Part::Disc, Part::Star, Part::Sprite];
     let part = parts[random.usize(..parts.len())];
-    regression.bad.part(part).transform(Affine2::from_translation(by));
+    regression
+        .bad
+        .part(part)
+        .transform(Affine2::from_translation(by));
     offset(by)
 }
 
 fn frame_scaled(regression: &mut Regression, random: &mut Rng) -> Value {
     let factor = 1.0 + either_way(0.01 + 0.05 * random.f32(), random);
-    regression.bad.transform(Affine2::from_scale(Vec2::splat(factor)));
+    regression
+        .bad
+        .transform(Affine2::from_scale(Vec2::splat(factor)));
     json!({ "cause": "scale", "sx": factor, "sy": factor })
 }
 
@@ -83,7 +98,11 @@ fn frame_turned(regression: &mut Regression, random: &mut Rng) -> Value {
 
 fn part_turned(regression: &mut Regression, random: &mut Rng) -> Value {
     let degrees = either_way(3.0 + 20.0 * random.f32(), random);
-    let part = if random.bool() { Part::Star } else { Part::Sprite };
+    let part = if random.bool() {
+        Part::Star
+    } else {
+        Part::Sprite
+    };
     let turn = Affine2::from_angle(degrees.to_radians());
     regression.bad.part(part).transform_in_place(turn);
     json!({ "cause": "rotation", "degrees": degrees })

@@ -24,7 +24,11 @@ pub(super) fn draw_all(scenes: &[&Scene], folder: &Path) -> Result<Vec<RgbaImage
     write_cases(folder, cases);
 
     let blessing = rendercheck(folder, "bless").output()?;
-    ensure!(blessing.status.success(), "{}", String::from_utf8_lossy(&blessing.stdout));
+    ensure!(
+        blessing.status.success(),
+        "{}",
+        String::from_utf8_lossy(&blessing.stdout)
+    );
 
     let mut frames = Vec::new();
     for number in 0..scenes.len() {
@@ -66,7 +70,10 @@ fn mesh(shape: &Shape, texture: &str, frame: UVec2) -> Value {
     let vertices = [&shape.outline[..], &[shape.middle_of_outline()]].concat();
     let triangles = (0..count).flat_map(|corner| [count, corner, (corner + 1) % count]);
     let mapped = |map: &dyn Fn(Vec2) -> Vec2| -> Vec<[f32; 2]> {
-        vertices.iter().map(|&vertex| map(vertex).to_array()).collect()
+        vertices
+            .iter()
+            .map(|&vertex| map(vertex).to_array())
+            .collect()
     };
 
     let mut mesh = json!({
@@ -76,7 +83,10 @@ fn mesh(shape: &Shape, texture: &str, frame: UVec2) -> Value {
     });
     match &shape.paint {
         Paint::Color(levels) => mesh["color"] = hex(*levels).into(),
-        Paint::Texture { texels, is_filtered } => {
+        Paint::Texture {
+            texels,
+            is_filtered,
+        } => {
             let size = UVec2::from(texels.dimensions()).as_vec2();
             mesh["texture"] = texture.into();
             mesh["uvs"] = json!(mapped(&|vertex| vertex / size));

@@ -48,7 +48,11 @@ const SRGB_TO_DISPLAY_P3: Mat3 = Mat3::from_cols_array(&[
     0.8225, 0.0332, 0.0171, 0.1775, 0.9668, 0.0724, 0.0, 0.0, 0.9105,
 ]);
 
-fn after_drawing(regression: &mut Regression, edit: fn(&RgbaImage) -> RgbaImage, finding: Value) -> Value {
+fn after_drawing(
+    regression: &mut Regression,
+    edit: fn(&RgbaImage) -> RgbaImage,
+    finding: Value,
+) -> Value {
     regression.read_back = Some(edit);
     finding
 }
@@ -77,5 +81,7 @@ fn premultiplied(frame: &RgbaImage) -> RgbaImage {
 
 fn with_grain(frame: &RgbaImage, most_levels: i8) -> RgbaImage {
     let mut random = Rng::with_seed(1);
-    mapped(frame, |color, _| color + f32::from(random.i8(-most_levels..=most_levels)) / 255.0)
+    mapped(frame, |color, _| {
+        color + f32::from(random.i8(-most_levels..=most_levels)) / 255.0
+    })
 }

@@ -30,7 +30,10 @@ pub(super) enum Part {
 pub(super) enum Paint {
     Color([u8; 4]),
     /// The outline is in its texels.
-    Texture { texels: RgbaImage, is_filtered: bool },
+    Texture {
+        texels: RgbaImage,
+        is_filtered: bool,
+    },
 }
 
 #[derive(Clone)]
@@ -97,7 +100,12 @@ impl Scene {
         ];
         let mut shapes = Vec::new();
         for (part, outline, at) in layout {
-            shapes.push(Shape::new(part, outline, near(at, random), bright_color(random)));
+            shapes.push(Shape::new(
+                part,
+                outline,
+                near(at, random),
+                bright_color(random),
+            ));
         }
         shapes.push(sprite(random));
 
@@ -119,7 +127,8 @@ impl Scene {
     }
 
     pub(super) fn add(&mut self, outline: Vec<Vec2>, at: Vec2, color: [u8; 4]) {
-        self.shapes.push(Shape::new(Part::Other, outline, at, color));
+        self.shapes
+            .push(Shape::new(Part::Other, outline, at, color));
     }
 
     pub(super) fn transform(&mut self, change: Affine2) {
@@ -152,7 +161,9 @@ fn star(radius: f32) -> Vec<Vec2> {
 
 fn round_the_origin(corners: usize, radius_of: impl Fn(usize) -> f32) -> Vec<Vec2> {
     let way = |corner: usize| Vec2::from_angle(TAU * corner as f32 / corners as f32);
-    (0..corners).map(|corner| way(corner) * radius_of(corner)).collect()
+    (0..corners)
+        .map(|corner| way(corner) * radius_of(corner))
+        .collect()
 }
 
 /// A slanted line.

@@ -29,10 +29,23 @@ fn draw_shape(frame: &mut Pixmap, shape: &Shape, is_smooth: bool) {
     let texture;
     let shader = match &shape.paint {
         Paint::Color(levels) => Shader::SolidColor(color(*levels)),
-        Paint::Texture { texels, is_filtered } => {
+        Paint::Texture {
+            texels,
+            is_filtered,
+        } => {
             texture = pixmap_of(texels);
-            let filter = if *is_filtered { FilterQuality::Bilinear } else { FilterQuality::Nearest };
-            Pattern::new(texture.as_ref(), SpreadMode::Pad, filter, 1.0, Transform::identity())
+            let filter = if *is_filtered {
+                FilterQuality::Bilinear
+            } else {
+                FilterQuality::Nearest
+            };
+            Pattern::new(
+                texture.as_ref(),
+                SpreadMode::Pad,
+                filter,
+                1.0,
+                Transform::identity(),
+            )
         }
     };
     let paint = tiny_skia::Paint {
@@ -57,7 +70,9 @@ fn draw_shape(frame: &mut Pixmap, shape: &Shape, is_smooth: bool) {
 
 fn pixmap_of(texels: &RgbaImage) -> Pixmap {
     let mut pixmap = Pixmap::new(texels.width(), texels.height()).expect("a texture has a size");
-    for (pixel, &Rgba([red, green, blue, alpha])) in pixmap.pixels_mut().iter_mut().zip(texels.pixels()) {
+    for (pixel, &Rgba([red, green, blue, alpha])) in
+        pixmap.pixels_mut().iter_mut().zip(texels.pixels())
+    {
         *pixel = ColorU8::from_rgba(red, green, blue, alpha).premultiply();
     }
     pixmap

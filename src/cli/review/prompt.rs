@@ -93,7 +93,11 @@ fn open_changes(state: &ReviewState) -> Vec<ChangeGroup> {
             }
         }
         if !names.is_empty() {
-            groups.push(ChangeGroup { cause: group.title, names, is_unexplained: group.is_unexplained });
+            groups.push(ChangeGroup {
+                cause: group.title,
+                names,
+                is_unexplained: group.is_unexplained,
+            });
         }
     }
     groups
@@ -166,7 +170,9 @@ fn ask(group: &ChangeGroup, left_in_group: usize, printer: Printer) -> TypedAnsw
             return TypedAnswer::Quit;
         };
         let why_not = match TypedAnswer::parse(&line) {
-            Some(TypedAnswer::AcceptAll) if bars_accepting_all => "changes that are not explained are accepted one at a time",
+            Some(TypedAnswer::AcceptAll) if bars_accepting_all => {
+                "changes that are not explained are accepted one at a time"
+            }
             Some(answer) => return answer,
             None => "type one of the letters in brackets",
         };

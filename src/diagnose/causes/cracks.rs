@@ -44,7 +44,7 @@ pub(crate) fn explain(pair: &FramePair<'_>, region: &Region) -> Option<Explanati
     let (behind, _) = most_common(region.sample.iter().map(|&point| pair.stored_after(point)))?;
     let is_behind = match pair.hints.clear() {
         Some(clear) => clear == behind,
-        None => pair.behind() == Some(behind) || count >= LEAST_UNKNOWN_SPECKS,
+        None => pair.behind() == Some(behind) || (count >= LEAST_UNKNOWN_SPECKS && is_scattered(region)),
     };
     if !is_behind {
         return None;
@@ -79,6 +79,12 @@ fn covered_neighbours(pair: &FramePair<'_>, point: Point, behind: Rgba) -> usize
         *near != point && length(levels - pair.before(point)) < length(levels - visible(behind))
     };
     around(point, 1).filter(is_covered).count()
+}
+
+/// A thin curve that was added is as narrow as cracks are, but it is unbroken.
+fn is_scattered(region: &Region) -> bool {
+    let is_in_a_chain = |point| around(point, 1).filter(|&near| region.has(near)).count() > 2;
+    region.share(is_in_a_chain) < MOST_IN_LINES
 }
 
 fn is_in_a_line(region: &Region, point: Point) -> bool {

@@ -17,6 +17,9 @@ const LEAST_UNBLENDED: f32 = 0.95;
 /// On the tie itself each triangle may fall its own way, so not all can be predicted.
 const LEAST_REMOVED: f32 = 0.8;
 
+/// With changes that are more one-sided, a plain or a soft shape has only grown or shrunk.
+const MOST_ONE_SIDED: f32 = 0.92;
+
 /// A line is judged on at most this many of its pixels.
 const SAMPLES_PER_LINE: usize = 256;
 
@@ -74,6 +77,9 @@ pub(super) fn explain(pair: &FramePair<'_>, region: &Region) -> Option<Explanati
     let is_unblended =
         |point| around(point, 1).any(|near| pair.stored_before(near) == pair.stored_after(point));
     if region.points.len() < LEAST_PIXELS || region.share(is_unblended) < LEAST_UNBLENDED {
+        return None;
+    }
+    if region.one_sidedness(pair) > MOST_ONE_SIDED {
         return None;
     }
 

@@ -18,6 +18,9 @@ const LEAST_OF_PART: f32 = 0.85;
 /// A narrower part that is flipped is an edge that moved.
 const NARROWEST_PART: u32 = 6;
 
+/// A flip keeps every colour, so its changes are less one-sided than this.
+const MOST_ONE_SIDED: f32 = 0.5;
+
 /// The flip is also checked on about this many pixels that did not change.
 const SAMPLES: usize = 4000;
 
@@ -56,7 +59,7 @@ pub(crate) fn explain_frame(pair: &FramePair<'_>) -> Option<FrameExplanation> {
 
 /// A flip changes both of two opposite pixels or neither, so the changed area is centred on its axis.
 pub(super) fn explain_part(pair: &FramePair<'_>, region: &Region) -> Option<Explanation> {
-    if region.narrowest() < NARROWEST_PART || region.is_thin() {
+    if region.narrowest() < NARROWEST_PART || region.is_thin() || region.one_sidedness(pair) > MOST_ONE_SIDED {
         return None;
     }
     let (axis, removed) = best_axis(|axis| {

@@ -5,7 +5,7 @@
 
 use glam::Vec4;
 
-use crate::diagnose::measure::{FramePair, Point, Region, SIDES, Vote, length, spread};
+use crate::diagnose::measure::{FramePair, Point, Region, SIDES, Vote, Weighted, length, spread};
 
 const SAMPLES: usize = 2000;
 
@@ -15,7 +15,9 @@ const DEPTH: i32 = 3;
 /// A picture has no edge where its step is less than this share of the other's...
 const NO_EDGE: f32 = 0.12;
 /// ...beyond this many times the steps of the texture outside.
-const TEXTURE_MARGIN: f32 = 1.5;
+const TEXTURE_MARGIN: f32 = 2.0;
+/// That is measured on so many steps, each of two pixels.
+const TEXTURE_REACH: i32 = 5;
 
 /// A change that is this many times larger further in has faded out, and has no outline.
 const FADING: f32 = 1.6;
@@ -110,8 +112,7 @@ impl Crossing {
         let outside = pair.before(next_door).midpoint(pair.after(next_door));
         let step_before = length(pair.before(inside) - pair.before(next_door));
         let step_after = length(pair.after(inside) - pair.after(next_door));
-        let texture = texture_at(pair, next_door, outwards)
-            * (point - inside + outwards).abs().max_element() as f32;
+        let texture = texture_at(pair, next_door, outwards);
         let is_absent = |step: f32, other: f32| {
             step <= NO_EDGE * other + (TEXTURE_MARGIN * texture).min(other / 2.0)
         };
@@ -138,11 +139,8 @@ impl Crossing {
     }
 }
 
-/// The step between neighbours just outside, along the outline and away from it: the lesser, since
-/// an edge has only one.
+/// The typical step between the colours just outside. One edge there does not count.
 fn texture_at(pair: &FramePair<'_>, point: Point, outwards: Point) -> f32 {
-    let step = |from: Point, way: Point| length(pair.before(from + way) - pair.before(from));
-    let away = step(point, outwards);
-    let further = step(point + outwards, outwards);
-    away.min(further)
+    let step = |by: i32| length(pair.before(point + outwards * by) - pair.before(point + outwards * (by - 2)));
+    Weighted::evenly((2..2 + TEXTURE_REACH).map(step)).median()
 }

@@ -2,10 +2,10 @@
 
 use super::border::{Border, Edge};
 use super::recolored::{InnerEdges, Recoloring};
-use super::survey::Survey;
+use super::survey::{Survey, has_flipped};
 use super::wording::{Description, Growth};
-use super::{clipped, ink, sharpness};
-use crate::diagnose::measure::{FramePair, Region, around, length};
+use super::{clipped, ink, order, sharpness};
+use crate::diagnose::measure::{FramePair, Region};
 
 /// An outline is new, or gone, if this share of it is, and less than this share the opposite.
 const MOSTLY: f32 = 0.6;
@@ -20,13 +20,11 @@ const ONE_SIDED: f32 = 0.55;
 /// This share of a region must be backdrop, in one picture only, for it to have been filled or emptied.
 const LEAST_BACKDROP: f32 = 0.7;
 
-/// Where two things changed places, each borders on this share of the outline, and the inside has come this near to one of them.
-const LEAST_OUTLINE_EACH: f32 = 0.2;
-const TOWARDS: f32 = 0.5;
+/// A piece has come or gone, and no edge has merely moved, if one of its two outlines is this many times as long.
+const LOPSIDED: f32 = 2.5;
 
-/// Their own outlines cross there, so a third colour shows within this distance, this far from both of theirs.
-const JUNCTION_REACH: i32 = 2;
-const THIRD_COLOR: f32 = 0.25;
+/// A blur keeps the amount of ink, so a change that is more one-sided is first tried as another weight.
+const MOST_ONE_SIDED_OF_BLUR: f32 = 0.25;
 
 /// Shapes are the same if less than this share of their inner edges is new, or if they have hardly any.
 const MOST_NEW_EDGES: f32 = 0.35;
@@ -63,15 +61,30 @@ pub(crate) fn describe(pair: &FramePair<'_>, region: &Region, survey: &Survey) -
         survey,
         border,
     };
-    looks
-        .as_noise_or_blur()
-        .or_else(|| looks.as_cut())
-        .or_else(|| looks.as_come_or_gone())
-        .or_else(|| looks.as_order())
-        .or_else(|| looks.as_moved_edge())
-        .or_else(|| looks.as_same_shapes())
-        .or_else(|| looks.as_same_figure())
-        .unwrap_or(Description::Unexplained)
+    let in_order = [
+        Looks::as_rounding,
+        Looks::as_smoothing,
+        Looks::as_blur,
+        Looks::as_coverage,
+        Looks::as_order,
+        Looks::as_cut,
+        Looks::as_soft_shading,
+        Looks::as_come_or_gone,
+        Looks::as_moved_edge,
+        Looks::as_other_detail,
+        Looks::as_grain,
+        Looks::as_same_shapes,
+        Looks::as_same_figure,
+    ];
+    let first_that_fits = in_order.into_iter().find_map(|try_as| try_as(&looks));
+    first_that_fits.unwrap_or(Description::Unexplained)
+}
+
+fn is_grain(pair: &FramePair<'_>, region: &Region, survey: &Survey) -> bool {
+    let count = region.points.len();
+    let is_dense = count as f32 >= LEAST_FILL_OF_GRAIN * region.bounds.area() as f32;
+    let is_even = region.one_sidedness(pair) < HARDLY;
+    survey.is_grain() && is_dense && is_even && count >= LEAST_PIXELS_OF_GRAIN
 }
 
 struct Looks<'a> {
@@ -83,35 +96,52 @@ struct Looks<'a> {
 
 impl Looks<'_> {
     /// Under compression, whatever stands out from its noise is more than noise.
-    fn as_noise_or_blur(&self) -> Option<Description> {
-        let may_be_noise = !self.pair.is_noisy();
-        if may_be_noise && self.survey.is_rounding() {
-            return Some(Description::Rounding);
-        }
-        if let Some(change) = sharpness::by_blurring(self.pair, self.region) {
-            return Some(Description::Sharpness(change));
-        }
-        if may_be_noise && self.survey.is_coverage() && self.as_whole_lines().is_none() {
-            return Some(Description::AntiAliasing);
-        }
+    fn as_rounding(&self) -> Option<Description> {
+        let is_rounding = !self.pair.is_noisy() && self.survey.is_rounding();
+        is_rounding.then_some(Description::Rounding)
+    }
 
-        let count = self.region.points.len();
-        let is_dense = count as f32 >= LEAST_FILL_OF_GRAIN * self.region.bounds.area() as f32;
-        let is_even = self.region.one_sidedness(self.pair) < HARDLY;
-        if self.survey.is_grain()
-            && is_dense
-            && is_even
-            && count >= LEAST_PIXELS_OF_GRAIN
-            && ink::growth(self.pair, self.region).is_none()
-        {
-            return Some(Description::Grain);
+    /// Smoothing is a blur too, but of an outline's own pixels alone.
+    fn as_smoothing(&self) -> Option<Description> {
+        if self.survey.is_stray() || (self.survey.is_smoothing() && self.region.is_thin()) {
+            return self.as_coverage();
         }
         None
     }
 
+    fn as_blur(&self) -> Option<Description> {
+        let change = sharpness::by_blurring(self.pair, self.region)?;
+        if self.region.one_sidedness(self.pair) > MOST_ONE_SIDED_OF_BLUR
+            && let Some(weight) = self.as_same_figure()
+        {
+            return Some(weight);
+        }
+        Some(Description::Sharpness(change))
+    }
+
+    fn as_coverage(&self) -> Option<Description> {
+        let is_coverage = !self.pair.is_noisy() && self.survey.is_coverage();
+        if is_coverage && self.as_whole_lines().is_none() {
+            return Some(Description::AntiAliasing);
+        }
+        None
+    }
+
+    fn as_other_detail(&self) -> Option<Description> {
+        if self.region.one_sidedness(self.pair) > MOST_ONE_SIDED_OF_BLUR {
+            return None;
+        }
+        sharpness::by_detail(self.pair, self.region).map(Description::Sharpness)
+    }
+
+    fn as_grain(&self) -> Option<Description> {
+        let is_grain = is_grain(self.pair, self.region, self.survey) && self.as_same_figure().is_none();
+        is_grain.then_some(Description::Grain)
+    }
+
     /// However few its pixels, a side that came off whole is no matter of coverage.
     fn as_whole_lines(&self) -> Option<Description> {
-        if self.border.share_of(Edge::Kept) > HARDLY {
+        if self.border.share_of(Edge::Kept) > HARDLY || self.region.weight_share(self.pair, |point| has_flipped(self.pair, point)) < MOSTLY {
             return None;
         }
         self.as_cut()
@@ -132,10 +162,6 @@ impl Looks<'_> {
         }
         let new = self.border.share_of(Edge::New);
         let gone = self.border.share_of(Edge::Gone);
-        let is_soft = self.border.share(|crossing| crossing.fades_out) >= LEAST_FADING;
-        if is_soft && let Some(description) = self.as_soft_shading() {
-            return Some(description);
-        }
         if new >= MOSTLY && gone < HARDLY {
             return Some(Description::Added);
         }
@@ -147,61 +173,34 @@ impl Looks<'_> {
 
     /// A shadow or a glow that both pictures have.
     fn as_soft_shading(&self) -> Option<Description> {
+        let fades_out = self.border.share(|crossing| crossing.fades_out) >= LEAST_FADING;
+        if self.survey.is_along_edges() || !(fades_out || self.survey.is_faint()) {
+            return None;
+        }
         if let Some(formula @ Recoloring::Opacity { .. }) = Recoloring::of(self.pair, self.region) {
             return Some(Description::Recolored(Some(formula)));
         }
         sharpness::by_bends(self.pair, self.region).map(Description::Sharpness)
     }
 
-    /// The inside has turned from the colour of one neighbour to that of another, where their outlines cross.
     fn as_order(&self) -> Option<Description> {
-        let palette = self.pair.palette_before();
-        let share_towards = |sign: f32| {
-            self.border.share(|crossing| {
-                crossing.approach * sign > TOWARDS && !palette.is_backdrop(crossing.outside)
-            })
-        };
-        let [ahead, behind] = [1.0, -1.0].map(share_towards);
-        if ahead.min(behind) < LEAST_OUTLINE_EACH || ahead + behind < MOSTLY || !self.has_junction()
-        {
-            return None;
-        }
-        Some(Description::Order)
-    }
-
-    fn has_junction(&self) -> bool {
-        let crossings = &self.border.crossings;
-        let mean_outside = |sign: f32| {
-            let side = crossings
-                .iter()
-                .filter(|crossing| crossing.approach * sign > TOWARDS);
-            side.clone()
-                .map(|crossing| crossing.outside)
-                .sum::<glam::Vec4>()
-                / side.count() as f32
-        };
-        let [from, to] = [-1.0, 1.0].map(mean_outside);
-        let is_third = |levels: glam::Vec4| {
-            let along =
-                ((levels - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0);
-            length(levels - from.lerp(to, along)) > THIRD_COLOR * length(to - from)
-        };
-        crossings.iter().any(|crossing| {
-            around(crossing.point, JUNCTION_REACH)
-                .any(|near| !self.pair.differs(near) && is_third(self.pair.before(near)))
-        })
+        order::is_exchange(self.pair, self.region, &self.border).then_some(Description::Order)
     }
 
     fn as_moved_edge(&self) -> Option<Description> {
-        let moved = self.border.share_of(Edge::New) + self.border.share_of(Edge::Gone);
-        let has_both = self
-            .border
-            .share_of(Edge::New)
-            .min(self.border.share_of(Edge::Gone))
-            >= HARDLY;
-        let has_moved = self.survey.is_along_edges() || (moved >= LEAST_MOVED_OUTLINE && has_both);
+        let new = self.border.share_of(Edge::New);
+        let gone = self.border.share_of(Edge::Gone);
+        let lies_between = new + gone >= LEAST_MOVED_OUTLINE && new.min(gone) >= HARDLY;
+        let has_moved = self.survey.is_along_edges() || lies_between;
         if !has_moved || self.region.one_sidedness(self.pair) < ONE_SIDED {
             return None;
+        }
+
+        if !self.survey.is_along_edges() && new > LOPSIDED * gone {
+            return Some(Description::Added);
+        }
+        if !self.survey.is_along_edges() && gone > LOPSIDED * new {
+            return Some(Description::Removed);
         }
         if self.border.has_ground_spread(self.pair) {
             return Some(Description::Resized(Growth::Shrank));

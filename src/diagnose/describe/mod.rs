@@ -5,6 +5,7 @@ mod clipped;
 mod decide;
 mod ink;
 mod inserted;
+mod order;
 mod recolored;
 mod sharpness;
 mod survey;

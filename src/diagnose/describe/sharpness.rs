@@ -3,7 +3,7 @@
 use glam::Vec4;
 
 use crate::diagnose::cause::SharpnessChange;
-use crate::diagnose::measure::{FramePair, Point, Region, SIDES, Visible, Vote, length, spread};
+use crate::diagnose::measure::{FramePair, LUMA, Point, Region, SIDES, Visible, Vote, correlation, length, spread};
 use crate::picture::Frame;
 
 const SAMPLES: usize = 300;
@@ -30,6 +30,14 @@ const LEAST_BEND: f32 = 1.5;
 const LEAST_AGREEING: f32 = 0.75;
 /// ...and this share lies where it is smooth and bent.
 const LEAST_ON_BENDS: f32 = 0.5;
+
+/// A picture has lost its detail if less than this share of it is left, by squares...
+const MOST_DETAIL_LEFT: f32 = 0.4;
+/// ...while after a blur the two correlate this well.
+const LEAST_LIKENESS: f32 = 0.7;
+
+/// Detail that came is not grain if it correlates this well with the detail that there was.
+const LEAST_ALONG_DETAIL: f32 = 0.2;
 
 /// By trying blurs on each picture.
 pub(super) fn by_blurring(pair: &FramePair<'_>, region: &Region) -> Option<SharpnessChange> {
@@ -82,6 +90,34 @@ fn blurred(frame: &Frame, center: Point, kernel: [f32; 5], stride: i32) -> Vec4 
         }
     }
     sum
+}
+
+/// For a filter that also shifts what it blurs, so that no blur predicts it pixel by pixel.
+pub(super) fn by_detail(pair: &FramePair<'_>, region: &Region) -> Option<SharpnessChange> {
+    let points = &region.sample;
+    let detail = |frame: &Frame, point: Point| frame.seen(point) - blurred(frame, point, NARROW, 1);
+    let [before, after] = [pair.reference, pair.image].map(|frame| {
+        let squares = points.iter().map(|&point| detail(frame, point).length_squared());
+        squares.sum::<f32>()
+    });
+    let likeness = correlation_at(points, |point| [pair.soft_reference.seen(point), pair.soft_image.seen(point)]);
+    if likeness < LEAST_LIKENESS {
+        return None;
+    }
+    if after < MOST_DETAIL_LEFT * before {
+        return Some(SharpnessChange::Blurrier);
+    }
+
+    let along_detail = correlation_at(points, |point| [detail(pair.reference, point), pair.change(point)]);
+    if before < MOST_DETAIL_LEFT * after && along_detail >= LEAST_ALONG_DETAIL {
+        return Some(SharpnessChange::Sharper);
+    }
+    None
+}
+
+fn correlation_at(points: &[Point], both: impl Fn(Point) -> [Vec4; 2]) -> f32 {
+    let brightnesses = points.iter().map(|&point| both(point).map(|levels| levels.dot(LUMA)));
+    correlation(brightnesses.map(Into::into))
 }
 
 /// For a shadow or a glow, beside which sharp things stay sharp: more blur fills in every bend.

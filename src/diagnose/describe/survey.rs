@@ -5,6 +5,7 @@ use glam::Vec4;
 use crate::diagnose::measure::{
     EDGE_SHARE, FramePair, Point, Region, SIDES, Visible, Vote, Weighted, around, length, spread,
 };
+use crate::picture::Frame;
 
 const SAMPLES: usize = 500;
 
@@ -29,10 +30,21 @@ const NEARLY_ALL: f32 = 0.9;
 
 /// After a blur it leaves less than this many levels: in a fill, and where the picture is shaded.
 const MOST_BIAS_IN_FILL: f32 = 1.6;
-const MOST_BIAS_IN_SHADING: f32 = 3.5;
+const MOST_BIAS_IN_SHADING: f32 = 3.0;
+
+/// Up to so many levels are rounding too, if less than this share of them is left after a blur.
+const MOST_SCATTERED_ROUNDING: f32 = 12.0;
+const MOST_KEPT_OF_SCATTERED: f32 = 0.2;
+
+/// Fewer pixels than this show no structure, if they are off by no more than so many levels.
+const FEW_PIXELS: usize = 16;
+const MOST_ROUNDING_OF_FEW: f32 = 4.0;
 
 /// A pixel with no more contrast around it is in a fill.
 const FLAT: f32 = 0.5;
+
+/// Soft shading changes by no more than this many levels.
+const MOST_SHADING: f32 = 24.0;
 
 /// Grain keeps less than this share of itself through a blur.
 const MOST_KEPT_OF_GRAIN: f32 = 0.3;
@@ -54,6 +66,19 @@ const BLENDED: std::ops::Range<f32> = 0.04..0.96;
 /// Edges that gained or lost less than this many pixels in all have only been covered differently.
 const LEAST_TRAVELLED_AREA: f32 = 7.0;
 
+/// A change is slight if it is less than this share of the contrast that both pictures have around it.
+const SLIGHT: f32 = 0.45;
+
+/// Stray pixels are coverage if this share of their difference is at edges.
+const LEAST_AT_EDGES: f32 = 0.7;
+
+/// Where most of the frame differs in coverage, a part of it may have moved its edges this far by chance.
+const MOST_TRAVEL_AMID_COVERAGE: f32 = 0.5;
+
+/// Edges that all moved outwards, or all inwards, by this many pixels have a heavier or lighter look.
+const LEAST_TRAVEL_OF_WEIGHT: f32 = 0.24;
+const ALL_ONE_WAY: f32 = 0.85;
+
 /// Each share is of the region's difference.
 #[derive(Debug)]
 pub(crate) struct Survey {
@@ -67,6 +92,10 @@ pub(crate) struct Survey {
     pub travelled_area: f32,
     /// Where one picture has a hard edge and the other a smooth one; always the same picture.
     pub hardened: f32,
+    /// In pixels that the edges within two pixels could account for.
+    at_edges: f32,
+    one_sidedness: f32,
+    pixels: usize,
     /// In fills.
     flat: f32,
     /// What nearly all pixels stay within, in levels.
@@ -77,13 +106,8 @@ pub(crate) struct Survey {
 
 impl Survey {
     pub(crate) fn of(pair: &FramePair<'_>, region: &Region) -> Self {
-        let [
-            mut new_colors,
-            mut patches,
-            mut flat,
-            mut harder,
-            mut softer,
-        ] = [Vote::default(); 5];
+        let [mut new_colors, mut patches, mut flat, mut at_edges] = [Vote::default(); 4];
+        let [mut harder, mut softer] = [Vote::default(); 2];
         let [mut travel, mut amplitude, mut bias]: [Weighted; 3] = Default::default();
         let mut coverage = 0.0;
 
@@ -95,6 +119,7 @@ impl Survey {
             new_colors.add(has_new_color(pair, point), weight);
             patches.add(is_in_flipped_patch(pair, point), weight);
             flat.add(pair.reference.contrast(point, 1) <= FLAT, weight);
+            at_edges.add(is_at_an_edge(pair, point), weight);
             travel.add(blurred / (contrast * EDGE_SHARE), weight);
             amplitude.add(weight, 1.0);
             bias.add(blurred, weight);
@@ -111,6 +136,9 @@ impl Survey {
             travel: travel.median(),
             travelled_area: coverage * region.points.len() as f32 / points.len() as f32,
             hardened: harder.share().max(softer.share()),
+            at_edges: at_edges.share(),
+            one_sidedness: region.one_sidedness(pair),
+            pixels: region.points.len(),
             flat: flat.share(),
             amplitude: amplitude.quantile(NEARLY_ALL),
             bias: bias.median(),
@@ -125,7 +153,29 @@ impl Survey {
         } else {
             MOST_BIAS_IN_SHADING
         };
-        self.amplitude <= MOST_ROUNDING && self.bias <= most_bias
+        let is_scattered = self.bias <= MOST_KEPT_OF_SCATTERED * self.amplitude;
+        let most = if is_scattered { MOST_SCATTERED_ROUNDING } else { MOST_ROUNDING };
+        let is_few = self.pixels < FEW_PIXELS && self.amplitude <= MOST_ROUNDING_OF_FEW;
+        is_few || (self.amplitude <= most && self.bias <= most_bias)
+    }
+
+    /// As faint as a shadow's change is.
+    pub(crate) fn is_faint(&self) -> bool {
+        self.amplitude <= MOST_SHADING
+    }
+
+    /// A few pixels at edges, too few to show a shape or a move.
+    pub(crate) fn is_stray(&self) -> bool {
+        self.travelled_area < LEAST_TRAVELLED_AREA && self.is_at_edges()
+    }
+
+    /// Whether it is coverage, given that most of the frame's difference is.
+    pub(crate) fn is_like_coverage(&self) -> bool {
+        self.is_at_edges() && self.travel < MOST_TRAVEL_AMID_COVERAGE
+    }
+
+    fn is_at_edges(&self) -> bool {
+        self.at_edges >= LEAST_AT_EDGES && self.patches < MOST_PATCHES_IN_COVERAGE
     }
 
     /// As unstructured as rounding, but too large for it.
@@ -147,18 +197,33 @@ impl Survey {
     pub(crate) fn is_coverage(&self) -> bool {
         let most_travel = if self.hardened >= LEAST_HARDENED {
             MOST_TRAVEL_TO_A_HARD_EDGE
+        } else if self.one_sidedness >= ALL_ONE_WAY {
+            LEAST_TRAVEL_OF_WEIGHT
         } else {
             MOST_TRAVEL
         };
-        let has_stayed = self.travel < most_travel || self.travelled_area < LEAST_TRAVELLED_AREA;
-        self.is_along_edges() && self.patches < MOST_PATCHES_IN_COVERAGE && has_stayed
+        let has_stayed = self.travel < most_travel && self.patches < MOST_PATCHES_IN_COVERAGE;
+        self.is_stray() || (self.is_along_edges() && has_stayed)
     }
 }
 
 /// Whether the pixel's change is more than rounding or coverage could be.
 pub(crate) fn is_substantial(pair: &FramePair<'_>, point: Point) -> bool {
-    pair.distance(point) >= FAINT
-        && (has_new_color(pair, point) || is_in_flipped_patch(pair, point))
+    let is_foreign = || has_new_color(pair, point) && !is_at_an_edge(pair, point);
+    pair.distance(point) >= FAINT && (is_foreign() || is_in_flipped_patch(pair, point))
+}
+
+/// Where three colours meet, or in small lettering, a blend is not just of the pixel's own neighbours.
+fn is_at_an_edge(pair: &FramePair<'_>, point: Point) -> bool {
+    let mut contrast = f32::MAX;
+    let mut foreignness = 0.0f32;
+    for (here, there) in [(pair.image, pair.reference), (pair.reference, pair.image)] {
+        let (low, high) = there.range(point, 2);
+        let levels = here.seen(point);
+        contrast = contrast.min(length(high - low));
+        foreignness = foreignness.max(length(levels - levels.clamp(low, high)));
+    }
+    pair.distance(point) <= SLIGHT * contrast || foreignness <= NEW_COLOR * pair.distance(point)
 }
 
 fn contrast_near(pair: &FramePair<'_>, point: Point, reach: i32) -> f32 {
@@ -183,7 +248,8 @@ fn has_new_color(pair: &FramePair<'_>, point: Point) -> bool {
     })
 }
 
-fn has_flipped(pair: &FramePair<'_>, point: Point) -> bool {
+/// Whether the pixel went all the way from one side of an edge to the other.
+pub(super) fn has_flipped(pair: &FramePair<'_>, point: Point) -> bool {
     let distance = pair.distance(point);
     distance >= FAINT && distance >= FLIPPED * contrast_near(pair, point, 1)
 }
@@ -198,7 +264,7 @@ fn is_in_flipped_patch(pair: &FramePair<'_>, point: Point) -> bool {
 }
 
 /// Whether the pixel lies between its two sides, or is a faint line beside another as faint.
-fn is_blend(frame: &crate::picture::Frame, point: Point) -> bool {
+fn is_blend(frame: &Frame, point: Point) -> bool {
     let own = frame.seen(point);
     SIDES.into_iter().step_by(2).any(|way| {
         let from = frame.seen(point - way);

@@ -38,6 +38,7 @@ pub(super) enum Scope {
 pub(super) fn explain(pair: &FramePair<'_>, scope: Scope) -> Vec<Finding> {
     let mut account = Account {
         pair,
+        is_amid_coverage: !pair.is_noisy() && Survey::of(pair, &pair.changed).is_coverage(),
         findings: Vec::new(),
         anti_aliasing: Vec::new(),
         rounding: Vec::new(),
@@ -58,6 +59,8 @@ pub(super) fn explain(pair: &FramePair<'_>, scope: Scope) -> Vec<Finding> {
 
 struct Account<'a> {
     pair: &'a FramePair<'a>,
+    /// Most of the difference is coverage, so another rasteriser has been at every edge.
+    is_amid_coverage: bool,
     findings: Vec<Finding>,
     /// All the regions of each kind of noise make one finding.
     anti_aliasing: Vec<Region>,
@@ -187,7 +190,7 @@ impl Account<'_> {
             return self.enter_mechanism(explanation, &region);
         }
 
-        let description = describe(self.pair, &region, &survey);
+        let description = self.described(&region, &survey);
         if !description.is_noise() {
             return self.enter_description(description, &region);
         }
@@ -203,8 +206,18 @@ impl Account<'_> {
         }
     }
 
+    fn described(&self, region: &Region, survey: &Survey) -> Description {
+        let description = describe(self.pair, region, survey);
+        let is_blur = matches!(description, Description::Sharpness(_)) && !survey.is_smoothing();
+        let is_telling = is_blur || description.is_noise();
+        if self.is_amid_coverage && survey.is_like_coverage() && !is_telling {
+            return Description::AntiAliasing;
+        }
+        description
+    }
+
     fn take_described(&mut self, region: Region) {
-        let description = describe(self.pair, &region, &Survey::of(self.pair, &region));
+        let description = self.described(&region, &Survey::of(self.pair, &region));
         if description.is_noise() {
             self.set_aside(&description, region);
         } else {

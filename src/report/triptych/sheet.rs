@@ -1,8 +1,8 @@
 //! Puts a triptych together: its words, and a column for each panel.
 
 use super::layout::{
-    COLUMN_WIDTH, Differences, LINE, MARGIN, NAME_HEIGHT, ORIGIN_LINES, PAGE_WIDTH, REMARKS_Y, SheetLayout,
-    column_x,
+    COLUMN_WIDTH, Differences, LINE, MARGIN, NAME_HEIGHT, ORIGIN_LINES, PAGE_WIDTH, REMARKS_Y,
+    SheetLayout, column_x,
 };
 use super::{regions, scaled, zoom};
 use crate::base::words::plural;
@@ -12,9 +12,7 @@ use crate::picture::Frame;
 use crate::picture::color::{self, Rgba};
 use crate::picture::difference::Difference;
 use crate::picture::geometry::{Pixel, Rect};
-use crate::report::canvas::{
-    self, BODY, Canvas, FAINT, GREEN, INK, LARGE, PAPER, RED, YELLOW,
-};
+use crate::report::canvas::{self, BODY, Canvas, FAINT, GREEN, INK, LARGE, PAPER, RED, YELLOW};
 use crate::report::marks::{self, MOST_FAINT_LEVELS};
 
 const TEXT_WIDTH: u32 = PAGE_WIDTH - 2 * MARGIN;
@@ -184,7 +182,12 @@ impl Sheet<'_> {
     }
 
     fn draw_regions(&mut self, corner: Pixel) {
-        regions::draw(&mut self.page, corner, &self.panels.regions, self.layout.scale);
+        regions::draw(
+            &mut self.page,
+            corner,
+            &self.panels.regions,
+            self.layout.scale,
+        );
     }
 
     /// Below the picture that is shown from `corner`.

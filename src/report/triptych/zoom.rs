@@ -123,7 +123,12 @@ fn summed_distance(frame: &Frame, other: &Frame, rect: Rect) -> u32 {
 }
 
 /// The area lies inside After. Another panel may be smaller, and then `color_at` gives `None`.
-pub(super) fn draw(page: &mut Canvas, corner: Pixel, zoom: Rect, color_at: impl Fn(Pixel) -> Option<Rgba>) {
+pub(super) fn draw(
+    page: &mut Canvas,
+    corner: Pixel,
+    zoom: Rect,
+    color_at: impl Fn(Pixel) -> Option<Rgba>,
+) {
     let left = corner.x + RULER_WIDTH;
     let cells = Rect::new(left, corner.y, zoom.width * CELL, zoom.height * CELL);
     draw_cells(page, cells, zoom, color_at);
@@ -132,7 +137,12 @@ pub(super) fn draw(page: &mut Canvas, corner: Pixel, zoom: Rect, color_at: impl 
     number_rows(page, corner, zoom);
 }
 
-fn draw_cells(page: &mut Canvas, cells: Rect, zoom: Rect, color_at: impl Fn(Pixel) -> Option<Rgba>) {
+fn draw_cells(
+    page: &mut Canvas,
+    cells: Rect,
+    zoom: Rect,
+    color_at: impl Fn(Pixel) -> Option<Rgba>,
+) {
     page.paint(cells, |at| {
         let x = at.x - cells.x;
         let y = at.y - cells.y;

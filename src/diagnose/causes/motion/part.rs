@@ -24,9 +24,16 @@ const LEAST_FOR_SHIFT: f32 = 0.78;
 const LEAST_FOR_RICHER: f32 = 0.85;
 
 /// Edges that another rasteriser covers differently can fit a move of fewer pixels, so that must remove more.
-const SLIGHT_MOVE: f32 = 0.9;
+const SLIGHT_MOVE: f32 = 0.99;
 const LEAST_FOR_SLIGHT_SHIFT: f32 = 0.88;
-const LEAST_FOR_SLIGHT_RICHER: f32 = 0.92;
+
+/// Lettering is drawn afresh for each place, so less will do if it has moved by this many pixels.
+const CLEAR_MOVE: f32 = 0.3;
+const LEAST_FOR_LETTERING: f32 = 0.68;
+
+/// A corner that was rounded off fits a shift too. A change that is more one-sided than this must remove more.
+const BALANCED: f32 = 0.45;
+const LEAST_FOR_UNBALANCED: f32 = 0.94;
 
 /// Nor is such a move told from coverage in a smaller part.
 const NARROWEST_SLIGHTLY_MOVED: u32 = 6;
@@ -309,7 +316,7 @@ impl<'a> Part<'a> {
             return false;
         }
         if fitted.motion.model != Model::Shift {
-            return narrowest >= NARROWEST_SCALED_OR_TURNED;
+            return narrowest >= NARROWEST_SCALED_OR_TURNED && (fitted.is_exact() || !is_slight(fitted));
         }
         !is_slight(fitted)
             || (narrowest >= NARROWEST_SLIGHTLY_MOVED
@@ -322,10 +329,15 @@ fn is_slight(fitted: &Fitted<'_>) -> bool {
 }
 
 fn least_removed(fitted: &Fitted<'_>) -> f32 {
-    match fitted.motion.model {
-        Model::Shift if is_slight(fitted) => LEAST_FOR_SLIGHT_SHIFT,
-        Model::Shift => LEAST_FOR_SHIFT,
-        Model::Scale | Model::Turn if is_slight(fitted) => LEAST_FOR_SLIGHT_RICHER,
-        Model::Scale | Model::Turn => LEAST_FOR_RICHER,
+    if fitted.motion.model != Model::Shift {
+        LEAST_FOR_RICHER
+    } else if fitted.region.one_sidedness(fitted.pair) > BALANCED {
+        LEAST_FOR_UNBALANCED
+    } else if !is_slight(fitted) {
+        LEAST_FOR_SHIFT
+    } else if fitted.furthest() >= CLEAR_MOVE && !fitted.region.is_thin() {
+        LEAST_FOR_LETTERING
+    } else {
+        LEAST_FOR_SLIGHT_SHIFT
     }
 }

@@ -14,6 +14,7 @@ use crate::diagnose::measure::{FramePair, Point, Region, Visible};
 /// What moves gives back on one side what it takes on the other. Beyond this one-sidedness it has
 /// only grown or shrunk, unless its inside shows the move as well.
 const MOST_ONE_SIDED: f32 = 0.7;
+const MOST_ONE_SIDED_OVER_TWO: f32 = 0.9;
 
 /// The inside shows it if this share of the changed pixels lies on edges that are neither level nor upright.
 const LEAST_SLANTED_DETAIL: f32 = 0.15;
@@ -54,13 +55,15 @@ impl Fitted<'_> {
     }
 
     pub(super) fn tells_of_a_part(&self) -> bool {
-        self.is_two_sided() && !self.is_only_smoothed() && self.has_edges_enough()
+        let is_balanced = self.is_two_sided() || self.is_over_two_grounds();
+        is_balanced && !self.is_only_coverage() && self.has_edges_enough()
     }
 
     /// All the frame's detail has been checked, so an exact fit counts even if it is one-sided.
     pub(super) fn tells_of_the_frame(&self) -> bool {
         if self.is_exact() {
-            return self.is_two_sided() || self.shows_inside() || self.is_blended();
+            let is_shown = self.is_two_sided() || self.shows_inside() || self.is_blended();
+            return is_shown && self.has_edges_enough();
         }
         self.tells_of_a_part()
     }
@@ -69,9 +72,15 @@ impl Fitted<'_> {
         self.region.one_sidedness(self.pair) <= MOST_ONE_SIDED
     }
 
+    /// What it takes from one ground need not equal what it gives to another.
+    fn is_over_two_grounds(&self) -> bool {
+        self.is_exact() && self.shows_inside() && self.region.one_sidedness(self.pair) <= MOST_ONE_SIDED_OVER_TWO
+    }
+
     /// A hard edge lies up to half a pixel from its smooth twin.
-    fn is_only_smoothed(&self) -> bool {
-        !self.is_exact() && Survey::of(self.pair, self.region).is_smoothing()
+    fn is_only_coverage(&self) -> bool {
+        let survey = Survey::of(self.pair, self.region);
+        !self.is_exact() && (survey.is_smoothing() || survey.is_stray())
     }
 
     fn shows_inside(&self) -> bool {

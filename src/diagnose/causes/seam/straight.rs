@@ -173,12 +173,16 @@ fn is_seam(pair: &FramePair<'_>, axis: LineAxis, line: &SeamLine) -> bool {
 /// The mean change beside the line, in levels.
 fn in_flanks(pair: &FramePair<'_>, axis: LineAxis, line: &SeamLine) -> f32 {
     let nearest = 1 + i32::from(pair.is_noisy());
+    // Rounding counts here, or its own peaks would pass for a faint seam.
+    let change = |point: Point| {
+        if pair.is_noisy() { pair.distance(point) } else { pair.size(pair.change(point)) }
+    };
     let mut sum = 0.0;
     let mut count = 0.0;
     for point in line.points(axis) {
         for by in nearest..=FLANK {
-            sum += pair.distance(point - axis.across() * by);
-            sum += pair.distance(point + axis.across() * (line.width - 1 + by));
+            sum += change(point - axis.across() * by);
+            sum += change(point + axis.across() * (line.width - 1 + by));
             count += 2.0;
         }
     }
