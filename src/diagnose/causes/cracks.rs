@@ -44,7 +44,9 @@ pub(crate) fn explain(pair: &FramePair<'_>, region: &Region) -> Option<Explanati
     let (behind, _) = most_common(region.sample.iter().map(|&point| pair.stored_after(point)))?;
     let is_behind = match pair.hints.clear() {
         Some(clear) => clear == behind,
-        None => pair.behind() == Some(behind) || (count >= LEAST_UNKNOWN_SPECKS && is_scattered(region)),
+        None => {
+            pair.behind() == Some(behind) || (count >= LEAST_UNKNOWN_SPECKS && is_scattered(region))
+        }
     };
     if !is_behind {
         return None;

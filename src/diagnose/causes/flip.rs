@@ -59,7 +59,10 @@ pub(crate) fn explain_frame(pair: &FramePair<'_>) -> Option<FrameExplanation> {
 
 /// A flip changes both of two opposite pixels or neither, so the changed area is centred on its axis.
 pub(super) fn explain_part(pair: &FramePair<'_>, region: &Region) -> Option<Explanation> {
-    if region.narrowest() < NARROWEST_PART || region.is_thin() || region.one_sidedness(pair) > MOST_ONE_SIDED {
+    if region.narrowest() < NARROWEST_PART
+        || region.is_thin()
+        || region.one_sidedness(pair) > MOST_ONE_SIDED
+    {
         return None;
     }
     let (axis, removed) = best_axis(|axis| {

@@ -20,6 +20,8 @@ const LEAST_ROWS: u32 = 4;
 const ROUGH_SAMPLES: usize = 100;
 const CHECKED_LAYOUTS: usize = 8;
 
+const SAMPLES_ALL_OVER: usize = 1500;
+
 const LEAST_REMOVED: f32 = 0.85;
 
 /// A wrong stride moves everything, so this share of the reference's edges must have gone along.
@@ -169,7 +171,8 @@ pub(crate) fn explain_frame(pair: &FramePair<'_>) -> Option<FrameExplanation> {
     layouts.truncate(CHECKED_LAYOUTS);
     rank(&mut layouts, pair, changed);
     let layout = *layouts.first()?;
-    let removed = layout.removed(pair, changed);
+    let all_over = [&changed[..], &anywhere(size)[..]].concat();
+    let removed = layout.removed(pair, changed).min(layout.removed(pair, &all_over));
     if removed < LEAST_REMOVED
         || !layout.shows_content(pair, changed)
         || layout.carries_detail(pair) < LEAST_DETAIL_CARRIED
@@ -193,7 +196,18 @@ pub(crate) fn explain_frame(pair: &FramePair<'_>) -> Option<FrameExplanation> {
     })
 }
 
+/// Points that a wrong layout would disturb, though they have not changed.
+fn anywhere(size: Size) -> Vec<Point> {
+    let mut random = fastrand::Rng::with_seed(3);
+    let size = size.as_vec2().as_ivec2();
+    let point = |_| Point::new(random.i32(0..size.x), random.i32(0..size.y));
+    (0..SAMPLES_ALL_OVER).map(point).collect()
+}
+
 /// The best first. Equals keep their order.
 fn rank(layouts: &mut [RowLayout], pair: &FramePair<'_>, changed: &[Point]) {
-    layouts.sort_by_cached_key(|layout| (-1000.0 * layout.removed(pair, changed)) as i64);
+    /// Shares that are nearer than one in so many are equal.
+    const STEPS: f32 = 1000.0;
+
+    layouts.sort_by_cached_key(|layout| (-STEPS * layout.removed(pair, changed)) as i64);
 }

@@ -141,6 +141,8 @@ impl Crossing {
 
 /// The typical step between the colours just outside. One edge there does not count.
 fn texture_at(pair: &FramePair<'_>, point: Point, outwards: Point) -> f32 {
-    let step = |by: i32| length(pair.before(point + outwards * by) - pair.before(point + outwards * (by - 2)));
+    let step = |by: i32| {
+        length(pair.before(point + outwards * by) - pair.before(point + outwards * (by - 2)))
+    };
     Weighted::evenly((2..2 + TEXTURE_REACH).map(step)).median()
 }

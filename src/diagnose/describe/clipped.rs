@@ -10,6 +10,9 @@ use crate::diagnose::measure::{FramePair, Point, Region, SIDES, Visible, length}
 const LEAST_ON_CUTS: f32 = 0.8;
 const LEAST_BEYOND_CUTS: f32 = 0.95;
 
+/// At a cut the inside has gone at least this straight away from the colour outside.
+const LEAST_APPROACH: f32 = 0.3;
+
 /// A cut has at least this share of the new outline.
 const LEAST_OF_ONE_CUT: f32 = 0.1;
 
@@ -57,7 +60,7 @@ pub(super) fn cuts(
     let sign = if cut_edge == Edge::New { -1.0 } else { 1.0 };
     let (at_cut, at_old_outline): (Vec<&Crossing>, Vec<&Crossing>) =
         border.crossings.iter().partition(|crossing| {
-            crossing.approach * sign > 0.0 && crossing.edge != opposite(cut_edge)
+            crossing.approach * sign > LEAST_APPROACH && crossing.edge != opposite(cut_edge)
         });
     let vanished = at_old_outline
         .iter()

@@ -135,13 +135,19 @@ impl Looks<'_> {
     }
 
     fn as_grain(&self) -> Option<Description> {
-        let is_grain = is_grain(self.pair, self.region, self.survey) && self.as_same_figure().is_none();
+        let is_grain =
+            is_grain(self.pair, self.region, self.survey) && self.as_same_figure().is_none();
         is_grain.then_some(Description::Grain)
     }
 
     /// However few its pixels, a side that came off whole is no matter of coverage.
     fn as_whole_lines(&self) -> Option<Description> {
-        if self.border.share_of(Edge::Kept) > HARDLY || self.region.weight_share(self.pair, |point| has_flipped(self.pair, point)) < MOSTLY {
+        if self.border.share_of(Edge::Kept) > HARDLY
+            || self
+                .region
+                .weight_share(self.pair, |point| has_flipped(self.pair, point))
+                < MOSTLY
+        {
             return None;
         }
         self.as_cut()

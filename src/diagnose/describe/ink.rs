@@ -18,6 +18,9 @@ const MOST_PIXELS: usize = 400_000;
 /// The ground must fill this share of the region's bounds.
 const LEAST_GROUND: f32 = 0.25;
 
+/// What differs from it by less than this share of the region's typical change is its texture.
+const MOST_TEXTURE: f32 = 0.2;
+
 /// A pixel is inked if it has this share of the strongest ink.
 const INKED: f32 = 0.3;
 
@@ -37,14 +40,9 @@ pub(super) fn growth(pair: &FramePair<'_>, region: &Region) -> Option<f32> {
     if area.area() > MOST_PIXELS {
         return None;
     }
-    let unchanged = points_in(area).filter(|&point| !pair.differs(point));
-    let (ground, count) = most_common(unchanged.map(|point| stored(pair.before(point))))?;
-    if (count as f32) < LEAST_GROUND * area.area() as f32 {
-        return None;
-    }
-
-    let before = Figure::of(pair.reference, area, visible(ground))?;
-    let after = Figure::of(pair.image, area, visible(ground))?;
+    let ground = Ground::of(pair, region, area)?;
+    let before = Figure::of(pair.reference, area, ground)?;
+    let after = Figure::of(pair.image, area, ground)?;
     let growth = after.ink.length() / before.ink.length();
     let is_same_color = after.ink.normalize().dot(before.ink.normalize()) >= SAME_COLOR;
     if !is_same_color || growth.max(growth.recip()) < LEAST_GROWTH {
@@ -66,17 +64,51 @@ pub(super) fn growth(pair: &FramePair<'_>, region: &Region) -> Option<f32> {
     Some(growth)
 }
 
+#[derive(Clone, Copy)]
+struct Ground {
+    color: Vec4,
+    /// Its texture stays within this many levels of that.
+    texture: f32,
+}
+
+impl Ground {
+    fn of(pair: &FramePair<'_>, region: &Region, area: Rect) -> Option<Self> {
+        let unchanged = points_in(area).filter(|&point| !pair.differs(point));
+        let (color, _) = most_common(unchanged.map(|point| stored(pair.before(point))))?;
+        let typical_change = region.weight as f32 / region.points.len() as f32;
+        let ground = Self {
+            color: visible(color),
+            texture: MOST_TEXTURE * typical_change,
+        };
+
+        let is_bare = |point: &Point| {
+            !pair.differs(*point) && ground.ink_of(pair.before(*point)) == Vec4::ZERO
+        };
+        let bare = points_in(area).filter(is_bare).count();
+        (bare as f32 >= LEAST_GROUND * area.area() as f32).then_some(ground)
+    }
+
+    fn ink_of(self, levels: Vec4) -> Vec4 {
+        let ink = levels - self.color;
+        if length(ink) > self.texture {
+            ink
+        } else {
+            Vec4::ZERO
+        }
+    }
+}
+
 struct Figure<'a> {
     frame: &'a Frame,
-    ground: Vec4,
+    ground: Ground,
     bounds: Rect,
     /// The sum of all that differs from the ground.
     ink: Vec4,
 }
 
 impl<'a> Figure<'a> {
-    fn of(frame: &'a Frame, area: Rect, ground: Vec4) -> Option<Self> {
-        let ink_at = |point: Point| frame.seen(point) - ground;
+    fn of(frame: &'a Frame, area: Rect, ground: Ground) -> Option<Self> {
+        let ink_at = |point: Point| ground.ink_of(frame.seen(point));
         let strongest = points_in(area)
             .map(|point| length(ink_at(point)))
             .fold(0.0, f32::max);
@@ -103,7 +135,7 @@ impl<'a> Figure<'a> {
             let inside = (point - point_of(self.bounds.corner())).as_vec2() + 0.5;
             let cell = (inside / size * cells.as_vec2()).as_ivec2().min(cells - 1);
             let index = (cell.y * cells.x + cell.x) as usize;
-            sums[index] += length(self.frame.seen(point) - self.ground);
+            sums[index] += length(self.ground.ink_of(self.frame.seen(point)));
             pixels[index] += 1.0;
         }
         sums.iter()

@@ -33,8 +33,12 @@ pub(super) fn is_exchange(pair: &FramePair<'_>, region: &Region, border: &Border
         return false;
     };
 
-    let is_thing = |crossing: &Crossing| pair.palette_before().groundedness(crossing.outside) < MOST_OF_GROUND * ground;
-    let [ahead, behind] = [1.0, -1.0].map(|sign| border.share(|crossing| crossing.approach * sign > TOWARDS && is_thing(crossing)));
+    let is_thing = |crossing: &Crossing| {
+        pair.palette_before().groundedness(crossing.outside) < MOST_OF_GROUND * ground
+    };
+    let [ahead, behind] = [1.0, -1.0].map(|sign| {
+        border.share(|crossing| crossing.approach * sign > TOWARDS && is_thing(crossing))
+    });
     ahead.min(behind) >= LEAST_OUTLINE_EACH && ahead + behind >= LEAST_OUTLINE_OF_BOTH
 }
 
@@ -48,15 +52,23 @@ fn ground_at_junctions(pair: &FramePair<'_>, border: &Border) -> Option<f32> {
         length(*levels - nearest) > THIRD_COLOR * length(to - from)
     };
 
-    let beside = border.crossings.iter().flat_map(|crossing| around(crossing.point, JUNCTION_REACH));
+    let beside = border
+        .crossings
+        .iter()
+        .flat_map(|crossing| around(crossing.point, JUNCTION_REACH));
     let unchanged = beside.filter(|&point| !pair.differs(point));
     let thirds = unchanged.map(|point| pair.before(point)).filter(is_third);
-    thirds.map(|levels| pair.palette_before().groundedness(levels)).reduce(f32::max)
+    thirds
+        .map(|levels| pair.palette_before().groundedness(levels))
+        .reduce(f32::max)
 }
 
 /// The colour that the inside came towards, or for a `sign` of −1 went away from.
 fn mean_outside(border: &Border, sign: f32) -> Option<Vec4> {
-    let side = border.crossings.iter().filter(|crossing| crossing.approach * sign > TOWARDS);
+    let side = border
+        .crossings
+        .iter()
+        .filter(|crossing| crossing.approach * sign > TOWARDS);
     let colors: Vec<Vec4> = side.map(|crossing| crossing.outside).collect();
     if colors.is_empty() {
         return None;

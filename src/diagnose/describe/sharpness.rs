@@ -3,7 +3,9 @@
 use glam::Vec4;
 
 use crate::diagnose::cause::SharpnessChange;
-use crate::diagnose::measure::{FramePair, LUMA, Point, Region, SIDES, Visible, Vote, correlation, length, spread};
+use crate::diagnose::measure::{
+    FramePair, LUMA, Point, Region, SIDES, Visible, Vote, correlation, length, spread,
+};
 use crate::picture::Frame;
 
 const SAMPLES: usize = 300;
@@ -97,10 +99,14 @@ pub(super) fn by_detail(pair: &FramePair<'_>, region: &Region) -> Option<Sharpne
     let points = &region.sample;
     let detail = |frame: &Frame, point: Point| frame.seen(point) - blurred(frame, point, NARROW, 1);
     let [before, after] = [pair.reference, pair.image].map(|frame| {
-        let squares = points.iter().map(|&point| detail(frame, point).length_squared());
+        let squares = points
+            .iter()
+            .map(|&point| detail(frame, point).length_squared());
         squares.sum::<f32>()
     });
-    let likeness = correlation_at(points, |point| [pair.soft_reference.seen(point), pair.soft_image.seen(point)]);
+    let likeness = correlation_at(points, |point| {
+        [pair.soft_reference.seen(point), pair.soft_image.seen(point)]
+    });
     if likeness < LEAST_LIKENESS {
         return None;
     }
@@ -108,7 +114,9 @@ pub(super) fn by_detail(pair: &FramePair<'_>, region: &Region) -> Option<Sharpne
         return Some(SharpnessChange::Blurrier);
     }
 
-    let along_detail = correlation_at(points, |point| [detail(pair.reference, point), pair.change(point)]);
+    let along_detail = correlation_at(points, |point| {
+        [detail(pair.reference, point), pair.change(point)]
+    });
     if before < MOST_DETAIL_LEFT * after && along_detail >= LEAST_ALONG_DETAIL {
         return Some(SharpnessChange::Sharper);
     }
@@ -116,7 +124,9 @@ pub(super) fn by_detail(pair: &FramePair<'_>, region: &Region) -> Option<Sharpne
 }
 
 fn correlation_at(points: &[Point], both: impl Fn(Point) -> [Vec4; 2]) -> f32 {
-    let brightnesses = points.iter().map(|&point| both(point).map(|levels| levels.dot(LUMA)));
+    let brightnesses = points
+        .iter()
+        .map(|&point| both(point).map(|levels| levels.dot(LUMA)));
     correlation(brightnesses.map(Into::into))
 }
 

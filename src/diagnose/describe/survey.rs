@@ -40,8 +40,9 @@ const MOST_KEPT_OF_SCATTERED: f32 = 0.2;
 const FEW_PIXELS: usize = 16;
 const MOST_ROUNDING_OF_FEW: f32 = 4.0;
 
-/// A pixel with no more contrast around it is in a fill.
-const FLAT: f32 = 0.5;
+/// A pixel is shaded, and in no fill, if the next other colour within so many pixels is only so many levels off.
+const SHADING_REACH: i32 = 16;
+const STEP_OF_SHADING: f32 = 2.0;
 
 /// Soft shading changes by no more than this many levels.
 const MOST_SHADING: f32 = 24.0;
@@ -118,15 +119,15 @@ impl Survey {
             let contrast = contrast_near(pair, point, 2).max(weight);
             new_colors.add(has_new_color(pair, point), weight);
             patches.add(is_in_flipped_patch(pair, point), weight);
-            flat.add(pair.reference.contrast(point, 1) <= FLAT, weight);
+            flat.add(is_in_fill(pair.reference, point), weight);
             at_edges.add(is_at_an_edge(pair, point), weight);
             travel.add(blurred / (contrast * EDGE_SHARE), weight);
             amplitude.add(weight, 1.0);
             bias.add(blurred, weight);
             coverage += weight / contrast;
 
-            let was_blend = is_blend(pair.reference, point);
-            let is_blend = is_blend(pair.image, point);
+            let was_blend = is_blend(pair.reference, pair.image, point);
+            let is_blend = is_blend(pair.image, pair.reference, point);
             harder.add(was_blend && !is_blend, weight);
             softer.add(is_blend && !was_blend, weight);
         }
@@ -154,7 +155,11 @@ impl Survey {
             MOST_BIAS_IN_SHADING
         };
         let is_scattered = self.bias <= MOST_KEPT_OF_SCATTERED * self.amplitude;
-        let most = if is_scattered { MOST_SCATTERED_ROUNDING } else { MOST_ROUNDING };
+        let most = if is_scattered {
+            MOST_SCATTERED_ROUNDING
+        } else {
+            MOST_ROUNDING
+        };
         let is_few = self.pixels < FEW_PIXELS && self.amplitude <= MOST_ROUNDING_OF_FEW;
         is_few || (self.amplitude <= most && self.bias <= most_bias)
     }
@@ -226,6 +231,17 @@ fn is_at_an_edge(pair: &FramePair<'_>, point: Point) -> bool {
     pair.distance(point) <= SLIGHT * contrast || foreignness <= NEW_COLOR * pair.distance(point)
 }
 
+fn is_in_fill(frame: &Frame, point: Point) -> bool {
+    let is_shaded = |way: Point| {
+        let mut steps =
+            (1..=SHADING_REACH).map(|by| length(frame.seen(point + way * by) - frame.seen(point)));
+        steps
+            .find(|&step| step > 0.0)
+            .is_some_and(|step| step <= STEP_OF_SHADING)
+    };
+    frame.contrast(point, 1) == 0.0 && !SIDES.into_iter().any(is_shaded)
+}
+
 fn contrast_near(pair: &FramePair<'_>, point: Point, reach: i32) -> f32 {
     let before = pair.reference.contrast(point, reach);
     before.max(pair.image.contrast(point, reach))
@@ -263,12 +279,15 @@ fn is_in_flipped_patch(pair: &FramePair<'_>, point: Point) -> bool {
     flipped.count() > NEIGHBOURS_IN_PATCH
 }
 
-/// Whether the pixel lies between its two sides, or is a faint line beside another as faint.
-fn is_blend(frame: &Frame, point: Point) -> bool {
-    let own = frame.seen(point);
-    SIDES.into_iter().step_by(2).any(|way| {
-        let from = frame.seen(point - way);
-        let span = frame.seen(point + way) - from;
-        length(span) >= FAINT && BLENDED.contains(&((own - from).dot(span) / span.length_squared()))
+/// Whether the pixel lies between its two sides, or is a line of the other picture that has spread out.
+fn is_blend(frame: &Frame, other: &Frame, point: Point) -> bool {
+    let lies_between = |from: Vec4, to: Vec4| {
+        let along = (frame.seen(point) - from).dot(to - from) / from.distance_squared(to);
+        length(to - from) >= FAINT && BLENDED.contains(&along)
+    };
+    [Point::X, Point::Y].into_iter().any(|way| {
+        let is_line = other.seen(point - way) == other.seen(point + way);
+        lies_between(frame.seen(point - way), frame.seen(point + way))
+            || (is_line && lies_between(other.seen(point), other.seen(point + way)))
     })
 }

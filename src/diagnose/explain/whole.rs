@@ -15,14 +15,22 @@ const MARGIN: f32 = 0.1;
 /// A change of tone and a move hide each other, so they are tried together, and must then remove this share.
 const LEAST_FOR_TWO: f32 = 0.7;
 
+/// No shift happens to match a flip this well.
+const EXACT_FLIP: f32 = 0.995;
+
 type Mechanism = fn(&FramePair<'_>) -> Option<FrameExplanation>;
 
-/// A symmetric shape that moved is also mirrored, so a shift comes before a flip.
-const MOVES: [Mechanism; 3] = [
+/// A symmetric shape that is flipped has also moved, and one that moved is nearly flipped.
+const MOVES: [Mechanism; 4] = [
+    exact_flip,
     motion::explain_frame,
     flip::explain_frame,
     stride::explain_frame,
 ];
+
+fn exact_flip(pair: &FramePair<'_>) -> Option<FrameExplanation> {
+    flip::explain_frame(pair).filter(|flip| flip.removed >= EXACT_FLIP)
+}
 
 /// One or two faults, and the reference with them put in.
 pub(super) struct Step {

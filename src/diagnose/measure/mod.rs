@@ -1,6 +1,7 @@
 //! What is measured on two pictures, before anything is named.
 
 mod axis;
+mod coarse_color;
 mod colors;
 mod correlation;
 mod detail;

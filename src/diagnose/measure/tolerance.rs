@@ -3,12 +3,14 @@
 use glam::Vec4;
 use rayon::prelude::*;
 
+use super::coarse_color::with_coarse_color;
 use super::grid::{Grid, Point, points_in};
 use super::pair::Fidelity;
 use super::sample::{Weighted, spread};
-use super::visible::{SIDES, Visible, length, visible};
+use super::visible::{SIDES, Visible, around, length, visible};
 use crate::picture::Frame;
 use crate::picture::color::{self, Rgba};
+use crate::picture::geometry::Rect;
 
 /// A lone pixel may be off by this many levels from rounding alone: once in the shader, once in the blend.
 const ROUNDING: u8 = 2;
@@ -37,6 +39,9 @@ const NOISE_CLASSES: [NoiseClass; 4] = [
 
 /// Compression and resampling spread an edge's error this many pixels.
 const RINGING_REACH: i32 = 3;
+
+/// A lone pixel that is off by more levels than this is no ripple of noise.
+const MOST_RIPPLE: u8 = 48;
 
 struct NoiseClass {
     up_to_contrast: f32,
@@ -77,7 +82,20 @@ pub(super) fn distances(image: &Frame, reference: &Frame, fidelity: Fidelity) ->
             }
         }
     });
+    if tolerance.is_some() {
+        drop_lone_ripples(&mut kept, image.rect());
+    }
     kept
+}
+
+/// Noise has a long tail, so here and there one pixel passes any limit.
+fn drop_lone_ripples(distances: &mut Grid<u8>, frame: Rect) {
+    for point in points_in(frame) {
+        let is_ripple = (1..=MOST_RIPPLE).contains(&distances.get(point));
+        if is_ripple && around(point, 1).all(|near| near == point || distances.get(near) == 0) {
+            distances.set(point, 0);
+        }
+    }
 }
 
 fn for_each_row(grid: &mut Grid<u8>, frame: &Frame, work: impl Fn(i32, &mut [u8]) + Sync) {
@@ -133,6 +151,8 @@ fn is_in_recolored_fill(image: &Frame, reference: &Frame, all: &Grid<u8>, point:
 struct NoiseTolerance<'a> {
     image: &'a Frame,
     reference: &'a Frame,
+    /// The reference as compression would leave it. The image may be like either.
+    coarse: Frame,
     /// For each of [`NOISE_CLASSES`].
     limits: [f32; 4],
 }
@@ -142,6 +162,7 @@ impl<'a> NoiseTolerance<'a> {
         let mut tolerance = Self {
             image,
             reference,
+            coarse: with_coarse_color(reference),
             limits: [0.0; 4],
         };
 
@@ -163,15 +184,20 @@ impl<'a> NoiseTolerance<'a> {
         NOISE_CLASSES.iter().take_while(is_below).count()
     }
 
-    /// The change of the pixel and its neighbours, weighted 1, 2, 1 each way.
     fn local_error(&self, point: Point) -> f32 {
+        let plain = self.local_change(self.reference, point);
+        plain.min(self.local_change(&self.coarse, point))
+    }
+
+    /// The change of the pixel and its neighbours, weighted 1, 2, 1 each way.
+    fn local_change(&self, from: &Frame, point: Point) -> f32 {
         const WEIGHTS: [f32; 3] = [0.25, 0.5, 0.25];
 
         let mut sum = Vec4::ZERO;
         for (dy, down) in (-1..).zip(WEIGHTS) {
             for (dx, across) in (-1..).zip(WEIGHTS) {
                 let near = point + Point::new(dx, dy);
-                sum += (self.image.seen(near) - self.reference.seen(near)) * (across * down);
+                sum += (self.image.seen(near) - from.seen(near)) * (across * down);
             }
         }
         Fidelity::Noisy.size(sum)

@@ -26,6 +26,10 @@ const LEAST_FOR_RICHER: f32 = 0.85;
 /// Edges that another rasteriser covers differently can fit a move of fewer pixels, so that must remove more.
 const SLIGHT_MOVE: f32 = 0.99;
 const LEAST_FOR_SLIGHT_SHIFT: f32 = 0.88;
+const LEAST_FOR_SLIGHT_RICHER: f32 = 0.92;
+
+/// So must one of a part with fewer changed pixels, which has fewer to contradict it.
+const SMALL_PART: usize = 200;
 
 /// Lettering is drawn afresh for each place, so less will do if it has moved by this many pixels.
 const CLEAR_MOVE: f32 = 0.3;
@@ -316,7 +320,10 @@ impl<'a> Part<'a> {
             return false;
         }
         if fitted.motion.model != Model::Shift {
-            return narrowest >= NARROWEST_SCALED_OR_TURNED && (fitted.is_exact() || !is_slight(fitted));
+            // Edges that are all covered a little more fit a slight scale, but no turn.
+            let is_coverage =
+                fitted.motion.model == Model::Scale && is_slight(fitted) && !fitted.is_exact();
+            return narrowest >= NARROWEST_SCALED_OR_TURNED && !is_coverage;
         }
         !is_slight(fitted)
             || (narrowest >= NARROWEST_SLIGHTLY_MOVED
@@ -329,10 +336,14 @@ fn is_slight(fitted: &Fitted<'_>) -> bool {
 }
 
 fn least_removed(fitted: &Fitted<'_>) -> f32 {
-    if fitted.motion.model != Model::Shift {
+    if fitted.motion.model != Model::Shift && is_slight(fitted) {
+        LEAST_FOR_SLIGHT_RICHER
+    } else if fitted.motion.model != Model::Shift {
         LEAST_FOR_RICHER
     } else if fitted.region.one_sidedness(fitted.pair) > BALANCED {
         LEAST_FOR_UNBALANCED
+    } else if fitted.region.points.len() < SMALL_PART {
+        LEAST_FOR_SLIGHT_SHIFT
     } else if !is_slight(fitted) {
         LEAST_FOR_SHIFT
     } else if fitted.furthest() >= CLEAR_MOVE && !fitted.region.is_thin() {

@@ -29,6 +29,9 @@ const BETWEEN_PIXELS: f32 = 0.05;
 /// Two edges fit some scale, however each has moved. It takes changes on this many separate lines.
 const LEAST_LINES_FOR_SCALE: usize = 3;
 
+/// A point that moves by no more pixels than this stays.
+const STAYS: f32 = 0.15;
+
 /// A line shows an edge's move if it has this share of the changes of the busiest one.
 const BUSY_LINE: f32 = 0.1;
 
@@ -63,7 +66,7 @@ impl Fitted<'_> {
     pub(super) fn tells_of_the_frame(&self) -> bool {
         if self.is_exact() {
             let is_shown = self.is_two_sided() || self.shows_inside() || self.is_blended();
-            return is_shown && self.has_edges_enough();
+            return is_shown && (self.has_edges_enough() || self.keeps_the_origin());
         }
         self.tells_of_a_part()
     }
@@ -74,13 +77,18 @@ impl Fitted<'_> {
 
     /// What it takes from one ground need not equal what it gives to another.
     fn is_over_two_grounds(&self) -> bool {
-        self.is_exact() && self.shows_inside() && self.region.one_sidedness(self.pair) <= MOST_ONE_SIDED_OVER_TWO
+        self.is_exact()
+            && self.shows_inside()
+            && self.region.one_sidedness(self.pair) <= MOST_ONE_SIDED_OVER_TWO
     }
 
     /// A hard edge lies up to half a pixel from its smooth twin.
     fn is_only_coverage(&self) -> bool {
+        if self.is_exact() || self.pair.is_noisy() {
+            return false;
+        }
         let survey = Survey::of(self.pair, self.region);
-        !self.is_exact() && (survey.is_smoothing() || survey.is_stray())
+        survey.is_smoothing() || survey.is_stray()
     }
 
     fn shows_inside(&self) -> bool {
@@ -103,6 +111,11 @@ impl Fitted<'_> {
                 && !self.pair.matches(self.pair.after(point), nearest)
         };
         self.region.share(is_new_blend) >= LEAST_BLENDED
+    }
+
+    /// Two edges fit some scale, but hardly by chance one about the frame's corner.
+    fn keeps_the_origin(&self) -> bool {
+        self.motion.forward_from_corner().translation.length() <= STAYS
     }
 
     fn has_edges_enough(&self) -> bool {

@@ -49,17 +49,7 @@ const SETTLES_IT: f32 = 0.98;
 
 pub(crate) fn explain_frame(pair: &FramePair<'_>) -> Option<FrameExplanation> {
     let evidence = Evidence::gather(pair)?;
-    let shift = evidence.best_shift();
-    let mut best = shift;
-    if shift.precision < SETTLES_IT {
-        for richer in evidence.best_scale_and_turn(shift.motion) {
-            let is_clearly_better =
-                1.0 - richer.precision < RICHER_MUST_LEAVE * (1.0 - shift.precision.max(0.0));
-            if is_clearly_better && richer.precision > best.precision {
-                best = richer;
-            }
-        }
-    }
+    let best = evidence.best_move();
     if !best.is_convincing(pair) {
         return None;
     }
@@ -104,6 +94,10 @@ struct Scored {
 }
 
 impl Scored {
+    fn is_clearly_better_than(&self, shift: &Self) -> bool {
+        1.0 - self.precision < RICHER_MUST_LEAVE * (1.0 - shift.precision.max(0.0))
+    }
+
     fn is_convincing(&self, pair: &FramePair<'_>) -> bool {
         let fitted = Fitted {
             pair,
@@ -170,8 +164,27 @@ impl<'a> Evidence<'a> {
         })
     }
 
-    fn best_shift(&self) -> Scored {
-        let guesses = guesses::shifts(self.pair, &self.pair.changed);
+    fn best_move(&self) -> Scored {
+        let shift = self.best_shift(guesses::shifts(self.pair, &self.pair.changed));
+        if shift.precision >= SETTLES_IT {
+            return shift;
+        }
+        let [scale, turn] = self.best_scale_and_turn(shift.motion);
+        let richer = if turn.precision > scale.precision { turn } else { scale };
+        if !richer.is_clearly_better_than(&shift) {
+            return shift;
+        }
+
+        // It may only have found a shift that the first search passed over.
+        let middle = (self.pair.image.size().as_vec2() / 2.0).as_ivec2();
+        let second_shift = self.best_shift(vec![Motion::shift(richer.motion.displacement(middle))]);
+        if second_shift.precision < SETTLES_IT && richer.is_clearly_better_than(&second_shift) {
+            return richer;
+        }
+        second_shift
+    }
+
+    fn best_shift(&self, guesses: Vec<Motion>) -> Scored {
         let soft = self.score(Fit::soft(self.pair, &self.points).best_from(guesses));
         if self.pair.is_noisy() || soft.filter.removed >= SETTLES_IT {
             return soft;

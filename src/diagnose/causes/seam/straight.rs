@@ -127,14 +127,15 @@ fn is_line(pair: &FramePair<'_>, axis: LineAxis, at: i32, run: &[i32]) -> bool {
     }
 
     let mut standing_out = Vote::default();
+    let mut count = 0;
     for &along in run {
         let point = axis.point(at, along);
-        standing_out.add(
-            ridge::stands_out(pair, point, axis.across()),
-            pair.distance(point),
-        );
+        let stands_out = ridge::stands_out(pair, point, axis.across());
+        standing_out.add(stands_out, pair.distance(point));
+        count += usize::from(stands_out);
     }
-    standing_out.share() >= LEAST_STANDING_OUT
+    // Where it runs along an edge it cannot stand out, so a long enough stretch will do.
+    standing_out.share() >= LEAST_STANDING_OUT || (count >= LONGER_THAN_A_STROKE && !pair.is_noisy())
 }
 
 /// A line beside the last one widens it. Under noise it is the same line, smeared.
@@ -175,7 +176,11 @@ fn in_flanks(pair: &FramePair<'_>, axis: LineAxis, line: &SeamLine) -> f32 {
     let nearest = 1 + i32::from(pair.is_noisy());
     // Rounding counts here, or its own peaks would pass for a faint seam.
     let change = |point: Point| {
-        if pair.is_noisy() { pair.distance(point) } else { pair.size(pair.change(point)) }
+        if pair.is_noisy() {
+            pair.distance(point)
+        } else {
+            pair.size(pair.change(point))
+        }
     };
     let mut sum = 0.0;
     let mut count = 0.0;
