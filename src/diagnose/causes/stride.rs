@@ -172,7 +172,9 @@ pub(crate) fn explain_frame(pair: &FramePair<'_>) -> Option<FrameExplanation> {
     rank(&mut layouts, pair, changed);
     let layout = *layouts.first()?;
     let all_over = [&changed[..], &anywhere(size)[..]].concat();
-    let removed = layout.removed(pair, changed).min(layout.removed(pair, &all_over));
+    let removed = layout
+        .removed(pair, changed)
+        .min(layout.removed(pair, &all_over));
     if removed < LEAST_REMOVED
         || !layout.shows_content(pair, changed)
         || layout.carries_detail(pair) < LEAST_DETAIL_CARRIED

@@ -10,6 +10,10 @@ use crate::diagnose::measure::{FramePair, Point, Region, SIDES, Visible, length}
 const LEAST_ON_CUTS: f32 = 0.8;
 const LEAST_BEYOND_CUTS: f32 = 0.95;
 
+/// What is left of a path that was cut is covered a little differently. Such crossings have less than
+/// this share of the strongest one's weight.
+const LEAST_STRENGTH: f32 = 0.4;
+
 /// At a cut the inside has gone at least this straight away from the colour outside.
 const LEAST_APPROACH: f32 = 0.3;
 
@@ -58,8 +62,10 @@ pub(super) fn cuts(
     cut_edge: Edge,
 ) -> Option<Vec<Cut>> {
     let sign = if cut_edge == Edge::New { -1.0 } else { 1.0 };
+    let strongest = border.crossings.iter().map(|crossing| crossing.weight).fold(0.0, f32::max);
+    let strong = border.crossings.iter().filter(|crossing| crossing.weight >= LEAST_STRENGTH * strongest);
     let (at_cut, at_old_outline): (Vec<&Crossing>, Vec<&Crossing>) =
-        border.crossings.iter().partition(|crossing| {
+        strong.partition(|crossing| {
             crossing.approach * sign > LEAST_APPROACH && crossing.edge != opposite(cut_edge)
         });
     let vanished = at_old_outline
@@ -90,7 +96,7 @@ pub(super) fn cuts(
     if lines.is_empty()
         || sides.len() < lines.len()
         || (on_cuts as f32) < LEAST_ON_CUTS * at_cut.len() as f32
-        || region.share(is_beyond) < LEAST_BEYOND_CUTS
+        || region.weight_share(pair, is_beyond) < LEAST_BEYOND_CUTS
     {
         return None;
     }

@@ -10,7 +10,6 @@ use super::sample::{Weighted, spread};
 use super::visible::{SIDES, Visible, around, length, visible};
 use crate::picture::Frame;
 use crate::picture::color::{self, Rgba};
-use crate::picture::geometry::Rect;
 
 /// A lone pixel may be off by this many levels from rounding alone: once in the shader, once in the blend.
 const ROUNDING: u8 = 2;
@@ -40,8 +39,10 @@ const NOISE_CLASSES: [NoiseClass; 4] = [
 /// Compression and resampling spread an edge's error this many pixels.
 const RINGING_REACH: i32 = 3;
 
-/// A lone pixel that is off by more levels than this is no ripple of noise.
-const MOST_RIPPLE: u8 = 48;
+/// Noise has a long tail. Pixels that pass its limit are still ripples if they have fewer fellows within
+/// two pixels than a line has, and are off by no more than so many levels.
+const FELLOWS_IN_A_LINE: usize = 5;
+const MOST_RIPPLE: f32 = 36.0;
 
 struct NoiseClass {
     up_to_contrast: f32,
@@ -82,19 +83,9 @@ pub(super) fn distances(image: &Frame, reference: &Frame, fidelity: Fidelity) ->
             }
         }
     });
-    if tolerance.is_some() {
-        drop_lone_ripples(&mut kept, image.rect());
-    }
-    kept
-}
-
-/// Noise has a long tail, so here and there one pixel passes any limit.
-fn drop_lone_ripples(distances: &mut Grid<u8>, frame: Rect) {
-    for point in points_in(frame) {
-        let is_ripple = (1..=MOST_RIPPLE).contains(&distances.get(point));
-        if is_ripple && around(point, 1).all(|near| near == point || distances.get(near) == 0) {
-            distances.set(point, 0);
-        }
+    match tolerance {
+        Some(tolerance) => tolerance.without_ripples(&kept),
+        None => kept,
     }
 }
 
@@ -201,6 +192,19 @@ impl<'a> NoiseTolerance<'a> {
             }
         }
         Fidelity::Noisy.size(sum)
+    }
+
+    fn without_ripples(&self, distances: &Grid<u8>) -> Grid<u8> {
+        let mut kept = distances.clone();
+        for point in points_in(self.image.rect()).filter(|&point| distances.get(point) > 0) {
+            let mut fellows = around(point, 2).filter(|&near| distances.get(near) > 0);
+            let is_alone = fellows.nth(FELLOWS_IN_A_LINE - 1).is_none();
+            let own = self.image.seen(point) - self.reference.seen(point);
+            if is_alone && Fidelity::Noisy.size(own) <= MOST_RIPPLE {
+                kept.set(point, 0);
+            }
+        }
+        kept
     }
 
     fn is_exceeded(&self, point: Point) -> bool {

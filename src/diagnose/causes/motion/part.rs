@@ -202,6 +202,7 @@ impl<'a> Part<'a> {
     /// The move must also give the reference back from the image, which one that hides something cannot.
     fn score(&self, motion: Motion) -> Scored {
         let pair = self.pair;
+        let motion = motion.simplest(self.region.bounds);
         let filter = Filter::best(pair, motion, &self.points);
         let forth = self.removed_between(pair.reference, pair.image, motion);
         let back = self.removed_between(pair.image, pair.reference, motion.reversed());

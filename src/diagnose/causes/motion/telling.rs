@@ -9,7 +9,7 @@ use super::transform::{Model, Motion};
 use super::wording::EXACT;
 use crate::diagnose::cause::LineAxis;
 use crate::diagnose::describe::Survey;
-use crate::diagnose::measure::{FramePair, Point, Region, Visible};
+use crate::diagnose::measure::{FramePair, LUMA, Point, Region, Visible, around};
 
 /// What moves gives back on one side what it takes on the other. Beyond this one-sidedness it has
 /// only grown or shrunk, unless its inside shows the move as well.
@@ -28,6 +28,17 @@ const BETWEEN_PIXELS: f32 = 0.05;
 
 /// Two edges fit some scale, however each has moved. It takes changes on this many separate lines.
 const LEAST_LINES_FOR_SCALE: usize = 3;
+
+/// An edge is followed this many pixels. It is the same edge there if the cosine of its turn is this.
+const TEAR_REACH: f32 = 7.0;
+const SAME_EDGE: f32 = 0.9;
+
+/// After the blur, an edge changes by this many levels in two pixels.
+const LEAST_EDGE: f32 = 4.0;
+
+/// An edge that moves by this many pixels must change. This share of a part's pixels may lead to one that has not.
+const VISIBLE_MOVE: f32 = 0.8;
+const MOST_TORN: f32 = 0.05;
 
 /// A point that moves by no more pixels than this stays.
 const STAYS: f32 = 0.15;
@@ -59,7 +70,7 @@ impl Fitted<'_> {
 
     pub(super) fn tells_of_a_part(&self) -> bool {
         let is_balanced = self.is_two_sided() || self.is_over_two_grounds();
-        is_balanced && !self.is_only_coverage() && self.has_edges_enough()
+        is_balanced && !self.is_only_coverage() && self.has_edges_enough() && !self.is_torn()
     }
 
     /// All the frame's detail has been checked, so an exact fit counts even if it is one-sided.
@@ -68,7 +79,30 @@ impl Fitted<'_> {
             let is_shown = self.is_two_sided() || self.shows_inside() || self.is_blended();
             return is_shown && (self.has_edges_enough() || self.keeps_the_origin());
         }
-        self.tells_of_a_part()
+        self.is_two_sided() && !self.is_only_coverage() && self.has_edges_enough()
+    }
+
+    /// Whether edges that it should have moved run on, unchanged, from those that did change. That is
+    /// a corner with another shape, and no part that moved.
+    fn is_torn(&self) -> bool {
+        let runs_on = |point: Point| {
+            let normal = self.normal_at(point);
+            let along = (normal.perp() * TEAR_REACH).round().as_ivec2();
+            [point + along, point - along].into_iter().any(|further| {
+                self.normal_at(further).dot(normal).abs() >= SAME_EDGE
+                    && self.motion.displacement(further).dot(normal).abs() >= VISIBLE_MOVE
+                    && around(further, 1).all(|near| !self.pair.differs(near))
+            })
+        };
+        !self.is_exact() && !self.pair.is_noisy() && self.region.share(runs_on) > MOST_TORN
+    }
+
+    /// Across the reference's edge, or zero where it has none.
+    fn normal_at(&self, point: Point) -> Vec2 {
+        let soft = &self.pair.soft_reference;
+        let [across, down] = [Point::X, Point::Y].map(|way| (soft.seen(point + way) - soft.seen(point - way)).dot(LUMA));
+        let slope = Vec2::new(across, down);
+        if slope.length() < LEAST_EDGE { Vec2::ZERO } else { slope.normalize() }
     }
 
     fn is_two_sided(&self) -> bool {

@@ -10,6 +10,9 @@ use crate::picture::{Frame, color};
 /// Fewer rows are not worth handing to another thread.
 const LEAST_ROWS: usize = 32;
 
+/// Moves that differ by fewer pixels are one, as far as a fit can tell.
+const ALIKE: f32 = 0.12;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Model {
     Shift,
@@ -58,6 +61,16 @@ impl Motion {
     /// The same move, free to become one of another kind.
     pub(super) fn as_model(self, model: Model) -> Self {
         Self { model, ..self }
+    }
+
+    /// A scale or a turn that moves all of the area alike is a shift.
+    pub(super) fn simplest(self, area: Rect) -> Self {
+        let moves = self.at_corners(area);
+        let mean = moves.iter().sum::<Vec2>() / moves.len() as f32;
+        if moves.iter().all(|by| by.distance(mean) < ALIKE) {
+            return Self::shift(mean);
+        }
+        self
     }
 
     pub(super) fn reversed(self) -> Self {

@@ -170,7 +170,11 @@ impl<'a> Evidence<'a> {
             return shift;
         }
         let [scale, turn] = self.best_scale_and_turn(shift.motion);
-        let richer = if turn.precision > scale.precision { turn } else { scale };
+        let richer = if turn.precision > scale.precision {
+            turn
+        } else {
+            scale
+        };
         if !richer.is_clearly_better_than(&shift) {
             return shift;
         }
@@ -216,6 +220,7 @@ impl<'a> Evidence<'a> {
 
     fn score(&self, motion: Motion) -> Scored {
         let pair = self.pair;
+        let motion = motion.simplest(pair.changed.bounds);
 
         // The places that the detail moves to count too: both pictures may be plain there.
         let arrivals = self.detail.iter().map(|&point| {

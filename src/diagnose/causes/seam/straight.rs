@@ -135,7 +135,8 @@ fn is_line(pair: &FramePair<'_>, axis: LineAxis, at: i32, run: &[i32]) -> bool {
         count += usize::from(stands_out);
     }
     // Where it runs along an edge it cannot stand out, so a long enough stretch will do.
-    standing_out.share() >= LEAST_STANDING_OUT || (count >= LONGER_THAN_A_STROKE && !pair.is_noisy())
+    let is_unbroken = run.len() == extent as usize && !pair.is_noisy();
+    standing_out.share() >= LEAST_STANDING_OUT || (is_unbroken && count >= LONGER_THAN_A_STROKE)
 }
 
 /// A line beside the last one widens it. Under noise it is the same line, smeared.
