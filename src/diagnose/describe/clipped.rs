@@ -62,12 +62,18 @@ pub(super) fn cuts(
     cut_edge: Edge,
 ) -> Option<Vec<Cut>> {
     let sign = if cut_edge == Edge::New { -1.0 } else { 1.0 };
-    let strongest = border.crossings.iter().map(|crossing| crossing.weight).fold(0.0, f32::max);
-    let strong = border.crossings.iter().filter(|crossing| crossing.weight >= LEAST_STRENGTH * strongest);
-    let (at_cut, at_old_outline): (Vec<&Crossing>, Vec<&Crossing>) =
-        strong.partition(|crossing| {
-            crossing.approach * sign > LEAST_APPROACH && crossing.edge != opposite(cut_edge)
-        });
+    let strongest = border
+        .crossings
+        .iter()
+        .map(|crossing| crossing.weight)
+        .fold(0.0, f32::max);
+    let strong = border
+        .crossings
+        .iter()
+        .filter(|crossing| crossing.weight >= LEAST_STRENGTH * strongest);
+    let (at_cut, at_old_outline): (Vec<&Crossing>, Vec<&Crossing>) = strong.partition(|crossing| {
+        crossing.approach * sign > LEAST_APPROACH && crossing.edge != opposite(cut_edge)
+    });
     let vanished = at_old_outline
         .iter()
         .filter(|crossing| crossing.edge == opposite(cut_edge));

@@ -174,6 +174,9 @@ impl Account<'_> {
         }
 
         let both = Region::union(self.pair, [&regions[first], &regions[second]]);
+        if Survey::of(self.pair, &both).is_rounding() {
+            return None;
+        }
         let explanation = motion::explain_shift(self.pair, &both)?;
         if explanation.covers.is_some() || scene::rules_out(&explanation.finding, self.pair) {
             return None;

@@ -91,6 +91,7 @@ impl Fitted<'_> {
             [point + along, point - along].into_iter().any(|further| {
                 self.normal_at(further).dot(normal).abs() >= SAME_EDGE
                     && self.motion.displacement(further).dot(normal).abs() >= VISIBLE_MOVE
+                    && self.pair.reference.contrast(further, 1) >= self.pair.distance(point)
                     && around(further, 1).all(|near| !self.pair.differs(near))
             })
         };
@@ -100,9 +101,14 @@ impl Fitted<'_> {
     /// Across the reference's edge, or zero where it has none.
     fn normal_at(&self, point: Point) -> Vec2 {
         let soft = &self.pair.soft_reference;
-        let [across, down] = [Point::X, Point::Y].map(|way| (soft.seen(point + way) - soft.seen(point - way)).dot(LUMA));
+        let [across, down] = [Point::X, Point::Y]
+            .map(|way| (soft.seen(point + way) - soft.seen(point - way)).dot(LUMA));
         let slope = Vec2::new(across, down);
-        if slope.length() < LEAST_EDGE { Vec2::ZERO } else { slope.normalize() }
+        if slope.length() < LEAST_EDGE {
+            Vec2::ZERO
+        } else {
+            slope.normalize()
+        }
     }
 
     fn is_two_sided(&self) -> bool {
