@@ -5,7 +5,7 @@ use crate::diagnose::Finding;
 use crate::diagnose::cause::Cause;
 use crate::diagnose::finding::Advice;
 use crate::diagnose::measure::{
-    FramePair, Point, Vote, detail_of, most_common, point_of, spread, visible,
+    FramePair, Point, Vote, anywhere, detail_of, most_common, point_of, spread, visible,
 };
 use crate::picture::Frame;
 use crate::picture::color::Rgba;
@@ -20,6 +20,7 @@ const LEAST_ROWS: u32 = 4;
 const ROUGH_SAMPLES: usize = 100;
 const CHECKED_LAYOUTS: usize = 8;
 
+/// The best is also checked on so many points anywhere, which a wrong one would disturb.
 const SAMPLES_ALL_OVER: usize = 1500;
 
 const LEAST_REMOVED: f32 = 0.85;
@@ -171,7 +172,7 @@ pub(crate) fn explain_frame(pair: &FramePair<'_>) -> Option<FrameExplanation> {
     layouts.truncate(CHECKED_LAYOUTS);
     rank(&mut layouts, pair, changed);
     let layout = *layouts.first()?;
-    let all_over = [&changed[..], &anywhere(size)[..]].concat();
+    let all_over = [&changed[..], &anywhere(size, SAMPLES_ALL_OVER)[..]].concat();
     let removed = layout
         .removed(pair, changed)
         .min(layout.removed(pair, &all_over));
@@ -196,14 +197,6 @@ pub(crate) fn explain_frame(pair: &FramePair<'_>) -> Option<FrameExplanation> {
         predicted,
         redraws_edges: false,
     })
-}
-
-/// Points that a wrong layout would disturb, though they have not changed.
-fn anywhere(size: Size) -> Vec<Point> {
-    let mut random = fastrand::Rng::with_seed(3);
-    let size = size.as_vec2().as_ivec2();
-    let point = |_| Point::new(random.i32(0..size.x), random.i32(0..size.y));
-    (0..SAMPLES_ALL_OVER).map(point).collect()
 }
 
 /// The best first. Equals keep their order.

@@ -17,6 +17,9 @@ const SHORTEST_IN_A_PART: usize = 48;
 const DETAILED_ONE_IN: usize = 4;
 const DETAIL: f32 = 6.0;
 
+/// Rescaling blurs the detail too, so it is measured over this many pixels.
+const BLURRED_DETAIL_STEP: i32 = 4;
+
 /// A blurred line is looked for on every so many pixels first, and must stand out on this share of them.
 const QUICK_STEP: usize = 4;
 const LEAST_STANDING_OUT: f32 = 0.6;
@@ -73,7 +76,7 @@ fn sharp_line(profile: Profile<'_>, faintest: f32) -> Option<SeamLine> {
     if profile.is_veiled(all.clone(), faintest, 0) {
         return Some(profile.line(all));
     }
-    if is_in_detail(profile, longest.clone()) && profile.is_veiled(longest.clone(), faintest, 0) {
+    if is_in_detail(profile, longest.clone(), 1) && profile.is_veiled(longest.clone(), faintest, 0) {
         return Some(profile.line(longest));
     }
     None
@@ -103,7 +106,7 @@ fn blurred_line(profile: Profile<'_>, faintest: f32) -> Option<SeamLine> {
         at: profile.at - 1,
         ..profile
     };
-    if !is_in_detail(further_out, all.clone()) || !profile.is_veiled(all.clone(), faintest, 1) {
+    if !is_in_detail(further_out, all.clone(), BLURRED_DETAIL_STEP) || !profile.is_veiled(all.clone(), faintest, 1) {
         return None;
     }
     Some(SeamLine {
@@ -125,9 +128,9 @@ fn longest_ridge(profile: Profile<'_>, all: Range<i32>, faintest: f32) -> Option
     Some(longest).filter(|longest| !longest.is_empty())
 }
 
-fn is_in_detail(profile: Profile<'_>, along: Range<i32>) -> bool {
-    let is_step =
-        |along: &i32| length(profile.levels(*along, -1) - profile.levels(along - 1, -1)) > DETAIL;
-    let steps = along.clone().skip(1).filter(is_step).count();
+/// `step` is the distance between the pixels that are compared.
+fn is_in_detail(profile: Profile<'_>, along: Range<i32>, step: i32) -> bool {
+    let is_step = |along: &i32| length(profile.levels(*along, -1) - profile.levels(along - step, -1)) > DETAIL;
+    let steps = along.clone().skip(step as usize).filter(is_step).count();
     along.len() >= SHORTEST_IN_A_PART && steps * DETAILED_ONE_IN > along.len()
 }

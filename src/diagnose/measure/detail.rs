@@ -2,7 +2,7 @@
 
 use super::grid::{Point, points_in};
 use super::pair::FramePair;
-use super::sample::spread;
+use super::sample::{anywhere, spread};
 use super::visible::length;
 
 /// A pixel that differs from the next by more than this many levels is detail, which shows a move.
@@ -20,14 +20,11 @@ pub(crate) fn detail_of(pair: &FramePair<'_>) -> Vec<Point> {
         step(Point::X).max(step(Point::Y)) > DETAIL && pair.is_compared(*point)
     };
 
-    let stretch = frame.area().div_ceil(SCANNED);
-    let detail: Vec<Point> = if stretch == 1 {
-        points_in(frame).filter(is_detail).collect()
+    let mut scanned = if frame.area() <= SCANNED {
+        points_in(frame).collect()
     } else {
-        let mut random = fastrand::Rng::with_seed(2);
-        let size = frame.size().as_vec2().as_ivec2();
-        let anywhere = |_| Point::new(random.i32(0..size.x), random.i32(0..size.y));
-        (0..SCANNED).map(anywhere).filter(is_detail).collect()
+        anywhere(frame.size(), SCANNED)
     };
-    spread(&detail, SAMPLES)
+    scanned.retain(is_detail);
+    spread(&scanned, SAMPLES)
 }

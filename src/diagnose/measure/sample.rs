@@ -1,5 +1,8 @@
 //! Statistics on a part of many pixels.
 
+use super::grid::Point;
+use crate::picture::geometry::Size;
+
 use glam::DVec2;
 
 /// At most `most` of the items, in order, picked without a pattern that a picture could share.
@@ -10,6 +13,14 @@ pub(crate) fn spread<T: Copy>(items: &[T], most: usize) -> Vec<T> {
         .chunks(stretch)
         .map(|chunk| chunk[random.usize(..chunk.len())])
         .collect()
+}
+
+/// So many points of a frame, the same ones each time.
+pub(crate) fn anywhere(frame: Size, count: usize) -> Vec<Point> {
+    let mut random = fastrand::Rng::with_seed(2);
+    let size = frame.as_vec2().as_ivec2();
+    let point = |_| Point::new(random.i32(0..size.x), random.i32(0..size.y));
+    (0..count).map(point).collect()
 }
 
 /// The share of some weight for which something holds.

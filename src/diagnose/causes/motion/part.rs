@@ -11,6 +11,7 @@ use crate::diagnose::measure::{
     FramePair, Gap, Grid, Point, Region, SIDES, Visible, Vote, around, contains, smoothed, spread,
 };
 use crate::picture::Frame;
+use crate::picture::geometry::Rect;
 
 /// Fewer pixels fit some move by chance.
 const LEAST_PIXELS: usize = 12;
@@ -56,6 +57,9 @@ const LEAST_FOLLOWING: f64 = 0.4;
 
 /// A part that moves by fewer pixels has only had its edges covered differently.
 const LEAST_MOVE: f32 = 0.14;
+
+/// A strip of more pixels than this could hold a change of its own.
+const WIDEST_STRIP: f32 = 4.0;
 
 /// What moved is taken to reach this far beyond the pixels that changed.
 const MARGIN: i32 = 2;
@@ -266,20 +270,24 @@ impl<'a> Part<'a> {
 
     /// The separate parts that a move fits. `None` if that is all of them.
     fn followers_of(&self, motion: Motion) -> Option<Region> {
-        let mut parts = self.region.split(self.pair, Gap::Letters);
-        let count = parts.len();
-        if count == 1 {
+        let parts = self.region.split(self.pair, Gap::Letters);
+        if parts.len() == 1 {
             return None;
         }
-        parts.retain(|part| {
-            let points = spread(&part.sample, CHECKED);
-            let sharply = Filter::Linear.fit(self.pair, motion, &points).removed;
-            sharply.max(removed_softly(self.pair, motion, &points)) >= LEAST_FOR_FOLLOWER
-        });
-        if parts.len() == count {
+        let (mut followers, mut others): (Vec<Region>, Vec<Region>) = parts.into_iter().partition(|part| self.follows(part, motion));
+        if let Some(bounds) = followers.iter().map(|part| part.bounds).reduce(Rect::union) {
+            followers.extend(others.extract_if(.., |part| is_uncovered(part, bounds, motion)));
+        }
+        if others.is_empty() {
             return None;
         }
-        Some(Region::union(self.pair, &parts))
+        Some(Region::union(self.pair, &followers))
+    }
+
+    fn follows(&self, part: &Region, motion: Motion) -> bool {
+        let points = spread(&part.sample, CHECKED);
+        let sharply = Filter::Linear.fit(self.pair, motion, &points).removed;
+        sharply.max(removed_softly(self.pair, motion, &points)) >= LEAST_FOR_FOLLOWER
     }
 
     fn fitted(&self, motion: Motion, filter: FilterFit) -> Fitted<'_> {
@@ -330,6 +338,16 @@ impl<'a> Part<'a> {
             || (narrowest >= NARROWEST_SLIGHTLY_MOVED
                 && self.region.points.len() >= LEAST_PIXELS_SLIGHTLY_MOVED)
     }
+}
+
+/// Whether the part lies in the thin strip that something with these bounds left bare as it moved.
+fn is_uncovered(part: &Region, bounds: Rect, motion: Motion) -> bool {
+    let is_in_strip = |point: Point| {
+        let by = motion.displacement(point);
+        let source = point.as_vec2() - by - by.signum() * MARGIN as f32;
+        by.length() <= WIDEST_STRIP && contains(bounds, point) && !contains(bounds, source.round().as_ivec2())
+    };
+    part.sample.iter().all(|&point| is_in_strip(point))
 }
 
 fn is_slight(fitted: &Fitted<'_>) -> bool {

@@ -9,10 +9,13 @@ use super::transform::{Model, Motion, drawn_like};
 use super::wording::{self, EXACT};
 use super::{guesses, part};
 use crate::diagnose::causes::FrameExplanation;
-use crate::diagnose::measure::{FramePair, Point, Visible, Vote, contains, detail_of, spread};
+use crate::diagnose::measure::{FramePair, Point, Visible, Vote, anywhere, contains, detail_of, spread};
 
 /// Filters are compared on this many points.
 const SAMPLES: usize = 1000;
+
+/// Smooth shading has no detail, but it refutes a move too. It is met with on so many points anywhere.
+const SAMPLES_ALL_OVER: usize = 500;
 
 /// The frame cannot have moved unless this share of its detail lies within the changed area, with a margin.
 const LEAST_DETAIL_AFFECTED: f32 = 0.9;
@@ -232,7 +235,8 @@ impl<'a> Evidence<'a> {
         let keeps_detail =
             arrivals.len() as f32 >= LEAST_DETAIL_KEPT * area_shown * self.detail.len() as f32;
 
-        let mut points = [&self.points[..], &arrivals[..]].concat();
+        let elsewhere = anywhere(pair.image.size(), SAMPLES_ALL_OVER);
+        let mut points = [&self.points[..], &arrivals, &elsewhere].concat();
         points.retain(|&point| self.is_known(motion, point));
         let filter = Filter::best(pair, motion, &spread(&points, SAMPLES));
 
