@@ -76,7 +76,8 @@ fn sharp_line(profile: Profile<'_>, faintest: f32) -> Option<SeamLine> {
     if profile.is_veiled(all.clone(), faintest, 0) {
         return Some(profile.line(all));
     }
-    if is_in_detail(profile, longest.clone(), 1) && profile.is_veiled(longest.clone(), faintest, 0) {
+    if is_in_detail(profile, longest.clone(), 1) && profile.is_veiled(longest.clone(), faintest, 0)
+    {
         return Some(profile.line(longest));
     }
     None
@@ -106,7 +107,9 @@ fn blurred_line(profile: Profile<'_>, faintest: f32) -> Option<SeamLine> {
         at: profile.at - 1,
         ..profile
     };
-    if !is_in_detail(further_out, all.clone(), BLURRED_DETAIL_STEP) || !profile.is_veiled(all.clone(), faintest, 1) {
+    if !is_in_detail(further_out, all.clone(), BLURRED_DETAIL_STEP)
+        || !profile.is_veiled(all.clone(), faintest, 1)
+    {
         return None;
     }
     Some(SeamLine {
@@ -130,7 +133,9 @@ fn longest_ridge(profile: Profile<'_>, all: Range<i32>, faintest: f32) -> Option
 
 /// `step` is the distance between the pixels that are compared.
 fn is_in_detail(profile: Profile<'_>, along: Range<i32>, step: i32) -> bool {
-    let is_step = |along: &i32| length(profile.levels(*along, -1) - profile.levels(along - step, -1)) > DETAIL;
+    let is_step = |along: &i32| {
+        length(profile.levels(*along, -1) - profile.levels(along - step, -1)) > DETAIL
+    };
     let steps = along.clone().skip(step as usize).filter(is_step).count();
     along.len() >= SHORTEST_IN_A_PART && steps * DETAILED_ONE_IN > along.len()
 }

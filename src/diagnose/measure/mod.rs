@@ -20,5 +20,5 @@ pub(super) use grid::{Grid, Point, bounds_of, contains, point_of, points_in};
 pub(super) use low_pass::{EDGE_SHARE, LowPass, smoothed};
 pub(super) use pair::{Fidelity, FramePair};
 pub(super) use region::{Gap, Region};
-pub(super) use sample::{Vote, Weighted, correlation, spread};
+pub(super) use sample::{Vote, Weighted, anywhere, correlation, spread};
 pub(super) use visible::{LUMA, SIDES, Visible, around, length, stored, visible};

@@ -1,1 +1,8 @@
+mod colors;
+mod descriptions;
 mod json;
+mod lines;
+mod moves;
+mod pictures;
+mod reports;
+mod textures;

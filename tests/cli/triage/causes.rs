@@ -188,9 +188,9 @@ fn a_sprite_that_moved_over_a_still_background_is_an_offset_and_a_bar_that_shran
         assert_has(&finding, json!({ "cause": "offset", "dx": dx, "dy": dy }));
     }
 
-    for bar_width in [30, 0] {
+    for (bar_width, cause) in [(30, "clipped"), (0, "removed")] {
         project.save("bad.png", game_frame([70, 60], bar_width));
         let finding = first_finding(&project, "bad.png --reference good.png");
-        assert_has(&finding, json!({ "cause": "unexplained" }));
+        assert_has(&finding, json!({ "cause": cause }));
     }
 }

@@ -40,11 +40,11 @@ fn with_blurred_patch() -> RgbaImage {
 #[test]
 fn neither_new_lettering_nor_a_blurred_patch_passes_for_something_else() {
     let project = with_pictures();
-    for image in [with_lettering(), with_blurred_patch()] {
+    for (image, cause) in [(with_lettering(), "added"), (with_blurred_patch(), "sharpness")] {
         project.save("new.png", image);
 
         let finding = first_finding(&project, "new.png --reference good.png");
-        assert_has(&finding, json!({ "cause": "unexplained" }));
+        assert_has(&finding, json!({ "cause": cause }));
     }
 }
 
@@ -113,7 +113,7 @@ fn pictures_of_opposite_shapes_are_unexplained() {
 }
 
 #[test]
-fn new_content_is_unexplained() {
+fn new_content_is_added() {
     let mut image = picture();
     let patch = RgbaImage::from_pixel(20, 14, Rgba([250, 9, 130, 255]));
     imageops::replace(&mut image, &patch, 30, 40);
@@ -123,6 +123,6 @@ fn new_content_is_unexplained() {
     let finding = first_finding(&project, "new.png --reference good.png");
     assert_has(
         &finding,
-        json!({ "cause": "unexplained", "rect": [30, 40, 20, 14] }),
+        json!({ "cause": "added", "rect": [30, 40, 20, 14] }),
     );
 }

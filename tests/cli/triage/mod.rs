@@ -3,6 +3,9 @@
 mod causes;
 mod commands;
 mod false_alarms;
+mod files;
 mod findings;
 mod gallery;
 mod pictures;
+mod scenes;
+mod telling;

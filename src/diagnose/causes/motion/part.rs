@@ -274,7 +274,9 @@ impl<'a> Part<'a> {
         if parts.len() == 1 {
             return None;
         }
-        let (mut followers, mut others): (Vec<Region>, Vec<Region>) = parts.into_iter().partition(|part| self.follows(part, motion));
+        let (mut followers, mut others): (Vec<Region>, Vec<Region>) = parts
+            .into_iter()
+            .partition(|part| self.follows(part, motion));
         if let Some(bounds) = followers.iter().map(|part| part.bounds).reduce(Rect::union) {
             followers.extend(others.extract_if(.., |part| is_uncovered(part, bounds, motion)));
         }
@@ -345,7 +347,9 @@ fn is_uncovered(part: &Region, bounds: Rect, motion: Motion) -> bool {
     let is_in_strip = |point: Point| {
         let by = motion.displacement(point);
         let source = point.as_vec2() - by - by.signum() * MARGIN as f32;
-        by.length() <= WIDEST_STRIP && contains(bounds, point) && !contains(bounds, source.round().as_ivec2())
+        by.length() <= WIDEST_STRIP
+            && contains(bounds, point)
+            && !contains(bounds, source.round().as_ivec2())
     };
     part.sample.iter().all(|&point| is_in_strip(point))
 }

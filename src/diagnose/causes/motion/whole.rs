@@ -9,7 +9,9 @@ use super::transform::{Model, Motion, drawn_like};
 use super::wording::{self, EXACT};
 use super::{guesses, part};
 use crate::diagnose::causes::FrameExplanation;
-use crate::diagnose::measure::{FramePair, Point, Visible, Vote, anywhere, contains, detail_of, spread};
+use crate::diagnose::measure::{
+    FramePair, Point, Visible, Vote, anywhere, contains, detail_of, spread,
+};
 
 /// Filters are compared on this many points.
 const SAMPLES: usize = 1000;

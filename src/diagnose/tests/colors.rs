@@ -1,0 +1,59 @@
+//! Faults that change every colour in one way.
+
+use serde_json::json;
+
+use super::pictures::{assert_named, tiles};
+use crate::picture::Frame;
+
+/// On shares of 1. The curve's straight part is left out, since no tile is that dark.
+fn encoded(light: f32) -> f32 {
+    1.055 * light.powf(1.0 / 2.4) - 0.055
+}
+
+fn decoded(stored: f32) -> f32 {
+    ((stored + 0.055) / 1.055).powf(2.4)
+}
+
+fn tiles_through(change: impl Fn([f32; 3]) -> [f32; 3] + Sync) -> Frame {
+    tiles().map(|[red, green, blue, alpha]| {
+        let changed = change([red, green, blue].map(|level| f32::from(level) / 255.0));
+        let [red, green, blue] = changed.map(|share| (share * 255.0).round() as u8);
+        [red, green, blue, alpha]
+    })
+}
+
+#[test]
+fn swapped_channels() {
+    let swapped = tiles_through(|[red, green, blue]| [blue, green, red]);
+    assert_named(&tiles(), &swapped, json!({ "cause": "channel-swap", "order": "bgra" }));
+}
+
+#[test]
+fn srgb_twice_or_never() {
+    let twice = tiles_through(|color| color.map(encoded));
+    assert_named(&tiles(), &twice, json!({ "cause": "srgb", "kind": "encoded-twice" }));
+
+    let never = tiles_through(|color| color.map(decoded));
+    assert_named(&tiles(), &never, json!({ "cause": "srgb", "kind": "not-encoded" }));
+}
+
+#[test]
+fn the_same_colours_in_display_p3() {
+    let converted = tiles_through(|color| {
+        let [red, green, blue] = color.map(decoded);
+        let in_p3 = [
+            0.8225 * red + 0.1775 * green,
+            0.0332 * red + 0.9668 * green,
+            0.0171 * red + 0.0724 * green + 0.9105 * blue,
+        ];
+        in_p3.map(encoded)
+    });
+    assert_named(&tiles(), &converted, json!({ "cause": "color-space", "from": "sRGB", "to": "Display P3" }));
+}
+
+#[test]
+fn alpha_multiplied_in_once_too_often() {
+    let translucent = |frame: Frame| frame.map(|[red, green, blue, _]| [red, green, blue, 153]);
+    let darker = tiles_through(|color| color.map(|share| share * 0.6));
+    assert_named(&translucent(tiles()), &translucent(darker), json!({ "cause": "alpha", "kind": "premultiplied" }));
+}
