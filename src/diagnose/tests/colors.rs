@@ -25,16 +25,28 @@ fn tiles_through(change: impl Fn([f32; 3]) -> [f32; 3] + Sync) -> Frame {
 #[test]
 fn swapped_channels() {
     let swapped = tiles_through(|[red, green, blue]| [blue, green, red]);
-    assert_named(&tiles(), &swapped, json!({ "cause": "channel-swap", "order": "bgra" }));
+    assert_named(
+        &tiles(),
+        &swapped,
+        json!({ "cause": "channel-swap", "order": "bgra" }),
+    );
 }
 
 #[test]
 fn srgb_twice_or_never() {
     let twice = tiles_through(|color| color.map(encoded));
-    assert_named(&tiles(), &twice, json!({ "cause": "srgb", "kind": "encoded-twice" }));
+    assert_named(
+        &tiles(),
+        &twice,
+        json!({ "cause": "srgb", "kind": "encoded-twice" }),
+    );
 
     let never = tiles_through(|color| color.map(decoded));
-    assert_named(&tiles(), &never, json!({ "cause": "srgb", "kind": "not-encoded" }));
+    assert_named(
+        &tiles(),
+        &never,
+        json!({ "cause": "srgb", "kind": "not-encoded" }),
+    );
 }
 
 #[test]
@@ -48,12 +60,20 @@ fn the_same_colours_in_display_p3() {
         ];
         in_p3.map(encoded)
     });
-    assert_named(&tiles(), &converted, json!({ "cause": "color-space", "from": "sRGB", "to": "Display P3" }));
+    assert_named(
+        &tiles(),
+        &converted,
+        json!({ "cause": "color-space", "from": "sRGB", "to": "Display P3" }),
+    );
 }
 
 #[test]
 fn alpha_multiplied_in_once_too_often() {
     let translucent = |frame: Frame| frame.map(|[red, green, blue, _]| [red, green, blue, 153]);
     let darker = tiles_through(|color| color.map(|share| share * 0.6));
-    assert_named(&translucent(tiles()), &translucent(darker), json!({ "cause": "alpha", "kind": "premultiplied" }));
+    assert_named(
+        &translucent(tiles()),
+        &translucent(darker),
+        json!({ "cause": "alpha", "kind": "premultiplied" }),
+    );
 }

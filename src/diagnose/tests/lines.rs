@@ -2,7 +2,9 @@
 
 use serde_json::json;
 
-use super::pictures::{GROUND, ORANGE, SIZE, WHITE, assert_findings, assert_named, ground, tiles, with_box};
+use super::pictures::{
+    GROUND, ORANGE, SIZE, WHITE, assert_findings, assert_named, ground, tiles, with_box,
+};
 use crate::diagnose::{Hints, pair};
 use crate::picture::Frame;
 use crate::picture::color::Rgba;
@@ -35,7 +37,11 @@ fn a_seam_of_one_level_is_no_rounding() {
 #[test]
 fn a_slanted_seam() {
     let image = with_pixels(tiles(), (0..SIZE.width).map(|x| [x, 10 + x / 2]), GROUND);
-    assert_named(&tiles(), &image, json!({ "cause": "seam", "axis": "slanted", "slopes": [0.5] }));
+    assert_named(
+        &tiles(),
+        &image,
+        json!({ "cause": "seam", "axis": "slanted", "slopes": [0.5] }),
+    );
 }
 
 /// Texels of 8 pixels, each 16 levels brighter than the last. Two tiles meet at column 64.
@@ -48,7 +54,8 @@ fn a_step_between_tiles() {
         64..68 => grey(136),
         _ => smooth[pixel],
     });
-    let wanted = json!({ "cause": "seam", "kind": "step", "axis": "column", "at": 64, "from": 0, "to": 95 });
+    let wanted =
+        json!({ "cause": "seam", "kind": "step", "axis": "column", "at": 64, "from": 0, "to": 95 });
     assert_named(&smooth, &stepped, wanted);
 }
 
@@ -56,7 +63,11 @@ fn a_step_between_tiles() {
 fn cracks_inside_a_shape() {
     let solid = || with_box(ground(), [10, 10, 100, 70], ORANGE);
     let cracked = with_pixels(solid(), [[20, 20], [41, 33], [62, 46], [83, 59]], GROUND);
-    assert_named(&solid(), &cracked, json!({ "cause": "cracks", "kind": "specks", "pixels": 4, "first": [20, 20] }));
+    assert_named(
+        &solid(),
+        &cracked,
+        json!({ "cause": "cracks", "kind": "specks", "pixels": 4, "first": [20, 20] }),
+    );
 }
 
 #[test]
@@ -65,13 +76,27 @@ fn a_thin_ring_is_neither_cracks_nor_a_seam() {
         let (sine, cosine) = (degrees as f32).to_radians().sin_cos();
         [(64.5 + 30.0 * cosine) as u32, (48.5 + 30.0 * sine) as u32]
     });
-    assert_named(&ground(), &with_pixels(ground(), ring, WHITE), json!({ "cause": "added" }));
+    assert_named(
+        &ground(),
+        &with_pixels(ground(), ring, WHITE),
+        json!({ "cause": "added" }),
+    );
 }
 
 /// Half of white over black is 128, and twice that is 191.
 #[test]
 fn an_edge_that_is_blended_twice() {
-    let once = || with_box(Frame::filled(SIZE, [0, 0, 0, 255]), [10, 10, 80, 40], [128, 128, 128, 255]);
+    let once = || {
+        with_box(
+            Frame::filled(SIZE, [0, 0, 0, 255]),
+            [10, 10, 80, 40],
+            [128, 128, 128, 255],
+        )
+    };
     let twice = with_box(once(), [50, 10, 1, 40], [191, 191, 191, 255]);
-    assert_named(&once(), &twice, json!({ "cause": "double-blend", "alpha": 0.5 }));
+    assert_named(
+        &once(),
+        &twice,
+        json!({ "cause": "double-blend", "alpha": 0.5 }),
+    );
 }

@@ -43,7 +43,12 @@ pub(super) fn mosaic(size: Size, cell: u32) -> Frame {
     Frame::from_fn(size, |pixel| {
         let seed = u64::from(pixel.x / cell) << 32 | u64::from(pixel.y / cell);
         let mut random = fastrand::Rng::with_seed(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 7);
-        [random.u8(90..230), random.u8(90..230), random.u8(90..230), 255]
+        [
+            random.u8(90..230),
+            random.u8(90..230),
+            random.u8(90..230),
+            255,
+        ]
     })
 }
 
@@ -60,11 +65,25 @@ pub(super) enum Edges {
 
 /// Two slanted polygons drawn by tiny-skia, the left one and the right one each with its own transform.
 pub(super) fn polygons(places: [Affine2; 2], edges: Edges) -> Frame {
-    let left = [[14.0, 20.3], [49.2, 12.0], [38.6, 40.1], [55.0, 71.7], [19.4, 80.0]];
-    let right = [[76.3, 30.0], [101.0, 18.4], [115.7, 52.0], [94.1, 76.5], [90.0, 48.2]];
+    let left = [
+        [14.0, 20.3],
+        [49.2, 12.0],
+        [38.6, 40.1],
+        [55.0, 71.7],
+        [19.4, 80.0],
+    ];
+    let right = [
+        [76.3, 30.0],
+        [101.0, 18.4],
+        [115.7, 52.0],
+        [94.1, 76.5],
+        [90.0, 48.2],
+    ];
 
     let mut pixmap = Pixmap::new(SIZE.width, SIZE.height).unwrap();
-    pixmap.fill(tiny_skia::Color::from_rgba8(GROUND[0], GROUND[1], GROUND[2], 255));
+    pixmap.fill(tiny_skia::Color::from_rgba8(
+        GROUND[0], GROUND[1], GROUND[2], 255,
+    ));
     for ((corners, color), place) in [(left, ORANGE), (right, GREEN)].into_iter().zip(places) {
         let corners = corners.map(|corner| place.transform_point2(Vec2::from(corner)));
         let mut path = PathBuilder::new();
@@ -77,7 +96,13 @@ pub(super) fn polygons(places: [Affine2; 2], edges: Edges) -> Frame {
         paint.set_color_rgba8(color[0], color[1], color[2], 255);
         paint.anti_alias = edges == Edges::Smooth;
         let path = path.finish().unwrap();
-        pixmap.fill_path(&path, &paint, FillRule::Winding, Transform::identity(), None);
+        pixmap.fill_path(
+            &path,
+            &paint,
+            FillRule::Winding,
+            Transform::identity(),
+            None,
+        );
     }
     Frame::new(SIZE, pixmap.data().as_chunks().0.to_vec())
 }

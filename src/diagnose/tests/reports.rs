@@ -3,7 +3,8 @@
 use serde_json::json;
 
 use super::pictures::{
-    Edges, GROUND, ORANGE, SIZE, WHITE, assert_findings, mosaic, still_polygons, tiles, with_box, with_grain, with_sprite,
+    Edges, GROUND, ORANGE, SIZE, WHITE, assert_findings, mosaic, still_polygons, tiles, with_box,
+    with_grain, with_sprite,
 };
 use crate::diagnose::{Diagnosis, Hints, evidence, lone};
 use crate::picture::Frame;
@@ -31,19 +32,34 @@ fn each_of_two_copies_is_judged() {
     for [left, right] in [[tiles(), with_seam()], [with_seam(), tiles()]] {
         let page = Frame::filled(Size::new(270, 96), WHITE);
         let both = with_sprite(with_sprite(page, &left, [0, 0]), &right, [142, 0]);
-        assert_findings(&against_tiles(&both), &[json!({ "cause": "seam", "at": 50 })]);
+        assert_findings(
+            &against_tiles(&both),
+            &[json!({ "cause": "seam", "at": 50 })],
+        );
     }
 }
 
 #[test]
 fn the_frame_is_found_on_a_desktop() {
-    let desktop = || with_box(mosaic(Size::new(640, 400), 53), [296, 150, 136, 124], [60, 60, 60, 255]);
+    let desktop = || {
+        with_box(
+            mosaic(Size::new(640, 400), 53),
+            [296, 150, 136, 124],
+            [60, 60, 60, 255],
+        )
+    };
     let faulty = with_sprite(desktop(), &with_seam(), [300, 174]);
-    assert_findings(&against_tiles(&faulty), &[json!({ "cause": "seam", "at": 50 })]);
+    assert_findings(
+        &against_tiles(&faulty),
+        &[json!({ "cause": "seam", "at": 50 })],
+    );
 
     let sound = against_tiles(&with_sprite(desktop(), &tiles(), [300, 174]));
     assert_findings(&sound, &[]);
-    assert_eq!(sound.alignment.unwrap().window, Rect::new(300, 174, 128, 96));
+    assert_eq!(
+        sound.alignment.unwrap().window,
+        Rect::new(300, 174, 128, 96)
+    );
 }
 
 #[test]
@@ -57,13 +73,18 @@ fn what_a_crop_left_out_is_said() {
 #[test]
 fn a_fault_shows_through_a_rescaling() {
     let faulty = with_box(tiles(), [60, 40, 8, 8], ORANGE);
-    let faulty = image::RgbaImage::from_fn(128, 96, |x, y| image::Rgba(faulty.clamped(x.into(), y.into())));
+    let faulty = image::RgbaImage::from_fn(128, 96, |x, y| {
+        image::Rgba(faulty.clamped(x.into(), y.into()))
+    });
     let larger = image::imageops::resize(&faulty, 192, 144, image::imageops::Triangle);
     let larger = Frame::new(Size::new(192, 144), larger.as_chunks().0.to_vec());
 
     let findings = against_tiles(&larger).findings;
     let rect = findings[0].rect.unwrap();
-    assert!(rect.intersection(Rect::new(60, 40, 8, 8)).area() >= 49, "{rect}");
+    assert!(
+        rect.intersection(Rect::new(60, 40, 8, 8)).area() >= 49,
+        "{rect}"
+    );
 }
 
 #[test]

@@ -40,7 +40,10 @@ fn with_blurred_patch() -> RgbaImage {
 #[test]
 fn neither_new_lettering_nor_a_blurred_patch_passes_for_something_else() {
     let project = with_pictures();
-    for (image, cause) in [(with_lettering(), "added"), (with_blurred_patch(), "sharpness")] {
+    for (image, cause) in [
+        (with_lettering(), "added"),
+        (with_blurred_patch(), "sharpness"),
+    ] {
         project.save("new.png", image);
 
         let finding = first_finding(&project, "new.png --reference good.png");

@@ -59,17 +59,24 @@ fn each_kind_of_edit_names_its_draw() {
     for (finding, cause) in edits {
         assert_has(&finding, json!({ "cause": cause, "draws": ["badge"] }));
     }
-    assert_has(&finding_in(&scene(&[BADGE, FIELD])), json!({ "cause": "order" }));
+    assert_has(
+        &finding_in(&scene(&[BADGE, FIELD])),
+        json!({ "cause": "order" }),
+    );
 }
 
 #[test]
 fn one_colour_that_was_edited_is_no_channel_swap() {
-    assert_has(&finding_after("#e0c040", "#40c0e0"), json!({ "cause": "recolored" }));
+    assert_has(
+        &finding_after("#e0c040", "#40c0e0"),
+        json!({ "cause": "recolored" }),
+    );
 }
 
 #[test]
 fn a_draw_that_samples_no_texture_does_not_bleed() {
-    let unused_atlas = "[texture.atlas]\nrows = ['gm']\nlegend = { g = '#40a060', m = 'magenta' }\n";
+    let unused_atlas =
+        "[texture.atlas]\nrows = ['gm']\nlegend = { g = '#40a060', m = 'magenta' }\n";
     let line = "[[draw]]\nkind = 'rect'\nname = 'line'\nrect = [9, 9, 1, 28]\ncolor = 'magenta'\n";
     let finding = finding_in(&scene(&[unused_atlas, FIELD, BADGE, line]));
     assert_has(&finding, json!({ "cause": "added", "draws": ["line"] }));

@@ -33,7 +33,10 @@ fn with_grain(seed: u64) -> RgbaImage {
 fn changed_to(frames: [RgbaImage; 2]) -> Project {
     let project = Project::new();
     for name in ["a", "b"] {
-        project.write(&format!("cases/{name}.toml"), format!("image = '{name}.png'"));
+        project.write(
+            &format!("cases/{name}.toml"),
+            format!("image = '{name}.png'"),
+        );
         project.save(&format!("cases/{name}.png"), picture());
     }
     project.run("bless").exits(0);
@@ -47,13 +50,21 @@ fn review(project: &Project, answers: &str) {
     let mut command = project.command("review");
     command.stdin(Stdio::piped()).stdout(Stdio::null());
     let mut review = command.spawn().unwrap();
-    review.stdin.take().unwrap().write_all(answers.as_bytes()).unwrap();
+    review
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(answers.as_bytes())
+        .unwrap();
     review.wait().unwrap();
 }
 
 #[test]
 fn one_kind_of_change_is_one_group_wherever_it_lies() {
-    let project = changed_to([with_patches(&[[20, 20], [120, 90]]), with_patches(&[[70, 50]])]);
+    let project = changed_to([
+        with_patches(&[[20, 20], [120, 90]]),
+        with_patches(&[[70, 50]]),
+    ]);
     project
         .run("run")
         .exits(1)
@@ -80,8 +91,12 @@ fn no_one_key_accepts_changes_that_are_not_explained() {
 fn a_triptych_of_two_pictures_outlines_the_regions_and_has_no_row_of_differences() {
     let project = with_pictures();
     project.save("bad.png", with_patches(&[[20, 20]]));
-    project.run("triage bad.png --reference good.png --out two").exits(1);
-    project.run("triage bad.png --reference good.png --before seam.png --out three").exits(1);
+    project
+        .run("triage bad.png --reference good.png --out two")
+        .exits(1);
+    project
+        .run("triage bad.png --reference good.png --before seam.png --out three")
+        .exits(1);
 
     let [two, three] = ["two", "three"].map(|out| project.image(&format!("{out}/triptych.png")));
     assert!(two.height() + HEIGHT <= three.height());
