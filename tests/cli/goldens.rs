@@ -176,7 +176,7 @@ fn review_accepts_a_whole_group_and_leaves_the_rejected() {
 
     project.write("cases/a.toml", rect_at(3));
     project.write("cases/b.toml", rect_at(3));
-    project.write("cases/c.toml", rect_at(1));
+    project.write("cases/c.toml", RECT.replace("red", "blue"));
     project
         .run("run")
         .exits(1)

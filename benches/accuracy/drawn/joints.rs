@@ -6,7 +6,7 @@ use image::{Rgba, RgbaImage};
 use serde_json::{Value, json};
 
 use super::fault::{Fault, Rasteriser, Regression};
-use super::scene::{Paint, Part, Scene, TEXELS, bright_color, noise, rectangle};
+use super::scene::{Paint, Part, Scene, Shape, TEXELS, bright_color, noise, rectangle};
 
 pub(super) const ALL: &[Fault] = &[
     Fault::new("A gap between tiles", gap),
@@ -85,25 +85,28 @@ fn set_texture(scene: &mut Scene, texels: RgbaImage, is_filtered: bool) {
     };
 }
 
-/// A slope of light that starts again in each tile.
+/// A smooth picture, magnified, is drawn whole and then as two tiles that each clamp to their own edge.
 fn step(regression: &mut Regression, random: &mut Rng) -> Value {
-    const TILE_WIDTH: u32 = 24;
+    const TILE_TEXELS: u32 = 5;
+    const ZOOM: f32 = TILE.x / TILE_TEXELS as f32;
 
-    let jump = random.u32(8..16);
-    let shaded = |jump: u32| {
-        RgbaImage::from_fn(4 * TILE_WIDTH, 2 * TILE_WIDTH, |x, y| {
-            let level = 90 + x + y / 2 + jump * (x % TILE_WIDTH) / TILE_WIDTH;
-            Rgba([level as u8, level as u8, 120, 255])
-        })
+    let slope = random.u32(12..18);
+    let piece = |first: u32, columns: u32| {
+        let texels = RgbaImage::from_fn(columns, TILE_TEXELS, |x, y| {
+            Rgba([(70 + slope * (first + x)) as u8, (90 + slope * y) as u8, 120, 255])
+        });
+        let at = CORNER + Vec2::X * ZOOM * first as f32;
+        Shape {
+            part: Part::Other,
+            outline: rectangle(columns as f32, TILE_TEXELS as f32),
+            place: Affine2::from_scale_angle_translation(Vec2::splat(ZOOM), 0.0, at),
+            paint: Paint::Texture { texels, is_filtered: true },
+            clip: None,
+        }
     };
-    regression.prepare(|scene| {
-        let sprite = scene.part(Part::Sprite);
-        sprite.outline = rectangle(4.0 * TILE_WIDTH as f32, 2.0 * TILE_WIDTH as f32);
-        sprite.place = Affine2::from_translation(CORNER);
-        set_texture(scene, shaded(0), false);
-    });
-    set_texture(&mut regression.bad, shaded(jump), false);
-    json!({ "cause": "seam", "kind": "step", "axis": "column" })
+    regression.good.shapes.push(piece(0, 2 * TILE_TEXELS));
+    regression.bad.shapes.extend([piece(0, TILE_TEXELS), piece(TILE_TEXELS, TILE_TEXELS)]);
+    json!({ "cause": "seam", "kind": "step", "axis": "column", "at": JOINT })
 }
 
 fn bleed(regression: &mut Regression, random: &mut Rng) -> Value {
@@ -165,6 +168,8 @@ fn fringe(regression: &mut Regression, random: &mut Rng) -> Value {
         })
     };
     regression.rasterisers = [Rasteriser::Ours; 2];
+    // On a dark ground, a dark fringe is the same as a smaller sprite.
+    regression.prepare(|scene| scene.ground = [235, 235, 240, 255]);
     set_texture(&mut regression.good, coin([red, green, blue, 0]), true);
     set_texture(&mut regression.bad, coin([0; 4]), true);
     json!({ "cause": "alpha", "kind": "fringe" })

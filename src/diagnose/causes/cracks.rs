@@ -29,6 +29,10 @@ const MOST_CORNERS: f32 = 0.08;
 const LINE_REACH: i32 = 3;
 const MOST_IN_LINES: f32 = 0.5;
 
+/// So many pixels, with this share in chains, are a slanted seam.
+const LONG_CHAIN: usize = 28;
+const UNBROKEN: f32 = 0.85;
+
 /// More pixels than this are not the ends of a few lines.
 const MOST_ENDS: usize = 16;
 
@@ -45,7 +49,7 @@ pub(crate) fn explain(pair: &FramePair<'_>, region: &Region) -> Option<Explanati
     let is_behind = match pair.hints.clear() {
         Some(clear) => clear == behind,
         None => {
-            pair.behind() == Some(behind) || (count >= LEAST_UNKNOWN_SPECKS && is_scattered(region))
+            pair.behind() == Some(behind) || (count >= LEAST_UNKNOWN_SPECKS && in_chains(region) < MOST_IN_LINES)
         }
     };
     if !is_behind {
@@ -61,7 +65,8 @@ fn kind_of(pair: &FramePair<'_>, region: &Region, behind: Rgba) -> Option<CrackK
     let neighbours = |point| covered_neighbours(pair, point, behind);
     let inside = region.share(|point| neighbours(point) >= NEIGHBOURS_OF_SPECK);
     let is_speckled = region.share(|point| is_corner(region, point)) < MOST_CORNERS
-        && region.share(|point| is_in_a_line(region, point)) < MOST_IN_LINES;
+        && region.share(|point| is_in_a_line(region, point)) < MOST_IN_LINES
+        && (region.points.len() < LONG_CHAIN || in_chains(region) < UNBROKEN);
     if inside > LEAST_IN_PLACE && is_speckled {
         return Some(CrackKind::Specks);
     }
@@ -83,10 +88,10 @@ fn covered_neighbours(pair: &FramePair<'_>, point: Point, behind: Rgba) -> usize
     around(point, 1).filter(is_covered).count()
 }
 
-/// A thin curve that was added is as narrow as cracks are, but it is unbroken.
-fn is_scattered(region: &Region) -> bool {
+/// The share of the pixels that have two neighbours, as those of a thin curve do.
+fn in_chains(region: &Region) -> f32 {
     let is_in_a_chain = |point| around(point, 1).filter(|&near| region.has(near)).count() > 2;
-    region.share(is_in_a_chain) < MOST_IN_LINES
+    region.share(is_in_a_chain)
 }
 
 fn is_in_a_line(region: &Region, point: Point) -> bool {

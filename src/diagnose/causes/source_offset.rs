@@ -66,8 +66,10 @@ struct Reading<'a> {
 
 /// The image's patch is found in the atlas texel for texel, so nothing of it is left to explain.
 pub(super) fn explain(pair: &FramePair<'_>, region: &Region) -> Option<Explanation> {
-    let atlases = pair.hints.atlases_in(region.bounds);
-    if region.narrowest() < NARROWEST || atlases.is_empty() || pair.is_noisy() {
+    // What is sampled there may have been copied out of any of them.
+    let atlases = &pair.hints.atlases;
+    let is_textured = !pair.hints.atlases_in(region.bounds).is_empty();
+    if region.narrowest() < NARROWEST || !is_textured || pair.is_noisy() {
         return None;
     }
 

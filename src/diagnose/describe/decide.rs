@@ -4,7 +4,7 @@ use super::border::{Border, Edge};
 use super::recolored::{InnerEdges, Recoloring};
 use super::survey::{Survey, has_flipped};
 use super::wording::{Description, Growth};
-use super::{clipped, ink, order, sharpness};
+use super::{clipped, grain, ink, order, sharpness};
 use crate::diagnose::measure::{FramePair, Region};
 
 /// An outline is new, or gone, if this share of it is, and less than this share the opposite.
@@ -33,10 +33,6 @@ const HARDLY_ANY_EDGES: f32 = 0.004;
 /// A change that fades out on this share of its outline is one of soft shading.
 const LEAST_FADING: f32 = 0.25;
 
-/// Grain fills this share of its bounds, and has at least so many pixels.
-const LEAST_FILL_OF_GRAIN: f32 = 0.2;
-const LEAST_PIXELS_OF_GRAIN: usize = 200;
-
 pub(crate) fn describe(pair: &FramePair<'_>, region: &Region, survey: &Survey) -> Description {
     let border = Border::of(pair, region);
     if std::env::var_os("RC_DEBUG").is_some() {
@@ -63,6 +59,7 @@ pub(crate) fn describe(pair: &FramePair<'_>, region: &Region, survey: &Survey) -
     };
     let in_order = [
         Looks::as_rounding,
+        Looks::as_grain,
         Looks::as_smoothing,
         Looks::as_blur,
         Looks::as_coverage,
@@ -72,19 +69,11 @@ pub(crate) fn describe(pair: &FramePair<'_>, region: &Region, survey: &Survey) -
         Looks::as_come_or_gone,
         Looks::as_moved_edge,
         Looks::as_other_detail,
-        Looks::as_grain,
         Looks::as_same_shapes,
         Looks::as_same_figure,
     ];
     let first_that_fits = in_order.into_iter().find_map(|try_as| try_as(&looks));
     first_that_fits.unwrap_or(Description::Unexplained)
-}
-
-fn is_grain(pair: &FramePair<'_>, region: &Region, survey: &Survey) -> bool {
-    let count = region.points.len();
-    let is_dense = count as f32 >= LEAST_FILL_OF_GRAIN * region.bounds.area() as f32;
-    let is_even = region.one_sidedness(pair) < HARDLY;
-    survey.is_grain() && is_dense && is_even && count >= LEAST_PIXELS_OF_GRAIN
 }
 
 struct Looks<'a> {
@@ -103,7 +92,7 @@ impl Looks<'_> {
 
     /// Smoothing is a blur too, but of an outline's own pixels alone.
     fn as_smoothing(&self) -> Option<Description> {
-        if self.survey.is_stray() || (self.survey.is_smoothing() && self.region.is_thin()) {
+        if self.survey.is_stray() || (self.survey.is_smoothing() && self.region.is_outline()) {
             return self.as_coverage();
         }
         None
@@ -135,9 +124,7 @@ impl Looks<'_> {
     }
 
     fn as_grain(&self) -> Option<Description> {
-        let is_grain =
-            is_grain(self.pair, self.region, self.survey) && self.as_same_figure().is_none();
-        is_grain.then_some(Description::Grain)
+        grain::is_grain(self.pair, self.region, self.survey).then_some(Description::Grain)
     }
 
     /// However few its pixels, a side that came off whole is no matter of coverage.

@@ -3,6 +3,7 @@
 mod border;
 mod clipped;
 mod decide;
+mod grain;
 mod ink;
 mod inserted;
 mod order;

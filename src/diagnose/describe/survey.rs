@@ -183,8 +183,8 @@ impl Survey {
         self.at_edges >= LEAST_AT_EDGES && self.patches < MOST_PATCHES_IN_COVERAGE
     }
 
-    /// As unstructured as rounding, but too large for it.
-    pub(crate) fn is_grain(&self) -> bool {
+    /// Its colours are new, and little of it is left after a blur.
+    pub(super) fn vanishes_in_a_blur(&self) -> bool {
         !self.is_along_edges() && self.bias < MOST_KEPT_OF_GRAIN * self.amplitude
     }
 

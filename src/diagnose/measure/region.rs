@@ -16,6 +16,10 @@ const SAMPLES: usize = 1500;
 /// A thin region has less than this share of its pixels inside a block of 3 × 3.
 const MOST_INSIDE_OF_THIN: f32 = 0.03;
 
+/// A band two pixels across fills so many of 3 × 3. An outline has less than this share of its pixels in such.
+const PIXELS_IN_BAND: usize = 6;
+const MOST_IN_BANDS_OF_OUTLINE: f32 = 0.5;
+
 /// How far apart pixels may lie, and still be of one change.
 #[derive(Clone, Copy)]
 pub(crate) enum Gap {
@@ -100,6 +104,12 @@ impl Region {
     pub(crate) fn is_thin(&self) -> bool {
         let is_inside = |point| around(point, 1).all(|near| self.has(near));
         self.share(is_inside) < MOST_INSIDE_OF_THIN
+    }
+
+    /// Whether it is one pixel across, as the coverage of an edge is. A blur takes a pixel on each side.
+    pub(crate) fn is_outline(&self) -> bool {
+        let is_in_band = |point| around(point, 1).filter(|&near| self.has(near)).count() >= PIXELS_IN_BAND;
+        self.share(is_in_band) < MOST_IN_BANDS_OF_OUTLINE
     }
 
     /// The sum of its changes.

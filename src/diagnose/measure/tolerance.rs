@@ -40,9 +40,10 @@ const NOISE_CLASSES: [NoiseClass; 4] = [
 const RINGING_REACH: i32 = 3;
 
 /// Noise has a long tail. Pixels that pass its limit are still ripples if they have fewer fellows within
-/// two pixels than a line has, and are off by no more than so many levels.
-const FELLOWS_IN_A_LINE: usize = 5;
-const MOST_RIPPLE: f32 = 36.0;
+/// so many pixels than a line has, and pass it by less than this factor.
+const RIPPLE_REACH: i32 = 4;
+const FELLOWS_IN_A_LINE: usize = 8;
+const MOST_RIPPLE: f32 = 2.0;
 
 struct NoiseClass {
     up_to_contrast: f32,
@@ -197,10 +198,9 @@ impl<'a> NoiseTolerance<'a> {
     fn without_ripples(&self, distances: &Grid<u8>) -> Grid<u8> {
         let mut kept = distances.clone();
         for point in points_in(self.image.rect()).filter(|&point| distances.get(point) > 0) {
-            let mut fellows = around(point, 2).filter(|&near| distances.get(near) > 0);
+            let mut fellows = around(point, RIPPLE_REACH).filter(|&near| distances.get(near) > 0);
             let is_alone = fellows.nth(FELLOWS_IN_A_LINE - 1).is_none();
-            let own = self.image.seen(point) - self.reference.seen(point);
-            if is_alone && Fidelity::Noisy.size(own) <= MOST_RIPPLE {
+            if is_alone && self.local_error(point) <= MOST_RIPPLE * self.limits[self.class_at(point)] {
                 kept.set(point, 0);
             }
         }

@@ -36,7 +36,12 @@ fn a_seam_of_one_level_is_no_rounding() {
 
 #[test]
 fn a_slanted_seam() {
-    let image = with_pixels(tiles(), (0..SIZE.width).map(|x| [x, 10 + x / 2]), GROUND);
+    let mut image = tiles();
+    for x in 0..SIZE.width {
+        for level in &mut image[Pixel::new(x, 10 + x / 2)][..3] {
+            *level /= 2;
+        }
+    }
     assert_named(
         &tiles(),
         &image,

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::findings::assert_has;
 use crate::support::{Project, Said, shipped};
 
-/// What each gallery case's mechanism is, in the contract's terms. Z-fighting has none.
+/// What each gallery case's mechanism is, in the contract's terms. Z-fighting has only a description.
 const GALLERY: &[(&str, &str)] = &[
     ("anti-aliased-seam", "seam"),
     ("atlas-bleed-linear", "bleed"),
@@ -32,7 +32,7 @@ const GALLERY: &[(&str, &str)] = &[
     ("t-junction", "cracks"),
     ("wrap-bleed", "bleed"),
     ("y-flip", "flip"),
-    ("z-fighting", "unexplained"),
+    ("z-fighting", "order"),
 ];
 
 /// What triage finds in a gallery case with its fault put back.

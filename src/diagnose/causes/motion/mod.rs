@@ -5,6 +5,7 @@ mod fit;
 mod guesses;
 mod part;
 mod pieces;
+mod sprite;
 mod telling;
 mod transform;
 mod whole;

@@ -1,14 +1,16 @@
 //! One part moved, grew or turned, while the rest stayed.
 
+use std::f32::consts::TAU;
+
 use super::filter::{Filter, FilterFit};
 use super::fit::Fit;
-use super::guesses;
+use super::{guesses, sprite};
 use super::telling::Fitted;
 use super::transform::{Model, Motion};
 use super::wording::{self, EXACT};
 use crate::diagnose::causes::Explanation;
 use crate::diagnose::measure::{
-    FramePair, Gap, Grid, Point, Region, SIDES, Visible, Vote, around, contains, smoothed, spread,
+    FramePair, Gap, Grid, Point, Region, SIDES, Visible, around, contains, smoothed, spread,
 };
 use crate::picture::Frame;
 use crate::picture::geometry::Rect;
@@ -64,12 +66,11 @@ const WIDEST_STRIP: f32 = 4.0;
 /// What moved is taken to reach this far beyond the pixels that changed.
 const MARGIN: i32 = 2;
 
-/// A colour that fills less than this share of the frame does not turn up in the right place by chance.
-const RARE_COLOR: f32 = 0.15;
+/// A shape looks the same again after a turn by one in so many of a circle, at most.
+const MOST_SYMMETRY: u8 = 12;
 
-/// A sprite over a still background must be seen to leave, and to arrive, on this share of the difference each.
-const LEAST_EACH_WAY: f32 = 0.3;
-const LEAST_FOR_SPRITE: f32 = 0.8;
+/// A lesser turn is the one that is named, unless it removes this much less.
+const AS_GOOD: f32 = 0.03;
 
 pub(crate) fn explain_shift(pair: &FramePair<'_>, region: &Region) -> Option<Explanation> {
     explain_by(pair, region, |part| {
@@ -184,6 +185,11 @@ impl<'a> Part<'a> {
             return sharp;
         }
 
+        // A hard edge that moved by a fraction has only whole pixels' colours too, as a sprite has.
+        let by = best.motion.displacement(Point::ZERO);
+        if best.removed >= LEAST_FOR_SLIGHT_SHIFT && !by.abs_diff_eq(by.round(), LEAST_MOVE) {
+            return best;
+        }
         let sprites = [best, sharp].map(|scored| self.score_as_sprite(scored));
         let sprite = sprites.into_iter().flatten().next();
         sprite
@@ -197,10 +203,42 @@ impl<'a> Part<'a> {
         let scale = self.score(fit.best_from(guesses::scales(self.pair, area, shift)));
         let turn = self.score(fit.best_from(guesses::turns(self.pair, area, shift)));
         if turn.removed > scale.removed {
-            turn
+            self.least_turn(turn)
         } else {
-            scale
+            self.sharpened(scale)
         }
+    }
+
+    /// A star that turned by 10° has also turned by 82°.
+    fn least_turn(&self, best: Scored) -> Scored {
+        if best.removed < LEAST_FOR_RICHER || best.motion.model != Model::Turn {
+            return best;
+        }
+        let (angle, pivot) = best.motion.angle_and_pivot();
+        let mut least = best;
+        for symmetry in 2..=MOST_SYMMETRY {
+            let period = TAU / f32::from(symmetry);
+            let lesser = angle - (angle / period).round() * period;
+            if lesser.abs() < least.motion.angle_and_pivot().0.abs() {
+                let scored = self.score(Motion::turn(lesser, pivot, pivot));
+                if scored.removed >= best.removed - AS_GOOD {
+                    least = scored;
+                }
+            }
+        }
+        least
+    }
+
+    /// The low-pass filter does not grow with the part, so a fit through it overshoots.
+    fn sharpened(&self, soft: Scored) -> Scored {
+        if soft.removed < LEAST_FOR_SHIFT || self.pair.is_noisy() {
+            return soft;
+        }
+        let sharp = self.score(Fit::sharp(self.pair, &self.points).refine(soft.motion));
+        if sharp.filter.removed > soft.filter.removed && sharp.removed >= soft.removed - AS_GOOD {
+            return sharp;
+        }
+        soft
     }
 
     /// The move must also give the reference back from the image, which one that hides something cannot.
@@ -243,27 +281,11 @@ impl<'a> Part<'a> {
         1.0 - left / at_first
     }
 
-    /// What a sprite uncovers cannot be predicted, but it must be found at its new place.
     fn score_as_sprite(&self, scored: Scored) -> Option<Scored> {
-        let pair = self.pair;
-        let by = scored.motion.displacement(Point::ZERO).round().as_ivec2();
-        let is_telling_match =
-            |a, b| pair.matches(a, b) && pair.palette_before().groundedness(a) < RARE_COLOR;
-
-        let [mut arrived, mut left, mut either] = [Vote::default(); 3];
-        for &point in &self.region.sample {
-            let has_arrived = is_telling_match(pair.after(point), pair.before(point - by));
-            let has_left = is_telling_match(pair.before(point), pair.after(point + by));
-            arrived.add(has_arrived, pair.distance(point));
-            left.add(has_left, pair.distance(point));
-            either.add(has_arrived || has_left, pair.distance(point));
-        }
-        if arrived.share().min(left.share()) < LEAST_EACH_WAY || either.share() < LEAST_FOR_SPRITE {
-            return None;
-        }
+        let by = scored.motion.displacement(Point::ZERO).round();
         Some(Scored {
-            motion: Motion::shift(by.as_vec2()),
-            removed: either.share(),
+            motion: Motion::shift(by),
+            removed: sprite::removed(self.pair, self.region, by.as_ivec2())?,
             ..scored
         })
     }
@@ -289,7 +311,9 @@ impl<'a> Part<'a> {
     fn follows(&self, part: &Region, motion: Motion) -> bool {
         let points = spread(&part.sample, CHECKED);
         let sharply = Filter::Linear.fit(self.pair, motion, &points).removed;
+        let by = motion.displacement(points[0]).round().as_ivec2();
         sharply.max(removed_softly(self.pair, motion, &points)) >= LEAST_FOR_FOLLOWER
+            || (motion.model == Model::Shift && sprite::is_one_end(self.pair, part, by))
     }
 
     fn fitted(&self, motion: Motion, filter: FilterFit) -> Fitted<'_> {

@@ -52,7 +52,8 @@ pub(crate) fn explain_pieces(pair: &FramePair<'_>, region: &Region) -> Option<Ex
     if pair.is_noisy() || region.one_sidedness(pair) > MOST_ONE_SIDED {
         return None;
     }
-    if Survey::of(pair, region).is_smoothing() {
+    // Any short stretch of a line that is covered differently fits some shift.
+    if region.is_thin() || Survey::of(pair, region).is_smoothing() {
         return None;
     }
     let pieces = pieces_of(pair, region);

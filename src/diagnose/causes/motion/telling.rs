@@ -40,6 +40,9 @@ const LEAST_EDGE: f32 = 4.0;
 const VISIBLE_MOVE: f32 = 0.8;
 const MOST_TORN: f32 = 0.05;
 
+/// Smoothing leaves the inside of a shape alone. A filter that removes this share there is no smoothing.
+const LEAST_IN_TEXTURE: f32 = 0.65;
+
 /// A point that moves by no more pixels than this stays.
 const STAYS: f32 = 0.15;
 
@@ -124,7 +127,8 @@ impl Fitted<'_> {
 
     /// A hard edge lies up to half a pixel from its smooth twin.
     fn is_only_coverage(&self) -> bool {
-        if self.is_exact() || self.pair.is_noisy() {
+        let shows_in_texture = self.filter.removed >= LEAST_IN_TEXTURE && !self.region.is_thin();
+        if self.is_exact() || shows_in_texture || self.pair.is_noisy() {
             return false;
         }
         let survey = Survey::of(self.pair, self.region);

@@ -1,6 +1,6 @@
 //! A move, as the place in the reference that each pixel of the image shows.
 
-use glam::{Affine2, DVec2, Vec2, Vec4};
+use glam::{Affine2, DVec2, Mat2, Vec2, Vec4};
 use rayon::prelude::*;
 
 use crate::diagnose::measure::{Point, Visible, point_of, stored};
@@ -71,6 +71,12 @@ impl Motion {
             return Self::shift(mean);
         }
         self
+    }
+
+    /// Of a turn: clockwise, in radians, and the point that stays.
+    pub(super) fn angle_and_pivot(self) -> (f32, Vec2) {
+        let pivot = (Mat2::IDENTITY - self.back.matrix2).inverse() * self.back.translation;
+        (-self.back.matrix2.x_axis.to_angle(), pivot)
     }
 
     pub(super) fn reversed(self) -> Self {

@@ -1,6 +1,6 @@
 //! The findings that say how something moved.
 
-use glam::{Mat2, Vec2};
+use glam::Vec2;
 
 use super::filter::FilterFit;
 use super::transform::{Model, Motion};
@@ -157,9 +157,10 @@ fn spelt_range(factor: f32, side: u32, letter: &str) -> String {
 }
 
 fn turn_finding(motion: Motion, part: Option<Rect>) -> Finding {
-    let forward = motion.forward_from_corner();
-    let degrees = rounded(forward.matrix2.x_axis.to_angle().to_degrees().into(), 2);
-    let pivot = (Mat2::IDENTITY - forward.matrix2).inverse() * forward.translation;
+    let (angle, pivot) = motion.angle_and_pivot();
+    let degrees = rounded(angle.to_degrees().into(), 2);
+    // Users count from the frame's corner, not from the first pixel's centre.
+    let pivot = pivot + 0.5;
     let pivot = pivot.as_dvec2().to_array().map(|at| rounded(at, 1));
 
     let way = if degrees > 0.0 {

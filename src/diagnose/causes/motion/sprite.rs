@@ -1,0 +1,43 @@
+//! A sprite that moved by whole pixels over a still background.
+//!
+//! What it uncovers cannot be predicted, but its own colours must be found at its new place.
+
+use glam::Vec4;
+
+use crate::diagnose::measure::{FramePair, Point, Region};
+
+/// A colour that fills less than this share of the frame does not turn up in the right place by chance.
+const RARE_COLOR: f32 = 0.15;
+
+/// It must be seen to leave, and to arrive, on this share of the difference each, and together on this.
+const LEAST_EACH_WAY: f32 = 0.3;
+const LEAST_EITHER_WAY: f32 = 0.8;
+
+/// The share of the region's difference that is the sprite's leaving or arriving, if that is enough.
+pub(super) fn removed(pair: &FramePair<'_>, region: &Region, by: Point) -> Option<f32> {
+    let arrived = region.weight_share(pair, |point| has_arrived(pair, point, by));
+    let left = region.weight_share(pair, |point| has_left(pair, point, by));
+    let either = either_way(pair, region, by);
+    (arrived.min(left) >= LEAST_EACH_WAY && either >= LEAST_EITHER_WAY).then_some(either)
+}
+
+/// Whether the region is where it was, or where it is now.
+pub(super) fn is_one_end(pair: &FramePair<'_>, region: &Region, by: Point) -> bool {
+    either_way(pair, region, by) >= LEAST_EITHER_WAY
+}
+
+fn either_way(pair: &FramePair<'_>, region: &Region, by: Point) -> f32 {
+    region.weight_share(pair, |point| has_arrived(pair, point, by) || has_left(pair, point, by))
+}
+
+fn has_arrived(pair: &FramePair<'_>, point: Point, by: Point) -> bool {
+    is_telling_match(pair, pair.after(point), pair.before(point - by))
+}
+
+fn has_left(pair: &FramePair<'_>, point: Point, by: Point) -> bool {
+    is_telling_match(pair, pair.before(point), pair.after(point + by))
+}
+
+fn is_telling_match(pair: &FramePair<'_>, here: Vec4, there: Vec4) -> bool {
+    pair.matches(here, there) && pair.palette_before().groundedness(here) < RARE_COLOR
+}
