@@ -93,19 +93,30 @@ fn step(regression: &mut Regression, random: &mut Rng) -> Value {
     let slope = random.u32(12..18);
     let piece = |first: u32, columns: u32| {
         let texels = RgbaImage::from_fn(columns, TILE_TEXELS, |x, y| {
-            Rgba([(70 + slope * (first + x)) as u8, (90 + slope * y) as u8, 120, 255])
+            Rgba([
+                (70 + slope * (first + x)) as u8,
+                (90 + slope * y) as u8,
+                120,
+                255,
+            ])
         });
         let at = CORNER + Vec2::X * ZOOM * first as f32;
         Shape {
             part: Part::Other,
             outline: rectangle(columns as f32, TILE_TEXELS as f32),
             place: Affine2::from_scale_angle_translation(Vec2::splat(ZOOM), 0.0, at),
-            paint: Paint::Texture { texels, is_filtered: true },
+            paint: Paint::Texture {
+                texels,
+                is_filtered: true,
+            },
             clip: None,
         }
     };
     regression.good.shapes.push(piece(0, 2 * TILE_TEXELS));
-    regression.bad.shapes.extend([piece(0, TILE_TEXELS), piece(TILE_TEXELS, TILE_TEXELS)]);
+    regression
+        .bad
+        .shapes
+        .extend([piece(0, TILE_TEXELS), piece(TILE_TEXELS, TILE_TEXELS)]);
     json!({ "cause": "seam", "kind": "step", "axis": "column", "at": JOINT })
 }
 

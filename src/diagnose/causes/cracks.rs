@@ -49,7 +49,8 @@ pub(crate) fn explain(pair: &FramePair<'_>, region: &Region) -> Option<Explanati
     let is_behind = match pair.hints.clear() {
         Some(clear) => clear == behind,
         None => {
-            pair.behind() == Some(behind) || (count >= LEAST_UNKNOWN_SPECKS && in_chains(region) < MOST_IN_LINES)
+            pair.behind() == Some(behind)
+                || (count >= LEAST_UNKNOWN_SPECKS && in_chains(region) < MOST_IN_LINES)
         }
     };
     if !is_behind {

@@ -131,10 +131,14 @@ impl RowLayout {
 
     /// The share of the reference's edges, of those that are read at all, that are seen where they should be.
     fn carries_detail(self, pair: &FramePair<'_>) -> f32 {
-        let mut arrived = Vote::default();
+        let detail = detail_of(pair);
         // Smooth shading has no edges to lose.
-        arrived.add(true, f32::EPSILON);
-        for point in detail_of(pair) {
+        if detail.is_empty() {
+            return 1.0;
+        }
+
+        let mut arrived = Vote::default();
+        for point in detail {
             let next = point + Point::X;
             if pair.matches(pair.before(point), pair.before(next)) {
                 continue;

@@ -3,8 +3,7 @@
 use super::survey::Survey;
 use crate::diagnose::measure::{FramePair, Point, Region, Visible, correlation};
 
-/// Grain fills this share of its bounds, and has at least so many pixels.
-const LEAST_FILL: f32 = 0.4;
+/// Fewer pixels could be a small thing with fine detail.
 const LEAST_PIXELS: usize = 200;
 
 /// It goes both ways alike.
@@ -17,9 +16,11 @@ const MOST_ALONG_EDGES: f32 = 0.25;
 const LEAST_CONTRAST_KEPT: f32 = 0.8;
 
 pub(super) fn is_grain(pair: &FramePair<'_>, region: &Region, survey: &Survey) -> bool {
-    let count = region.points.len();
-    let is_dense = count as f32 >= LEAST_FILL * region.bounds.area() as f32;
-    if count < LEAST_PIXELS || !is_dense || !survey.vanishes_in_a_blur() || region.one_sidedness(pair) > MOST_ONE_SIDED {
+    if region.points.len() < LEAST_PIXELS
+        || !region.is_area()
+        || !survey.vanishes_in_a_blur()
+        || region.one_sidedness(pair) > MOST_ONE_SIDED
+    {
         return false;
     }
 
@@ -27,6 +28,8 @@ pub(super) fn is_grain(pair: &FramePair<'_>, region: &Region, survey: &Survey) -
         let contrasts = region.sample.iter().map(|&point| frame.contrast(point, 1));
         contrasts.sum::<f32>()
     });
-    let size_and_contrast = |&point: &Point| (pair.distance(point), pair.reference.contrast(point, 1));
-    after >= LEAST_CONTRAST_KEPT * before && correlation(region.sample.iter().map(size_and_contrast)) < MOST_ALONG_EDGES
+    let size_and_contrast =
+        |&point: &Point| (pair.distance(point), pair.reference.contrast(point, 1));
+    after >= LEAST_CONTRAST_KEPT * before
+        && correlation(region.sample.iter().map(size_and_contrast)) < MOST_ALONG_EDGES
 }

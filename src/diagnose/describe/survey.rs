@@ -89,6 +89,8 @@ pub(crate) struct Survey {
     pub patches: f32,
     /// How far edges typically moved, in pixels.
     pub travel: f32,
+    /// The share of the contrast around them that nearly all changes stay within.
+    pub depth: f32,
     /// How many pixels' worth of coverage changed.
     pub travelled_area: f32,
     /// Where one picture has a hard edge and the other a smooth one; always the same picture.
@@ -109,7 +111,7 @@ impl Survey {
     pub(crate) fn of(pair: &FramePair<'_>, region: &Region) -> Self {
         let [mut new_colors, mut patches, mut flat, mut at_edges] = [Vote::default(); 4];
         let [mut harder, mut softer] = [Vote::default(); 2];
-        let [mut travel, mut amplitude, mut bias]: [Weighted; 3] = Default::default();
+        let [mut travel, mut amplitude, mut bias, mut depth]: [Weighted; 4] = Default::default();
         let mut coverage = 0.0;
 
         let points = spread(&region.sample, SAMPLES);
@@ -124,6 +126,7 @@ impl Survey {
             travel.add(blurred / (contrast * EDGE_SHARE), weight);
             amplitude.add(weight, 1.0);
             bias.add(blurred, weight);
+            depth.add(weight / contrast, 1.0);
             coverage += weight / contrast;
 
             let was_blend = is_blend(pair.reference, pair.image, point);
@@ -135,6 +138,7 @@ impl Survey {
             new_colors: new_colors.share(),
             patches: patches.share(),
             travel: travel.median(),
+            depth: depth.quantile(NEARLY_ALL),
             travelled_area: coverage * region.points.len() as f32 / points.len() as f32,
             hardened: harder.share().max(softer.share()),
             at_edges: at_edges.share(),

@@ -20,6 +20,10 @@ const MOST_INSIDE_OF_THIN: f32 = 0.03;
 const PIXELS_IN_BAND: usize = 6;
 const MOST_IN_BANDS_OF_OUTLINE: f32 = 0.5;
 
+/// An area is so many pixels across, and fills this share of its bounds.
+const NARROWEST_AREA: u32 = 8;
+const LEAST_FILL_OF_AREA: f32 = 0.4;
+
 /// How far apart pixels may lie, and still be of one change.
 #[derive(Clone, Copy)]
 pub(crate) enum Gap {
@@ -108,8 +112,15 @@ impl Region {
 
     /// Whether it is one pixel across, as the coverage of an edge is. A blur takes a pixel on each side.
     pub(crate) fn is_outline(&self) -> bool {
-        let is_in_band = |point| around(point, 1).filter(|&near| self.has(near)).count() >= PIXELS_IN_BAND;
+        let is_in_band =
+            |point| around(point, 1).filter(|&near| self.has(near)).count() >= PIXELS_IN_BAND;
         self.share(is_in_band) < MOST_IN_BANDS_OF_OUTLINE
+    }
+
+    /// Whether it spreads over an area, though perhaps as a mesh.
+    pub(crate) fn is_area(&self) -> bool {
+        let fill = self.points.len() as f32 / self.bounds.area() as f32;
+        self.narrowest() >= NARROWEST_AREA && fill >= LEAST_FILL_OF_AREA
     }
 
     /// The sum of its changes.

@@ -85,7 +85,11 @@ pub(super) fn distances(image: &Frame, reference: &Frame, fidelity: Fidelity) ->
         }
     });
     match tolerance {
-        Some(tolerance) => tolerance.without_ripples(&kept),
+        Some(tolerance) => {
+            let without_most = tolerance.without_ripples(&kept, FELLOWS_IN_A_LINE);
+            // The middle of a cluster of ripples is alone only now.
+            tolerance.without_ripples(&without_most, FELLOWS_IN_A_LINE / 2)
+        }
         None => kept,
     }
 }
@@ -195,12 +199,14 @@ impl<'a> NoiseTolerance<'a> {
         Fidelity::Noisy.size(sum)
     }
 
-    fn without_ripples(&self, distances: &Grid<u8>) -> Grid<u8> {
+    fn without_ripples(&self, distances: &Grid<u8>, least_fellows: usize) -> Grid<u8> {
         let mut kept = distances.clone();
         for point in points_in(self.image.rect()).filter(|&point| distances.get(point) > 0) {
             let mut fellows = around(point, RIPPLE_REACH).filter(|&near| distances.get(near) > 0);
-            let is_alone = fellows.nth(FELLOWS_IN_A_LINE - 1).is_none();
-            if is_alone && self.local_error(point) <= MOST_RIPPLE * self.limits[self.class_at(point)] {
+            let is_alone = fellows.nth(least_fellows - 1).is_none();
+            if is_alone
+                && self.local_error(point) <= MOST_RIPPLE * self.limits[self.class_at(point)]
+            {
                 kept.set(point, 0);
             }
         }

@@ -4,11 +4,12 @@ use std::f32::consts::TAU;
 
 use super::filter::{Filter, FilterFit};
 use super::fit::Fit;
-use super::{guesses, sprite};
 use super::telling::Fitted;
 use super::transform::{Model, Motion};
 use super::wording::{self, EXACT};
+use super::{guesses, sprite};
 use crate::diagnose::causes::Explanation;
+use crate::diagnose::describe::Survey;
 use crate::diagnose::measure::{
     FramePair, Gap, Grid, Point, Region, SIDES, Visible, around, contains, smoothed, spread,
 };
@@ -345,7 +346,10 @@ impl<'a> Part<'a> {
             return None;
         }
         let part = Some(self.region.bounds);
-        let finding = wording::finding(scored.motion, scored.filter, part, self.pair.image.size());
+        let mut finding = wording::finding(scored.motion, scored.filter, part, self.pair.image.size());
+        if self.region.is_thin() && Survey::of(self.pair, self.region).is_smoothing() {
+            finding.add_evidence("if it lay between pixels all along, smoothing that was turned on or off looks the same");
+        }
         Some(Explanation::new(scored.removed, finding))
     }
 

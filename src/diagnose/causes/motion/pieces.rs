@@ -40,6 +40,9 @@ const LEAST_TWO_SIDED: f32 = 0.7;
 /// more, the fit has run away to some other piece.
 const TYPICAL_MOVES: std::ops::Range<f32> = 0.2..4.0;
 
+/// A stretch of a line fits any shift along itself. Real moves change some pixels by this share of the contrast.
+const LEAST_DEPTH: f32 = 0.25;
+
 struct Piece {
     shift: Vec2,
     /// Its blurred difference, by squares.
@@ -52,8 +55,8 @@ pub(crate) fn explain_pieces(pair: &FramePair<'_>, region: &Region) -> Option<Ex
     if pair.is_noisy() || region.one_sidedness(pair) > MOST_ONE_SIDED {
         return None;
     }
-    // Any short stretch of a line that is covered differently fits some shift.
-    if region.is_thin() || Survey::of(pair, region).is_smoothing() {
+    let survey = Survey::of(pair, region);
+    if survey.is_smoothing() || survey.depth < LEAST_DEPTH {
         return None;
     }
     let pieces = pieces_of(pair, region);

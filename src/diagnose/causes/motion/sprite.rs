@@ -27,7 +27,9 @@ pub(super) fn is_one_end(pair: &FramePair<'_>, region: &Region, by: Point) -> bo
 }
 
 fn either_way(pair: &FramePair<'_>, region: &Region, by: Point) -> f32 {
-    region.weight_share(pair, |point| has_arrived(pair, point, by) || has_left(pair, point, by))
+    region.weight_share(pair, |point| {
+        has_arrived(pair, point, by) || has_left(pair, point, by)
+    })
 }
 
 fn has_arrived(pair: &FramePair<'_>, point: Point, by: Point) -> bool {
