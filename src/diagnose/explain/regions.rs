@@ -211,7 +211,8 @@ impl Account<'_> {
 
     fn described(&self, region: &Region, survey: &Survey) -> Description {
         let description = describe(self.pair, region, survey);
-        let is_blur = matches!(description, Description::Sharpness(_)) && (region.is_area() || !survey.is_smoothing());
+        let is_blur = matches!(description, Description::Sharpness(_))
+            && (region.is_area() || !survey.is_smoothing());
         let is_telling = is_blur || description.is_noise();
         if self.is_amid_coverage && survey.is_like_coverage() && !is_telling {
             return Description::AntiAliasing;

@@ -45,6 +45,9 @@ const RIPPLE_REACH: i32 = 4;
 const FELLOWS_IN_A_LINE: usize = 8;
 const MOST_RIPPLE: f32 = 2.0;
 
+/// An edge at the far side of a JPEG block leaves ripples of up to so many levels where all is flat.
+const RIPPLE_ACROSS_A_BLOCK: f32 = 14.0;
+
 struct NoiseClass {
     up_to_contrast: f32,
     least: f32,
@@ -204,13 +207,15 @@ impl<'a> NoiseTolerance<'a> {
         for point in points_in(self.image.rect()).filter(|&point| distances.get(point) > 0) {
             let mut fellows = around(point, RIPPLE_REACH).filter(|&near| distances.get(near) > 0);
             let is_alone = fellows.nth(least_fellows - 1).is_none();
-            if is_alone
-                && self.local_error(point) <= MOST_RIPPLE * self.limits[self.class_at(point)]
-            {
+            if is_alone && self.local_error(point) <= self.most_ripple(point) {
                 kept.set(point, 0);
             }
         }
         kept
+    }
+
+    fn most_ripple(&self, point: Point) -> f32 {
+        (MOST_RIPPLE * self.limits[self.class_at(point)]).max(RIPPLE_ACROSS_A_BLOCK)
     }
 
     fn is_exceeded(&self, point: Point) -> bool {

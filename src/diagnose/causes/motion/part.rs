@@ -346,7 +346,8 @@ impl<'a> Part<'a> {
             return None;
         }
         let part = Some(self.region.bounds);
-        let mut finding = wording::finding(scored.motion, scored.filter, part, self.pair.image.size());
+        let mut finding =
+            wording::finding(scored.motion, scored.filter, part, self.pair.image.size());
         if self.region.is_thin() && Survey::of(self.pair, self.region).is_smoothing() {
             finding.add_evidence("if it lay between pixels all along, smoothing that was turned on or off looks the same");
         }

@@ -9,7 +9,7 @@ use super::transform::{Model, Motion};
 use super::wording::EXACT;
 use crate::diagnose::cause::LineAxis;
 use crate::diagnose::describe::Survey;
-use crate::diagnose::measure::{FramePair, LUMA, Point, Region, Visible, around};
+use crate::diagnose::measure::{FramePair, LUMA, Point, Region, Visible, Vote, anywhere, around, point_of};
 
 /// What moves gives back on one side what it takes on the other. Beyond this one-sidedness it has
 /// only grown or shrunk, unless its inside shows the move as well.
@@ -42,6 +42,10 @@ const MOST_TORN: f32 = 0.05;
 
 /// Smoothing leaves the inside of a shape alone. A filter that removes this share there is no smoothing.
 const LEAST_IN_TEXTURE: f32 = 0.65;
+
+/// A part's contents stayed if this share of what a move would change within its bounds has not, on so many points.
+const LEAST_STILL: f32 = 0.4;
+const SAMPLES_INSIDE: usize = 2000;
 
 /// A point that moves by no more pixels than this stays.
 const STAYS: f32 = 0.15;
@@ -127,12 +131,28 @@ impl Fitted<'_> {
 
     /// A hard edge lies up to half a pixel from its smooth twin.
     fn is_only_coverage(&self) -> bool {
-        let shows_in_texture = self.filter.removed >= LEAST_IN_TEXTURE && !self.region.is_thin();
-        if self.is_exact() || shows_in_texture || self.pair.is_noisy() {
+        if self.pair.is_noisy() {
             return false;
         }
         let survey = Survey::of(self.pair, self.region);
-        survey.is_smoothing() || survey.is_stray()
+        if self.is_exact() {
+            return survey.is_smoothing() && self.region.is_thin() && self.encloses_still_detail();
+        }
+        let shows_in_texture = self.filter.removed >= LEAST_IN_TEXTURE && !self.region.is_thin();
+        !shows_in_texture && (survey.is_smoothing() || survey.is_stray())
+    }
+
+    /// Smoothing explains an outline as well as a move does, and also why its contents stayed.
+    fn encloses_still_detail(&self) -> bool {
+        let bounds = self.region.bounds;
+        let corner = point_of(bounds.corner());
+        let mut still = Vote::default();
+        for inside in anywhere(bounds.size(), SAMPLES_INSIDE) {
+            let point = corner + inside;
+            let predicted = self.pair.reference.between(self.motion.source(point));
+            still.add(!self.pair.differs(point), self.pair.size(predicted - self.pair.before(point)));
+        }
+        still.share() >= LEAST_STILL
     }
 
     fn shows_inside(&self) -> bool {
