@@ -3,6 +3,7 @@
 use super::cause::{Cause, LineAxis};
 use super::causes::{cracks, seam};
 use super::describe::{Insertion, size_finding};
+use super::finding::{Advice, NoiseKind};
 use super::measure::{Fidelity, FramePair, point_of};
 use super::{Diagnosis, Finding, Hints, align, explain, notes};
 use crate::base::words::{plural, rounded};
@@ -42,7 +43,7 @@ fn compared(image: &Frame, reference: &Frame, hints: &Hints) -> Diagnosis {
     if hints.lossy {
         notes::set_aside_noise(
             &mut diagnosis,
-            super::finding::NoiseKind::LossyCompression,
+            NoiseKind::LossyCompression,
             image,
             reference,
         );
@@ -133,7 +134,7 @@ fn scaled_with_frame(image: &Frame, reference: &Frame) -> Finding {
         format!("scaled with the frame, by {sx} across and {sy} down"),
     )
     .because("brought to one size, the two have the same edges")
-    .advising(super::finding::Advice {
+    .advising(Advice {
         usually: "a scale factor: points where pixels belong, or another screen's density",
         experiment: "fix the scale factor and the window's size in the test",
     })

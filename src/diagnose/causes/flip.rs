@@ -4,9 +4,7 @@ use super::{Explanation, FrameExplanation};
 use crate::diagnose::Finding;
 use crate::diagnose::cause::{Cause, FlipAxis};
 use crate::diagnose::finding::Advice;
-use crate::diagnose::measure::{
-    FramePair, Point, Region, Visible, Vote, point_of, points_in, spread,
-};
+use crate::diagnose::measure::{FramePair, Point, Region, Visible, Vote, point_of, points_in};
 use crate::picture::geometry::Rect;
 
 /// The frame's flip must remove this share of the difference: a seam or a small shift may come with it.
@@ -22,7 +20,7 @@ const NARROWEST_PART: u32 = 6;
 const MOST_ONE_SIDED: f32 = 0.5;
 
 /// The flip is also checked on about this many pixels that did not change.
-const SAMPLES: usize = 4000;
+const SAMPLES: usize = 64_000;
 
 /// A later axis must remove this much more than an earlier one.
 const MARGIN: f32 = 0.02;
@@ -105,9 +103,9 @@ fn removed_by(pair: &FramePair<'_>, region: &Region, area: Rect, axis: FlipAxis)
         return where_changed;
     }
 
-    let step = (area.area() / SAMPLES / 16) | 1;
-    let all: Vec<Point> = points_in(area).step_by(step).filter(is_known).collect();
-    let all_over = [spread(&all, SAMPLES * 16), changed].concat();
+    let step = (area.area() / SAMPLES) | 1;
+    let mut all_over: Vec<Point> = points_in(area).step_by(step).filter(is_known).collect();
+    all_over.extend(changed);
     where_changed.min(pair.removed(&all_over, predict))
 }
 

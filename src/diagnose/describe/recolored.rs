@@ -42,8 +42,10 @@ pub(crate) enum Recoloring {
 impl Recoloring {
     /// The plainest that fits.
     pub(crate) fn of(pair: &FramePair<'_>, region: &Region) -> Option<Self> {
-        let (formula, removed) = Self::best_formula(pair, &region.sample).unzip();
-        let formula = formula.filter(|_| removed >= Some(LEAST_REMOVED));
+        let formula = match Self::best_formula(pair, &region.sample) {
+            Some((formula, removed)) if removed >= LEAST_REMOVED => Some(formula),
+            _ => None,
+        };
         if let Some(Self::Opacity { .. }) = formula {
             return formula;
         }

@@ -32,6 +32,9 @@ const NEARLY_ALL: f32 = 0.9;
 const MOST_BIAS_IN_FILL: f32 = 1.6;
 const MOST_BIAS_IN_SHADING: f32 = 3.0;
 
+/// With more than this share in fills, a region is held to the limit for fills.
+const MOSTLY_IN_FILLS: f32 = 0.5;
+
 /// Up to so many levels are rounding too, if less than this share of them is left after a blur.
 const MOST_SCATTERED_ROUNDING: f32 = 12.0;
 const MOST_KEPT_OF_SCATTERED: f32 = 0.2;
@@ -152,7 +155,7 @@ impl Survey {
 
     /// Small, and with no structure that a blur would bring out.
     pub(crate) fn is_rounding(&self) -> bool {
-        let is_fill = self.flat > 0.5;
+        let is_fill = self.flat > MOSTLY_IN_FILLS;
         let most_bias = if is_fill {
             MOST_BIAS_IN_FILL
         } else {

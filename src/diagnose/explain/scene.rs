@@ -3,7 +3,7 @@
 use crate::base::words::some_of;
 use crate::diagnose::cause::Cause;
 use crate::diagnose::describe::{Description, Recoloring};
-use crate::diagnose::measure::{FramePair, Region, contains, spread};
+use crate::diagnose::measure::{FramePair, Region, contains, points_in, spread};
 use crate::diagnose::{ChangeKind, Finding, SceneChange};
 use crate::picture::geometry::Pixel;
 
@@ -117,7 +117,7 @@ fn most_telling<'a>(
     }
     let area = finding.rect.unwrap_or(pair.changed.bounds);
     changes.retain(|change| {
-        let mut points = crate::diagnose::measure::points_in(change.reach.intersection(area));
+        let mut points = points_in(change.reach.intersection(area));
         points.any(|point| pair.differs(point))
     });
     changes

@@ -12,6 +12,10 @@ const ROUGH_PROBES: usize = 160;
 /// So many of the best guesses are refined.
 const REFINED_GUESSES: usize = 3;
 
+/// A gradient is measured over so many pixels to either side. Between unblurred pixels it must stay in one cell.
+const SOFT_REACH: f32 = 0.5;
+const SHARP_REACH: f32 = 0.05;
+
 const MOST_STEPS: usize = 24;
 
 /// A fit has settled when a step moves nothing by this many pixels.
@@ -51,14 +55,14 @@ pub(super) struct Fit<'a, Picture> {
 impl<'a> Fit<'a, LowPass<'a>> {
     /// After the low-pass filter, which suits edges that were drawn again.
     pub(super) fn soft(pair: &'a FramePair<'a>, points: &[Point]) -> Self {
-        Self::new(&pair.soft_image, &pair.soft_reference, points, 0.5)
+        Self::new(&pair.soft_image, &pair.soft_reference, points, SOFT_REACH)
     }
 }
 
 impl<'a> Fit<'a, Frame> {
     /// Pixel by pixel, which suits detail too fine to survive the low-pass filter.
     pub(super) fn sharp(pair: &FramePair<'a>, points: &[Point]) -> Self {
-        Self::new(pair.image, pair.reference, points, 0.05)
+        Self::new(pair.image, pair.reference, points, SHARP_REACH)
     }
 }
 

@@ -22,6 +22,9 @@ const FAR_SHIFTS: usize = 5;
 /// Edges and ink are measured on about this many pixels.
 const SAMPLES: usize = 100_000;
 
+/// The ground is the commonest colour of about this many.
+const GROUND_SAMPLES: usize = 1000;
+
 /// Scales and turns are tried in steps that move the rim by this many pixels...
 const STEP_AT_RIM: f32 = 2.0;
 /// ...or, far from no change at all, by this share of the way come so far.
@@ -147,7 +150,7 @@ fn inks(pair: &FramePair<'_>, area: Rect) -> Option<[Ink; 2]> {
     let step = (area.area() / SAMPLES) | 1;
     let points: Vec<Point> = points_in(area).step_by(step).collect();
     let unchanged = points.iter().filter(|&&point| !pair.differs(point));
-    let colors = unchanged.step_by(points.len() / 1000 + 1);
+    let colors = unchanged.step_by(points.len() / GROUND_SAMPLES + 1);
     let (ground, _) = most_common(colors.map(|&point| stored(pair.before(point))))?;
 
     let ink_of = |frame: &Frame| {

@@ -9,7 +9,9 @@ use super::transform::{Model, Motion};
 use super::wording::EXACT;
 use crate::diagnose::cause::LineAxis;
 use crate::diagnose::describe::Survey;
-use crate::diagnose::measure::{FramePair, LUMA, Point, Region, Visible, Vote, anywhere, around, point_of};
+use crate::diagnose::measure::{
+    FramePair, LUMA, Point, Region, Visible, Vote, anywhere, around, point_of,
+};
 
 /// What moves gives back on one side what it takes on the other. Beyond this one-sidedness it has
 /// only grown or shrunk, unless its inside shows the move as well.
@@ -150,7 +152,10 @@ impl Fitted<'_> {
         for inside in anywhere(bounds.size(), SAMPLES_INSIDE) {
             let point = corner + inside;
             let predicted = self.pair.reference.between(self.motion.source(point));
-            still.add(!self.pair.differs(point), self.pair.size(predicted - self.pair.before(point)));
+            still.add(
+                !self.pair.differs(point),
+                self.pair.size(predicted - self.pair.before(point)),
+            );
         }
         still.share() >= LEAST_STILL
     }

@@ -1,9 +1,11 @@
 //! What a seam predicts: one colour, mixed into the reference by one amount.
 
+use std::fmt;
+
 use glam::Vec4;
 
 use crate::diagnose::measure::{FramePair, Point, stored, visible};
-use crate::picture::color::Rgba;
+use crate::picture::color::{Hex, Rgba};
 
 /// What bleeds into a seam changes from tile to tile, so it is fitted anew every so many pixels.
 const STRETCH: usize = 16;
@@ -119,9 +121,9 @@ impl Veil {
     }
 }
 
-impl std::fmt::Display for Showing {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let color = crate::picture::color::Hex(self.color);
+impl fmt::Display for Showing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let color = Hex(self.color);
         write!(f, "{color} shows through by {:.0}%", self.amount * 100.0)
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::curve::{BGRA, Source, Tone};
 use crate::diagnose::causes::{Explanation, FrameExplanation};
 use crate::diagnose::describe::Recoloring;
-use crate::diagnose::measure::{FramePair, Point, Region, Visible, Vote, spread, visible};
+use crate::diagnose::measure::{FramePair, Point, Region, Visible, Vote, anywhere, visible};
 use crate::picture::color::{self, Hex, Rgba};
 
 /// The rest of the frame is checked on about this many pixels.
@@ -46,7 +46,7 @@ pub(crate) fn explain_frame(pair: &FramePair<'_>) -> Option<FrameExplanation> {
         return None;
     }
 
-    let points = [&anywhere(pair)[..], changed].concat();
+    let points = [&all_over(pair)[..], changed].concat();
     let predicted = tone.apply(&colors(&points, |point| pair.stored_before(point)));
     let mut untouched = Vote::default();
     let mut at_first = 0.0;
@@ -174,17 +174,15 @@ fn colors(points: &[Point], color_at: impl Fn(Point) -> Rgba) -> Vec<Rgba> {
 }
 
 /// Compared pixels from all over the frame.
-fn anywhere(pair: &FramePair<'_>) -> Vec<Point> {
-    let size = pair.image.size();
-    let width = size.width as usize;
-    let indices = (0..size.area()).step_by((size.area() / SAMPLES) | 1);
-    let points = indices.map(|index| Point::new((index % width) as i32, (index / width) as i32));
-    points.filter(|&point| pair.is_compared(point)).collect()
+fn all_over(pair: &FramePair<'_>) -> Vec<Point> {
+    let mut points = anywhere(pair.image.size(), SAMPLES.min(pair.image.size().area()));
+    points.retain(|&point| pair.is_compared(point));
+    points
 }
 
 /// The tone that the two pictures' colours suggest, wherever in the frame they lie.
 pub(crate) fn by_histogram(pair: &FramePair<'_>) -> Option<Tone> {
-    let points = spread(&anywhere(pair), SAMPLES);
+    let points = all_over(pair);
     let before = colors(&points, |point| pair.stored_before(point));
     let after = Histogram::of(&colors(&points, |point| pair.stored_after(point)));
     let levels = distinct_levels(pair, &pair.changed.sample);
