@@ -146,6 +146,11 @@ fn of_aligned(aligned: Aligned, hints: &Hints) -> Diagnosis {
             [&aligned.image, &aligned.reference].map(|frame| frame.crop(aligned.alignment.rect));
         notes::set_aside_noise(&mut diagnosis, kind, &image, &reference);
     }
+    let note = align::set_aside_round_corners(&mut diagnosis.findings, &aligned.alignment);
+    diagnosis.notes.extend(note);
+    if diagnosis.findings.is_empty() {
+        diagnosis.severity = 0.0;
+    }
     diagnosis.aligned = Some(Arc::new(aligned.image));
     diagnosis.alignment = Some(aligned.alignment);
     diagnosis

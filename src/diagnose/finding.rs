@@ -206,7 +206,14 @@ impl Diagnosis {
     /// The small area that shows the fault best, if there is one.
     pub(crate) fn focus(&self) -> Option<Rect> {
         let thin = self.findings.iter().find(|finding| finding.cause.is_thin());
-        thin?.area
+        let first = self
+            .findings
+            .iter()
+            .find(|finding| !finding.cause.is_noise());
+        match thin {
+            Some(thin) => thin.area,
+            None => first?.regions().first().copied(),
+        }
     }
 
     /// Each with its finding's number from 1. Noise lies everywhere, and has none.

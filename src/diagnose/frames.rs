@@ -61,7 +61,10 @@ fn of_one_size(image: &Frame, reference: &Frame, hints: &Hints) -> Diagnosis {
 
     let diagnosis = compared(image, reference, hints);
     let is_plain = match &diagnosis.findings[..] {
-        [only] => only.is_specific(),
+        // What follows rows that came or went has moved, too.
+        [only] => {
+            only.is_specific() && !matches!(only.cause, Cause::Offset { .. } if only.rect.is_some())
+        }
         findings => findings.iter().all(|finding| finding.cause.is_noise()),
     };
     if is_plain || hints.scene.is_some() {

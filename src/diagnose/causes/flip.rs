@@ -4,7 +4,9 @@ use super::{Explanation, FrameExplanation};
 use crate::diagnose::Finding;
 use crate::diagnose::cause::{Cause, FlipAxis};
 use crate::diagnose::finding::Advice;
-use crate::diagnose::measure::{FramePair, Point, Region, Visible, Vote, point_of, points_in};
+use crate::diagnose::measure::{
+    FramePair, Point, Region, Visible, Vote, point_of, points_in, spread,
+};
 use crate::picture::geometry::Rect;
 
 /// The frame's flip must remove this share of the difference: a seam or a small shift may come with it.
@@ -22,6 +24,10 @@ const MOST_ONE_SIDED: f32 = 0.5;
 /// The flip is also checked on about this many pixels that did not change.
 const SAMPLES: usize = 64_000;
 
+/// A shift is tried on so many points, and is the likelier unless it removes this much less.
+const SHIFT_SAMPLES: usize = 200;
+const AS_GOOD: f32 = 0.15;
+
 /// A later axis must remove this much more than an earlier one.
 const MARGIN: f32 = 0.02;
 
@@ -32,6 +38,11 @@ const LEAST_OF_SPRITE: f32 = 0.9;
 const RARE_COLOR: f32 = 0.15;
 
 const AXES: [FlipAxis; 3] = [FlipAxis::Y, FlipAxis::X, FlipAxis::Xy];
+
+const ADVICE_IF_MIRRORED: Advice<'_> = Advice {
+    usually: "a negative scale, a sprite's flip flag, or left and right UVs exchanged",
+    experiment: "use 1 − u for that texture, or undo the flip where it is set",
+};
 
 const ADVICE: Advice<'_> = Advice {
     usually: "a convention that differs between back ends: OpenGL's rows, render targets and UVs start at the bottom, and Vulkan's clip space has y down",
@@ -67,7 +78,26 @@ pub(super) fn explain_part(pair: &FramePair<'_>, region: &Region) -> Option<Expl
         let as_a_block = removed_by(pair, region, region.bounds, axis);
         as_a_block.max(removed_as_sprite(pair, region, axis))
     });
-    Explanation::if_at_least(LEAST_OF_PART, removed, finding(axis, Some(region.bounds)))
+    if removed < LEAST_OF_PART || removed_by_a_shift(pair, region, axis) >= removed - AS_GOOD {
+        return None;
+    }
+    Some(Explanation::new(
+        removed,
+        finding(axis, Some(region.bounds)),
+    ))
+}
+
+/// A symmetric shape that moved is also flipped, about the middle of its way.
+fn removed_by_a_shift(pair: &FramePair<'_>, region: &Region, axis: FlipAxis) -> f32 {
+    let (way, reach) = match axis {
+        FlipAxis::X => (Point::X, region.bounds.width as i32),
+        FlipAxis::Y => (Point::Y, region.bounds.height as i32),
+        FlipAxis::Xy => return 0.0,
+    };
+    let points = spread(&region.sample, SHIFT_SAMPLES);
+    let removed =
+        (-reach..=reach).map(|by| pair.removed(&points, |point| pair.before(point - way * by)));
+    removed.fold(0.0, f32::max)
 }
 
 fn best_axis(removed_by: impl Fn(FlipAxis) -> f32) -> (FlipAxis, f32) {
@@ -139,6 +169,10 @@ fn finding(axis: FlipAxis, part: Option<Rect>) -> Finding {
         None => words.to_owned(),
     };
     Finding::new(Cause::Flip { axis }, summary)
-        .advising(ADVICE)
+        .advising(if axis == FlipAxis::X {
+            ADVICE_IF_MIRRORED
+        } else {
+            ADVICE
+        })
         .at(part)
 }

@@ -198,7 +198,7 @@ impl<'a> Reading<'a> {
 
         let Some((y, width)) = own_stride else {
             return finding
-                .because(format!("the error of {error} texels is not {FORMULA}"))
+                .because("the image shows that part of it, texel for texel")
                 .advising(Advice {
                     usually: "the source rectangle: a frame index, a margin or spacing, or an atlas that was packed again",
                     experiment: "log the source rectangle of this draw",

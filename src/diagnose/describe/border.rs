@@ -22,6 +22,9 @@ const TEXTURE_REACH: i32 = 5;
 /// A change that is this many times larger further in has faded out, and has no outline.
 const FADING: f32 = 1.6;
 
+/// A colour that fills less than this share of the frame is not known to be ground.
+const LEAST_GROUND: f32 = 0.03;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Edge {
     New,
@@ -81,17 +84,28 @@ impl Border {
 
     /// Whether the colour that spread lies behind the one that gave way, so that a thing has shrunk.
     pub(super) fn has_ground_spread(&self, pair: &FramePair<'_>) -> bool {
-        let groundedness = |sign: f32| {
-            let mut sum = 0.0;
-            let mut weights = f32::MIN_POSITIVE;
-            for crossing in &self.crossings {
-                let weight = (crossing.approach * sign).max(0.0) * crossing.weight;
-                sum += pair.palette_before().groundedness(crossing.outside) * weight;
-                weights += weight;
-            }
-            sum / weights
-        };
-        groundedness(1.0) > groundedness(-1.0)
+        let groundedness = |levels| pair.palette_before().groundedness(levels);
+        let [spread, gave_way] = [1.0, -1.0].map(|sign| self.mean_outside(sign, groundedness));
+        if spread.max(gave_way) >= LEAST_GROUND {
+            return spread > gave_way;
+        }
+
+        // Of two rare colours, such as a bar's and its track's, the duller lies behind.
+        let vividness =
+            |levels: Vec4| levels.truncate().max_element() - levels.truncate().min_element();
+        self.mean_outside(1.0, vividness) < self.mean_outside(-1.0, vividness)
+    }
+
+    /// Of the colours that the inside came towards, or for a `sign` of −1 went away from.
+    fn mean_outside(&self, sign: f32, measure: impl Fn(Vec4) -> f32) -> f32 {
+        let mut sum = 0.0;
+        let mut weights = f32::MIN_POSITIVE;
+        for crossing in &self.crossings {
+            let weight = (crossing.approach * sign).max(0.0) * crossing.weight;
+            sum += measure(crossing.outside) * weight;
+            weights += weight;
+        }
+        sum / weights
     }
 }
 

@@ -101,6 +101,7 @@ pub(super) fn cuts(
     sides.dedup();
     if lines.is_empty()
         || sides.len() < lines.len()
+        || leaves_nothing(&lines)
         || (on_cuts as f32) < LEAST_ON_CUTS * at_cut.len() as f32
         || region.weight_share(pair, is_beyond) < LEAST_BEYOND_CUTS
     {
@@ -116,6 +117,22 @@ pub(super) fn cuts(
         Cut { side, lines }
     });
     Some(cuts.collect())
+}
+
+/// Whether cuts from opposite sides take the same lines. Then they are only the outline of a box around it.
+fn leaves_nothing(cuts: &BTreeMap<(Side, i32), Vec<Point>>) -> bool {
+    let cut_at = |wanted: Side| {
+        cuts.keys()
+            .find(|(side, _)| *side == wanted)
+            .map(|(_, cut)| *cut)
+    };
+    [[Side::Left, Side::Right], [Side::Top, Side::Bottom]]
+        .into_iter()
+        .any(|[near, far]| {
+            cut_at(near)
+                .zip(cut_at(far))
+                .is_some_and(|(near, far)| near >= far)
+        })
 }
 
 fn opposite(edge: Edge) -> Edge {

@@ -4,7 +4,7 @@ use super::border::{Border, Edge};
 use super::recolored::{InnerEdges, Recoloring};
 use super::survey::{Survey, has_flipped};
 use super::wording::{Description, Growth};
-use super::{clipped, grain, ink, order, sharpness};
+use super::{clipped, grain, ink, lettering, order, sharpness};
 use crate::diagnose::measure::{FramePair, Region};
 
 /// An outline is new, or gone, if this share of it is, and less than this share the opposite.
@@ -29,6 +29,9 @@ const MOST_ONE_SIDED_OF_BLUR: f32 = 0.25;
 /// Shapes are the same if less than this share of their inner edges is new, or if they have hardly any.
 const MOST_NEW_EDGES: f32 = 0.35;
 const HARDLY_ANY_EDGES: f32 = 0.004;
+
+/// A change that reaches every border, and has this share of the pixels, is one of the whole frame.
+const LEAST_OF_TINTED_FRAME: f32 = 0.5;
 
 /// A change that fades out on this share of its outline is one of soft shading.
 const LEAST_FADING: f32 = 0.25;
@@ -63,12 +66,13 @@ pub(crate) fn describe(pair: &FramePair<'_>, region: &Region, survey: &Survey) -
         Looks::as_smoothing,
         Looks::as_blur,
         Looks::as_coverage,
+        Looks::as_other_detail,
+        Looks::as_tinted_frame,
         Looks::as_order,
         Looks::as_cut,
         Looks::as_soft_shading,
         Looks::as_come_or_gone,
         Looks::as_moved_edge,
-        Looks::as_other_detail,
         Looks::as_same_shapes,
         Looks::as_same_figure,
     ];
@@ -110,10 +114,13 @@ impl Looks<'_> {
 
     fn as_coverage(&self) -> Option<Description> {
         let is_coverage = !self.pair.is_noisy() && self.survey.is_coverage();
-        if is_coverage && self.as_whole_lines().is_none() {
-            return Some(Description::AntiAliasing);
+        if !is_coverage || self.as_whole_lines().is_some() {
+            return None;
         }
-        None
+        if lettering::is_lone_patch(self.pair, self.region, self.survey) {
+            return Some(Description::Redrawn);
+        }
+        Some(Description::AntiAliasing)
     }
 
     fn as_other_detail(&self) -> Option<Description> {
@@ -174,6 +181,22 @@ impl Looks<'_> {
             return Some(Description::Recolored(Some(formula)));
         }
         sharpness::by_bends(self.pair, self.region).map(Description::Sharpness)
+    }
+
+    /// What is left unchanged in it is only where the colours happen to agree, so its outline says nothing.
+    fn as_tinted_frame(&self) -> Option<Description> {
+        let share = self.region.points.len() as f32 / self.pair.image.size().area() as f32;
+        if share < LEAST_OF_TINTED_FRAME || self.region.bounds != self.pair.image.rect() {
+            return None;
+        }
+        let inner = InnerEdges::of(self.pair, self.region);
+        if inner.new.max(inner.gone) >= MOST_NEW_EDGES {
+            return None;
+        }
+        Some(Description::Recolored(Recoloring::of(
+            self.pair,
+            self.region,
+        )))
     }
 
     fn as_order(&self) -> Option<Description> {

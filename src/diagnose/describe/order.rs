@@ -26,7 +26,8 @@ const THIRD_COLOR: f32 = 0.25;
 const MOST_OF_GROUND: f32 = 0.6;
 
 pub(super) fn is_exchange(pair: &FramePair<'_>, region: &Region, border: &Border) -> bool {
-    if region.is_thin() || region.one_sidedness(pair) < LEAST_ONE_SIDED {
+    let is_everywhere = region.bounds == pair.image.rect();
+    if is_everywhere || region.is_thin() || region.one_sidedness(pair) < LEAST_ONE_SIDED {
         return false;
     }
     let Some(ground) = ground_at_junctions(pair, border) else {

@@ -46,7 +46,8 @@ impl Recoloring {
             Some((formula, removed)) if removed >= LEAST_REMOVED => Some(formula),
             _ => None,
         };
-        if let Some(Self::Opacity { .. }) = formula {
+        // A colour that only grew stronger is more plainly given as two colours.
+        if let Some(Self::Opacity { factor: ..1.0, .. }) = formula {
             return formula;
         }
         Self::replacement(pair, region).or(formula)

@@ -81,7 +81,7 @@ const MOST_TRAVEL_AMID_COVERAGE: f32 = 0.5;
 
 /// Edges that all moved outwards, or all inwards, by this many pixels have a heavier or lighter look.
 const LEAST_TRAVEL_OF_WEIGHT: f32 = 0.24;
-const ALL_ONE_WAY: f32 = 0.85;
+const ALL_ONE_WAY: f32 = 0.8;
 
 /// Each share is of the region's difference.
 #[derive(Debug)]

@@ -21,6 +21,8 @@ pub(crate) enum Description {
     Rounding,
     /// Noise too strong to be rounding.
     Grain,
+    /// A small figure, such as a letter, has other edges.
+    Redrawn,
     Unexplained,
 }
 
@@ -80,6 +82,10 @@ impl Description {
                 },
                 "rounding noise",
             ),
+            Self::Redrawn => Finding::new(
+                unexplained,
+                format!("something small, such as lettering, is drawn otherwise in {rect}"),
+            ),
             Self::Grain => Finding::new(unexplained, format!("grain in {rect}")),
             Self::Unexplained => {
                 Finding::new(unexplained, format!("an unexplained difference in {rect}"))
@@ -102,6 +108,9 @@ impl Description {
             Self::Rounding => "they have no structure",
             Self::Grain => {
                 "they have no structure, but are too large for rounding and bear no sign of compression"
+            }
+            Self::Redrawn => {
+                "each lies on an edge, but another rasteriser would have changed edges elsewhere too"
             }
             Self::Unexplained => "no description or mechanism fits them",
         }

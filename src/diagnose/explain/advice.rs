@@ -3,15 +3,17 @@
 use crate::diagnose::cause::Cause;
 use crate::diagnose::{Finding, Hints, Setting};
 
-/// Leaves alone a finding that has advice of its own.
+/// A mechanism keeps its own advice, unless the scene says what changed.
 pub(crate) fn advise(finding: &mut Finding, hints: &Hints) {
-    if !finding.usually.is_empty() {
-        return;
-    }
-    // Where the scene says what changed, guesses would only distract.
-    let area = finding.rect.unwrap_or_default();
-    if !hints.changes_in(area).is_empty() {
+    let has_changed = match finding.rect {
+        Some(area) => !hints.changes_in(area).is_empty(),
+        None => hints.changes.iter().flatten().next().is_some(),
+    };
+    if has_changed {
         "undo that change, or bless the frame if it was meant".clone_into(&mut finding.experiment);
+    }
+    // Guesses at where it lives would then only distract.
+    if has_changed || !finding.usually.is_empty() {
         return;
     }
     usually(&finding.cause).clone_into(&mut finding.usually);

@@ -31,6 +31,8 @@ pub(crate) fn same_size(
         ledger.account_for(&pair, MOST_WHOLE_FAULTS);
         diagnosis.notes.extend(ledger.note());
         diagnosis.findings = listing::in_order(ledger.findings);
+    }
+    if !diagnosis.findings.is_empty() {
         diagnosis.severity = pair.changed.weight / image.size().area() as f64;
     }
     for finding in &mut diagnosis.findings {

@@ -3,8 +3,8 @@
 use super::scene;
 use crate::diagnose::Finding;
 use crate::diagnose::causes::{self, Explanation, motion, seam};
-use crate::diagnose::describe::{Description, Survey, describe, is_substantial};
-use crate::diagnose::measure::{FramePair, Gap, Region, around};
+use crate::diagnose::describe::{Description, Survey, describe, is_ripples, is_substantial};
+use crate::diagnose::measure::{FramePair, Gap, Region, Weighted, around};
 
 /// Mechanisms are tried on this many regions, the weightiest first. The rest are only described.
 const MOST_EXPLAINED: usize = 10;
@@ -26,6 +26,10 @@ const MOST_CORES: usize = 8;
 
 /// After the whole frame has moved, a region is a change of its own if this share of it is in new colours.
 const LEAST_NEW_AFTER_A_MOVE: f32 = 0.6;
+
+/// Ripples beside a long edge are lines too. In noise, the stronger part of a seam is off by this many levels.
+const STRONGER_PART: f32 = 0.8;
+const FAINTEST_SEAM_IN_NOISE: f32 = 14.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Scope {
@@ -55,6 +59,14 @@ pub(super) fn explain(pair: &FramePair<'_>, scope: Scope) -> Vec<Finding> {
         Scope::BeyondEdges => account.take_new_content(regions),
     }
     account.finish()
+}
+
+fn is_faint_in_noise(pair: &FramePair<'_>, seams: &Region) -> bool {
+    let changes = seams
+        .sample
+        .iter()
+        .map(|&point| pair.size(pair.change(point)));
+    pair.is_noisy() && Weighted::evenly(changes).quantile(STRONGER_PART) < FAINTEST_SEAM_IN_NOISE
 }
 
 struct Account<'a> {
@@ -125,7 +137,9 @@ impl Account<'_> {
     fn take_seams(&mut self, open: &Region) -> Region {
         let mut taken = Vec::new();
         for seams in seam::find(self.pair, open) {
-            if !scene::rules_out(&seams.explanation.finding, self.pair) {
+            if !scene::rules_out(&seams.explanation.finding, self.pair)
+                && !is_faint_in_noise(self.pair, &seams.region)
+            {
                 self.enter_mechanism(seams.explanation, &seams.region);
                 taken.push(seams.region);
             }
@@ -193,6 +207,9 @@ impl Account<'_> {
             return self.enter_mechanism(explanation, &region);
         }
 
+        if is_ripples(self.pair, &region) {
+            return;
+        }
         let description = self.described(&region, &survey);
         if !description.is_noise() {
             return self.enter_description(description, &region);
@@ -213,7 +230,8 @@ impl Account<'_> {
         let description = describe(self.pair, region, survey);
         let is_blur = matches!(description, Description::Sharpness(_))
             && (region.is_area() || !survey.is_smoothing());
-        let is_telling = is_blur || description.is_noise();
+        let is_telling =
+            is_blur || description.is_noise() || matches!(description, Description::Redrawn);
         if self.is_amid_coverage && survey.is_like_coverage() && !is_telling {
             return Description::AntiAliasing;
         }

@@ -7,7 +7,8 @@ use crate::diagnose::measure::{FramePair, Region, contains, points_in, spread};
 use crate::diagnose::{ChangeKind, Finding, SceneChange};
 use crate::picture::geometry::Pixel;
 
-/// The evidence lists so many changes of the scene.
+/// A summary lists so many changes of the scene, and the evidence so many.
+const MOST_IN_SUMMARY: usize = 2;
 const MOST_LISTED: usize = 4;
 
 /// With no change to go by, the scene is asked what covers this many of the wrong pixels.
@@ -87,13 +88,16 @@ pub(super) fn name_draws(finding: &mut Finding, pair: &FramePair<'_>) {
     finding.target = changes.iter().find_map(|change| change.target.clone());
 
     let is_of_one = changes.iter().all(|change| change.draw == changes[0].draw);
+    let is_alike = changes.iter().all(|change| change.text == changes[0].text);
     if is_of_one {
-        let texts: Vec<&str> = changes.iter().map(|change| change.text.as_str()).collect();
+        let texts = changes.iter().map(|change| change.text.as_str());
         finding.summary = format!(
             "{}: {}",
             with_subject(finding, changes[0]),
-            some_of(texts, 2)
+            some_of(texts, MOST_IN_SUMMARY)
         );
+    } else if is_alike {
+        finding.summary += &format!("; for each of {} draws, {}", changes.len(), changes[0].text);
     } else {
         let told = changes.iter().map(|change| match &change.draw {
             Some(draw) => format!("`{draw}`: {}", change.text),

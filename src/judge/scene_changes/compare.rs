@@ -4,7 +4,7 @@ use std::path::Path;
 
 use similar::{Algorithm, DiffOp};
 
-use super::draw::DrawPair;
+use super::draw::{DrawPair, spelt};
 use super::reach::{footprint, name_of};
 use crate::base::paths;
 use crate::diagnose::{ChangeKind, SceneChange};
@@ -62,7 +62,7 @@ fn of_frame(before: &Scene, after: &Scene) -> Vec<SceneChange> {
     let new = after.resources.frame;
     let mut differences = Vec::new();
     if old.format != new.format {
-        let [old, new] = [old, new].map(|frame| super::draw::spelt(&frame.format));
+        let [old, new] = [old, new].map(|frame| spelt(&frame.format));
         differences.push((
             ChangeKind::Other,
             format!("the format went from {old} to {new}"),

@@ -1,6 +1,7 @@
 //! No cause is named, and no difference excused, on a mere likeness.
 
-use image::{GrayImage, Luma, Rgba, RgbaImage, imageops};
+use image::codecs::jpeg::JpegEncoder;
+use image::{DynamicImage, GrayImage, Luma, Rgba, RgbaImage, imageops};
 use serde_json::json;
 
 use super::findings::{assert_has, first_finding};
@@ -97,6 +98,20 @@ fn a_missing_rule_or_a_faint_recolouring_is_not_jpeg_noise() {
 
     project.save("same.jpg", dialog(RULE, BUTTON));
     project.run("triage same.jpg --reference good.png").exits(0);
+}
+
+#[test]
+fn a_coarse_jpeg_of_a_sound_picture_is_clean() {
+    let project = Project::new();
+    let good = DynamicImage::from(with_lettering()).into_rgb8();
+    project.save("good.png", good.clone());
+
+    for quality in [60, 75, 90] {
+        let mut jpeg = Vec::new();
+        JpegEncoder::new_with_quality(&mut jpeg, quality).encode_image(&good).unwrap();
+        project.write("same.jpg", jpeg);
+        project.run("triage same.jpg --reference good.png").exits(0);
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! One part moved, grew or turned, while the rest stayed.
 
-use std::f32::consts::TAU;
+use std::f32::consts::{FRAC_PI_4, TAU};
 
 use super::filter::{Filter, FilterFit};
 use super::fit::Fit;
@@ -202,7 +202,15 @@ impl<'a> Part<'a> {
         let fit = Fit::soft(self.pair, &self.points);
         let area = self.region.bounds;
         let scale = self.score(fit.best_from(guesses::scales(self.pair, area, shift)));
-        let turn = self.score(fit.best_from(guesses::turns(self.pair, area, shift)));
+        let (small, large) = guesses::turns(self.pair, area, shift)
+            .into_iter()
+            .partition(|turn| turn.angle_and_pivot().0.abs() <= FRAC_PI_4);
+        let [small, large] = [small, large].map(|guesses| self.score(fit.best_from(guesses)));
+        let turn = if large.removed > small.removed + AS_GOOD {
+            large
+        } else {
+            small
+        };
         if turn.removed > scale.removed {
             self.least_turn(turn)
         } else {

@@ -11,7 +11,7 @@ const RARE_COLOR: f32 = 0.15;
 
 /// It must be seen to leave, and to arrive, on this share of the difference each, and together on this.
 const LEAST_EACH_WAY: f32 = 0.3;
-const LEAST_EITHER_WAY: f32 = 0.8;
+const LEAST_EITHER_WAY: f32 = 0.9;
 
 /// The share of the region's difference that is the sprite's leaving or arriving, if that is enough.
 pub(super) fn removed(pair: &FramePair<'_>, region: &Region, by: Point) -> Option<f32> {

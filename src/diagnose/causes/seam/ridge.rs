@@ -44,10 +44,12 @@ pub(super) fn stands_out(pair: &FramePair<'_>, point: Point, across: Point) -> b
     }
 
     let prominence_in = |frame| prominence(frame, point, across, reach, change);
-    let is_new_color = pair
-        .reference
-        .distance_from_mixtures(point, pair.after(point))
-        > LEAST_PROMINENCE * pair.distance(point);
+    // Rescaling dims a line, so one that has vanished leaves a new colour too.
+    let is_new_color = !pair.is_noisy()
+        && pair
+            .reference
+            .distance_from_mixtures(point, pair.after(point))
+            > LEAST_PROMINENCE * pair.distance(point);
     (prominence_in(pair.image) > LEAST_PROMINENCE || is_new_color)
         && prominence_in(pair.reference) < MOST_PROMINENCE_BEFORE
 }

@@ -33,6 +33,12 @@ const SAME_FIGURE: f32 = 0.4;
 const LEAST_ROUND_CORNER: usize = 2;
 const CORNER_REACH: i32 = 3;
 
+/// Lettering lies within so many pixels of its underline, and within this share of its change in colour,
+/// along these shares of its length.
+const LETTERING_REACH: i32 = 10;
+const SAME_INK: f32 = 0.3;
+const INKED_OF_LETTERING: std::ops::Range<f32> = 0.4..0.92;
+
 const LEAST_REMOVED: f32 = 0.5;
 
 pub(crate) fn along_axis(pair: &FramePair<'_>, region: &Region, axis: LineAxis) -> Option<Seams> {
@@ -167,9 +173,26 @@ fn is_seam(pair: &FramePair<'_>, axis: LineAxis, line: &SeamLine) -> bool {
     let is_long = line.along.len() >= LONGER_THAN_A_STROKE.min(span);
 
     (is_long || (shows_backdrop && !pair.is_noisy()))
+        && (shows_backdrop || !is_underline(pair, axis, &points))
         && in_flanks(pair, axis, line) < MOST_IN_FLANKS * typical
         && !turns_a_corner(pair, axis, line, typical, shows_backdrop && is_long)
         && Veil::removed_along(pair, &points) >= LEAST_REMOVED
+}
+
+/// Whether the line is in the very colour of lettering beside it, which comes and goes along it.
+fn is_underline(pair: &FramePair<'_>, axis: LineAxis, points: &[Point]) -> bool {
+    let mut has_ink_beside = Vote::default();
+    for &point in points {
+        let mut beside =
+            (-LETTERING_REACH..=LETTERING_REACH).map(|by| pair.before(point + axis.across() * by));
+        let is_inked = beside
+            .any(|levels| pair.size(levels - pair.after(point)) < SAME_INK * pair.distance(point));
+        has_ink_beside.add(is_inked, 1.0);
+    }
+    let is_on_one_color = points
+        .iter()
+        .all(|&point| pair.before(point) == pair.before(points[0]));
+    is_on_one_color && axis == LineAxis::Row && INKED_OF_LETTERING.contains(&has_ink_beside.share())
 }
 
 /// The mean change beside the line, in levels.
