@@ -135,21 +135,25 @@ fn of_aligned(aligned: Aligned, hints: &Hints) -> Diagnosis {
     } else {
         Fidelity::Exact
     };
-    let hints = Hints {
+    let mut hints = Hints {
         ignored: aligned.outside(),
         ..hints.without_scene()
     };
 
     let mut diagnosis = explain::same_size(&aligned.image, &aligned.reference, fidelity, &hints);
+    let corners = align::round_corners(&diagnosis.findings, &aligned.alignment);
+    if !corners.is_empty() {
+        hints.ignored.extend(&corners);
+        diagnosis = explain::same_size(&aligned.image, &aligned.reference, fidelity, &hints);
+        let count = corners.len();
+        diagnosis.notes.push(format!(
+            "not compared: {count} corners of the frame, which its window rounds off"
+        ));
+    }
     if let Some(kind) = noise {
         let [image, reference] =
             [&aligned.image, &aligned.reference].map(|frame| frame.crop(aligned.alignment.rect));
         notes::set_aside_noise(&mut diagnosis, kind, &image, &reference);
-    }
-    let note = align::set_aside_round_corners(&mut diagnosis.findings, &aligned.alignment);
-    diagnosis.notes.extend(note);
-    if diagnosis.findings.is_empty() {
-        diagnosis.severity = 0.0;
     }
     diagnosis.aligned = Some(Arc::new(aligned.image));
     diagnosis.alignment = Some(aligned.alignment);

@@ -10,28 +10,19 @@ const LARGEST_RADIUS: u32 = 16;
 /// One corner alone could be anything.
 const LEAST_CORNERS: usize = 2;
 
-/// Takes the findings that lie in such corners away, and gives the note that says so.
-pub(crate) fn set_aside_round_corners(
-    findings: &mut Vec<Finding>,
-    alignment: &Alignment,
-) -> Option<String> {
-    let is_in_corners = |finding: &Finding| {
-        let regions = finding.regions();
-        !regions.is_empty()
-            && regions
-                .iter()
-                .all(|&region| is_corner_of(alignment.rect, region))
-    };
-    let in_corners = findings.iter().filter(|finding| is_in_corners(finding));
-    let corners: usize = in_corners.map(|finding| finding.regions().len()).sum();
-    if alignment.image_left_out == 0.0 || corners < LEAST_CORNERS {
-        return None;
+/// The regions of the findings that are such corners.
+pub(crate) fn round_corners(findings: &[Finding], alignment: &Alignment) -> Vec<Rect> {
+    let mut corners: Vec<Rect> = findings
+        .iter()
+        .flat_map(Finding::regions)
+        .copied()
+        .collect();
+    corners.retain(|&region| is_corner_of(alignment.rect, region));
+    let is_in_a_window = alignment.image_left_out > 0.0;
+    if !is_in_a_window || corners.len() < LEAST_CORNERS {
+        return Vec::new();
     }
-
-    findings.retain(|finding| !is_in_corners(finding));
-    Some(format!(
-        "not compared: {corners} corners of the frame, which its window rounds off"
-    ))
+    corners
 }
 
 fn is_corner_of(frame: Rect, region: Rect) -> bool {

@@ -15,5 +15,5 @@ pub(crate) use aligned::Alignment;
 pub(super) use blocks::{BlockGrid, block_grid};
 pub(super) use compression::looks_compressed;
 pub(super) use copies::{Copies, copies};
-pub(super) use corners::set_aside_round_corners;
+pub(super) use corners::round_corners;
 pub(super) use search::stretched_to_fit;

@@ -4,9 +4,7 @@ use super::{Explanation, FrameExplanation};
 use crate::diagnose::Finding;
 use crate::diagnose::cause::{Cause, FlipAxis};
 use crate::diagnose::finding::Advice;
-use crate::diagnose::measure::{
-    FramePair, Point, Region, Visible, Vote, point_of, points_in, spread,
-};
+use crate::diagnose::measure::{FramePair, Point, Region, Vote, point_of, points_in, spread};
 use crate::picture::geometry::Rect;
 
 /// The frame's flip must remove this share of the difference: a seam or a small shift may come with it.
@@ -33,9 +31,6 @@ const MARGIN: f32 = 0.02;
 
 /// A sprite over a still background must be found mirrored on this share of the difference, in both pictures.
 const LEAST_OF_SPRITE: f32 = 0.9;
-
-/// A colour that fills less than this share of the frame does not turn up in the right place by chance.
-const RARE_COLOR: f32 = 0.15;
 
 const AXES: [FlipAxis; 3] = [FlipAxis::Y, FlipAxis::X, FlipAxis::Xy];
 
@@ -95,9 +90,13 @@ fn removed_by_a_shift(pair: &FramePair<'_>, region: &Region, axis: FlipAxis) -> 
         FlipAxis::Xy => return 0.0,
     };
     let points = spread(&region.sample, SHIFT_SAMPLES);
-    let removed =
-        (-reach..=reach).map(|by| pair.removed(&points, |point| pair.before(point - way * by)));
-    removed.fold(0.0, f32::max)
+    let removed_by_shift = |by: Point| {
+        let as_a_block = pair.removed(&points, |point| pair.before(point - by));
+        as_a_block.max(found_again(pair, &points, |point| [point - by, point + by]))
+    };
+    (-reach..=reach)
+        .map(|by| removed_by_shift(way * by))
+        .fold(0.0, f32::max)
 }
 
 fn best_axis(removed_by: impl Fn(FlipAxis) -> f32) -> (FlipAxis, f32) {
@@ -141,19 +140,20 @@ fn removed_by(pair: &FramePair<'_>, region: &Region, area: Rect, axis: FlipAxis)
 
 /// The background does not flip, and what the sprite uncovers cannot be predicted.
 fn removed_as_sprite(pair: &FramePair<'_>, region: &Region, axis: FlipAxis) -> f32 {
-    let palette = pair.palette_before();
+    let found = found_again(pair, &region.sample, |point| {
+        [opposite(point, region.bounds, axis); 2]
+    });
+    if found < LEAST_OF_SPRITE { 0.0 } else { found }
+}
+
+/// The share of the difference whose colour came from the first of `ends`, or went to the second.
+fn found_again(pair: &FramePair<'_>, points: &[Point], ends: impl Fn(Point) -> [Point; 2]) -> f32 {
     let mut found = Vote::default();
-    for &point in &region.sample {
-        let other = opposite(point, region.bounds, axis);
-        let ways = [(pair.image, pair.reference), (pair.reference, pair.image)];
-        let is_found = ways.into_iter().any(|(here, there)| {
-            let levels = here.seen(point);
-            pair.matches(levels, there.seen(other)) && palette.groundedness(levels) < RARE_COLOR
-        });
-        found.add(is_found, pair.distance(point));
-    }
-    if found.share() < LEAST_OF_SPRITE {
-        return 0.0;
+    for &point in points {
+        let [source, destination] = ends(point);
+        let has_arrived = pair.is_telling_match(pair.after(point), pair.before(source));
+        let has_left = pair.is_telling_match(pair.before(point), pair.after(destination));
+        found.add(has_arrived || has_left, pair.distance(point));
     }
     found.share()
 }

@@ -38,22 +38,6 @@ const LEAST_FADING: f32 = 0.25;
 
 pub(crate) fn describe(pair: &FramePair<'_>, region: &Region, survey: &Survey) -> Description {
     let border = Border::of(pair, region);
-    if std::env::var_os("RC_DEBUG").is_some() {
-        let inner = InnerEdges::of(pair, region);
-        eprintln!(
-            "{} n={} w={} {survey:.2?} os={:.2} new={:.2} gone={:.2} fade={:.2} inner {:.2} {:.2} {:.3}",
-            region.bounds,
-            region.points.len(),
-            region.weight,
-            region.one_sidedness(pair),
-            border.share_of(Edge::New),
-            border.share_of(Edge::Gone),
-            border.share(|c| c.fades_out),
-            inner.new,
-            inner.gone,
-            inner.density
-        );
-    }
     let looks = Looks {
         pair,
         region,
@@ -117,7 +101,7 @@ impl Looks<'_> {
         if !is_coverage || self.as_whole_lines().is_some() {
             return None;
         }
-        if lettering::is_lone_patch(self.pair, self.region, self.survey) {
+        if lettering::is_redrawn(self.pair, self.region, self.survey) {
             return Some(Description::Redrawn);
         }
         Some(Description::AntiAliasing)

@@ -84,7 +84,6 @@ const LEAST_TRAVEL_OF_WEIGHT: f32 = 0.24;
 const ALL_ONE_WAY: f32 = 0.8;
 
 /// Each share is of the region's difference.
-#[derive(Debug)]
 pub(crate) struct Survey {
     /// In colours that neither picture has nearby in the other.
     pub new_colors: f32,

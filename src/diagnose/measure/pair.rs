@@ -17,6 +17,9 @@ use crate::picture::color::Rgba;
 /// Compression keeps brightness about this many times better than colour.
 const COLOR_UNCERTAINTY: f32 = 4.0;
 
+/// A colour is rare if it fills less than this share of the frame.
+const RARE_COLOR: f32 = 0.15;
+
 /// How far the pictures' levels can be trusted.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Fidelity {
@@ -168,6 +171,11 @@ impl<'a> FramePair<'a> {
 
     pub(crate) fn matches(&self, a: Vec4, b: Vec4) -> bool {
         self.size(a - b) <= self.fidelity.slack()
+    }
+
+    /// Whether they match in a colour that is too rare to turn up in the right place by chance.
+    pub(crate) fn is_telling_match(&self, a: Vec4, b: Vec4) -> bool {
+        self.matches(a, b) && self.palette_before().groundedness(a) < RARE_COLOR
     }
 
     /// The share of the difference at these points that a prediction removes. Below 0 it does harm.

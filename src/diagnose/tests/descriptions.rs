@@ -236,26 +236,38 @@ fn with_glyph(rows: [&str; 7]) -> Frame {
 
 #[test]
 fn another_digit_is_no_anti_aliasing() {
-    let five = with_glyph(["+####", "#+   ", "####+", "+  +#", "    #", "#+ +#", "+###+"]);
-    let six = with_glyph([" +##+", "+#  +", "#+##+", "##++#", "#+  #", "+# +#", " +##+"]);
+    let five = with_glyph([
+        "+####", "#+   ", "####+", "+  +#", "    #", "#+ +#", "+###+",
+    ]);
+    let six = with_glyph([
+        " +##+", "+#  +", "#+##+", "##++#", "#+  #", "+# +#", " +##+",
+    ]);
     assert_named(&five, &six, json!({ "cause": "unexplained" }));
 }
 
 #[test]
 fn a_bar_that_got_shorter_in_its_track_has_shrunk() {
     let bar = |width| {
-        let track = with_box(with_box(ground(), [9, 9, 42, 6], WHITE), [10, 10, 40, 4], [70, 70, 70, 255]);
+        let track = with_box(
+            with_box(ground(), [9, 9, 42, 6], WHITE),
+            [10, 10, 40, 4],
+            [70, 70, 70, 255],
+        );
         with_box(track, [10, 10, width, 4], ORANGE)
     };
     let findings = pair(&bar(30), &bar(20), &Hints::default()).findings;
     assert_eq!(findings[0].rect, Some(Rect::new(30, 10, 10, 4)));
     let summary = &findings[0].summary;
-    assert!(summary.contains("shrank") || summary.contains("lost columns 30 to 39"), "{summary}");
+    assert!(
+        summary.contains("shrank") || summary.contains("lost columns 30 to 39"),
+        "{summary}"
+    );
 }
 
 #[test]
 fn a_frame_with_fewer_bits_is_recoloured() {
-    let truncated = tiles().map(|[red, green, blue, alpha]| [red & !7, green & !3, blue & !7, alpha]);
+    let truncated =
+        tiles().map(|[red, green, blue, alpha]| [red & !7, green & !3, blue & !7, alpha]);
     let findings = pair(&truncated, &tiles(), &Hints::default()).findings;
     assert_eq!(findings[0].cause.name(), "recolored");
 }

@@ -103,8 +103,16 @@ fn sound_slanted_edges_are_no_stride_fault() {
 
 #[test]
 fn a_window_may_round_the_corners_off() {
-    let window = with_sprite(Frame::filled(Size::new(200, 160), WHITE), &tiles(), [30, 40]);
-    let rounded = with_box(with_box(window, [30, 132, 4, 4], WHITE), [154, 132, 4, 4], WHITE);
+    let window = with_sprite(
+        Frame::filled(Size::new(200, 160), WHITE),
+        &tiles(),
+        [30, 40],
+    );
+    let rounded = with_box(
+        with_box(window, [30, 132, 4, 4], WHITE),
+        [154, 132, 4, 4],
+        WHITE,
+    );
 
     let diagnosis = against_tiles(&rounded);
     assert_findings(&diagnosis, &[]);

@@ -108,7 +108,9 @@ fn a_coarse_jpeg_of_a_sound_picture_is_clean() {
 
     for quality in [60, 75, 90] {
         let mut jpeg = Vec::new();
-        JpegEncoder::new_with_quality(&mut jpeg, quality).encode_image(&good).unwrap();
+        JpegEncoder::new_with_quality(&mut jpeg, quality)
+            .encode_image(&good)
+            .unwrap();
         project.write("same.jpg", jpeg);
         project.run("triage same.jpg --reference good.png").exits(0);
     }

@@ -336,17 +336,6 @@ impl<'a> Part<'a> {
 
     fn explanation(&self, scored: Scored) -> Option<Explanation> {
         let fitted = self.fitted(scored.motion, scored.filter);
-        if std::env::var_os("RC_DEBUG").is_some() {
-            eprintln!(
-                "part {} {:?} far={:.2} removed={:.2} sharp={:.2} tells={}",
-                self.region.bounds,
-                scored.motion.model,
-                fitted.furthest(),
-                scored.removed,
-                scored.filter.removed,
-                fitted.tells_of_a_part()
-            );
-        }
         if scored.removed < least_removed(&fitted)
             || !self.is_large_enough(&fitted)
             || !fitted.tells_of_a_part()

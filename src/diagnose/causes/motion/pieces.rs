@@ -78,13 +78,6 @@ pub(crate) fn explain_pieces(pair: &FramePair<'_>, region: &Region) -> Option<Ex
         return None;
     }
 
-    if std::env::var_os("RC_DEBUG").is_some() {
-        eprintln!(
-            "pieces {} removed={removed:.2} two={:.2} typical={typical:.2}",
-            pieces.len(),
-            two_sided.share()
-        );
-    }
     let example = pieces
         .iter()
         .find(|piece| piece.shift.length() == typical)?;

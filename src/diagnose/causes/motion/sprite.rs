@@ -2,12 +2,7 @@
 //!
 //! What it uncovers cannot be predicted, but its own colours must be found at its new place.
 
-use glam::Vec4;
-
 use crate::diagnose::measure::{FramePair, Point, Region};
-
-/// A colour that fills less than this share of the frame does not turn up in the right place by chance.
-const RARE_COLOR: f32 = 0.15;
 
 /// It must be seen to leave, and to arrive, on this share of the difference each, and together on this.
 const LEAST_EACH_WAY: f32 = 0.3;
@@ -33,13 +28,9 @@ fn either_way(pair: &FramePair<'_>, region: &Region, by: Point) -> f32 {
 }
 
 fn has_arrived(pair: &FramePair<'_>, point: Point, by: Point) -> bool {
-    is_telling_match(pair, pair.after(point), pair.before(point - by))
+    pair.is_telling_match(pair.after(point), pair.before(point - by))
 }
 
 fn has_left(pair: &FramePair<'_>, point: Point, by: Point) -> bool {
-    is_telling_match(pair, pair.before(point), pair.after(point + by))
-}
-
-fn is_telling_match(pair: &FramePair<'_>, here: Vec4, there: Vec4) -> bool {
-    pair.matches(here, there) && pair.palette_before().groundedness(here) < RARE_COLOR
+    pair.is_telling_match(pair.before(point), pair.after(point + by))
 }

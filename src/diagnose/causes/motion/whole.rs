@@ -112,16 +112,6 @@ impl Scored {
         };
         let furthest = fitted.furthest();
         let is_exact = fitted.is_exact() && !pair.is_noisy();
-        if std::env::var_os("RC_DEBUG").is_some() {
-            eprintln!(
-                "whole {:?} far={furthest:.2} prec={:.2} removed={:.2} sharp={:.2} tells={}",
-                self.motion.model,
-                self.precision,
-                self.removed,
-                self.filter.removed,
-                fitted.tells_of_the_frame()
-            );
-        }
         let least_move = if is_exact {
             LEAST_FILTERED_MOVE
         } else {
