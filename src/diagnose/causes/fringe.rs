@@ -52,7 +52,7 @@ enum Shade {
 }
 
 pub(super) fn explain(pair: &FramePair<'_>, region: &Region) -> Option<Explanation> {
-    if region.points.len() < LEAST_PIXELS || pair.is_noisy() {
+    if region.points.len() < LEAST_PIXELS || region.narrowest() == 1 || pair.is_noisy() {
         return None;
     }
     let points = spread(&region.sample, SAMPLES);

@@ -13,6 +13,8 @@ const MOST_WHOLE_FAULTS: usize = 3;
 /// Less than this share of the difference is not worth a note.
 const LEAST_NOTED: f64 = 0.05;
 
+const ONLY_RIPPLES: &str = "faint patches near edges were taken for that noise, and could hide a slight fault; to be sure, ask the reporter for an unscaled PNG";
+
 pub(crate) fn same_size(
     image: &Frame,
     reference: &Frame,
@@ -31,6 +33,9 @@ pub(crate) fn same_size(
         ledger.account_for(&pair, MOST_WHOLE_FAULTS);
         diagnosis.notes.extend(ledger.note());
         diagnosis.findings = listing::in_order(ledger.findings);
+        if diagnosis.findings.is_empty() {
+            diagnosis.notes.push(ONLY_RIPPLES.to_owned());
+        }
     }
     if !diagnosis.findings.is_empty() {
         diagnosis.severity = pair.changed.weight / image.size().area() as f64;

@@ -7,6 +7,7 @@ mod advice;
 mod faint;
 mod frames;
 mod listing;
+mod noisy;
 mod regions;
 mod scene;
 mod whole;

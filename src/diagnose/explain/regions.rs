@@ -1,10 +1,13 @@
 //! Splits what differs into regions, and finds a mechanism or a description for each.
 
+use rayon::prelude::*;
+
+use super::noisy::{is_faint_in_noise, tint_of_frame};
 use super::scene;
 use crate::diagnose::Finding;
 use crate::diagnose::causes::{self, Explanation, motion, seam};
 use crate::diagnose::describe::{Description, Survey, describe, is_ripples, is_substantial};
-use crate::diagnose::measure::{FramePair, Gap, Region, Weighted, around};
+use crate::diagnose::measure::{FramePair, Gap, Region, around};
 
 /// Mechanisms are tried on this many regions, the weightiest first. The rest are only described.
 const MOST_EXPLAINED: usize = 10;
@@ -27,10 +30,6 @@ const MOST_CORES: usize = 8;
 /// After the whole frame has moved, a region is a change of its own if this share of it is in new colours.
 const LEAST_NEW_AFTER_A_MOVE: f32 = 0.6;
 
-/// Ripples beside a long edge are lines too. In noise, the stronger part of a seam is off by this many levels.
-const STRONGER_PART: f32 = 0.8;
-const FAINTEST_SEAM_IN_NOISE: f32 = 14.0;
-
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Scope {
     Everything,
@@ -48,6 +47,13 @@ pub(super) fn explain(pair: &FramePair<'_>, scope: Scope) -> Vec<Finding> {
         rounding: Vec::new(),
     };
 
+    if scope == Scope::Everything
+        && let Some(tint) = tint_of_frame(pair)
+    {
+        account.enter_description(Description::Recolored(Some(tint)), &pair.changed);
+        return account.finish();
+    }
+
     let mut open = None;
     if scope == Scope::Everything {
         open = account.take_together(&pair.changed);
@@ -61,12 +67,11 @@ pub(super) fn explain(pair: &FramePair<'_>, scope: Scope) -> Vec<Finding> {
     account.finish()
 }
 
-fn is_faint_in_noise(pair: &FramePair<'_>, seams: &Region) -> bool {
-    let changes = seams
-        .sample
-        .iter()
-        .map(|&point| pair.size(pair.change(point)));
-    pair.is_noisy() && Weighted::evenly(changes).quantile(STRONGER_PART) < FAINTEST_SEAM_IN_NOISE
+/// What is made of one region.
+enum Reading {
+    Explained(Box<Explanation>),
+    Described(Description),
+    Ripples,
 }
 
 struct Account<'a> {
@@ -81,10 +86,13 @@ struct Account<'a> {
 
 impl Account<'_> {
     fn mechanism_for(&self, region: &Region) -> Option<Explanation> {
-        let mut explanations = causes::OF_A_REGION
-            .iter()
-            .filter_map(|mechanism| mechanism(self.pair, region));
-        explanations.find(|explanation| !scene::rules_out(&explanation.finding, self.pair))
+        causes::OF_A_REGION
+            .par_iter()
+            .with_max_len(1)
+            .find_map_first(|mechanism| {
+                let explanation = mechanism(self.pair, region)?;
+                (!scene::rules_out(&explanation.finding, self.pair)).then_some(explanation)
+            })
     }
 
     fn enter(&mut self, mut finding: Finding, weight: f64) {
@@ -125,12 +133,12 @@ impl Account<'_> {
 
     /// A part that weighs no more than what a mechanism leaves could be another change altogether.
     fn surely_covered(&self, all: &Region, removed: f32) -> Region {
-        let mut parts = all.split(self.pair, Gap::Letters);
+        let mut parts: Vec<&Region> = all.parts(self.pair).iter().collect();
         if parts.len() > 1 {
             let doubt = (f64::from(1.0 - removed) + OVERLOOKED) * all.weight;
             parts.retain(|part| part.weight > doubt);
         }
-        Region::union(self.pair, &parts)
+        Region::union(self.pair, parts)
     }
 
     /// Returns what is left.
@@ -156,11 +164,17 @@ impl Account<'_> {
         }
         self.take_moves_between(&mut regions);
 
-        // A region that is all there is has been through the mechanisms already.
-        let is_tried = |region: &Region| region.points.len() == self.pair.changed.points.len();
-        let tried: Vec<bool> = regions.iter().map(is_tried).collect();
-        for (rank, (region, is_tried)) in regions.into_iter().zip(tried).enumerate() {
-            self.take_region(region, rank < MOST_EXPLAINED && !is_tried);
+        let ranked = regions.par_iter().enumerate();
+        let readings: Vec<Reading> = ranked
+            .map(|(rank, region)| self.read(region, rank))
+            .collect();
+        for (region, reading) in regions.into_iter().zip(readings) {
+            match reading {
+                Reading::Ripples => {}
+                Reading::Explained(explanation) => self.enter_mechanism(*explanation, &region),
+                Reading::Described(noise) if noise.is_noise() => self.take_noise(&noise, &region),
+                Reading::Described(description) => self.enter_description(description, &region),
+            }
         }
     }
 
@@ -198,26 +212,28 @@ impl Account<'_> {
         Some((second, both, explanation))
     }
 
-    fn take_region(&mut self, region: Region, tries_mechanisms: bool) {
-        let survey = Survey::of(self.pair, &region);
-        if tries_mechanisms
+    /// `rank` is the region's place by weight, from 0.
+    fn read(&self, region: &Region, rank: usize) -> Reading {
+        let survey = Survey::of(self.pair, region);
+        // A region that is all there is has been through the mechanisms already.
+        let is_tried = region.points.len() == self.pair.changed.points.len();
+        if rank < MOST_EXPLAINED
+            && !is_tried
             && !survey.is_rounding()
-            && let Some(explanation) = self.mechanism_for(&region)
+            && let Some(explanation) = self.mechanism_for(region)
         {
-            return self.enter_mechanism(explanation, &region);
+            return Reading::Explained(Box::new(explanation));
         }
+        if is_ripples(self.pair, region) {
+            return Reading::Ripples;
+        }
+        Reading::Described(self.described(region, &survey))
+    }
 
-        if is_ripples(self.pair, &region) {
-            return;
-        }
-        let description = self.described(&region, &survey);
-        if !description.is_noise() {
-            return self.enter_description(description, &region);
-        }
-
-        let cores = self.cores_in(&region);
+    fn take_noise(&mut self, noise: &Description, region: &Region) {
+        let cores = self.cores_in(region);
         let rest = region.only(self.pair, |point| !cores.iter().any(|core| core.has(point)));
-        self.set_aside(&description, rest);
+        self.set_aside(noise, rest);
         for core in cores {
             match self.mechanism_for(&core) {
                 Some(explanation) => self.enter_mechanism(explanation, &core),

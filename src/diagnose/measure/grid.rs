@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 
-use crate::picture::geometry::{Pixel, Rect, Tally};
+use crate::picture::geometry::{Pixel, Rect};
 
 /// A pixel's column and row. It may lie outside the frame, so that a step needs no check.
 pub(crate) type Point = IVec2;
@@ -23,12 +23,20 @@ pub(crate) fn points_in(rect: Rect) -> impl Iterator<Item = Point> + Clone {
 
 /// Of points inside the frame. It is empty if there are none.
 pub(crate) fn bounds_of(points: &[Point]) -> Rect {
-    let pixels = points
+    if points.is_empty() {
+        return Rect::default();
+    }
+    let near = points
         .iter()
-        .map(|point| Pixel::new(point.x as u32, point.y as u32));
-    Tally::of(pixels)
-        .map(|tally| tally.bounds)
-        .unwrap_or_default()
+        .copied()
+        .fold(Point::MAX, Point::min)
+        .as_uvec2();
+    let far = points
+        .iter()
+        .copied()
+        .fold(Point::ZERO, Point::max)
+        .as_uvec2();
+    Rect::new(near.x, near.y, far.x - near.x + 1, far.y - near.y + 1)
 }
 
 /// Outside its rectangle it holds the default.

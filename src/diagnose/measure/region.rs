@@ -51,6 +51,7 @@ pub(crate) struct Region {
     /// The sum of its pixels' differences, in levels.
     pub weight: f64,
     members: OnceLock<Grid<bool>>,
+    parts: OnceLock<Vec<Self>>,
 }
 
 impl Region {
@@ -61,6 +62,7 @@ impl Region {
             bounds: bounds_of(&points),
             weight: levels.sum::<u64>() as f64,
             members: OnceLock::new(),
+            parts: OnceLock::new(),
             points,
         }
     }
@@ -106,8 +108,12 @@ impl Region {
 
     /// Whether it is lines and specks, not areas.
     pub(crate) fn is_thin(&self) -> bool {
-        let is_inside = |point| around(point, 1).all(|near| self.has(near));
-        self.share(is_inside) < MOST_INSIDE_OF_THIN
+        self.solid_share() < MOST_INSIDE_OF_THIN
+    }
+
+    /// The share of its pixels whose eight neighbours are in it too.
+    pub(crate) fn solid_share(&self) -> f32 {
+        self.share(|point| around(point, 1).all(|near| self.has(near)))
     }
 
     /// Whether it is one pixel across, as the coverage of an edge is. A blur takes a pixel on each side.
@@ -160,6 +166,11 @@ impl Region {
 
     pub(crate) fn without(&self, pair: &FramePair<'_>, other: &Self) -> Self {
         self.only(pair, |point| !other.has(point))
+    }
+
+    /// As [`Self::split`] at [`Gap::Letters`], kept since several mechanisms ask.
+    pub(crate) fn parts(&self, pair: &FramePair<'_>) -> &[Self] {
+        self.parts.get_or_init(|| self.split(pair, Gap::Letters))
     }
 
     /// Its separate parts, the weightiest first.

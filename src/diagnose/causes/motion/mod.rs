@@ -1,5 +1,6 @@
 //! The frame, or a part of it, has moved, grown or turned.
 
+mod chance;
 mod filter;
 mod fit;
 mod guesses;

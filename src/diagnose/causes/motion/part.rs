@@ -2,6 +2,9 @@
 
 use std::f32::consts::{FRAC_PI_4, TAU};
 
+use super::chance::{
+    LEAST_FOR_RICHER, LEAST_FOR_SHIFT, LEAST_FOR_SLIGHT_SHIFT, LEAST_MOVE, is_beyond_chance,
+};
 use super::filter::{Filter, FilterFit};
 use super::fit::Fit;
 use super::telling::Fitted;
@@ -11,7 +14,7 @@ use super::{guesses, sprite};
 use crate::diagnose::causes::Explanation;
 use crate::diagnose::describe::Survey;
 use crate::diagnose::measure::{
-    FramePair, Gap, Grid, Point, Region, SIDES, Visible, around, contains, smoothed, spread,
+    FramePair, Point, Region, SIDES, Visible, around, contains, smoothed, spread,
 };
 use crate::picture::Frame;
 use crate::picture::geometry::Rect;
@@ -23,33 +26,6 @@ const LEAST_PIXELS: usize = 12;
 const FITTED: usize = 600;
 const CHECKED: usize = 150;
 
-/// A shift must remove this share of the blurred difference, and a scale or a turn this.
-const LEAST_FOR_SHIFT: f32 = 0.78;
-const LEAST_FOR_RICHER: f32 = 0.85;
-
-/// Edges that another rasteriser covers differently can fit a move of fewer pixels, so that must remove more.
-const SLIGHT_MOVE: f32 = 0.99;
-const LEAST_FOR_SLIGHT_SHIFT: f32 = 0.88;
-const LEAST_FOR_SLIGHT_RICHER: f32 = 0.92;
-
-/// So must one of a part with fewer changed pixels, which has fewer to contradict it.
-const SMALL_PART: usize = 200;
-
-/// Lettering is drawn afresh for each place, so less will do if it has moved by this many pixels.
-const CLEAR_MOVE: f32 = 0.3;
-const LEAST_FOR_LETTERING: f32 = 0.68;
-
-/// A corner that was rounded off fits a shift too. A change that is more one-sided than this must remove more.
-const BALANCED: f32 = 0.45;
-const LEAST_FOR_UNBALANCED: f32 = 0.94;
-
-/// Nor is such a move told from coverage in a smaller part.
-const NARROWEST_SLIGHTLY_MOVED: u32 = 6;
-const LEAST_PIXELS_SLIGHTLY_MOVED: usize = 40;
-
-/// A narrower part fits some scale or turn by chance.
-const NARROWEST_SCALED_OR_TURNED: u32 = 12;
-
 /// A shift that removes less is held against a scale and a turn, which must leave under this share of what it does.
 const SETTLES_IT: f32 = 0.97;
 const RICHER_MUST_LEAVE: f32 = 0.4;
@@ -57,9 +33,6 @@ const RICHER_MUST_LEAVE: f32 = 0.4;
 /// A separate part follows a move that removes this share of its difference. Together they must hold this share of all.
 const LEAST_FOR_FOLLOWER: f32 = 0.3;
 const LEAST_FOLLOWING: f64 = 0.4;
-
-/// A part that moves by fewer pixels has only had its edges covered differently.
-const LEAST_MOVE: f32 = 0.14;
 
 /// A strip of more pixels than this could hold a change of its own.
 const WIDEST_STRIP: f32 = 4.0;
@@ -69,6 +42,9 @@ const MARGIN: i32 = 2;
 
 /// A shape looks the same again after a turn by one in so many of a circle, at most.
 const MOST_SYMMETRY: u8 = 12;
+
+/// Many more large turns are tried than small ones, so one must remove this much more.
+const MARGIN_OF_LARGE_TURN: f32 = 0.12;
 
 /// A lesser turn is the one that is named, unless it removes this much less.
 const AS_GOOD: f32 = 0.03;
@@ -136,8 +112,6 @@ struct Scored {
 struct Part<'a> {
     pair: &'a FramePair<'a>,
     region: &'a Region,
-    /// The pixels that are taken to have moved.
-    moving: Grid<bool>,
     /// Changed pixels, and others beside them that a wrong move would disturb.
     points: Vec<Point>,
 }
@@ -146,15 +120,6 @@ impl<'a> Part<'a> {
     fn of(pair: &'a FramePair<'a>, region: &'a Region) -> Option<Self> {
         if region.points.len() < LEAST_PIXELS {
             return None;
-        }
-
-        let mut moving = Grid::new(region.bounds.grown(MARGIN.into(), pair.image.size()));
-        for &point in &region.points {
-            let is_inside = SIDES.iter().all(|&side| region.has(point + side));
-            let reach = if is_inside { 0 } else { MARGIN };
-            for near in around(point, reach) {
-                moving.set(near, true);
-            }
         }
 
         let mut points = spread(&region.sample, FITTED / 2);
@@ -167,9 +132,12 @@ impl<'a> Part<'a> {
         Some(Self {
             pair,
             region,
-            moving,
             points,
         })
+    }
+
+    fn is_moving(&self, point: Point) -> bool {
+        self.region.has(point) || around(point, MARGIN).any(|near| self.region.has(near))
     }
 
     fn best_shift(&self) -> Scored {
@@ -206,7 +174,7 @@ impl<'a> Part<'a> {
             .into_iter()
             .partition(|turn| turn.angle_and_pivot().0.abs() <= FRAC_PI_4);
         let [small, large] = [small, large].map(|guesses| self.score(fit.best_from(guesses)));
-        let turn = if large.removed > small.removed + AS_GOOD {
+        let turn = if large.removed > small.removed + MARGIN_OF_LARGE_TURN {
             large
         } else {
             small
@@ -274,7 +242,7 @@ impl<'a> Part<'a> {
     /// The share of the blurred difference that goes if the part of `from` is moved, by squares.
     fn removed_between(&self, from: &Frame, to: &Frame, motion: Motion) -> f32 {
         let error = |point: Point| {
-            if self.moving.get(point) {
+            if self.is_moving(point) {
                 to.seen(point) - from.between(motion.source(point))
             } else {
                 glam::Vec4::ZERO
@@ -301,20 +269,19 @@ impl<'a> Part<'a> {
 
     /// The separate parts that a move fits. `None` if that is all of them.
     fn followers_of(&self, motion: Motion) -> Option<Region> {
-        let parts = self.region.split(self.pair, Gap::Letters);
+        let parts = self.region.parts(self.pair);
         if parts.len() == 1 {
             return None;
         }
-        let (mut followers, mut others): (Vec<Region>, Vec<Region>) = parts
-            .into_iter()
-            .partition(|part| self.follows(part, motion));
+        let (mut followers, mut others): (Vec<&Region>, Vec<&Region>) =
+            parts.iter().partition(|part| self.follows(part, motion));
         if let Some(bounds) = followers.iter().map(|part| part.bounds).reduce(Rect::union) {
             followers.extend(others.extract_if(.., |part| is_uncovered(part, bounds, motion)));
         }
         if others.is_empty() {
             return None;
         }
-        Some(Region::union(self.pair, &followers))
+        Some(Region::union(self.pair, followers))
     }
 
     fn follows(&self, part: &Region, motion: Motion) -> bool {
@@ -336,10 +303,7 @@ impl<'a> Part<'a> {
 
     fn explanation(&self, scored: Scored) -> Option<Explanation> {
         let fitted = self.fitted(scored.motion, scored.filter);
-        if scored.removed < least_removed(&fitted)
-            || !self.is_large_enough(&fitted)
-            || !fitted.tells_of_a_part()
-        {
+        if !is_beyond_chance(&fitted, scored.removed) || !fitted.tells_of_a_part() {
             return None;
         }
         let part = Some(self.region.bounds);
@@ -349,22 +313,6 @@ impl<'a> Part<'a> {
             finding.add_evidence("if it lay between pixels all along, smoothing that was turned on or off looks the same");
         }
         Some(Explanation::new(scored.removed, finding))
-    }
-
-    fn is_large_enough(&self, fitted: &Fitted<'_>) -> bool {
-        let narrowest = self.region.narrowest();
-        if fitted.furthest() < LEAST_MOVE {
-            return false;
-        }
-        if fitted.motion.model != Model::Shift {
-            // Edges that are all covered a little more fit a slight scale, but no turn.
-            let is_coverage =
-                fitted.motion.model == Model::Scale && is_slight(fitted) && !fitted.is_exact();
-            return narrowest >= NARROWEST_SCALED_OR_TURNED && !is_coverage;
-        }
-        !is_slight(fitted)
-            || (narrowest >= NARROWEST_SLIGHTLY_MOVED
-                && self.region.points.len() >= LEAST_PIXELS_SLIGHTLY_MOVED)
     }
 }
 
@@ -378,26 +326,4 @@ fn is_uncovered(part: &Region, bounds: Rect, motion: Motion) -> bool {
             && !contains(bounds, source.round().as_ivec2())
     };
     part.sample.iter().all(|&point| is_in_strip(point))
-}
-
-fn is_slight(fitted: &Fitted<'_>) -> bool {
-    fitted.furthest() < SLIGHT_MOVE
-}
-
-fn least_removed(fitted: &Fitted<'_>) -> f32 {
-    if fitted.motion.model != Model::Shift && is_slight(fitted) {
-        LEAST_FOR_SLIGHT_RICHER
-    } else if fitted.motion.model != Model::Shift {
-        LEAST_FOR_RICHER
-    } else if fitted.region.one_sidedness(fitted.pair) > BALANCED {
-        LEAST_FOR_UNBALANCED
-    } else if fitted.region.points.len() < SMALL_PART {
-        LEAST_FOR_SLIGHT_SHIFT
-    } else if !is_slight(fitted) {
-        LEAST_FOR_SHIFT
-    } else if fitted.furthest() >= CLEAR_MOVE && !fitted.region.is_thin() {
-        LEAST_FOR_LETTERING
-    } else {
-        LEAST_FOR_SLIGHT_SHIFT
-    }
 }

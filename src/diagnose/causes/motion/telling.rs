@@ -42,8 +42,8 @@ const LEAST_EDGE: f32 = 4.0;
 const VISIBLE_MOVE: f32 = 0.8;
 const MOST_TORN: f32 = 0.05;
 
-/// Smoothing leaves the inside of a shape alone. A filter that removes this share there is no smoothing.
-const LEAST_IN_TEXTURE: f32 = 0.65;
+/// Smoothing leaves the inside of a shape alone, so a change with this share in solid blocks is none.
+const LEAST_SOLID: f32 = 0.35;
 
 /// A part's contents stayed if this share of what a move would change within its bounds has not, on so many points.
 const LEAST_STILL: f32 = 0.4;
@@ -140,7 +140,7 @@ impl Fitted<'_> {
         if self.is_exact() {
             return survey.is_smoothing() && self.region.is_thin() && self.encloses_still_detail();
         }
-        let shows_in_texture = self.filter.removed >= LEAST_IN_TEXTURE && !self.region.is_thin();
+        let shows_in_texture = self.region.solid_share() >= LEAST_SOLID;
         !shows_in_texture && (survey.is_smoothing() || survey.is_stray())
     }
 

@@ -44,12 +44,13 @@ pub(super) fn stands_out(pair: &FramePair<'_>, point: Point, across: Point) -> b
     }
 
     let prominence_in = |frame| prominence(frame, point, across, reach, change);
+    let foreignness = pair
+        .reference
+        .distance_from_mixtures(point, pair.after(point));
     // Rescaling dims a line, so one that has vanished leaves a new colour too.
-    let is_new_color = !pair.is_noisy()
-        && pair
-            .reference
-            .distance_from_mixtures(point, pair.after(point))
-            > LEAST_PROMINENCE * pair.distance(point);
+    let has_vanished = pair.is_noisy()
+        && prominence(pair.reference, point, across, reach, -change) > MOST_PROMINENCE_BEFORE;
+    let is_new_color = foreignness > LEAST_PROMINENCE * pair.distance(point) && !has_vanished;
     (prominence_in(pair.image) > LEAST_PROMINENCE || is_new_color)
         && prominence_in(pair.reference) < MOST_PROMINENCE_BEFORE
 }
