@@ -141,7 +141,7 @@ impl Looks<'_> {
     }
 
     fn as_come_or_gone(&self) -> Option<Description> {
-        if self.survey.is_along_edges() {
+        if self.survey.is_along_edges() || self.region.fills_frame(self.pair) {
             return None;
         }
         let new = self.border.share_of(Edge::New);

@@ -24,6 +24,9 @@ const MOST_IN_BANDS_OF_OUTLINE: f32 = 0.5;
 const NARROWEST_AREA: u32 = 8;
 const LEAST_FILL_OF_AREA: f32 = 0.4;
 
+/// A region with this share of the frame's pixels fills it.
+const NEARLY_ALL: f32 = 0.95;
+
 /// How far apart pixels may lie, and still be of one change.
 #[derive(Clone, Copy)]
 pub(crate) enum Gap {
@@ -127,6 +130,11 @@ impl Region {
     pub(crate) fn is_area(&self) -> bool {
         let fill = self.points.len() as f32 / self.bounds.area() as f32;
         self.narrowest() >= NARROWEST_AREA && fill >= LEAST_FILL_OF_AREA
+    }
+
+    /// Whether hardly a pixel of the frame is left out, so that it has no outline to go by.
+    pub(crate) fn fills_frame(&self, pair: &FramePair<'_>) -> bool {
+        self.points.len() as f32 >= NEARLY_ALL * pair.image.size().area() as f32
     }
 
     /// The sum of its changes.

@@ -271,3 +271,10 @@ fn a_frame_with_fewer_bits_is_recoloured() {
     let findings = pair(&truncated, &tiles(), &Hints::default()).findings;
     assert_eq!(findings[0].cause.name(), "recolored");
 }
+
+#[test]
+fn an_unrelated_picture_is_unexplained() {
+    let other =
+        mosaic(SIZE, 5).map(|[red, green, blue, alpha]| [blue / 3, red, 255 - green, alpha]);
+    assert_named(&tiles(), &other, json!({ "cause": "unexplained" }));
+}

@@ -49,6 +49,10 @@ const LEAST_FILTERED_MOVE: f32 = 0.015;
 /// A scale or a turn must leave less than this share of what a shift does.
 const RICHER_MUST_LEAVE: f32 = 0.6;
 
+/// If a shift removes this share pixel by pixel, they must also remove this much more in that way.
+const LEAST_IN_TEXTURE: f32 = 0.5;
+const AS_SHARP: f32 = 0.03;
+
 /// Nothing richer is tried once a shift removes this share.
 const SETTLES_IT: f32 = 0.98;
 
@@ -100,7 +104,10 @@ struct Scored {
 
 impl Scored {
     fn is_clearly_better_than(&self, shift: &Self) -> bool {
-        1.0 - self.precision < RICHER_MUST_LEAVE * (1.0 - shift.precision.max(0.0))
+        // A fringe shrinks an outline as a scale would, but the texture inside it tells them apart.
+        let is_refuted = shift.filter.removed >= LEAST_IN_TEXTURE
+            && self.filter.removed < shift.filter.removed + AS_SHARP;
+        !is_refuted && 1.0 - self.precision < RICHER_MUST_LEAVE * (1.0 - shift.precision.max(0.0))
     }
 
     fn is_convincing(&self, pair: &FramePair<'_>) -> bool {

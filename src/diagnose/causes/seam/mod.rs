@@ -15,6 +15,9 @@ use super::Explanation;
 use crate::diagnose::cause::LineAxis;
 use crate::diagnose::measure::{FramePair, Region};
 
+/// No line stands out enough from a change of this many levels all around it.
+const DROWNS_A_SEAM: f64 = 50.0;
+
 /// Seams of one direction, and the differing pixels that they take up.
 pub(crate) struct Seams {
     pub explanation: Explanation,
@@ -23,6 +26,10 @@ pub(crate) struct Seams {
 
 /// No pixel belongs to two of them.
 pub(crate) fn find(pair: &FramePair<'_>, region: &Region) -> Vec<Seams> {
+    if region.fills_frame(pair) && region.weight > DROWNS_A_SEAM * region.points.len() as f64 {
+        return Vec::new();
+    }
+
     let mut found: Vec<Seams> = Vec::new();
     let mut rest = None;
     let mut look = |finder: &dyn Fn(&Region) -> Option<Seams>| {
