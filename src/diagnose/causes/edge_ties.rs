@@ -6,6 +6,7 @@ use super::Explanation;
 use crate::base::words::some_of;
 use crate::diagnose::Finding;
 use crate::diagnose::cause::{Cause, LineAxis};
+use crate::diagnose::describe::Survey;
 use crate::diagnose::finding::Advice;
 use crate::diagnose::measure::{FramePair, Point, Region, around};
 
@@ -79,7 +80,8 @@ pub(super) fn explain(pair: &FramePair<'_>, region: &Region) -> Option<Explanati
     if region.points.len() < LEAST_PIXELS || region.share(is_unblended) < LEAST_UNBLENDED {
         return None;
     }
-    if region.one_sidedness(pair) > MOST_ONE_SIDED {
+    // Blends that gave way to a nearest filter show their neighbours too.
+    if region.one_sidedness(pair) > MOST_ONE_SIDED || Survey::of(pair, region).is_hardening() {
         return None;
     }
 

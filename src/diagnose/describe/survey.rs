@@ -201,12 +201,17 @@ impl Survey {
 
     /// Hard edges have been smoothed where they were, or the reverse.
     pub(crate) fn is_smoothing(&self) -> bool {
-        self.hardened >= LEAST_HARDENED && self.is_coverage()
+        self.is_hardening() && self.is_coverage()
+    }
+
+    /// One picture has blends where the other has none.
+    pub(crate) fn is_hardening(&self) -> bool {
+        self.hardened >= LEAST_HARDENED
     }
 
     /// Edges are covered differently, and have stayed where they were.
     pub(crate) fn is_coverage(&self) -> bool {
-        let most_travel = if self.hardened >= LEAST_HARDENED {
+        let most_travel = if self.is_hardening() {
             MOST_TRAVEL_TO_A_HARD_EDGE
         } else if self.one_sidedness >= ALL_ONE_WAY {
             LEAST_TRAVEL_OF_WEIGHT

@@ -246,22 +246,13 @@ fn another_digit_is_no_anti_aliasing() {
 }
 
 #[test]
-fn a_bar_that_got_shorter_in_its_track_has_shrunk() {
+fn a_bar_that_got_shorter_in_its_track_lost_columns() {
     let bar = |width| {
-        let track = with_box(
-            with_box(ground(), [9, 9, 42, 6], WHITE),
-            [10, 10, 40, 4],
-            [70, 70, 70, 255],
-        );
+        let track = with_box(ground(), [8, 8, 36, 8], [70, 70, 70, 255]);
         with_box(track, [10, 10, width, 4], ORANGE)
     };
-    let findings = pair(&bar(30), &bar(20), &Hints::default()).findings;
-    assert_eq!(findings[0].rect, Some(Rect::new(30, 10, 10, 4)));
-    let summary = &findings[0].summary;
-    assert!(
-        summary.contains("shrank") || summary.contains("lost columns 30 to 39"),
-        "{summary}"
-    );
+    let wanted = json!({ "cause": "clipped", "summary": "a part lost columns 30 to 39" });
+    assert_named(&bar(30), &bar(20), wanted);
 }
 
 #[test]

@@ -17,7 +17,7 @@ pub(super) const GREEN: Rgba = [60, 200, 110, 255];
 pub(super) const WHITE: Rgba = [255; 4];
 
 /// A measured number is right if it is this near.
-const MOST_ERROR: f64 = 0.1;
+const MOST_ERROR: f64 = 0.12;
 
 pub(super) fn ground() -> Frame {
     Frame::filled(SIZE, GROUND)

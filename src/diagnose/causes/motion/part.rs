@@ -40,6 +40,9 @@ const WIDEST_STRIP: f32 = 4.0;
 /// What moved is taken to reach this far beyond the pixels that changed.
 const MARGIN: i32 = 2;
 
+/// A fit through the low-pass filter is off by less than this factor.
+const NEAR_SCALE: f32 = 0.1;
+
 /// A shape looks the same again after a turn by one in so many of a circle, at most.
 const MOST_SYMMETRY: u8 = 12;
 
@@ -107,6 +110,8 @@ struct Scored {
     motion: Motion,
     filter: FilterFit,
     removed: f32,
+    /// The background behind it has stayed.
+    is_sprite: bool,
 }
 
 struct Part<'a> {
@@ -141,7 +146,7 @@ impl<'a> Part<'a> {
     }
 
     fn best_shift(&self) -> Scored {
-        let guesses = guesses::shifts(self.pair, self.region);
+        let mut guesses = guesses::shifts(self.pair, self.region);
         let soft = Fit::soft(self.pair, &self.points).best_from(guesses.clone());
         let best = self.score(soft);
         if self.pair.is_noisy() || best.filter.removed >= SETTLES_IT {
@@ -149,7 +154,8 @@ impl<'a> Part<'a> {
         }
 
         let sharp_fit = Fit::sharp(self.pair, &self.points);
-        let sharp = self.score(sharp_fit.best_from([guesses::beside(soft), guesses].concat()));
+        let sharp =
+            self.score(sharp_fit.best_from([guesses::beside(soft), guesses.clone()].concat()));
         if sharp.filter.removed >= EXACT && sharp.filter.removed > best.filter.removed {
             return sharp;
         }
@@ -159,11 +165,11 @@ impl<'a> Part<'a> {
         if best.removed >= LEAST_FOR_SLIGHT_SHIFT && !by.abs_diff_eq(by.round(), LEAST_MOVE) {
             return best;
         }
-        let sprites = [best, sharp].map(|scored| self.score_as_sprite(scored));
-        let sprite = sprites.into_iter().flatten().next();
-        sprite
-            .filter(|sprite| sprite.removed > best.removed)
-            .unwrap_or(best)
+        guesses.extend([soft, sharp.motion]);
+        match self.best_sprite(&guesses) {
+            Some(sprite) if sprite.removed > best.removed => sprite,
+            _ => best,
+        }
     }
 
     fn best_scale_or_turn(&self, shift: Motion) -> Scored {
@@ -211,11 +217,27 @@ impl<'a> Part<'a> {
         if soft.removed < LEAST_FOR_SHIFT || self.pair.is_noisy() {
             return soft;
         }
-        let sharp = self.score(Fit::sharp(self.pair, &self.points).refine(soft.motion));
+        let sharp = self.score(self.sharpest_scale(soft.motion));
         if sharp.filter.removed > soft.filter.removed && sharp.removed >= soft.removed - AS_GOOD {
             return sharp;
         }
         soft
+    }
+
+    /// A nearest filter has no gradient to follow, so the usual factors are tried as they are.
+    fn sharpest_scale(&self, soft: Motion) -> Motion {
+        let points = spread(&self.points, CHECKED);
+        let guesses = guesses::scales(self.pair, self.region.bounds, Motion::STILL);
+        let is_near = |guess: &Motion| {
+            guess
+                .back
+                .matrix2
+                .abs_diff_eq(soft.back.matrix2, NEAR_SCALE)
+        };
+        let fits =
+            |guess: &Motion| Filter::Nearest.fit(self.pair, *guess, &points).removed >= SETTLES_IT;
+        let as_it_is = guesses.into_iter().rev().filter(is_near).find(fits);
+        as_it_is.unwrap_or_else(|| Fit::sharp(self.pair, &self.points).refine(soft))
     }
 
     /// The move must also give the reference back from the image, which one that hides something cannot.
@@ -236,6 +258,7 @@ impl<'a> Part<'a> {
             motion,
             filter,
             removed,
+            is_sprite: false,
         }
     }
 
@@ -258,12 +281,17 @@ impl<'a> Part<'a> {
         1.0 - left / at_first
     }
 
-    fn score_as_sprite(&self, scored: Scored) -> Option<Scored> {
-        let by = scored.motion.displacement(Point::ZERO).round();
+    fn best_sprite(&self, guesses: &[Motion]) -> Option<Scored> {
+        let shifts = guesses
+            .iter()
+            .map(|guess| guess.displacement(Point::ZERO).round().as_ivec2());
+        let (by, removed) = sprite::best(self.pair, self.region, shifts)?;
+        let motion = Motion::shift(by.as_vec2());
         Some(Scored {
-            motion: Motion::shift(by),
-            removed: sprite::removed(self.pair, self.region, by.as_ivec2())?,
-            ..scored
+            motion,
+            filter: Filter::Nearest.fit(self.pair, motion, &self.points),
+            removed,
+            is_sprite: true,
         })
     }
 
@@ -303,7 +331,10 @@ impl<'a> Part<'a> {
 
     fn explanation(&self, scored: Scored) -> Option<Explanation> {
         let fitted = self.fitted(scored.motion, scored.filter);
-        if !is_beyond_chance(&fitted, scored.removed) || !fitted.tells_of_a_part() {
+        if !is_beyond_chance(&fitted, scored.removed)
+            || !fitted.tells_of_a_part()
+            || (!scored.is_sprite && fitted.is_torn())
+        {
             return None;
         }
         let part = Some(self.region.bounds);

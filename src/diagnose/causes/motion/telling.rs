@@ -79,7 +79,7 @@ impl Fitted<'_> {
 
     pub(super) fn tells_of_a_part(&self) -> bool {
         let is_balanced = self.is_two_sided() || self.is_over_two_grounds();
-        is_balanced && !self.is_only_coverage() && self.has_edges_enough() && !self.is_torn()
+        is_balanced && !self.is_only_coverage() && self.has_edges_enough()
     }
 
     /// All the frame's detail has been checked, so an exact fit counts even if it is one-sided.
@@ -93,7 +93,7 @@ impl Fitted<'_> {
 
     /// Whether edges that it should have moved run on, unchanged, from those that did change. That is
     /// a corner with another shape, and no part that moved.
-    fn is_torn(&self) -> bool {
+    pub(super) fn is_torn(&self) -> bool {
         let runs_on = |point: Point| {
             let normal = self.normal_at(point);
             let along = (normal.perp() * TEAR_REACH).round().as_ivec2();

@@ -49,9 +49,9 @@ const LEAST_FILTERED_MOVE: f32 = 0.015;
 /// A scale or a turn must leave less than this share of what a shift does.
 const RICHER_MUST_LEAVE: f32 = 0.6;
 
-/// If a shift removes this share pixel by pixel, they must also remove this much more in that way.
-const LEAST_IN_TEXTURE: f32 = 0.5;
-const AS_SHARP: f32 = 0.03;
+/// A fringe or a seam spoils the fit of a shift, and may make it look like a scale. It is proved all the
+/// same if a linear filter gives this share of the changed pixels exactly, each as a new blend.
+const LEAST_BLENDED_EXACTLY: f32 = 0.55;
 
 /// Nothing richer is tried once a shift removes this share.
 const SETTLES_IT: f32 = 0.98;
@@ -100,14 +100,15 @@ struct Scored {
     precision: f32,
     /// The share of all the difference that it removes.
     removed: f32,
+    /// The share of the changed pixels that are just the blend which it predicts.
+    blended_exactly: f32,
 }
 
 impl Scored {
     fn is_clearly_better_than(&self, shift: &Self) -> bool {
-        // A fringe shrinks an outline as a scale would, but the texture inside it tells them apart.
-        let is_refuted = shift.filter.removed >= LEAST_IN_TEXTURE
-            && self.filter.removed < shift.filter.removed + AS_SHARP;
-        !is_refuted && 1.0 - self.precision < RICHER_MUST_LEAVE * (1.0 - shift.precision.max(0.0))
+        let is_proved = shift.blended_exactly >= LEAST_BLENDED_EXACTLY
+            && shift.blended_exactly >= self.blended_exactly;
+        !is_proved && 1.0 - self.precision < RICHER_MUST_LEAVE * (1.0 - shift.precision.max(0.0))
     }
 
     fn is_convincing(&self, pair: &FramePair<'_>) -> bool {
@@ -198,7 +199,8 @@ impl<'a> Evidence<'a> {
 
         let guesses = guesses::beside(soft.motion);
         let sharp = self.score(Fit::sharp(self.pair, &self.points).best_from(guesses));
-        if sharp.filter.removed >= EXACT && sharp.filter.removed > soft.filter.removed {
+        let is_exact = sharp.filter.removed >= EXACT && sharp.filter.removed > soft.filter.removed;
+        if is_exact || sharp.blended_exactly > LEAST_BLENDED_EXACTLY.max(soft.blended_exactly) {
             return sharp;
         }
         soft
@@ -252,7 +254,16 @@ impl<'a> Evidence<'a> {
             filter,
             precision: if keeps_detail { precision } else { 0.0 },
             removed,
+            blended_exactly: pair
+                .changed
+                .share(|point| self.is_blended_exactly(motion, point)),
         }
+    }
+
+    fn is_blended_exactly(&self, motion: Motion, point: Point) -> bool {
+        let [blend, nearest] = [Filter::Linear, Filter::Nearest]
+            .map(|filter| filter.read(self.pair.reference, motion.source(point)));
+        self.pair.matches(self.pair.after(point), blend) && !self.pair.matches(blend, nearest)
     }
 
     fn soft_precision(&self, motion: Motion, points: &[Point]) -> f32 {
