@@ -19,6 +19,9 @@ const NEAR: i32 = 3;
 const MOST_CELLS: u32 = 192;
 const FAR_SHIFTS: usize = 5;
 
+/// The ways between so many of the weightiest parts are tried too.
+const PARTS: usize = 4;
+
 /// Edges and ink are measured on about this many pixels.
 const SAMPLES: usize = 100_000;
 
@@ -40,9 +43,21 @@ const ROUND_DEGREES: [f32; 9] = [5.0, 10.0, 15.0, 20.0, 30.0, 45.0, 60.0, 90.0, 
 pub(super) fn shifts(pair: &FramePair<'_>, region: &Region) -> Vec<Motion> {
     let mut shifts: Vec<Point> = around(Point::ZERO, NEAR).collect();
     shifts.extend(far_shifts(pair, region));
+    shifts.extend(between_parts(pair, region));
     shifts.sort_by_key(|shift| shift.length_squared());
     let shifts = shifts.iter().map(|shift| Motion::shift(shift.as_vec2()));
     shifts.collect()
+}
+
+/// What moved far left one part and arrived in another, whatever lies behind either.
+fn between_parts(pair: &FramePair<'_>, region: &Region) -> Vec<Point> {
+    let parts = region.parts(pair).iter().take(PARTS);
+    let corners: Vec<Point> = parts.map(|part| point_of(part.bounds.corner())).collect();
+    let mut shifts = Vec::new();
+    for from in &corners {
+        shifts.extend(corners.iter().filter(|to| *to != from).map(|to| to - from));
+    }
+    shifts
 }
 
 /// Only the edges that changed are compared, or all that stayed would vote for no move.
