@@ -93,3 +93,16 @@ fn a_fault_put_back_stays_out_of_the_other_panels() {
         .exits(1)
         .says("Before 0, After 4");
 }
+
+#[test]
+fn the_half_pixel_seam_is_named_from_its_pictures_alone() {
+    let project = Project::new();
+    let mut render = project.command("render --bug -o bug.png");
+    Said::by(render.arg(shipped("cases/gallery/half-pixel-seam.toml"))).exits(0);
+    let good = std::fs::read(shipped("cases/gallery/half-pixel-seam.png")).unwrap();
+    project.write("good.png", good);
+
+    let found = project.run_json("compare good.png bug.png").exits(1).json();
+    assert_has(&found["findings"][0], json!({ "dx": -0.5, "dy": -0.5 }));
+    assert_has(&found["findings"][1], json!({ "cause": "seam", "at": 23 }));
+}

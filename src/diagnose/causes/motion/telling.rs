@@ -49,6 +49,9 @@ const LEAST_SOLID: f32 = 0.35;
 const LEAST_STILL: f32 = 0.4;
 const SAMPLES_INSIDE: usize = 2000;
 
+/// A filter that removes this share gives the image to the level.
+const TO_THE_LEVEL: f32 = 0.98;
+
 /// A point that moves by no more pixels than this stays.
 const STAYS: f32 = 0.15;
 
@@ -78,7 +81,7 @@ impl Fitted<'_> {
     }
 
     pub(super) fn tells_of_a_part(&self) -> bool {
-        let is_balanced = self.is_two_sided() || self.is_over_two_grounds();
+        let is_balanced = self.is_two_sided() || self.is_over_two_grounds() || self.is_filtered();
         is_balanced && !self.is_only_coverage() && self.has_edges_enough()
     }
 
@@ -122,6 +125,11 @@ impl Fitted<'_> {
 
     fn is_two_sided(&self) -> bool {
         self.region.one_sidedness(self.pair) <= MOST_ONE_SIDED
+    }
+
+    /// A shape that grew is not blended anew just as a filter would.
+    fn is_filtered(&self) -> bool {
+        self.filter.removed >= TO_THE_LEVEL && self.shows_inside() && self.is_blended()
     }
 
     /// What it takes from one ground need not equal what it gives to another.

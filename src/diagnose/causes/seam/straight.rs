@@ -22,6 +22,13 @@ const SHORTEST_IN_TINY_FRAME: usize = 3;
 /// A shorter line could be the stroke of a letter, so it must show the backdrop or cross the frame.
 const LONGER_THAN_A_STROKE: usize = 16;
 
+/// So many pixels will do if the line crosses a whole shape, whose edge is up to so many pixels soft.
+const TELLING_STRETCH: usize = 12;
+const SOFT_EDGE: i32 = 3;
+
+/// A line that shows on this share of its length is unbroken.
+const UNBROKEN: f32 = 0.85;
+
 /// The lines beside a seam, out to this distance, have changed by less than this share of what it has.
 const FLANK: i32 = 4;
 const MOST_IN_FLANKS: f32 = 0.2;
@@ -141,8 +148,8 @@ fn is_line(pair: &FramePair<'_>, axis: LineAxis, at: i32, run: &[i32]) -> bool {
         count += usize::from(stands_out);
     }
     // Where it runs along an edge it cannot stand out, so a long enough stretch will do.
-    let is_unbroken = run.len() == extent as usize && !pair.is_noisy();
-    standing_out.share() >= LEAST_STANDING_OUT || (is_unbroken && count >= LONGER_THAN_A_STROKE)
+    let is_unbroken = run.len() as f32 >= UNBROKEN * extent as f32 && !pair.is_noisy();
+    standing_out.share() >= LEAST_STANDING_OUT || (is_unbroken && count >= TELLING_STRETCH)
 }
 
 /// A line beside the last one widens it. Under noise it is the same line, smeared.
@@ -170,13 +177,26 @@ fn is_seam(pair: &FramePair<'_>, axis: LineAxis, line: &SeamLine) -> bool {
     let showing = Veil::fit(pair, &points).showing(pair);
     let shows_backdrop = showing.is_some_and(|showing| showing.is_backdrop);
     let span = axis.places(pair.image.rect()).len();
-    let is_long = line.along.len() >= LONGER_THAN_A_STROKE.min(span);
+    let is_long =
+        line.along.len() >= LONGER_THAN_A_STROKE.min(span) || crosses_a_shape(pair, axis, line);
 
     (is_long || (shows_backdrop && !pair.is_noisy()))
         && (shows_backdrop || !is_underline(pair, axis, &points))
         && in_flanks(pair, axis, line) < MOST_IN_FLANKS * typical
         && !turns_a_corner(pair, axis, line, typical, shows_backdrop && is_long)
         && Veil::removed_along(pair, &points) >= LEAST_REMOVED
+}
+
+/// Whether the line runs from the backdrop, right across something, to the backdrop again.
+fn crosses_a_shape(pair: &FramePair<'_>, axis: LineAxis, line: &SeamLine) -> bool {
+    let is_backdrop = |along: i32| {
+        pair.palette_before()
+            .is_backdrop(pair.before(axis.point(line.at, along)))
+    };
+    let beyond = [line.along.start - SOFT_EDGE, line.along.end - 1 + SOFT_EDGE];
+    line.along.len() >= TELLING_STRETCH
+        && beyond.into_iter().all(is_backdrop)
+        && !line.along.clone().any(is_backdrop)
 }
 
 /// Whether the line is in the very colour of lettering beside it, which comes and goes along it.
