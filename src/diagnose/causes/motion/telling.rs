@@ -21,6 +21,9 @@ const MOST_ONE_SIDED_OVER_TWO: f32 = 0.9;
 /// The inside shows it if this share of the changed pixels lies on edges that are neither level nor upright.
 const LEAST_SLANTED_DETAIL: f32 = 0.15;
 
+/// The corners of a small box come to that share too. This much takes an edge that is really slanted.
+const MORE_THAN_CORNERS: f32 = 0.4;
+
 /// A gradient is slanted if its lesser part is more than this share of its greater.
 const SLANTED: f32 = 0.2;
 
@@ -129,7 +132,10 @@ impl Fitted<'_> {
 
     /// A shape that grew is not blended anew just as a filter would.
     fn is_filtered(&self) -> bool {
-        self.filter.removed >= TO_THE_LEVEL && self.shows_inside() && self.is_blended()
+        self.motion.model == Model::Shift
+            && self.filter.removed >= TO_THE_LEVEL
+            && self.slanted_share() >= MORE_THAN_CORNERS
+            && self.is_blended()
     }
 
     /// What it takes from one ground need not equal what it gives to another.
@@ -169,6 +175,10 @@ impl Fitted<'_> {
     }
 
     fn shows_inside(&self) -> bool {
+        self.motion.model == Model::Shift && self.slanted_share() >= LEAST_SLANTED_DETAIL
+    }
+
+    fn slanted_share(&self) -> f32 {
         let is_slanted = |point: Point| {
             let [across, down] = [Point::X, Point::Y].map(|way| {
                 let soft = &self.pair.soft_reference;
@@ -177,7 +187,7 @@ impl Fitted<'_> {
             });
             across.min(down) > SLANTED * across.max(down)
         };
-        self.motion.model == Model::Shift && self.region.share(is_slanted) >= LEAST_SLANTED_DETAIL
+        self.region.share(is_slanted)
     }
 
     fn is_blended(&self) -> bool {

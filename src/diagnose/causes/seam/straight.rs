@@ -149,7 +149,20 @@ fn is_line(pair: &FramePair<'_>, axis: LineAxis, at: i32, run: &[i32]) -> bool {
     }
     // Where it runs along an edge it cannot stand out, so a long enough stretch will do.
     let is_unbroken = run.len() as f32 >= UNBROKEN * extent as f32 && !pair.is_noisy();
-    standing_out.share() >= LEAST_STANDING_OUT || (is_unbroken && count >= TELLING_STRETCH)
+    standing_out.share() >= LEAST_STANDING_OUT
+        || (is_unbroken && count >= TELLING_STRETCH && !is_outline(pair, axis, at, run))
+}
+
+/// Whether the backdrop lies on just one side of the line, all along it. No two pieces meet there.
+fn is_outline(pair: &FramePair<'_>, axis: LineAxis, at: i32, run: &[i32]) -> bool {
+    run.iter().all(|&along| {
+        was_backdrop(pair, axis.point(at - 1, along))
+            != was_backdrop(pair, axis.point(at + 1, along))
+    })
+}
+
+fn was_backdrop(pair: &FramePair<'_>, point: Point) -> bool {
+    pair.palette_before().is_backdrop(pair.before(point))
 }
 
 /// A line beside the last one widens it. Under noise it is the same line, smeared.
@@ -189,10 +202,7 @@ fn is_seam(pair: &FramePair<'_>, axis: LineAxis, line: &SeamLine) -> bool {
 
 /// Whether the line runs from the backdrop, right across something, to the backdrop again.
 fn crosses_a_shape(pair: &FramePair<'_>, axis: LineAxis, line: &SeamLine) -> bool {
-    let is_backdrop = |along: i32| {
-        pair.palette_before()
-            .is_backdrop(pair.before(axis.point(line.at, along)))
-    };
+    let is_backdrop = |along: i32| was_backdrop(pair, axis.point(line.at, along));
     let beyond = [line.along.start - SOFT_EDGE, line.along.end - 1 + SOFT_EDGE];
     line.along.len() >= TELLING_STRETCH
         && beyond.into_iter().all(is_backdrop)
