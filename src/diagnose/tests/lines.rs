@@ -34,6 +34,15 @@ fn a_seam_of_one_level_is_no_rounding() {
     assert_named(&ground(), &faint, json!({ "cause": "seam", "at": 50 }));
 }
 
+/// It stands out only on the 14 rows below the bar.
+#[test]
+fn a_seam_that_runs_beside_a_bar_of_its_own_color() {
+    let bar = || with_box(ground(), [51, 10, 8, 30], WHITE);
+    let lined = with_box(bar(), [50, 16, 1, 38], WHITE);
+    let wanted = json!({ "cause": "seam", "at": 50, "from": 16, "to": 53 });
+    assert_named(&bar(), &lined, wanted);
+}
+
 #[test]
 fn a_slanted_seam() {
     let mut image = tiles();
