@@ -4,7 +4,7 @@ use super::border::{Border, Edge};
 use super::recolored::{InnerEdges, Recoloring};
 use super::survey::{Survey, has_flipped};
 use super::wording::{Description, Growth};
-use super::{clipped, grain, ink, lettering, order, sharpness};
+use super::{clipped, grain, ink, lettering, order, patch, sharpness};
 use crate::diagnose::measure::{FramePair, Region};
 
 /// An outline is new, or gone, if this share of it is, and less than this share the opposite.
@@ -48,6 +48,7 @@ pub(crate) fn describe(pair: &FramePair<'_>, region: &Region, survey: &Survey) -
         Looks::as_rounding,
         Looks::as_grain,
         Looks::as_smoothing,
+        Looks::as_patch,
         Looks::as_blur,
         Looks::as_coverage,
         Looks::as_other_detail,
@@ -84,6 +85,11 @@ impl Looks<'_> {
             return self.as_coverage();
         }
         None
+    }
+
+    /// It hides the detail under it, which would pass for a blur or for edges that moved.
+    fn as_patch(&self) -> Option<Description> {
+        patch::come_or_gone(self.pair, self.region, &self.border)
     }
 
     fn as_blur(&self) -> Option<Description> {

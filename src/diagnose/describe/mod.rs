@@ -8,6 +8,7 @@ mod ink;
 mod inserted;
 mod lettering;
 mod order;
+mod patch;
 mod recolored;
 mod ripples;
 mod sharpness;

@@ -4,6 +4,7 @@
 //! Each region gets the first mechanism that predicts it, or else a description.
 
 mod advice;
+mod curved;
 mod faint;
 mod frames;
 mod listing;

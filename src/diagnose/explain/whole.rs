@@ -1,6 +1,6 @@
 //! Chooses among the faults that touch the whole frame.
 
-use super::scene;
+use super::{curved, scene};
 use crate::diagnose::Finding;
 use crate::diagnose::causes::{FrameExplanation, flip, motion, stride, tone};
 use crate::diagnose::measure::FramePair;
@@ -59,6 +59,13 @@ pub(super) fn best_step(pair: &FramePair<'_>, found: &[Finding]) -> Option<Step>
             .any(|earlier| earlier.cause.polished_by(&finding.cause));
         is_new && !scene::rules_out(finding, pair)
     };
+    if let Some(last) = found.last()
+        && let Some(moved) = curved::move_before(&last.cause, pair)
+        && is_allowed(&moved.finding)
+    {
+        return Some(moved.into());
+    }
+
     let all: Vec<Mechanism> = [tone::explain_frame as Mechanism]
         .into_iter()
         .chain(MOVES)
@@ -107,7 +114,12 @@ fn tone_and_move(pair: &FramePair<'_>, is_allowed: &dyn Fn(&Finding) -> bool) ->
         return None;
     }
 
-    let moved = best_of(&MOVES, &toned, is_allowed)?;
+    let curved = curved::move_before(&toned_finding.cause, &toned);
+    let moved = match curved.filter(|moved| is_allowed(&moved.finding)) {
+        Some(moved) => moved,
+        None if tone.shows_beyond_edges(pair) => best_of(&MOVES, &toned, is_allowed)?,
+        None => return None,
+    };
     let left = f64::from(1.0 - moved.removed) * toned.changed.weight;
     let removed = (1.0 - left / pair.changed.weight) as f32;
     if removed.min(moved.removed) < LEAST_FOR_TWO {

@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use super::pictures::{assert_named, tiles};
+use super::pictures::{SIZE, assert_findings, assert_named, tiles};
+use crate::diagnose::{Hints, pair};
 use crate::picture::Frame;
 
 /// On shares of 1. The curve's straight part is left out, since no tile is that dark.
@@ -47,6 +48,25 @@ fn srgb_twice_or_never() {
         &never,
         json!({ "cause": "srgb", "kind": "not-encoded" }),
     );
+}
+
+/// Each pixel takes a quarter of its left neighbour, and is then decoded.
+#[test]
+fn a_curve_that_comes_after_a_move() {
+    let tiles = tiles();
+    let image = Frame::from_fn(SIZE, |pixel| {
+        let left = tiles.clamped(i64::from(pixel.x) - 1, pixel.y.into());
+        let [red, green, blue] = [0, 1, 2].map(|channel| {
+            let blend = 0.75 * f32::from(tiles[pixel][channel]) + 0.25 * f32::from(left[channel]);
+            (255.0 * decoded(blend / 255.0)).round() as u8
+        });
+        [red, green, blue, 255]
+    });
+    let wanted = [
+        json!({ "cause": "srgb", "kind": "not-encoded" }),
+        json!({ "cause": "offset", "dx": 0.25, "dy": 0.0 }),
+    ];
+    assert_findings(&pair(&image, &tiles, &Hints::default()), &wanted);
 }
 
 #[test]

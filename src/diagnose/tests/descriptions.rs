@@ -29,6 +29,26 @@ fn what_came_is_added_and_what_went_is_removed() {
     }
 }
 
+/// The patch is the mean of the fine detail that it hides, as a blur would be.
+#[test]
+fn a_plain_patch_over_detail_is_no_blur() {
+    let detail = || with_sprite(ground(), &mosaic(Size::new(30, 60), 1), [24, 10]);
+    let patched = with_box(detail(), BOX, [160, 160, 160, 255]);
+    assert_named(
+        &detail(),
+        &patched,
+        json!({ "cause": "added", "rect": BOX }),
+    );
+    assert_named(&patched, &detail(), json!({ "cause": "removed" }));
+}
+
+#[test]
+fn a_patch_that_overlaps_a_box_is_no_part_of_it() {
+    let shelf = || orange_box([10, 10, 70, 13]);
+    let patched = with_box(shelf(), BOX, GREEN);
+    assert_named(&shelf(), &patched, json!({ "cause": "added", "rect": BOX }));
+}
+
 #[test]
 fn a_dot_on_an_edge_is_added_if_its_colour_is_new() {
     let dotted = with_box(orange_box(BOX), [19, 30, 2, 2], [0, 255, 255, 255]);

@@ -145,6 +145,14 @@ fn levels_needed(tone: &Tone, extent: Extent) -> usize {
     }
 }
 
+impl Tone {
+    /// A curve leaves pure colours alone. If it has only their blends to go by, a move changes those too.
+    pub(crate) fn shows_beyond_edges(&self, pair: &FramePair<'_>) -> bool {
+        let is_curve = matches!(self, Self::EncodedTwice | Self::NotEncoded);
+        !is_curve || distinct_levels(pair, &pair.changed.sample) > 0
+    }
+}
+
 /// How many levels the changed colours have, besides none and full. Pure red turned blue has none.
 fn distinct_levels(pair: &FramePair<'_>, points: &[Point]) -> usize {
     let mut levels: BTreeSet<u8> = BTreeSet::new();
