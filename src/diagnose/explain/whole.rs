@@ -2,6 +2,7 @@
 
 use super::{curved, scene};
 use crate::diagnose::Finding;
+use crate::diagnose::cause::Cause;
 use crate::diagnose::causes::{FrameExplanation, flip, motion, stride, tone};
 use crate::diagnose::measure::FramePair;
 use crate::picture::Frame;
@@ -78,7 +79,20 @@ pub(super) fn best_step(pair: &FramePair<'_>, found: &[Finding]) -> Option<Step>
     {
         return Some(two);
     }
-    single.map(Step::from)
+    single.map(|single| with_its_twin(single, pair).into())
+}
+
+/// A picture that is red on one side and blue on the other cannot tell a swap from a flip.
+fn with_its_twin(mut swap: FrameExplanation, pair: &FramePair<'_>) -> FrameExplanation {
+    if matches!(swap.finding.cause, Cause::ChannelSwap { .. })
+        && let Some(flip) = exact_flip(pair)
+    {
+        let twin = flip.finding.summary;
+        swap.finding.add_evidence(&format!(
+            "this picture would look just the same if it were {twin}, so it may be that instead"
+        ));
+    }
+    swap
 }
 
 fn best_of(

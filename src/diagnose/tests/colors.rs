@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::pictures::{SIZE, assert_findings, assert_named, tiles};
+use super::pictures::{SIZE, assert_findings, assert_named, tiles, with_box};
 use crate::diagnose::{Hints, pair};
 use crate::picture::Frame;
 
@@ -31,6 +31,15 @@ fn swapped_channels() {
         &swapped,
         json!({ "cause": "channel-swap", "order": "bgra" }),
     );
+}
+
+#[test]
+fn a_swap_that_could_be_a_flip_says_so() {
+    let halves = |left, right| with_box(Frame::filled(SIZE, right), [0, 0, 64, 96], left);
+    let [red, blue] = [[255, 0, 0, 255], [0, 0, 255, 255]];
+    let found = pair(&halves(blue, red), &halves(red, blue), &Hints::default());
+    assert_findings(&found, &[json!({ "cause": "channel-swap" })]);
+    assert!(found.findings[0].evidence.contains("if it were mirrored"));
 }
 
 #[test]
