@@ -91,11 +91,9 @@ pub(super) fn name_draws(finding: &mut Finding, pair: &FramePair<'_>) {
     let is_alike = changes.iter().all(|change| change.text == changes[0].text);
     if is_of_one {
         let texts = changes.iter().map(|change| change.text.as_str());
-        finding.summary = format!(
-            "{}: {}",
-            with_subject(finding, changes[0]),
-            some_of(texts, MOST_IN_SUMMARY)
-        );
+        let changed = some_of(texts, MOST_IN_SUMMARY);
+        let seen = with_subject(finding, changes[0]);
+        finding.summary = format!("{}: {changed}", without_repeat(&seen, &changed));
     } else if is_alike {
         finding.summary += &format!("; for each of {} draws, {}", changes.len(), changes[0].text);
     } else {
@@ -145,6 +143,14 @@ fn with_subject(finding: &Finding, change: &SceneChange) -> String {
     match predicates.next() {
         Some(predicate) => format!("`{draw}` {predicate}"),
         None => format!("{}, in `{draw}`", finding.summary),
+    }
+}
+
+/// What is `seen`, without its "from … to …" if the scene's change gives the same values.
+fn without_repeat<'a>(seen: &'a str, changed: &str) -> &'a str {
+    match seen.split_once(" from ") {
+        Some((start, values)) if changed.ends_with(values) => start,
+        _ => seen,
     }
 }
 

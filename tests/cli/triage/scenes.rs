@@ -50,6 +50,15 @@ fn a_scissor_is_named_with_its_old_and_new_width() {
 }
 
 #[test]
+fn a_colour_that_was_edited_is_given_once() {
+    let summary = "`badge` was recoloured: its colour went from #e0c040 to #e04040";
+    assert_has(
+        &finding_after("#e0c040", "#e04040"),
+        json!({ "summary": summary }),
+    );
+}
+
+#[test]
 fn each_kind_of_edit_names_its_draw() {
     let edits = [
         (finding_after("[36, 28,", "[38, 29,"), "offset"),
