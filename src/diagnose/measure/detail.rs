@@ -1,5 +1,7 @@
 //! The reference's edges, which show whether it has moved.
 
+use rayon::prelude::*;
+
 use super::grid::{Point, points_in};
 use super::pair::FramePair;
 use super::sample::{anywhere, spread};
@@ -20,11 +22,11 @@ pub(crate) fn detail_of(pair: &FramePair<'_>) -> Vec<Point> {
         step(Point::X).max(step(Point::Y)) > DETAIL && pair.is_compared(*point)
     };
 
-    let mut scanned = if frame.area() <= SCANNED {
+    let scanned = if frame.area() <= SCANNED {
         points_in(frame).collect()
     } else {
         anywhere(frame.size(), SCANNED)
     };
-    scanned.retain(is_detail);
-    spread(&scanned, SAMPLES)
+    let detail: Vec<Point> = scanned.into_par_iter().filter(is_detail).collect();
+    spread(&detail, SAMPLES)
 }

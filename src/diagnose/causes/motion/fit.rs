@@ -1,6 +1,7 @@
 //! Finds the move that fits best near a guess, by least squares on the picture's gradient.
 
 use glam::{Affine2, Mat4, Vec2, Vec4};
+use rayon::prelude::*;
 
 use super::transform::{Model, Motion};
 use crate::diagnose::measure::{FramePair, LowPass, Point, Visible, Weighted, spread};
@@ -66,7 +67,7 @@ impl<'a> Fit<'a, Frame> {
     }
 }
 
-impl<'a, Picture: Visible> Fit<'a, Picture> {
+impl<'a, Picture: Visible + Sync> Fit<'a, Picture> {
     fn new(image: &Picture, reference: &'a Picture, points: &[Point], reach: f32) -> Self {
         let count = points.len().max(1) as f32;
         let center = points.iter().map(|point| point.as_vec2()).sum::<Vec2>() / count;
@@ -89,16 +90,18 @@ impl<'a, Picture: Visible> Fit<'a, Picture> {
         let all: Vec<&Probe> = self.probes.iter().collect();
         let few = spread(&all, ROUGH_PROBES);
         let mut ranked: Vec<(f32, Motion)> = guesses
-            .into_iter()
+            .into_par_iter()
             .map(|guess| (self.loss(&few, guess), guess))
             .collect();
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        ranked.truncate(REFINED_GUESSES);
 
-        let refined = ranked.iter().take(REFINED_GUESSES).map(|(_, guess)| {
-            let motion = self.refine(*guess);
-            (self.loss(&all, motion), motion)
-        });
-        let best = refined.min_by(|a, b| a.0.total_cmp(&b.0));
+        let refined: Vec<(f32, Motion)> = ranked
+            .into_par_iter()
+            .map(|(_, guess)| self.refine(guess))
+            .map(|motion| (self.loss(&all, motion), motion))
+            .collect();
+        let best = refined.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
         best.map_or(Motion::STILL, |(_, motion)| motion)
     }
 
