@@ -1,6 +1,6 @@
 //! Two frames of one program, held against each other pixel for pixel.
 
-use super::cause::{Cause, LineAxis};
+use super::cause::{Cause, Seam};
 use super::causes::{cracks, seam};
 use super::describe::{Insertion, size_finding};
 use super::finding::{Advice, NoiseKind};
@@ -13,9 +13,6 @@ use crate::picture::{Frame, color};
 
 /// A difference that is no wider is a line, and what lies further off cannot change its diagnosis.
 const WIDEST_LONE_LINE: u32 = 2;
-
-/// A seam's prediction must remove this share for the excerpt to settle it.
-const LEAST_FOR_EXCERPT: f32 = 0.9;
 
 const BLACK: color::Rgba = [0, 0, 0, 255];
 
@@ -182,7 +179,7 @@ fn share_out(diagnosis: &mut Diagnosis, share_of_part: f64) {
     }
 }
 
-/// The diagnosis, if seams in the excerpt are all there is. Other causes need the whole frames.
+/// The diagnosis, if a straight seam in the excerpt is all there is. Other causes need the whole frames.
 pub(crate) fn excerpt(excerpt: &Excerpt) -> Option<Diagnosis> {
     let hints = Hints::default();
     let mut pair = FramePair::new(&excerpt.image, &excerpt.reference, Fidelity::Exact, &hints);
@@ -191,17 +188,13 @@ pub(crate) fn excerpt(excerpt: &Excerpt) -> Option<Diagnosis> {
         return None;
     }
 
-    let mut found = LineAxis::BOTH
-        .into_iter()
-        .filter_map(|axis| seam::along_axis(&pair, &pair.changed, axis));
-    let seams = found.find(|seams| seams.region.points.len() == pair.changed.points.len())?;
-    if seams.explanation.removed < LEAST_FOR_EXCERPT {
+    let findings = explain::in_regions(&pair);
+    let [only] = &findings[..] else { return None };
+    if !matches!(only.cause, Cause::Seam(Seam::Measured { .. })) {
         return None;
     }
-    let mut finding = seams.explanation.finding;
-    finding.explained = rounded(seams.explanation.removed.into(), 3);
     Some(Diagnosis {
-        findings: vec![finding],
+        findings,
         ..Diagnosis::default()
     })
 }

@@ -46,6 +46,11 @@ pub(crate) fn same_size(
     diagnosis
 }
 
+/// Without the faults of the whole frame, which an excerpt cannot show.
+pub(crate) fn in_regions(pair: &FramePair<'_>) -> Vec<Finding> {
+    listing::in_order(regions::explain(pair, Scope::Everything))
+}
+
 /// The image with the reference's pixels in the ignored areas. `None` if there are none.
 fn as_compared(image: &Frame, reference: &Frame, hints: &Hints) -> Option<Frame> {
     if hints.ignored.is_empty() {

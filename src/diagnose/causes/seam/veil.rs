@@ -19,6 +19,9 @@ const AMOUNTS: std::ops::Range<f32> = 0.1..1.1;
 /// The change leads to a colour if the cosine of the angle between them is above this.
 const SAME_DIRECTION: f32 = 0.97;
 
+/// A colour that would have to show by this much more or less than was measured is not the one that shows.
+const SAME_AMOUNT: f32 = 0.2;
+
 const BLACK: Rgba = [0, 0, 0, 255];
 const WHITE: Rgba = [255; 4];
 
@@ -83,7 +86,9 @@ impl Veil {
     }
 
     pub(super) fn showing(&self, pair: &FramePair<'_>) -> Option<Showing> {
-        if let Some(behind) = pair.behind().and_then(|behind| self.towards(behind)) {
+        if let Some(behind) = pair.behind().and_then(|behind| self.towards(behind))
+            && self.may_hide(behind.amount)
+        {
             return Some(Showing {
                 is_backdrop: true,
                 ..behind
@@ -102,6 +107,11 @@ impl Veil {
         self.showing(pair)
             .or_else(|| self.towards(BLACK))
             .or_else(|| self.towards(WHITE))
+    }
+
+    fn may_hide(&self, amount: f32) -> bool {
+        self.amount
+            .is_none_or(|measured| (measured - amount).abs() <= SAME_AMOUNT)
     }
 
     fn towards(&self, color: Rgba) -> Option<Showing> {
