@@ -1,7 +1,7 @@
 //! Recognises a picture that was enlarged by a whole factor, without filtering.
 
 use crate::diagnose::cause::LineAxis;
-use crate::diagnose::measure::Point;
+use crate::diagnose::measure::{Point, pixel_at};
 use crate::picture::Frame;
 
 const LARGEST_BLOCK: u32 = 16;
@@ -35,7 +35,7 @@ pub(crate) fn block_grid(frame: &Frame) -> Option<BlockGrid> {
 
 /// Those that differ from the line before.
 fn lines_that_change(frame: &Frame, axis: LineAxis) -> Vec<i32> {
-    let color = |point: Point| frame.clamped(point.x.into(), point.y.into());
+    let color = |point: Point| pixel_at(frame, point);
     let changes = |at: &i32| {
         let mut places = axis.places(frame.rect());
         places.any(|along| color(axis.point(*at, along)) != color(axis.point(at - 1, along)))

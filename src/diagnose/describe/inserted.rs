@@ -6,7 +6,7 @@ use std::hash::{DefaultHasher, Hasher};
 use crate::base::words::plural;
 use crate::diagnose::Finding;
 use crate::diagnose::cause::{Cause, LineAxis};
-use crate::diagnose::measure::{Point, Visible, length, point_of};
+use crate::diagnose::measure::{Point, Visible, length, pixel_at, point_of};
 use crate::picture::Frame;
 
 /// A line is judged on at most this many of its pixels.
@@ -92,7 +92,7 @@ impl Insertion {
                 return image[pixel];
             }
             let source = point - self.axis.across() * moved;
-            reference.clamped(source.x.into(), source.y.into())
+            pixel_at(reference, source)
         })
     }
 
@@ -164,7 +164,7 @@ impl Frames<'_> {
             let mut hasher = DefaultHasher::new();
             for along in places.clone().step_by(step) {
                 let point = self.axis.point(line, along);
-                hasher.write(&frame.clamped(point.x.into(), point.y.into()));
+                hasher.write(&pixel_at(frame, point));
             }
             hasher.finish()
         };

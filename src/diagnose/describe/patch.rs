@@ -2,7 +2,7 @@
 
 use super::border::{Border, Edge};
 use super::wording::Description;
-use crate::diagnose::measure::{FramePair, Region, Visible, most_common, visible};
+use crate::diagnose::measure::{FramePair, Region, Visible, most_common, pixel_at, visible};
 use crate::picture::Frame;
 
 /// It has its colour on this share of the region. The rest may be its soft rim.
@@ -34,10 +34,7 @@ pub(super) fn come_or_gone(
 }
 
 fn is_patch(region: &Region, border: &Border, frame: &Frame, own_edge: Edge) -> bool {
-    let colors = region
-        .sample
-        .iter()
-        .map(|point| frame.clamped(point.x.into(), point.y.into()));
+    let colors = region.sample.iter().map(|&point| pixel_at(frame, point));
     let Some((color, count)) = most_common(colors) else {
         return false;
     };

@@ -3,6 +3,7 @@
 use crate::diagnose::Finding;
 use crate::diagnose::cause::LineAxis;
 use crate::diagnose::causes::edge_ties::Ties;
+use crate::diagnose::measure::pixel_at;
 use crate::picture::Frame;
 use crate::picture::color::{self, Rgba};
 
@@ -39,7 +40,7 @@ impl Lines<'_> {
     fn pixels(&self, at: i32) -> impl Iterator<Item = Rgba> {
         self.axis.places(self.frame.rect()).map(move |along| {
             let point = self.axis.point(at, along);
-            self.frame.clamped(point.x.into(), point.y.into())
+            pixel_at(self.frame, point)
         })
     }
 

@@ -3,7 +3,7 @@
 use super::{doubled, seams, shear};
 use crate::diagnose::align::block_grid;
 use crate::diagnose::causes::seam;
-use crate::diagnose::measure::point_of;
+use crate::diagnose::measure::{pixel_at, point_of};
 use crate::diagnose::{Diagnosis, Finding, Hints};
 use crate::picture::Frame;
 use crate::picture::geometry::Size;
@@ -53,7 +53,7 @@ fn seams_if_enlarged(frame: &Frame, faintest: f32) -> Option<(u32, Vec<Finding>)
     let cells = (frame.size().as_vec2().as_ivec2() - grid.phase).as_uvec2() / grid.block;
     let small = Frame::from_fn(Size::new(cells.x, cells.y), |cell| {
         let point = grid.phase + point_of(cell) * grid.block as i32;
-        frame.clamped(point.x.into(), point.y.into())
+        pixel_at(frame, point)
     });
 
     let mut findings = seams::find(&small, faintest);

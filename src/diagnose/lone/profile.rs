@@ -7,7 +7,7 @@ use glam::Vec4;
 use crate::diagnose::Finding;
 use crate::diagnose::cause::LineAxis;
 use crate::diagnose::causes::seam::{self, SeamLine};
-use crate::diagnose::measure::{Point, Weighted, length};
+use crate::diagnose::measure::{Point, Weighted, length, pixel_at};
 use crate::picture::{Frame, color};
 
 /// A veiled line stands out on at least this share of its length: it may cross its own colour.
@@ -55,7 +55,7 @@ impl Profile<'_> {
     #[inline]
     pub(super) fn levels(&self, along: i32, by: i32) -> Vec4 {
         let point = self.axis.point(self.at + by, along);
-        color::levels(self.frame.clamped(point.x.into(), point.y.into()))
+        color::levels(pixel_at(self.frame, point))
     }
 
     /// How far the line stands out from both its sides, channel by channel.

@@ -2,6 +2,8 @@
 
 use glam::IVec2;
 
+use crate::picture::Frame;
+use crate::picture::color::Rgba;
 use crate::picture::geometry::{Pixel, Rect};
 
 /// A pixel's column and row. It may lie outside the frame, so that a step needs no check.
@@ -9,6 +11,12 @@ pub(crate) type Point = IVec2;
 
 pub(crate) fn point_of(pixel: Pixel) -> Point {
     Point::new(pixel.x as i32, pixel.y as i32)
+}
+
+/// As it is stored. Beyond the frame's border, the nearest pixel stands in.
+#[inline]
+pub(crate) fn pixel_at(frame: &Frame, point: Point) -> Rgba {
+    frame.clamped(point.x.into(), point.y.into())
 }
 
 pub(crate) fn contains(rect: Rect, point: Point) -> bool {

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use glam::Vec4;
 
 use super::colors::Palette;
-use super::grid::{Grid, Point, contains};
+use super::grid::{Grid, Point, contains, pixel_at};
 use super::low_pass::LowPass;
 use super::region::Region;
 use super::tolerance;
@@ -142,11 +142,11 @@ impl<'a> FramePair<'a> {
     }
 
     pub(crate) fn stored_after(&self, point: Point) -> Rgba {
-        self.image.clamped(point.x.into(), point.y.into())
+        pixel_at(self.image, point)
     }
 
     pub(crate) fn stored_before(&self, point: Point) -> Rgba {
-        self.reference.clamped(point.x.into(), point.y.into())
+        pixel_at(self.reference, point)
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec4};
 
-use super::grid::Point;
+use super::grid::{Point, pixel_at};
 use crate::picture::Frame;
 use crate::picture::color::{self, Rgba};
 
@@ -87,7 +87,7 @@ pub(crate) trait Visible {
 impl Visible for Frame {
     #[inline]
     fn seen(&self, point: Point) -> Vec4 {
-        visible(self.clamped(point.x.into(), point.y.into()))
+        visible(pixel_at(self, point))
     }
 }
 

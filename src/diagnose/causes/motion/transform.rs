@@ -3,7 +3,7 @@
 use glam::{Affine2, DVec2, Mat2, Vec2, Vec4};
 use rayon::prelude::*;
 
-use crate::diagnose::measure::{Point, Visible, point_of, stored};
+use crate::diagnose::measure::{Point, Visible, pixel_at, point_of, stored};
 use crate::picture::geometry::Rect;
 use crate::picture::{Frame, color};
 
@@ -130,7 +130,7 @@ struct StoredLevels<'a>(&'a Frame);
 
 impl Visible for StoredLevels<'_> {
     fn seen(&self, point: Point) -> Vec4 {
-        color::levels(self.0.clamped(point.x.into(), point.y.into()))
+        color::levels(pixel_at(self.0, point))
     }
 }
 

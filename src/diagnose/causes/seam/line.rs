@@ -7,7 +7,7 @@ use crate::diagnose::Finding;
 use crate::diagnose::align::BlockGrid;
 use crate::diagnose::cause::{Cause, HexColor, LineAxis, Seam};
 use crate::diagnose::finding::Advice;
-use crate::diagnose::measure::{Point, most_common};
+use crate::diagnose::measure::{Point, most_common, pixel_at};
 use crate::picture::Frame;
 use crate::picture::color::Hex;
 use crate::picture::geometry::{Pixel, Rect};
@@ -142,7 +142,7 @@ pub(crate) fn finding(
     let leader = &parallels.leader;
     let colors = leader.points(axis).map(|point| {
         let inside = point - origin;
-        image.clamped(inside.x.into(), inside.y.into())
+        pixel_at(image, inside)
     });
     let (color, _) = most_common(colors)?;
 
