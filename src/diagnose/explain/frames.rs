@@ -40,9 +40,7 @@ pub(crate) fn same_size(
     if !diagnosis.findings.is_empty() {
         diagnosis.severity = pair.changed.weight / image.size().area() as f64;
     }
-    for finding in &mut diagnosis.findings {
-        scene::name_draws(finding, &pair);
-    }
+    scene::name_draws(&mut diagnosis.findings, &pair);
     diagnosis
 }
 

@@ -70,42 +70,70 @@ pub(super) fn corrected(
     }
 }
 
-pub(super) fn name_draws(finding: &mut Finding, pair: &FramePair<'_>) {
-    let changes = changes_at(finding, pair);
-    let changes = most_telling(changes, finding, pair);
-    if changes.is_empty() {
-        if !finding.cause.is_noise() && finding.rect.is_some() {
-            finding.draws = covering_draws(finding, pair);
+/// A change of the scene is told in one summary only, since a headline joins them all.
+pub(super) fn name_draws(findings: &mut [Finding], pair: &FramePair<'_>) {
+    let mut told: Vec<&SceneChange> = Vec::new();
+    for finding in findings {
+        let changes = most_telling(changes_at(finding, pair), finding, pair);
+        if changes.is_empty() {
+            if !finding.cause.is_noise() && finding.rect.is_some() {
+                finding.draws = covering_draws(finding, pair);
+            }
+            continue;
         }
-        return;
-    }
 
+        name_changed_draws(finding, &changes);
+        let is_told =
+            |change: &&SceneChange| told.iter().any(|&earlier| std::ptr::eq(earlier, *change));
+        match summary_with(finding, &changes) {
+            Some(summary) if !changes.iter().all(is_told) => {
+                finding.summary = summary;
+                told.extend(changes);
+            }
+            _ => list_in_evidence(finding, &changes),
+        }
+    }
+}
+
+fn name_changed_draws(finding: &mut Finding, changes: &[&SceneChange]) {
     for name in changes.iter().filter_map(|change| change.draw.clone()) {
         if !finding.draws.contains(&name) {
             finding.draws.push(name);
         }
     }
     finding.target = changes.iter().find_map(|change| change.target.clone());
+    if is_of_one_draw(changes) {
+        finding.summary = with_subject(finding, changes[0]);
+    }
+}
 
-    let is_of_one = changes.iter().all(|change| change.draw == changes[0].draw);
-    let is_alike = changes.iter().all(|change| change.text == changes[0].text);
-    if is_of_one {
+fn is_of_one_draw(changes: &[&SceneChange]) -> bool {
+    changes.iter().all(|change| change.draw == changes[0].draw)
+}
+
+/// `None` if the changes are too various for a summary.
+fn summary_with(finding: &Finding, changes: &[&SceneChange]) -> Option<String> {
+    let seen = &finding.summary;
+    if is_of_one_draw(changes) {
         let texts = changes.iter().map(|change| change.text.as_str());
         let changed = some_of(texts, MOST_IN_SUMMARY);
-        let seen = with_subject(finding, changes[0]);
-        finding.summary = format!("{}: {changed}", without_repeat(&seen, &changed));
-    } else if is_alike {
-        finding.summary += &format!("; for each of {} draws, {}", changes.len(), changes[0].text);
-    } else {
-        let told = changes.iter().map(|change| match &change.draw {
-            Some(draw) => format!("`{draw}`: {}", change.text),
-            None => change.text.clone(),
-        });
-        finding.add_evidence(&format!(
-            "the scene has changed ({})",
-            some_of(told, MOST_LISTED)
-        ));
+        return Some(format!("{}: {changed}", without_repeat(seen, &changed)));
     }
+
+    let text = &changes[0].text;
+    let is_alike = changes.iter().all(|change| change.text == *text);
+    is_alike.then(|| format!("{seen}; for each of {} draws, {text}", changes.len()))
+}
+
+fn list_in_evidence(finding: &mut Finding, changes: &[&SceneChange]) {
+    let listed = changes.iter().map(|change| match &change.draw {
+        Some(draw) => format!("`{draw}`: {}", change.text),
+        None => change.text.clone(),
+    });
+    finding.add_evidence(&format!(
+        "the scene has changed ({})",
+        some_of(listed, MOST_LISTED)
+    ));
 }
 
 /// A change that can have touched only pixels that are right is not at fault, though its bounds overlap.

@@ -59,6 +59,20 @@ fn a_colour_that_was_edited_is_given_once() {
 }
 
 #[test]
+fn a_change_with_two_effects_is_in_one_summary() {
+    let project = Project::with(&[]);
+    project.run("init").exits(0);
+    project.run("bless").exits(0);
+    let results = project.run_json("run --bug").exits(1).json();
+
+    let findings = &results["cases"][0]["findings"];
+    let text = |index: usize, key: &str| findings[index][key].as_str().unwrap();
+    assert!(text(0, "summary").contains("from where it was"));
+    assert_eq!(text(1, "summary"), "seam at column 23");
+    assert!(text(1, "evidence").contains("from where it was"));
+}
+
+#[test]
 fn each_kind_of_edit_names_its_draw() {
     let edits = [
         (finding_after("[36, 28,", "[38, 29,"), "offset"),
