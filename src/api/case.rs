@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::environment::Environment;
+use super::environment::{self, Environment};
 use super::error::{self, Error};
 use crate::base::problem::{Problem, problem};
 use crate::case::suite::SuiteLocator;
@@ -29,6 +29,7 @@ impl Case {
     /// Finds the case and its suite. Under `cargo test`, a relative path starts at the package.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let (suite, file) = discover::one_case(path.as_ref()).map_err(Error::unchecked)?;
+        let suite = environment::with_variant(suite).map_err(Error::unchecked)?;
         Ok(Self {
             suite: SuiteLocator::of(&suite),
             file,

@@ -1,7 +1,8 @@
-//! A test has no flags, so the environment chooses its adapter and whether it blesses.
+//! A test has no flags, so the environment chooses its adapter, its variant and whether it blesses.
 
 use crate::base::problem::{Problem, Result, problem};
 use crate::case::adapter::AdapterChoice;
+use crate::case::suite::{Suite, SuiteFlags, Variant};
 use crate::golden::accept::Terms;
 use crate::input::deserialize::names_of;
 use crate::task::Setup;
@@ -10,6 +11,14 @@ pub(super) struct Environment {
     pub setup: Setup,
     /// The terms, if frames are to be blessed.
     pub blessing: Option<Terms>,
+}
+
+/// Gives a suite the variant that the environment names.
+pub(super) fn with_variant(suite: Suite) -> Result<Suite> {
+    suite.with_flags(SuiteFlags {
+        variant: Variant::from_environment()?,
+        ..SuiteFlags::default()
+    })
 }
 
 impl Environment {

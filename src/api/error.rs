@@ -5,7 +5,7 @@ use std::io::Write;
 
 use crate::base::problem::Problem;
 use crate::report::terminal;
-use crate::results::{CaseResult, Status};
+use crate::results::{CaseResult, Results, Status};
 
 /// A check that failed, or that could not be made. It prints as the command's report would.
 pub struct Error {
@@ -45,6 +45,19 @@ impl std::error::Error for Error {}
 /// Past the test runner's capture, which would hide it whenever the test passes.
 pub(super) fn note(text: &str) {
     drop(anstream::stderr().write_all(text.as_bytes()));
+}
+
+/// As [`require_green`], of a whole folder of frames.
+pub(super) fn require_all_green(results: &Results) -> Result<(), Error> {
+    let report = terminal::summary(results);
+    if results.exit_code() != Status::Pass.exit_code() {
+        let failure = results.exit_code() == Status::Fail.exit_code();
+        return Err(Error { report, failure });
+    }
+    if !results.warnings.is_empty() || results.count(Status::Pass) < results.cases.len() {
+        note(&report);
+    }
+    Ok(())
 }
 
 /// A red result is the error. Of any other, what needs saying is printed.

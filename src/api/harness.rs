@@ -8,12 +8,12 @@ use std::sync::{Arc, Once};
 
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
 
-use super::environment::Environment;
+use super::environment::{self, Environment};
 use super::error::{self, Error};
-use crate::base::problem::problem;
-use crate::base::words;
+use crate::base::problem::{Problem, problem};
+use crate::base::{paths, words};
 use crate::case::suite::Suite;
-use crate::case::suite::discover::{self, CaseFile};
+use crate::case::suite::discover::{self, AskedFolder, CaseFile};
 use crate::report::terminal;
 use crate::results::{Results, Status};
 use crate::task::{BlessRequest, RunRequest, Setup, SuiteTask};
@@ -44,7 +44,7 @@ pub fn harness(path: impl AsRef<Path>) -> ExitCode {
 
 fn trials_in(path: &Path) -> Vec<Trial> {
     let mut found = discover::discover(&[path.to_owned()]);
-    if found.suites.is_empty() && found.problems.is_empty() {
+    if found.suites.is_empty() && found.folders.is_empty() && found.problems.is_empty() {
         found
             .problems
             .push(problem!("there is no case in {}", path.display()));
@@ -71,26 +71,51 @@ fn trials_in(path: &Path) -> Vec<Trial> {
             ));
         }
     }
+    // One test for all its frames: which there are is known only once its renderer has run.
+    for asked in found.folders {
+        let name = format!("frames of {}", paths::shown(&asked.suite.golden));
+        trials.push(Trial::test(words::one_line(&name), move || {
+            run_folder(asked)
+        }));
+    }
     trials
 }
 
-fn run_case(suite: &Suite, file: CaseFile) -> Result<Completion, Failed> {
-    let Environment { setup, blessing } = Environment::read().map_err(Error::unchecked)?;
-    let mut results = match blessing {
+fn run_folder(mut asked: AskedFolder) -> Result<(), Failed> {
+    asked.suite = environment::with_variant(asked.suite).map_err(Error::unchecked)?;
+    let before = worker::fill_folder(&asked.suite, &Setup::default()).map_err(Error::unchecked)?;
+    let listed = discover::list_frames(&asked, &before);
+
+    let mut results = run_or_bless(&asked.suite, &listed.cases).map_err(Error::unchecked)?;
+    results.errors.extend(listed.problems);
+    results.warnings.extend(listed.warnings);
+    error::require_all_green(&results)?;
+    Ok(())
+}
+
+fn run_or_bless(suite: &Suite, files: &[CaseFile]) -> Result<Results, Problem> {
+    let suite = environment::with_variant(suite.clone())?;
+    let Environment { setup, blessing } = Environment::read()?;
+    let results = match blessing {
         Some(terms) => perform(
             BlessRequest {
                 terms,
                 ..BlessRequest::default()
             },
-            suite,
-            file,
+            &suite,
+            files,
             &setup,
         ),
-        None => perform(RunRequest::default(), suite, file, &setup),
+        None => perform(RunRequest::default(), &suite, files, &setup),
     };
     if results.adapter.fallback {
         FALLBACK_NOTE.call_once(|| error::note(&terminal::fallback(&results.adapter)));
     }
+    Ok(results)
+}
+
+fn run_case(suite: &Suite, file: CaseFile) -> Result<Completion, Failed> {
+    let mut results = run_or_bless(suite, &[file]).map_err(Error::unchecked)?;
     let result = results.cases.remove(0);
     error::require_green(&result)?;
     if result.status == Status::Skip {
@@ -103,11 +128,11 @@ fn run_case(suite: &Suite, file: CaseFile) -> Result<Completion, Failed> {
 fn perform(
     task: impl SuiteTask + Into<Request>,
     suite: &Suite,
-    file: CaseFile,
+    files: &[CaseFile],
     setup: &Setup,
 ) -> Results {
     POOL.with_borrow_mut(|pool| {
-        pool.check(task, suite, &[file], setup, &mut |_, _| {})
+        pool.check(task, suite, files, setup, &mut |_, _| {})
             .results
     })
 }

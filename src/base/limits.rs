@@ -15,6 +15,8 @@ pub(crate) const INDICES: u64 = VERTICES * 6;
 
 /// The points of a sweep, times the frames at each.
 pub(crate) const SWEEP_POINTS: u64 = 1_000_000;
+/// The combinations of one file's `[permutations]`.
+pub(crate) const PERMUTATIONS: u64 = 1024;
 /// The frames of one case.
 pub(crate) const FRAMES: u64 = 100_000;
 

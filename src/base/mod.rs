@@ -6,6 +6,7 @@ pub(crate) mod panics;
 pub(crate) mod paths;
 pub(crate) mod problem;
 pub(crate) mod process;
+pub(crate) mod programs;
 #[cfg(test)]
 pub(crate) mod testing;
 pub(crate) mod timing;

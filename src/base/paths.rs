@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
+use std::time::SystemTime;
 
 use super::limits;
 use super::problem::{Problem, Result, problem};
@@ -163,6 +164,32 @@ fn cannot_read(path: &Path, error: &io::Error) -> Problem {
     match other_letter_case(&absolute(path)) {
         Some(other) => problem.help(format!("{} differs only by letter case", shown(&other))),
         None => problem,
+    }
+}
+
+/// It changes whenever a file is written again, even with the same contents.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct FileStamp {
+    modified: SystemTime,
+    /// Unlike `modified`, a copy cannot carry this over from its original.
+    changed: [i64; 2],
+}
+
+impl FileStamp {
+    /// `None` if there is no such file.
+    pub(crate) fn of(path: &Path) -> Option<Self> {
+        let metadata = path.metadata().ok()?;
+        #[cfg(unix)]
+        let changed = {
+            use std::os::unix::fs::MetadataExt;
+            [metadata.ctime(), metadata.ctime_nsec()]
+        };
+        #[cfg(not(unix))]
+        let changed = [0; 2];
+        Some(Self {
+            modified: metadata.modified().ok()?,
+            changed,
+        })
     }
 }
 

@@ -3,12 +3,16 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::bases::Bases;
 use super::files::Files;
-use super::header::About;
+use super::header::{About, GoldenFrames};
 use super::sequence::RecordedInput;
+use super::strictness::Strictness;
 use super::suite::Suite;
+use super::suite::discover::{CaseFile, CaseForm};
 use super::{GoldenId, GoldenMode};
-use crate::base::problem::{Location, Problem, Result, problem};
+use crate::base::paths;
+use crate::base::problem::{Location, Problem, Result, Span, problem};
 use crate::input::node::Node;
 use crate::input::params::Params;
 use crate::input::source::Source;
@@ -17,13 +21,18 @@ use crate::results::Setting;
 
 pub(crate) struct Case {
     pub name: String,
+    pub form: CaseForm,
+    /// It has no text if the case is a picture.
     pub source: Source,
+    pub bases: Bases,
+    /// With its bases merged in.
     pub root: Node,
     pub files: Files,
     pub about: About,
+    pub strictness: Strictness,
     /// The `--set` values that name one of this case's parameters.
     pub settings: Vec<Setting>,
-    /// `[params]`, with nothing overridden.
+    /// `[params]` and the permutation's values, with nothing overridden.
     pub(super) written: Params,
     /// In the order of their frames.
     pub(super) inputs: Vec<RecordedInput>,
@@ -36,18 +45,67 @@ impl Case {
 
     /// Gives a problem its file and line.
     pub(crate) fn locate(&self, problem: Problem) -> Problem {
-        self.source.locate(self.root.blame(problem))
+        self.bases.locate(&self.source, self.root.blame(problem))
+    }
+
+    /// In the case's own file, or in one that it extends.
+    pub(crate) fn location(&self, span: Span) -> Location {
+        self.bases.location(&self.source, span)
+    }
+
+    pub(crate) fn file(&self) -> CaseFile {
+        CaseFile {
+            name: self.name.clone(),
+            path: self.source.path.clone(),
+            form: self.form.clone(),
+        }
+    }
+
+    /// Whether it is a picture in a folder of frames, and so has no keys of its own.
+    pub(crate) fn is_picture(&self) -> bool {
+        matches!(self.form, CaseForm::Frame | CaseForm::Vanished(_))
+    }
+
+    /// By its keys alone, so that no adapter is opened for it on spec.
+    pub(crate) fn is_drawn_elsewhere(&self) -> bool {
+        self.is_picture() || self.root.get("image").is_some() || self.root.get("renderer").is_some()
     }
 
     /// Where a top-level key is written.
     pub(crate) fn location_of(&self, key: &str) -> Option<Location> {
         let node = self.root.get(key)?;
-        Some(self.source.location(node.span))
+        Some(self.location(node.span))
     }
 
     /// The file that a path written in the case means.
     pub(crate) fn find(&self, written: &str) -> Result<PathBuf> {
-        self.files.find(written, &self.source.path, &[])
+        self.find_also_in(written, &[])
+    }
+
+    /// As [`Files::find`], from the file that has the path: the case's own, or one that it extends.
+    pub(crate) fn find_also_in(&self, written: &str, also: &[PathBuf]) -> Result<PathBuf> {
+        let writers = self.bases.files_that_say(&self.source, &self.root, written);
+        let mut found = Vec::new();
+        for writer in &writers {
+            found.extend(self.files.find(written, writer, also));
+        }
+        found.dedup();
+
+        match &found[..] {
+            [] => self.files.find(
+                written,
+                writers.first().unwrap_or(&&*self.source.path),
+                also,
+            ),
+            [only] => Ok(only.clone()),
+            [one, other, ..] => {
+                let one = paths::shown(one);
+                let other = paths::shown(other);
+                let problem =
+                    problem!("{written} is {one} in one file of this case, and {other} in another");
+                Err(problem.help(format!("write one of them as ./{written}")))
+            }
+        }
     }
 
     pub(crate) fn reference_image(&self) -> Result<Option<Arc<Frame>>> {
@@ -63,25 +121,26 @@ impl Case {
     }
 
     pub(crate) fn golden_mode(&self) -> GoldenMode {
-        self.about.golden.unwrap_or(self.suite().config.golden)
-    }
-
-    /// `None` unless `frames.golden` lists them.
-    pub(super) fn listed_golden_frames(&self) -> Option<&[u32]> {
-        self.about.frames.as_ref()?.golden.as_deref()
+        self.strictness.mode
     }
 
     pub(crate) fn has_golden(&self, frame: u32) -> bool {
         if self.golden_mode() == GoldenMode::Off {
             return false;
         }
-        match self.listed_golden_frames() {
-            Some(listed) => listed.contains(&frame),
+        match self
+            .about
+            .frames
+            .as_ref()
+            .and_then(|frames| frames.golden.as_ref())
+        {
+            Some(GoldenFrames::List(listed)) => listed.contains(&frame),
+            Some(GoldenFrames::Scalar(_)) => frame <= self.last_frame(),
             None => frame == self.last_frame(),
         }
     }
 
-    /// `adapter` is what drew the frame, if one did.
+    /// Leaving `--variant` aside. `adapter` is what drew the frame, if one did.
     pub(crate) fn golden_id(&self, frame: u32, adapter: Option<String>) -> GoldenId {
         let mut id = GoldenId {
             case: self.name.clone(),

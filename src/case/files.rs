@@ -3,13 +3,13 @@
 
 use std::any::Any;
 use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::decoded_images;
-use super::suite::{self, Suite};
+use super::suite::{self, RendererFile, Suite};
 use crate::base::problem::{Problem, Result, problem};
 use crate::base::{limits, paths, words};
 use crate::input::source::Source;
@@ -29,6 +29,8 @@ pub(crate) struct Files {
     readable_folders: OnceCell<Vec<PathBuf>>,
     /// Every path asked for, with the digest of those that could be read.
     inputs: RefCell<BTreeMap<PathBuf, Option<String>>>,
+    /// Files of a renderer that count for `--watch` alone.
+    watched: RefCell<BTreeSet<PathBuf>>,
     /// What [`Files::once`] has made, by key.
     kept: RefCell<HashMap<String, Box<dyn Any>>>,
 }
@@ -39,6 +41,7 @@ impl Files {
             suite,
             readable_folders: OnceCell::new(),
             inputs: RefCell::default(),
+            watched: RefCell::default(),
             kept: RefCell::default(),
         }
     }
@@ -167,11 +170,27 @@ impl Files {
         kept.get(key)?.downcast_ref::<T>().cloned()
     }
 
+    /// Counts a renderer's file as read, if it is one that the case could read itself.
+    pub(crate) fn note_renderer_file(&self, file: &RendererFile) {
+        let is_input = match file {
+            RendererFile::Source(path) => self.text(path).is_ok() || self.bytes(path).is_ok(),
+            RendererFile::Built(_) => false,
+        };
+        if !is_input {
+            self.watched.borrow_mut().insert(file.path().to_owned());
+        }
+    }
+
+    pub(crate) fn watched(&self) -> BTreeSet<PathBuf> {
+        self.watched.borrow().clone()
+    }
+
     /// Counts another case, and all that it read, as read by this one.
     pub(crate) fn adopt_inputs(&self, other: &Self, case: &Source) {
         for (path, digest) in other.inputs() {
             self.note_input(&path, digest);
         }
+        self.watched.borrow_mut().extend(other.watched());
         self.note_input(&case.path, Some(paths::digest(case.text.as_bytes())));
     }
 

@@ -15,7 +15,7 @@ pub(crate) struct GoldenId {
     pub case: String,
     /// `None` for the case's last frame.
     pub frame: Option<u32>,
-    /// The adapter, under `per_adapter`.
+    /// The adapter under `per_adapter`, the name that `--variant` gives, or both with an `@` between.
     pub variant: Option<String>,
 }
 
@@ -60,11 +60,30 @@ impl GoldenId {
     }
 
     pub(crate) fn picture_path(&self, suite: &Suite) -> PathBuf {
-        suite.golden.join(format!("{self}.{PICTURE_EXTENSION}"))
+        self.path_with(suite, PICTURE_EXTENSION)
+    }
+
+    /// In a folder of frames, a golden has the format of its frame.
+    pub(crate) fn path_with(&self, suite: &Suite, extension: &str) -> PathBuf {
+        let name = self.to_string();
+        let name = name.strip_prefix(suite.prefix()).unwrap_or(&name);
+        suite.golden.join(format!("{name}.{extension}"))
+    }
+
+    /// The same golden, for one back end or platform alone.
+    pub(crate) fn for_variant(&self, name: &str) -> Self {
+        let variant = match &self.variant {
+            Some(adapter) => format!("{adapter}@{name}"),
+            None => name.to_owned(),
+        };
+        Self {
+            variant: Some(variant),
+            ..self.clone()
+        }
     }
 
     pub(crate) fn sidecar_path(&self, suite: &Suite) -> PathBuf {
-        suite.golden.join(format!("{self}.{SIDECAR_EXTENSION}"))
+        self.path_with(suite, SIDECAR_EXTENSION)
     }
 }
 

@@ -10,13 +10,13 @@ pub(super) fn check_unclaimed(case: &Case) -> Result<()> {
         let (owner, suffix) = case.name.split_at(at);
         // Some file systems ignore letter case.
         let name = format!("{owner}{}", suffix.to_lowercase());
-        let Some(id) = GoldenId::parse(owner, &name).filter(could_be_written) else {
+        let Some(id) = GoldenId::parse(owner, &name).filter(|id| could_be_written(id, case)) else {
             continue;
         };
-        let Some(path) = case.suite().case_file(owner) else {
+        let Some(file) = case.suite().find_case(owner) else {
             continue;
         };
-        let is_claimed = match Case::load(case.files.suite.clone(), &path, &[]) {
+        let is_claimed = match Case::load(case.files.suite.clone(), &file, &[]) {
             Ok(owner) => keeps(&owner, &id),
             // A case that does not load may well have such a golden.
             Err(_) => true,
@@ -24,7 +24,7 @@ pub(super) fn check_unclaimed(case: &Case) -> Result<()> {
         if is_claimed {
             return Err(problem!(
                 "its name is that of a golden of {}, so they would share it",
-                paths::shown(&path)
+                paths::shown(&file.path)
             )
             .help("rename this case"));
         }
@@ -32,15 +32,23 @@ pub(super) fn check_unclaimed(case: &Case) -> Result<()> {
     Ok(())
 }
 
-fn could_be_written(id: &GoldenId) -> bool {
-    id.variant
-        .as_deref()
-        .is_none_or(|variant| AdapterChoice::named(variant).is_some())
+fn could_be_written(id: &GoldenId, case: &Case) -> bool {
+    let Some(variant) = &id.variant else {
+        return true;
+    };
+    AdapterChoice::named(variant).is_some() || is_asked_variant(variant, case)
+}
+
+fn is_asked_variant(name: &str, case: &Case) -> bool {
+    let asked = case.suite().flags.variant.as_ref();
+    asked.is_some_and(|asked| asked.as_str().eq_ignore_ascii_case(name))
 }
 
 fn keeps(owner: &Case, id: &GoldenId) -> bool {
-    let listed = owner.listed_golden_frames().unwrap_or_default();
-    let keeps_frame = id.frame.is_none_or(|frame| listed.contains(&frame));
-    let keeps_variant = id.variant.is_none() || owner.about.per_adapter;
+    let keeps_frame = id.frame.is_none_or(|frame| owner.has_golden(frame));
+    let keeps_variant = match &id.variant {
+        Some(variant) => owner.about.per_adapter || is_asked_variant(variant, owner),
+        None => true,
+    };
     keeps_frame && keeps_variant
 }

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::values::{Deferred, Literal, NamesOf};
-use super::{GoldenMode, Tolerance};
+use super::{GoldenMode, ToleranceKeys};
 use crate::picture::color::Color;
 use crate::picture::geometry::Size;
 use crate::picture::raw::RawLayout;
@@ -27,7 +27,7 @@ pub(crate) struct About {
     pub per_adapter: bool,
     /// What the golden comparison lets pass. Nothing by default.
     #[serde(default)]
-    pub tolerance: Tolerance,
+    pub tolerance: ToleranceKeys,
     /// An image of how the frame should look, for the triptych.
     pub reference: Option<String>,
     /// Why the case is known to fail. If it passes, the run fails.
@@ -93,8 +93,23 @@ pub(crate) struct SequenceKeys {
     /// Recorded inputs: each has a `frame`, and new values for parameters from that frame on.
     #[serde(default)]
     pub inputs: Vec<BTreeMap<String, Deferred>>,
-    /// The frames that have goldens. The last one by default.
-    pub golden: Option<Vec<u32>>,
+    /// The frames that have goldens: a list, or "all". The last one by default.
+    pub golden: Option<GoldenFrames>,
     /// How many frames up to a failure the report keeps. 300 by default.
     pub keep: Option<u32>,
+}
+
+// The deserializer picks a variant by its name and the shape of the value.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[schemars(untagged, inline)]
+pub(crate) enum GoldenFrames {
+    List(Vec<u32>),
+    Scalar(AllFrames),
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(inline)]
+pub(crate) enum AllFrames {
+    All,
 }

@@ -1,15 +1,15 @@
 //! Reads a case from its file, and refuses one that could not be checked as written.
 
-use std::path::Path;
 use std::rc::Rc;
 
 use super::files::Files;
 use super::header::{About, FrameKeys, SECTIONS};
 use super::sequence::{self, RecordedInput};
-use super::suite::Suite;
-use super::values::Literal;
-use super::{Case, GoldenMode, golden_name};
-use crate::base::problem::{Result, problem, require};
+use super::strictness::{self, Strictness};
+use super::suite::discover::{CaseFile, CaseForm};
+use super::suite::{self, Suite};
+use super::{Case, GoldenMode, bases, golden_name, permutations, sweep};
+use crate::base::problem::{Problem, Result, problem, require};
 use crate::input::deserialize::{self, Keys, names_of};
 use crate::input::node::Node;
 use crate::input::params::{Params, is_identifier};
@@ -19,31 +19,49 @@ use crate::results::Setting;
 /// The names that `[frames]` gives to expressions.
 const SEQUENCE_NAMES: [&str; 2] = ["frame", "time"];
 
+/// Top-level keys that a parameter may be named after all the same, since cases had such parameters first.
+const UNRESERVED_KEYS: Keys = &[bases::KEY, permutations::KEY];
+
 impl Case {
-    pub(crate) fn load(suite: Rc<Suite>, path: &Path, settings: &[Setting]) -> Result<Self> {
+    pub(crate) fn load(suite: Rc<Suite>, file: &CaseFile, settings: &[Setting]) -> Result<Self> {
         let files = Files::new(suite);
+        let path = &file.path;
+        if matches!(file.form, CaseForm::Frame | CaseForm::Vanished(_)) {
+            let no_keys = Source::decode(path, &[])?;
+            return Self::parse(files, file, no_keys, settings);
+        }
+
         // A link could lead out of the repository.
         if path.is_symlink() {
             files.check_readable(path)?;
         }
         files.suite.check_own_name(path)?;
 
-        let source = Source::read(path)?;
-        let case = Self::parse(files, source, settings)?;
+        let case = Self::parse(files, file, Source::read(path)?, settings)?;
         if case.golden_mode() != GoldenMode::Off {
             golden_name::check_unclaimed(&case)?;
         }
         Ok(case)
     }
 
-    pub(crate) fn parse(files: Files, source: Source, settings: &[Setting]) -> Result<Self> {
-        let root = Node::parse(&source)?;
-        let fixed = FixedParts::read(&root, settings)
-            .map_err(|problem| source.locate(root.blame(problem)))?;
+    /// `source` is the text of `file`, today's or that of another time.
+    pub(crate) fn parse(
+        files: Files,
+        file: &CaseFile,
+        source: Source,
+        settings: &[Setting],
+    ) -> Result<Self> {
+        let (root, bases) = bases::read(&source, &files)?;
+        let mut fixed = FixedParts::read(&root, file.label(), settings)
+            .map_err(|problem| bases.locate(&source, root.blame(problem)))?;
+        strictness::adopt_reasons(&files.suite, file, &mut fixed.about);
 
         let case = Self {
-            name: files.suite.case_name(&source.path),
+            name: file.name.clone(),
+            form: file.form.clone(),
+            strictness: Strictness::of(&files.suite, file, &fixed.about),
             source,
+            bases,
             root,
             files,
             about: fixed.about,
@@ -53,6 +71,18 @@ impl Case {
         };
         validate(&case).map_err(|problem| case.locate(problem))?;
         Ok(case)
+    }
+
+    /// Such a case can still be drawn and looked at, which is how it gets its first assertions.
+    pub(crate) fn refuse_if_it_checks_nothing(&self) -> Result<()> {
+        check_has_checks(self).map_err(|problem| self.locate(problem))
+    }
+
+    /// The permuted parameters that nothing reads, so that their cases all draw the same.
+    pub(crate) fn idle_permutations(&self) -> impl Iterator<Item = &str> {
+        let axes = self.root.table(permutations::KEY).unwrap_or_default();
+        let names = axes.iter().map(|axis| axis.key.as_str());
+        names.filter(|name| !sweep::is_used(self, name))
     }
 }
 
@@ -65,8 +95,8 @@ struct FixedParts {
 }
 
 impl FixedParts {
-    fn read(root: &Node, all_settings: &[Setting]) -> Result<Self> {
-        let written = written_params(root)?;
+    fn read(root: &Node, label: Option<&str>, all_settings: &[Setting]) -> Result<Self> {
+        let written = written_params(root, label)?;
 
         // One `--set` serves many cases, and not all of them have its parameter.
         let mut params = written.clone();
@@ -94,15 +124,27 @@ impl FixedParts {
     }
 }
 
-fn written_params(root: &Node) -> Result<Params> {
+/// `label` is that of the permutation.
+fn written_params(root: &Node, label: Option<&str>) -> Result<Params> {
     let top_level = [names_of::<About>(), names_of::<FrameKeys>(), SECTIONS];
-    deserialize::check_keys(root, &top_level)?;
+    deserialize::check_keys(root, &[&top_level[..], &[UNRESERVED_KEYS]].concat())?;
 
     let mut params = Params::default();
-    for entry in root.table("params")? {
+    for entry in root
+        .table("params")?
+        .iter()
+        .chain(root.table(permutations::KEY)?)
+    {
         check_parameter_name(&entry.key, &top_level)
             .map_err(|problem| problem.at(entry.key_span))?;
+    }
+    for entry in root.table("params")? {
         params.set(&entry.key, entry.node.clone());
+    }
+    if let Some(combination) = permutations::chosen(root, label)? {
+        for (name, value) in combination.values {
+            params.set(name, value.clone());
+        }
     }
     Ok(params)
 }
@@ -132,6 +174,7 @@ fn check_parameter_name(name: &str, top_level: &[Keys]) -> Result<()> {
 
 fn validate(case: &Case) -> Result<()> {
     check_overridden_names(case)?;
+    check_permuted_names(case)?;
 
     // Only a failure shows it, which is too late to learn that it is missing.
     if case.about.skip.is_none() {
@@ -143,13 +186,20 @@ fn validate(case: &Case) -> Result<()> {
     case.about
         .tolerance
         .validate(case.golden_mode())
-        .map_err(|problem| problem.key("tolerance"))?;
+        .map_err(|problem| problem.key("tolerance"))
+}
 
+fn check_has_checks(case: &Case) -> Result<()> {
     let checks_nothing = case.expects().is_empty() && case.golden_mode() == GoldenMode::Off;
     if checks_nothing && case.about.skip.is_none() {
+        let help = if case.is_picture() {
+            "a frame in a folder has only its golden; its [[override]] may `skip` it instead"
+        } else {
+            "add an [[expect]], or turn the golden on"
+        };
         return Err(problem!("this case checks nothing")
             .key("golden")
-            .help("add an [[expect]], or turn the golden on"));
+            .help(help));
     }
     Ok(())
 }
@@ -167,6 +217,18 @@ fn check_overridden_names(case: &Case) -> Result<()> {
     Ok(())
 }
 
+/// `[permutations]` may bring in a parameter, but one that nothing reads either is a misspelling.
+fn check_permuted_names(case: &Case) -> Result<()> {
+    let declared = case.root.table("params")?;
+    for name in case.idle_permutations() {
+        if !declared.iter().any(|entry| entry.key == name) {
+            let known = declared.iter().map(|entry| &entry.key);
+            return Err(Problem::unknown("parameter", name, known).key(permutations::KEY));
+        }
+    }
+    Ok(())
+}
+
 /// Each is a table, or a list of tables, if it is there at all. What they hold is read later.
 fn check_sections(root: &Node) -> Result<()> {
     root.table("texture")?;
@@ -177,12 +239,7 @@ fn check_sections(root: &Node) -> Result<()> {
 }
 
 fn check_top_level_keys(case: &Case) -> Result<()> {
-    if let Some(reason) = &case.about.skip {
-        require!(!is_blank(reason), "skip", "`skip` needs a reason");
-    }
-    if let Some(reason) = &case.about.xfail {
-        require!(!is_blank(reason), "xfail", "`xfail` needs a reason");
-    }
+    suite::check_reasons(case.about.skip.as_ref(), case.about.xfail.as_ref())?;
 
     if case.root.get("bug").is_some() {
         require!(
@@ -199,8 +256,4 @@ fn check_top_level_keys(case: &Case) -> Result<()> {
         );
     }
     Ok(())
-}
-
-fn is_blank(text: &Literal) -> bool {
-    text.0.trim().is_empty()
 }

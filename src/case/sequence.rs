@@ -1,7 +1,7 @@
 //! Checks `[frames]`, and reads the inputs that it records.
 
 use super::document::check_frame_exists;
-use super::header::SequenceKeys;
+use super::header::{GoldenFrames, SequenceKeys};
 use crate::base::limits;
 use crate::base::problem::{Result, problem, require};
 use crate::input::deserialize;
@@ -58,7 +58,7 @@ fn validate(keys: &SequenceKeys) -> Result<()> {
         require!(dt > 0.0, "dt", "`dt` must be more than 0");
     }
 
-    if let Some(listed) = &keys.golden {
+    if let Some(GoldenFrames::List(listed)) = &keys.golden {
         let last = keys.count - 1;
         require!(
             !listed.is_empty() && listed.iter().all(|&frame| frame <= last),

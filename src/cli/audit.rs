@@ -6,17 +6,20 @@ use super::printer::Printer;
 use super::progress::SuiteRun;
 use super::selection::{Selected, SelectedSuite};
 use crate::base::words::plural;
+use crate::judge::audit;
 use crate::report::terminal::{self, BAD, NOTE};
 use crate::results::CaseResult;
 use crate::task::AuditRequest;
 use crate::worker::Pool;
 
 pub(super) fn audit(selection: &Selection, global: &Global, printer: Printer) -> Exit {
-    let selected = Selected::find(selection);
+    let mut selected = Selected::find(selection, global);
+    selected.fill_and_list_folders(global, printer);
     let mut pool = Pool::new(global.jobs);
 
     let mut results = selected.results.clone();
     let mut scores = Vec::new();
+    let mut needs = Vec::new();
     for SelectedSuite { suite, cases } in &selected.suites {
         let run = SuiteRun {
             suite,
@@ -31,8 +34,12 @@ pub(super) fn audit(selection: &Selection, global: &Global, printer: Printer) ->
         };
         let reply = run.perform(request, &mut pool);
         results.absorb(reply.results);
-        scores.extend(reply.details);
+        for audited in reply.details {
+            scores.push(audited.score);
+            needs.push(audited.shared_need);
+        }
     }
+    audit::add_shared_slack(&mut results.cases, &needs);
     selected.conclude(&mut results, &[]);
 
     let noticed: usize = scores.iter().map(|score| score.noticed).sum();

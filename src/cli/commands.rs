@@ -4,6 +4,7 @@ use clap::{Parser, Subcommand};
 
 use super::bless::BlessArgs;
 use super::compare::CompareArgs;
+use super::history::HistoryArgs;
 use super::init::InitArgs;
 use super::inspect::InspectArgs;
 use super::merge::MergeArgs;
@@ -12,6 +13,7 @@ use super::render::RenderArgs;
 use super::replay::ReplayArgs;
 use super::review::ReviewArgs;
 use super::run::RunArgs;
+use super::suggest::SuggestArgs;
 use super::triage::TriageArgs;
 
 /// Render-regression tests that name the cause of a failure
@@ -21,6 +23,8 @@ use super::triage::TriageArgs;
     version,
     after_help = "\
 Examples:
+  rendercheck run --images out --goldens tests/snapshots
+                                   check a folder of your own frames
   rendercheck init                 make a first suite here
   rendercheck run cases/           check it
   rendercheck bless cases/         accept its frames as goldens
@@ -40,6 +44,7 @@ pub(crate) enum Command {
     /// Check cases; never writes a golden
     #[command(after_help = "\
 Examples:
+  rendercheck run --images out --goldens tests/snapshots
   rendercheck run cases/
   rendercheck run cases/ --filter seam --set shift=-0.5
   rendercheck run cases/menu.toml --image screenshot.png
@@ -50,6 +55,7 @@ Examples:
 Examples:
   rendercheck bless cases/ --reason \"new atlas padding\"
   rendercheck bless --prune --dry-run
+  rendercheck bless --images out --goldens tests/snapshots --variant webgpu
   rendercheck bless --from downloaded/reports")]
     Bless(BlessArgs),
     /// Write a case's frame, and check nothing
@@ -59,8 +65,9 @@ Example:
     Render(RenderArgs),
     /// Compare two images or two folders, and say why they differ
     #[command(after_help = "\
-Example:
-  rendercheck compare good.png bad.png --out why/")]
+Examples:
+  rendercheck compare good.png bad.png --out why/
+  rendercheck compare good/ new/ --channel 2 --pixels 0.1%")]
     Compare(CompareArgs),
     /// Name the cause of a fault in an image or a case
     #[command(after_help = "\
@@ -69,11 +76,24 @@ Examples:
   rendercheck triage fixed.png --before bug.png --reference original.png
   rendercheck triage cases/seam.toml --before HEAD~3")]
     Triage(TriageArgs),
-    /// Show a case's draws, or one pixel's history
+    /// Show a case's draws, one pixel's history, or the colours of any picture
     #[command(after_help = "\
-Example:
-  rendercheck inspect cases/seam.toml --pixel 47,20")]
+Examples:
+  rendercheck inspect cases/seam.toml --pixel 47,20
+  rendercheck inspect out/menu.png --row 20")]
     Inspect(InspectArgs),
+    /// Print assertions that hold on a frame, as TOML to paste
+    #[command(after_help = "\
+Examples:
+  rendercheck suggest cases/menu.toml
+  rendercheck suggest out/menu.png")]
+    Suggest(SuggestArgs),
+    /// List the commits that changed a golden, and what each did to it
+    #[command(after_help = "\
+Examples:
+  rendercheck history cases/menu.toml
+  rendercheck history tests/snapshots/menu.png")]
+    History(HistoryArgs),
     /// Put classic faults into every case, and list those that go unnoticed
     #[command(after_help = "\
 Example:
@@ -100,6 +120,7 @@ Example:
     #[command(after_help = "\
 Examples:
   rendercheck init
+  rendercheck init --images out --goldens tests/snapshots
   rendercheck init --template atlas-bleed-linear")]
     Init(InitArgs),
     /// List the adapters found, and how to install the others

@@ -11,8 +11,8 @@ use super::commands::{Cli, Command};
 use super::exit::Exit;
 use super::printer::Printer;
 use super::{
-    adapters, audit, bless, compare, init, inspect, merge, misuse, render, replay, review, run,
-    schema, triage,
+    adapters, audit, bless, compare, history, init, inspect, merge, misuse, render, replay, review,
+    run, schema, suggest, triage,
 };
 use crate::base::panics;
 use crate::base::problem::Problem;
@@ -39,7 +39,10 @@ pub fn command_line() -> ExitCode {
         "version": VERSION,
         "errors": [problem],
     }));
-    Exit::ERROR.into()
+    match &cli.command {
+        Command::Run(args) if args.bisect => Exit::BISECT_SKIP.into(),
+        _ => Exit::ERROR.into(),
+    }
 }
 
 fn parse_or_exit() -> Cli {
@@ -50,6 +53,10 @@ fn parse_or_exit() -> Cli {
     // `--help` and `--version` come as errors too, but go to standard output.
     if error.use_stderr() {
         misuse::withdraw_results();
+        if std::env::args_os().any(|word| word == "--bisect") {
+            drop(error.print());
+            std::process::exit(Exit::BISECT_SKIP.code().into());
+        }
     }
     error.exit()
 }
@@ -73,6 +80,8 @@ fn execute(cli: &Cli, printer: Printer) -> anyhow::Result<Exit> {
         Command::Compare(args) => compare::compare(args, printer)?,
         Command::Triage(args) => triage::triage(args, global, printer)?,
         Command::Inspect(args) => inspect::inspect(args, global, printer)?,
+        Command::Suggest(args) => suggest::suggest(args, global, printer)?,
+        Command::History(args) => history::history(args, global, printer)?,
         Command::Replay(args) => replay::replay(args, global, printer)?,
         Command::Review(args) => review::review(args, global, printer)?,
         Command::Merge(args) => merge::merge(args, printer)?,

@@ -14,6 +14,21 @@ impl Exit {
     pub(crate) const FAILED: Self = Self(1);
     /// Something could not be checked.
     pub(crate) const ERROR: Self = Self(2);
+    /// The same under `--bisect`: by this code, `git bisect run` skips a commit instead of blaming it.
+    pub(crate) const BISECT_SKIP: Self = Self(125);
+
+    pub(crate) fn code(self) -> u8 {
+        self.0
+    }
+
+    /// A commit at which every case is skipped is not known to be good either.
+    pub(crate) fn of_bisect_run(results: &Results) -> Self {
+        match Self::of_run(results) {
+            Self::ERROR => Self::BISECT_SKIP,
+            _ if results.is_all_skipped() => Self::BISECT_SKIP,
+            exit => exit,
+        }
+    }
 
     pub(crate) fn of_run(results: &Results) -> Self {
         Self(results.exit_code())

@@ -54,6 +54,13 @@ fn place_of_command(words: &[OsString]) -> Option<usize> {
 
 /// Of the suites that its paths lead to, or else of the one around the working folder.
 fn reports_of_run(arguments: &[OsString]) -> Vec<PathBuf> {
+    if value_of(arguments, "--images")
+        .or_else(|| value_of(arguments, "--goldens"))
+        .is_some()
+    {
+        return vec![Suite::reports_of(&discover::root_of_named_folder())];
+    }
+
     let mut given = Vec::new();
     for argument in arguments {
         let path = Path::new(argument);
@@ -66,6 +73,9 @@ fn reports_of_run(arguments: &[OsString]) -> Vec<PathBuf> {
     let mut folders = Vec::new();
     for (suite, _) in found.suites {
         folders.push(suite.reports);
+    }
+    for asked in found.folders {
+        folders.push(asked.suite.reports);
     }
     for root in &found.idle_roots {
         folders.push(Suite::reports_of(root));

@@ -11,12 +11,14 @@ mod options;
 mod printer;
 mod progress;
 mod selection;
+mod tolerance_args;
 
 // One module for each command, with its arguments.
 mod adapters;
 mod audit;
 mod bless;
 mod compare;
+mod history;
 mod init;
 mod inspect;
 mod merge;
@@ -25,6 +27,7 @@ mod replay;
 mod review;
 mod run;
 mod schema;
+mod suggest;
 mod triage;
 
 pub use dispatch::command_line;

@@ -7,7 +7,12 @@ use std::path::PathBuf;
 
 use clap::{ArgAction, Args, ValueEnum};
 
+use super::tolerance_args::ToleranceArgs;
+use crate::base::paths;
+use crate::base::problem::{Problem, problem};
+use crate::base::words::{shell_path, shell_word};
 use crate::case::adapter::AdapterChoice;
+use crate::case::suite::{FrameFolder, Patterns, SuiteFlags, Variant};
 use crate::results::{Setting, Shard};
 use crate::task::Setup;
 
@@ -20,6 +25,9 @@ pub(crate) struct Global {
     /// What draws the cases
     #[arg(long, global = true, env = "RENDERCHECK_ADAPTER", ignore_case = true)]
     pub adapter: Option<AdapterChoice>,
+    /// Use NAME@VARIANT.png where there is one; a bless writes it only where the plain golden fails [env: RENDERCHECK_VARIANT]
+    #[arg(long, global = true)]
+    pub variant: Option<Variant>,
     /// With json, one document goes to standard output and nothing else does
     #[arg(long, global = true, default_value = "text")]
     pub format: OutputFormat,
@@ -35,6 +43,17 @@ pub(crate) struct Global {
 }
 
 impl Global {
+    pub(crate) fn suite_flags(&self) -> Result<SuiteFlags, Problem> {
+        let variant = match &self.variant {
+            Some(variant) => Some(variant.clone()),
+            None => Variant::from_environment()?,
+        };
+        Ok(SuiteFlags {
+            variant,
+            ..SuiteFlags::default()
+        })
+    }
+
     pub(crate) fn setup(&self) -> Setup {
         Setup {
             adapter: self.adapter,
@@ -61,7 +80,7 @@ pub(crate) enum OutputFormat {
 
 #[derive(Args)]
 pub(crate) struct Selection {
-    /// Case files or folders [default: the suite around the working folder]
+    /// Case files, frames, or folders of either [default: the suite around the working folder]
     pub paths: Vec<PathBuf>,
     /// Only cases whose name holds this text, in which * matches anything; may be repeated
     #[arg(long, value_name = "TEXT")]
@@ -72,6 +91,52 @@ pub(crate) struct Selection {
     /// Only the I-th of N parts of the suite
     #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,
+    #[command(flatten)]
+    pub folder: FolderArgs,
+    #[command(flatten)]
+    pub tolerance: ToleranceArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct FolderArgs {
+    /// A folder of frames; each picture below it is a case
+    #[arg(long, value_name = "DIR", requires = "goldens")]
+    pub images: Option<PathBuf>,
+    /// The folder of their goldens
+    #[arg(long, value_name = "DIR", requires = "images")]
+    pub goldens: Option<PathBuf>,
+    /// Files in either that are no frames, such as '*.diff.png'; may be repeated
+    #[arg(long, value_name = "PATTERN", requires = "images")]
+    pub exclude: Vec<String>,
+}
+
+impl FolderArgs {
+    pub(crate) fn frames(&self) -> Result<Option<FrameFolder>, Problem> {
+        let Some((images, goldens)) = self.images.as_ref().zip(self.goldens.as_ref()) else {
+            return Ok(None);
+        };
+        Ok(Some(FrameFolder {
+            folder: paths::absolute(images),
+            goldens: paths::absolute(goldens),
+            exclude: Patterns::new(self.exclude.clone())
+                .map_err(|why| problem!("--exclude: {why}"))?,
+            ..FrameFolder::default()
+        }))
+    }
+
+    /// As they would be typed again, each after a space.
+    pub(crate) fn spelt(&self) -> String {
+        let mut words = String::new();
+        for (flag, folder) in [("--images", &self.images), ("--goldens", &self.goldens)] {
+            if let Some(folder) = folder {
+                words += &format!(" {flag} {}", shell_path(&folder.to_string_lossy()));
+            }
+        }
+        for pattern in &self.exclude {
+            words += &format!(" --exclude={}", shell_word(pattern));
+        }
+        words
+    }
 }
 
 #[derive(Args)]
@@ -104,4 +169,14 @@ fn parse_seconds(text: &str) -> Result<f64, String> {
             "give a number of seconds, more than 0 and at most {LONGEST_TIMEOUT}"
         )),
     }
+}
+
+/// Such as `3,4`. It may be pasted from a message or from JSON, brackets and all.
+pub(crate) fn whole_numbers<const COUNT: usize>(text: &str) -> Option<[u32; COUNT]> {
+    let bare = text.trim().trim_matches(['(', ')', '[', ']']);
+    let numbers: Option<Vec<u32>> = bare
+        .split(',')
+        .map(|word| word.trim().parse().ok())
+        .collect();
+    numbers?.try_into().ok()
 }

@@ -234,3 +234,22 @@ pub(crate) fn gaps(over_black: &Frame, over_white: &Frame, rect: Rect) -> Vec<Fi
     });
     findings.collect()
 }
+
+/// As [`pair`]. Sizes that differ by at most `size_tolerance` are no finding, and only what both have counts.
+pub(crate) fn pair_within(
+    image: &Frame,
+    reference: &Frame,
+    size_tolerance: u32,
+    hints: &Hints,
+) -> Diagnosis {
+    let distance = image.size().distance(reference.size());
+    if distance == 0 || distance > size_tolerance {
+        return pair(image, reference, hints);
+    }
+    let shared = image.size().shared_with(reference.size());
+    let mut hints = hints.clone();
+    for area in &mut hints.ignored {
+        *area = area.intersection(shared.rect());
+    }
+    pair(&image.corner(shared), &reference.corner(shared), &hints)
+}

@@ -6,6 +6,7 @@ use crate::picture::Frame;
 use crate::picture::color::Rgba;
 use crate::picture::color_space::ColorTag;
 use crate::picture::geometry::{Pixel, Rect};
+use crate::picture::metadata::Metadata;
 
 #[derive(Clone, Default)]
 pub(crate) struct Hints {
@@ -156,4 +157,12 @@ pub(crate) struct BlendExchange {
 pub(crate) enum Alpha {
     Straight,
     Premultiplied,
+}
+
+impl Hints {
+    /// Takes in what the files of the reference and of the image say, in that order.
+    pub(crate) fn add_metadata(&mut self, [reference, image]: [Metadata; 2]) {
+        self.lossy = reference.is_lossy || image.is_lossy;
+        self.color_tags = [reference.color, image.color];
+    }
 }

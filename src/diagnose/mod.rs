@@ -8,6 +8,7 @@ mod evidence;
 mod explain;
 mod finding;
 mod frames;
+mod headline;
 mod hints;
 mod lone;
 mod measure;
@@ -19,7 +20,8 @@ pub(crate) use align::Alignment;
 pub(crate) use causes::motion::resampled;
 pub(crate) use evidence::evidence;
 pub(crate) use finding::{Diagnosis, Finding, Noise};
-pub(crate) use frames::{excerpt, gaps, pair};
+pub(crate) use frames::{excerpt, gaps, pair, pair_within};
+pub(crate) use headline::{headline, telling};
 pub(crate) use hints::{
     Alpha, BlendExchange, ChangeKind, Hints, SceneChange, SceneFacts, Setting, StrayTexel,
 };

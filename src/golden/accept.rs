@@ -1,7 +1,6 @@
 //! The one rule for making a frame a golden. The command, the library and review all go by it.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +11,7 @@ use crate::base::problem::{Problem, Result, problem};
 use crate::case::adapter::AdapterChoice;
 use crate::case::suite::Suite;
 use crate::disk::{self, FileKind};
-use crate::picture::{Frame, encode};
+use crate::picture::{HeldFrame, encode};
 use crate::results::{Blessed, CaseResult, Sidecar};
 
 /// What the user asked of a bless.
@@ -30,7 +29,7 @@ pub(crate) struct Terms {
 /// A frame that is put forward as a golden.
 pub(crate) struct Offer<'a> {
     pub golden: Golden<'a>,
-    pub frame: Arc<Frame>,
+    pub frame: HeldFrame,
     pub sidecar: Sidecar,
     pub change: GoldenChange,
 }
@@ -44,6 +43,8 @@ pub(crate) enum GoldenChange {
     Unreadable(Problem),
     /// The picture stays and the sidecar is written again, for this reason.
     Sidecar(SidecarReason),
+    /// It goes, since its frame has vanished or its variant draws as the plain golden shows.
+    Removed,
 }
 
 impl GoldenChange {
@@ -53,6 +54,7 @@ impl GoldenChange {
             Self::Changed(words) => words,
             Self::Unreadable(_) => "replaced, since it could not be read",
             Self::Sidecar(reason) => reason.words(),
+            Self::Removed => "no longer needed",
         }
     }
 }
@@ -133,10 +135,11 @@ pub(crate) fn accept(
 
     let mut accepted = Accepted::default();
     for offer in offers {
+        let old_path = offer.golden.path();
         if !terms.dry_run {
             write(offer, terms)?;
         }
-        let blessed = describe(offer);
+        let blessed = describe(offer, old_path);
         if let Some(picture) = newcomer_picture(offer, terms)? {
             accepted.newcomers.push(Newcomer {
                 golden: blessed.file.clone(),
@@ -190,7 +193,8 @@ fn check_adapter(suite: &Suite, offer: &Offer<'_>, terms: &Terms) -> Result<()> 
     let is_pinned = admits(pin, drawn_on);
     let is_asked_for = terms.adapter.is_some_and(|asked| admits(asked, drawn_on));
     // Under `per_adapter`, the frame replaces no other adapter's golden.
-    let is_adapters_own = offer.golden.id.variant.as_ref() == Some(drawn_on);
+    let variant = offer.golden.id.variant.as_deref().unwrap_or_default();
+    let is_adapters_own = variant.split('@').next() == Some(drawn_on);
     if is_pinned || is_asked_for || is_adapters_own {
         return Ok(());
     }
@@ -239,18 +243,21 @@ fn write(offer: &Offer<'_>, terms: &Terms) -> Result<()> {
 
     match offer.change {
         GoldenChange::Sidecar(_) => offer.golden.write_sidecar(&sidecar),
-        _ => offer.golden.write(&offer.frame, &sidecar),
+        GoldenChange::Removed => offer.golden.remove(),
+        _ => offer.golden.write(&offer.frame.get(), &sidecar),
     }
 }
 
-fn describe(offer: &Offer<'_>) -> Blessed {
+fn describe(offer: &Offer<'_>, old_path: PathBuf) -> Blessed {
     let file = match offer.change {
         GoldenChange::Sidecar(_) => offer.golden.sidecar_path(),
+        GoldenChange::Removed => old_path,
         _ => offer.golden.path(),
     };
     Blessed {
         file: paths::shown(&file),
         change: offer.change.words().to_owned(),
+        removed: matches!(offer.change, GoldenChange::Removed),
     }
 }
 
@@ -266,7 +273,8 @@ fn newcomer_picture(offer: &Offer<'_>, terms: &Terms) -> Result<Option<PathBuf>>
         return Ok(None);
     };
 
-    let path = folder.join(format!("{}.png", offer.frame.digest()));
-    disk::write(&path, &encode::quick_png(&offer.frame), FileKind::Picture)?;
+    let frame = offer.frame.get();
+    let path = folder.join(format!("{}.png", frame.digest()));
+    disk::write(&path, &encode::quick_png(&frame), FileKind::Picture)?;
     Ok(Some(path))
 }

@@ -4,7 +4,7 @@ use super::drivers::SUBPIXEL_BITS;
 use super::sidecar::input_name;
 use crate::base::problem::{Problem, Result, problem};
 use crate::case::files::Files;
-use crate::case::{Case, FrameSpec};
+use crate::case::{Case, FrameSpec, bases};
 use crate::input::node::Node;
 use crate::input::source::Source;
 use crate::picture::Frame;
@@ -65,12 +65,26 @@ pub(crate) fn met_present_assertions(sidecar: &Sidecar, case: &Case) -> bool {
     let Some(source) = blessed_source(sidecar, case) else {
         return false;
     };
-    let Ok(blessed) = Node::parse(&source) else {
+    let files = Files::new(case.files.suite.clone());
+    let Ok((blessed, _)) = bases::read(&source, &files) else {
         return false;
     };
 
     let may_have_failed = sidecar.forced || blessed.get("xfail").is_some();
-    !may_have_failed && assertions_text(&blessed) == assertions_text(&case.root)
+    let is_same = assertions_text(&blessed) == assertions_text(&case.root);
+    !may_have_failed && is_same && changed_files(sidecar, case, &files).is_empty()
+}
+
+/// Of those that `files` has read, the ones that are not as they were at the bless.
+fn changed_files(sidecar: &Sidecar, case: &Case, files: &Files) -> Vec<String> {
+    let mut changed = Vec::new();
+    for (path, digest) in files.inputs() {
+        let name = input_name(case, &path);
+        if sidecar.inputs.get(&name) != digest.as_ref() {
+            changed.push(name);
+        }
+    }
+    changed
 }
 
 fn assertions_text(root: &Node) -> Option<String> {
@@ -163,7 +177,7 @@ pub(crate) fn resolve_blessed(sidecar: &Sidecar, case: &Case, frame: u32) -> Res
         return Err(unknown_scene("the case has changed"));
     };
     let files = Files::new(case.files.suite.clone());
-    let Ok(blessed) = Case::parse(files, source, &[]) else {
+    let Ok(blessed) = Case::parse(files, &case.file(), source, &[]) else {
         return Err(unknown_scene(NO_LONGER_LOADS));
     };
 
@@ -177,11 +191,12 @@ pub(crate) fn resolve_blessed(sidecar: &Sidecar, case: &Case, frame: u32) -> Res
         return Err(unknown_scene(NO_LONGER_LOADS));
     };
 
-    let mut changed_files = Vec::new();
-    for (path, digest) in blessed.files.inputs() {
-        let name = input_name(case, &path);
-        if sidecar.inputs.get(&name) != digest.as_ref() {
-            changed_files.push(name);
+    let changed_files = changed_files(sidecar, case, &blessed.files);
+    // Today's text of a file that it extends would pass for that of the time.
+    for base in blessed.bases.paths() {
+        let name = input_name(case, base);
+        if changed_files.contains(&name) {
+            return Err(unknown_scene(&format!("{name} has changed")));
         }
     }
     Ok(BlessedScene {

@@ -94,12 +94,23 @@ impl Claims {
 
 /// Whether the suite has a case file that a golden of this name could belong to.
 pub(super) fn has_case_for(suite: &Suite, golden_name: &str) -> bool {
-    GoldenId::possible_cases(golden_name).any(|case| suite.case_file(case).is_some())
+    GoldenId::possible_cases(golden_name).any(|case| suite.find_case(case).is_some())
+}
+
+/// Whether it lies among the frames or the goldens of an `[[images]]`, and no bless of a case wrote it.
+pub(super) fn is_of_a_folder(suite: &Suite, picture: &Path) -> bool {
+    let mut folders = suite.declared_folders().into_iter();
+    folders
+        .any(|frames| picture.starts_with(&frames.goldens) || picture.starts_with(&frames.folder))
+        && !is_sidecar(&GoldenId::sidecar_beside(picture))
 }
 
 /// `picture` has its links resolved.
 fn is_golden_of(suite: &Suite, picture: &Path) -> bool {
     let golden_folder = paths::real(&suite.golden);
+    if is_of_a_folder(suite, picture) {
+        return true;
+    }
     if !picture.starts_with(&golden_folder) {
         return false;
     }

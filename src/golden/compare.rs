@@ -14,6 +14,9 @@ use crate::scene::Scene;
 /// No two values differ by more levels, so a `channel` tolerance must be less.
 const FULL_RANGE: u32 = 255;
 
+/// A frame that is off by more rows or columns than this has been laid out anew, not rounded.
+const MOST_SIZE_SUGGESTED: u32 = 2;
+
 /// How a frame fared against its golden.
 pub(crate) struct Comparison {
     pub verdict: Verdict,
@@ -24,6 +27,8 @@ pub(crate) struct Comparison {
     pub heat_map: Option<Frame>,
     /// Why a portable golden forgave nothing.
     pub why_exact: Option<String>,
+    /// How many pixels `tolerance.pixels` comes to here.
+    pub allowed_pixels: usize,
 }
 
 impl Comparison {
@@ -35,6 +40,7 @@ impl Comparison {
             change: None,
             heat_map: None,
             why_exact: None,
+            allowed_pixels: 0,
         }
     }
 
@@ -91,8 +97,7 @@ impl<'a> Rules<'a> {
 
     /// The areas that are not compared. Refuses a tolerance that does not fit the frame, or that
     /// lets any frame pass.
-    pub(crate) fn ignored(&self, frame: &Frame) -> Result<Vec<Rect>> {
-        let size = frame.size();
+    pub(crate) fn ignored(&self, size: Size) -> Result<Vec<Rect>> {
         let mut ignored = Vec::new();
         for &area in &self.tolerance.ignore {
             if !fits(area, size) {
@@ -103,7 +108,8 @@ impl<'a> Rules<'a> {
             ignored.push(Rect::from(area));
         }
 
-        if self.tolerance.pixels as usize >= count_compared(size, &ignored) {
+        let compared = count_compared(size, &ignored);
+        if self.tolerance.pixels.of(compared) >= compared {
             return Err(checks_nothing());
         }
         if self.tolerance.channel >= FULL_RANGE {
@@ -114,17 +120,68 @@ impl<'a> Rules<'a> {
     }
 
     pub(crate) fn compare(&self, frame: &Frame, golden: &Frame) -> Result<Comparison> {
-        let ignored = self.ignored(frame)?;
-        if frame.size() != golden.size() {
-            return Ok(Comparison::of_other_size(frame, golden));
+        let ignored = self.ignored(golden.size());
+        if frame.size() == golden.size() {
+            return self.compare_alike(frame, golden, &ignored?, 0);
         }
 
-        let frames = ComparedFrames {
+        // The ignored areas may have been moved along with the size.
+        let ignored = ignored.or_else(|_| self.ignored(frame.size()))?;
+        let distance = frame.size().distance(golden.size());
+        if distance <= self.tolerance.size {
+            return self.compare_shared(frame, golden, &ignored);
+        }
+
+        let mut comparison = Comparison::of_other_size(frame, golden);
+        if distance <= MOST_SIZE_SUGGESTED
+            && self.compare_shared(frame, golden, &ignored)?.verdict.pass
+        {
+            let advice = format!(
+                "the part that both have passes, so a tolerance of size = {distance} would"
+            );
+            comparison.verdict = comparison.verdict.with_detail(advice);
+        }
+        Ok(comparison)
+    }
+
+    /// Compares the top left part that both have.
+    fn compare_shared(
+        &self,
+        frame: &Frame,
+        golden: &Frame,
+        ignored: &[Rect],
+    ) -> Result<Comparison> {
+        let shared = frame.size().shared_with(golden.size());
+        let unshared = frame.size().area() + golden.size().area() - 2 * shared.area();
+        let rules = Rules {
+            scene: None,
+            ..*self
+        };
+        rules.compare_alike(
+            &frame.corner(shared),
+            &golden.corner(shared),
+            ignored,
+            unshared,
+        )
+    }
+
+    /// The two are of one size, after `unshared` pixels were cut off them.
+    fn compare_alike(
+        &self,
+        frame: &Frame,
+        golden: &Frame,
+        ignored: &[Rect],
+        unshared: usize,
+    ) -> Result<Comparison> {
+        let mut unforgiven = self.forgive(&ComparedFrames {
             frame,
             golden,
-            ignored: &ignored,
-        };
-        let unforgiven = self.forgive(&frames)?;
+            ignored,
+        })?;
+        if unshared > 0 {
+            let reason = format!("outside the {} that both have", frame.size());
+            unforgiven.forgiven.insert(reason, unshared);
+        }
 
         let difference = unforgiven.difference;
         let figures = GoldenFigures {
@@ -133,10 +190,12 @@ impl<'a> Rules<'a> {
             histogram: difference.histogram(),
             forgiven: unforgiven.forgiven,
             max_flip: unforgiven.max_flip.map(f64::from),
+            tightest: None,
         };
+        let compared = count_compared(frame.size(), ignored);
         Ok(Comparison {
             heat_map: unforgiven.heat_map,
-            ..verdict::decide(difference, figures, self.tolerance, frame.rect())
+            ..verdict::decide(difference, figures, self.tolerance, frame.rect(), compared)
         })
     }
 

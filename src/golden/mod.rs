@@ -2,9 +2,11 @@
 
 pub(crate) mod accept;
 pub(crate) mod blessed_case;
+pub(crate) mod branches;
 mod claims;
 pub(crate) mod compare;
 mod drivers;
+mod git;
 pub(crate) mod history;
 pub(crate) mod orphans;
 mod perceptual;
@@ -15,4 +17,4 @@ mod sidecar;
 pub(crate) mod store;
 #[cfg(test)]
 mod tests;
-mod verdict;
+pub(crate) mod verdict;

@@ -1,14 +1,16 @@
 //! Goldens that nothing uses any more, and removing them.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use super::claims::{self, Claims};
 use super::sidecar::is_sidecar;
 use super::store;
 use crate::base::problem::Result;
-use crate::case::GoldenId;
 use crate::case::suite::Suite;
+use crate::case::suite::discover::CaseFile;
+use crate::case::{Case, GoldenId};
 use crate::disk::{self, FileKind};
 use crate::picture::decode;
 use crate::results::Sidecar;
@@ -69,10 +71,16 @@ impl Orphan {
 
 /// `known` names cases that surely exist.
 pub(crate) fn find(suite: &Suite, known: &HashSet<&str>) -> Vec<Orphan> {
+    // There, a golden with no frame is a case of its own.
+    if suite.frames.is_some() {
+        return Vec::new();
+    }
+
+    let mut lengths = CaseLengths::new(suite);
     let mut owned_files = Vec::new();
     let mut unowned_pictures = BTreeSet::new();
     for file in store::files(suite) {
-        if is_owned(&file, suite, known) {
+        if is_owned(&file, suite, known) && !lengths.is_past_the_end(&file) {
             owned_files.push(file);
         } else if GoldenId::is_picture_path(&file) {
             unowned_pictures.insert(file);
@@ -93,12 +101,65 @@ pub(crate) fn find(suite: &Suite, known: &HashSet<&str>) -> Vec<Orphan> {
         .collect()
 }
 
+/// The goldens of the frames that have vanished from a folder.
+pub(crate) fn of_vanished<'a>(cases: impl IntoIterator<Item = &'a CaseFile>) -> Vec<Orphan> {
+    let vanished = cases.into_iter().filter_map(CaseFile::vanished);
+    let goldens = vanished.flat_map(|vanished| &vanished.goldens);
+    goldens
+        .map(|picture| Orphan {
+            picture: Some(picture.clone()),
+            sidecar: None,
+        })
+        .collect()
+}
+
 /// Whether a file in the golden folder belongs to a case of this suite.
 fn is_owned(file: &Path, suite: &Suite, known: &HashSet<&str>) -> bool {
     let name = GoldenId::name_of_file(file, &suite.golden);
     // The known names spare a look at the disk.
     let is_known = GoldenId::possible_cases(&name).any(|case| known.contains(case));
-    is_known || claims::has_case_for(suite, &name)
+    is_known || claims::has_case_for(suite, &name) || claims::is_of_a_folder(suite, file)
+}
+
+/// The last frame of each case that has goldens of earlier frames. `None` if it does not load.
+struct CaseLengths {
+    suite: Rc<Suite>,
+    last_frames: HashMap<String, Option<u32>>,
+}
+
+impl CaseLengths {
+    fn new(suite: &Suite) -> Self {
+        Self {
+            suite: Rc::new(suite.clone()),
+            last_frames: HashMap::new(),
+        }
+    }
+
+    /// Whether it is `NAME@frame-N`, left from when the case had more frames.
+    fn is_past_the_end(&mut self, file: &Path) -> bool {
+        let name = GoldenId::name_of_file(file, &self.suite.golden);
+        let mut ids =
+            GoldenId::possible_cases(&name).filter_map(|case| GoldenId::parse(case, &name));
+        let Some(GoldenId {
+            case,
+            frame: Some(frame),
+            ..
+        }) = ids.find(|id| id.frame.is_some())
+        else {
+            return false;
+        };
+        // The last frame's golden has no number.
+        let is_past = self.last_frame(case).is_some_and(|last| frame >= last);
+        is_past && self.suite.find_case(&name).is_none()
+    }
+
+    fn last_frame(&mut self, name: String) -> Option<u32> {
+        let suite = &self.suite;
+        *self.last_frames.entry(name).or_insert_with_key(|name| {
+            let case = Case::load(suite.clone(), &suite.find_case(name)?, &[]);
+            Some(case.ok()?.last_frame())
+        })
+    }
 }
 
 /// The name of every case that some file in the golden folder could belong to.

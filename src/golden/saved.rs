@@ -1,7 +1,6 @@
 //! Accepts the very frames that an earlier run saved, without drawing them again.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use super::accept::{self, Accepted, GoldenChange, Offer, Refusal, Terms};
 use super::store::Golden;
@@ -52,6 +51,9 @@ pub(crate) fn is_accepted(suite: &Suite, case: &str, pending: &PendingFrame) -> 
     let Ok(golden) = Golden::named(suite, case, &pending.golden) else {
         return false;
     };
+    if pending.removes {
+        return !golden.exists();
+    }
     let Ok(Some(picture)) = golden.read() else {
         return false;
     };
@@ -71,6 +73,9 @@ fn offer<'a>(
 
     let present_digest = picture_digest(&golden);
     let change = match &present_digest {
+        Ok(None) if pending.removes => return Ok(None),
+        Ok(Some(_)) if pending.removes => GoldenChange::Removed,
+        Err(problem) if pending.removes => return Err(problem.clone()),
         Ok(Some(digest)) if *digest == pending.sidecar.pixels => return Ok(None),
         Ok(Some(_)) => GoldenChange::Changed("changed".to_owned()),
         Ok(None) => GoldenChange::New,
@@ -81,12 +86,15 @@ fn offer<'a>(
         if present_digest? != pending.replaces {
             return Err(stale("its golden has changed since that run"));
         }
-        check_inputs_unchanged(suite, pending)?;
+        // A folder may hold another build's frames. What is accepted is the frame that was shown.
+        if suite.frames.is_none() {
+            check_inputs_unchanged(suite, pending)?;
+        }
     }
 
     Ok(Some(Offer {
         golden,
-        frame: Arc::new(frame),
+        frame: frame.into(),
         sidecar: pending.sidecar.clone(),
         change,
     }))
@@ -100,8 +108,9 @@ fn read_saved_frame(
 ) -> Result<Frame> {
     // The names come from a report, which may be anyone's.
     let is_cases_golden = GoldenId::parse(case, &pending.golden).is_some();
+    let has_case = suite.frames.is_some() || suite.find_case(case).is_some();
     let file = match paths::below(reports, &pending.file) {
-        Some(file) if is_cases_golden && suite.case_file(case).is_some() => file,
+        Some(file) if is_cases_golden && has_case => file,
         _ => return Err(problem!("this suite has no such case")),
     };
 

@@ -54,7 +54,7 @@ impl Sidecar {
             sidecar.measured.push(finding);
             sidecar.forced |= check.failed();
         }
-        if case.source.text.len() <= MOST_CASE_BYTES {
+        if !case.is_picture() && case.source.text.len() <= MOST_CASE_BYTES {
             sidecar.case = Some(case.source.text.clone());
         }
         sidecar
@@ -120,7 +120,9 @@ impl Sidecar {
         let mut changes = Vec::new();
         for (path, digest) in &now.inputs {
             match self.inputs.get(path) {
-                None => changes.push(format!("{path} is new")),
+                None if self.used_an_adapter() => changes.push(format!("{path} is new")),
+                // Not every release recorded a renderer's scripts.
+                None => changes.push(format!("{path} is new, or was not recorded")),
                 Some(old_digest) if old_digest != digest => changes.push(format!("{path} changed")),
                 Some(_) => {}
             }
@@ -153,7 +155,9 @@ fn input_digests(case: &Case) -> BTreeMap<String, String> {
             digests.insert(input_name(case, &path), digest);
         }
     }
-    digests.insert(input_name(case, &case.source.path), case.source.digest());
+    if !case.is_picture() {
+        digests.insert(input_name(case, &case.source.path), case.source.digest());
+    }
     digests
 }
 

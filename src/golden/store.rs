@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::base::paths;
 use crate::base::problem::{Problem, Result, problem};
+use crate::base::{limits, paths};
 use crate::case::GoldenId;
 use crate::case::suite::Suite;
 use crate::disk::{self, FileKind};
@@ -29,7 +29,9 @@ impl<'a> Golden<'a> {
 
     /// For a name from a report, which may be anyone's.
     pub(crate) fn named(suite: &'a Suite, case: &str, name: &str) -> Result<Self> {
-        let stays_inside = paths::below(&suite.golden, name).is_some();
+        let in_folder = name.strip_prefix(suite.prefix());
+        let stays_inside =
+            in_folder.is_some_and(|name| paths::below(&suite.golden, name).is_some());
         match GoldenId::parse(case, name) {
             Some(id) if stays_inside => Ok(Self::new(suite, id)),
             _ => Err(problem!("`{name}` is not the name of a golden")),
@@ -37,7 +39,45 @@ impl<'a> Golden<'a> {
     }
 
     pub(crate) fn path(&self) -> PathBuf {
-        self.id.picture_path(self.suite)
+        let png = self.id.picture_path(self.suite);
+        if self.has_sidecar() || is_there(&png) {
+            return png;
+        }
+
+        for extension in decode::EXTENSIONS {
+            for spelt in [extension.to_lowercase(), extension.to_uppercase()] {
+                let path = self.id.path_with(self.suite, &spelt);
+                if is_there(&path) {
+                    return path;
+                }
+            }
+        }
+        png
+    }
+
+    pub(crate) fn exists(&self) -> bool {
+        is_there(&self.path())
+    }
+
+    /// What a panel calls it.
+    pub(crate) fn title(&self) -> String {
+        paths::relative(&self.path(), &self.suite.root)
+    }
+
+    /// The goldens of a folder of frames have none. They are the user's pictures, in the user's format.
+    pub(crate) fn has_sidecar(&self) -> bool {
+        self.suite.frames.is_none()
+    }
+
+    /// The same golden for `--variant`, whether or not it exists.
+    pub(crate) fn of_variant(&self) -> Option<Self> {
+        let variant = self.suite.flags.variant.as_ref()?;
+        Some(Self::new(self.suite, self.id.for_variant(variant.as_str())))
+    }
+
+    /// The variant's own, if there is one.
+    pub(crate) fn or_of_variant(self) -> Self {
+        self.of_variant().filter(Self::exists).unwrap_or(self)
     }
 
     pub(crate) fn sidecar_path(&self) -> PathBuf {
@@ -73,6 +113,9 @@ impl<'a> Golden<'a> {
 
     /// For a quick look. Empty if there is no sidecar.
     pub(crate) fn sidecar_text(&self) -> String {
+        if !self.has_sidecar() {
+            return String::new();
+        }
         std::fs::read_to_string(self.sidecar_path()).unwrap_or_default()
     }
 
@@ -102,6 +145,9 @@ impl<'a> Golden<'a> {
         let sidecar_path = self.sidecar_path();
         paths::confine(&picture_path, &self.suite.golden)?;
         disk::check(&picture_path, FileKind::Golden)?;
+        if !self.has_sidecar() {
+            return Ok(());
+        }
         disk::check(&sidecar_path, FileKind::Sidecar)?;
 
         if let Ok(old_sidecar) = Source::read(&sidecar_path) {
@@ -111,6 +157,9 @@ impl<'a> Golden<'a> {
     }
 
     pub(super) fn write(&self, frame: &Frame, sidecar: &Sidecar) -> Result<()> {
+        if !self.has_sidecar() {
+            return self.write_copy(frame, sidecar);
+        }
         let png = encode::small_png(frame);
         let staged_picture = disk::stage(&self.path(), &png, FileKind::Golden)?;
 
@@ -125,10 +174,52 @@ impl<'a> Golden<'a> {
         staged_sidecar.commit()
     }
 
+    /// Copies the frame's own file, if that is still here. So its format and its colour tags stay.
+    fn write_copy(&self, frame: &Frame, record: &Sidecar) -> Result<()> {
+        let old = self.path();
+        let mut inputs = record.inputs.keys();
+        let copy = inputs.find_map(|input| self.copy_of(&self.suite.root.join(input), frame));
+        let (path, bytes) =
+            copy.unwrap_or_else(|| (self.id.picture_path(self.suite), encode::small_png(frame)));
+
+        let staged = disk::stage(&path, &bytes, FileKind::Golden)?;
+        // Where letter case is ignored, `a.PNG` is `a.png`, and must not be removed once it is written.
+        let is_old_elsewhere = !paths::is_same_file(&old, &path);
+        staged.commit()?;
+        if is_old_elsewhere {
+            disk::remove(&old, FileKind::Golden, &self.suite.golden)?;
+        }
+        Ok(())
+    }
+
+    /// Where a copy of the file would go, and its contents. `None` unless it holds this frame.
+    fn copy_of(&self, file: &Path, frame: &Frame) -> Option<(PathBuf, Vec<u8>)> {
+        let extension = decode::EXTENSIONS
+            .iter()
+            .find(|known| paths::has_extension(file, known))?;
+        let bytes = paths::read(file, limits::FILE_BYTES).ok()?;
+        if decode::decode(&bytes, file).ok()? != *frame {
+            return None;
+        }
+        Some((self.id.path_with(self.suite, extension), bytes))
+    }
+
+    pub(super) fn remove(&self) -> Result<()> {
+        if self.has_sidecar() {
+            disk::remove(&self.sidecar_path(), FileKind::Sidecar, &self.suite.golden)?;
+        }
+        disk::remove(&self.path(), FileKind::Golden, &self.suite.golden)
+    }
+
     pub(super) fn write_sidecar(&self, sidecar: &Sidecar) -> Result<()> {
         let text = sidecar.to_toml()?;
         disk::write(&self.sidecar_path(), text.as_bytes(), FileKind::Sidecar)
     }
+}
+
+/// Unlike `exists`, this sees a link that leads nowhere.
+fn is_there(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
 }
 
 fn unreadable(problem: Problem) -> Problem {

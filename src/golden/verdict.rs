@@ -3,22 +3,29 @@
 use super::compare::Comparison;
 use crate::base::words::{plural, some_of};
 use crate::case::Tolerance;
-use crate::picture::difference::{Difference, ROUNDED_NOTE};
+use crate::picture::difference::{Difference, ROUNDED_NOTE, TolerancePair};
 use crate::picture::geometry::Rect;
 use crate::results::{GoldenFigures, Measured, Verdict};
 
 /// Further reasons for forgiving are only counted.
 const MOST_REASONS_NAMED: usize = 9;
 
-/// `whole` is the frame, which is where a verdict points when nothing differs.
+/// A tolerance of this many pixels lets through the seam between two small tiles.
+pub(crate) const SHORT_SEAM_PIXELS: usize = 16;
+/// One of this many levels lets through a line that is plain to see.
+const VISIBLE_SEAM_LEVELS: usize = 16;
+
+/// `whole` is the frame, which is where a verdict points when nothing differs. `compared` of its pixels count.
 pub(super) fn decide(
     difference: Difference,
-    figures: GoldenFigures,
+    mut figures: GoldenFigures,
     tolerance: &Tolerance,
     whole: Rect,
+    compared: usize,
 ) -> Comparison {
     let forgiven = forgiven_clause(&figures);
-    let passes = pixels_beyond(&difference, tolerance) <= tolerance.pixels as usize;
+    let allowed_pixels = tolerance.pixels.of(compared);
+    let passes = difference.beyond(tolerance.channel as usize) <= allowed_pixels;
 
     let mut change = None;
     let mut verdict = match difference.tally {
@@ -39,7 +46,8 @@ pub(super) fn decide(
     }
     if !passes {
         verdict = verdict.with_detail(difference.histogram_text());
-        verdict = verdict.with_detail(smallest_tolerance(&difference, &figures, tolerance));
+        figures.tightest = difference.tightest_tolerance(compared);
+        verdict = verdict.with_detail(smallest_tolerance(&figures));
     }
     verdict.measured = Some(Measured::Golden(Box::new(figures)));
 
@@ -49,12 +57,8 @@ pub(super) fn decide(
         change,
         heat_map: None,
         why_exact: None,
+        allowed_pixels,
     }
-}
-
-/// How many pixels differ by more than `channel` allows.
-fn pixels_beyond(difference: &Difference, tolerance: &Tolerance) -> usize {
-    difference.beyond(tolerance.channel as usize)
 }
 
 /// The end of a verdict's message. Empty if nothing was forgiven.
@@ -73,21 +77,28 @@ fn forgiven_clause(figures: &GoldenFigures) -> String {
     )
 }
 
-/// Each value is enough by itself, with the rest of the tolerance as it is.
-fn smallest_tolerance(
-    difference: &Difference,
-    figures: &GoldenFigures,
-    tolerance: &Tolerance,
-) -> String {
-    let channel = difference.least_tolerance(tolerance.pixels as usize);
-    let pixels = pixels_beyond(difference, tolerance);
+fn smallest_tolerance(figures: &GoldenFigures) -> String {
+    let Some(tightest) = figures.tightest else {
+        return "no tolerance would pass, short of one that lets every frame pass".to_owned();
+    };
+    let TolerancePair { channel, pixels } = tightest;
     let mut advice =
-        format!("smallest tolerance that would pass: channel = {channel}, or pixels = {pixels}");
+        format!("smallest tolerance that would pass: channel = {channel}, pixels = {pixels}");
+    advice += seam_warning(tightest);
 
     if let Some(max_flip) = figures.max_flip {
         // Rounded up, since the value as it is printed must pass.
         let flip = (max_flip as f32 * 1000.0).ceil() / 1000.0;
-        advice += &format!(", or flip = {flip:.3}");
+        advice += &format!("; or flip = {flip:.3}");
     }
     advice
+}
+
+/// To follow a suggested tolerance. Empty if there is nothing to warn of.
+pub(crate) fn seam_warning(tolerance: TolerancePair) -> &'static str {
+    if tolerance.pixels >= SHORT_SEAM_PIXELS || tolerance.channel >= VISIBLE_SEAM_LEVELS {
+        " (which would hide a seam)"
+    } else {
+        ""
+    }
 }

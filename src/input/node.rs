@@ -107,6 +107,25 @@ impl Node {
         }
     }
 
+    /// Its own, and those of all that it holds.
+    pub(crate) fn change_spans(&mut self, change: &dyn Fn(Span) -> Span) {
+        self.span = change(self.span);
+        match &mut self.value {
+            Value::List(items) => {
+                for item in items {
+                    item.change_spans(change);
+                }
+            }
+            Value::Table(entries) => {
+                for entry in entries {
+                    entry.key_span = change(entry.key_span);
+                    entry.node.change_spans(change);
+                }
+            }
+            _ => {}
+        }
+    }
+
     /// Points a problem at the key it names in this table, or else at the table.
     pub(crate) fn blame(&self, mut problem: Problem) -> Problem {
         let named = problem.key.take().and_then(|key| self.get(key));

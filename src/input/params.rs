@@ -46,26 +46,8 @@ fn parse_toml_value(text: &str) -> Option<Node> {
     let mut node = document.get("value")?.clone();
 
     // The spans would be taken for places in the case's file.
-    forget_spans(&mut node);
+    node.change_spans(&|_| Span::default());
     Some(node)
-}
-
-fn forget_spans(node: &mut Node) {
-    node.span = Span::default();
-    match &mut node.value {
-        Value::List(items) => {
-            for item in items {
-                forget_spans(item);
-            }
-        }
-        Value::Table(entries) => {
-            for entry in entries {
-                entry.key_span = Span::default();
-                forget_spans(&mut entry.node);
-            }
-        }
-        _ => {}
-    }
 }
 
 #[derive(Clone, Debug)]

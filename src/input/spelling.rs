@@ -1,7 +1,7 @@
 //! A parameter as text, for a program's argument or a shader's define. It keeps its type on the way.
 
 use super::expression;
-use super::node::Node;
+use super::node::{Node, Value};
 use super::params::Params;
 use crate::base::limits;
 
@@ -80,6 +80,37 @@ pub(crate) fn for_program(node: &Node, params: &Params) -> String {
         return value.to_string();
     }
     node.to_string()
+}
+
+/// As [`for_program`], in the JSON type that it has in the case.
+pub(crate) fn for_json(node: &Node, params: &Params) -> serde_json::Value {
+    json_within(node, params, limits::EXPRESSION_DEPTH)
+}
+
+/// `depth` is halved at each level, which soon ends a ring of lists that name each other.
+fn json_within(node: &Node, params: &Params, depth: usize) -> serde_json::Value {
+    let node = if depth > 0 {
+        follow_names(node, params)
+    } else {
+        node
+    };
+    let inner = |node| json_within(node, params, depth / 2);
+    match &node.value {
+        Value::Integer(whole) => (*whole).into(),
+        Value::Float(float) => (*float).into(),
+        Value::Bool(flag) => (*flag).into(),
+        Value::List(items) => items.iter().map(inner).collect(),
+        Value::Table(entries) => entries
+            .iter()
+            .map(|entry| (entry.key.clone(), inner(&entry.node)))
+            .collect(),
+        Value::Text(text) if is_plain_text(text) => text.as_str().into(),
+        Value::Text(text) => match expression::typed_number(node, &params.clone()) {
+            Ok(number) if number.is_float => number.value.into(),
+            Ok(number) => (number.value as i64).into(),
+            Err(_) => text.as_str().into(),
+        },
+    }
 }
 
 /// A float has its decimal point even where its value is whole, since the shader's types depend on it.

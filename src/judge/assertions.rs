@@ -183,7 +183,7 @@ impl Surroundings<'_, '_> {
         }
     }
 
-    fn by_command(&self, name: &str) -> Result<Arc<Frame>> {
+    fn by_command(&mut self, name: &str) -> Result<Arc<Frame>> {
         let case = self.frames.case;
         let plan = resolve::plan(case, &self.sound, None)?;
         self.frames.run_command(name, case, &plan, &self.sound)

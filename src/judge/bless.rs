@@ -1,6 +1,6 @@
 //! Offers a case's new and changed frames as its goldens.
 
-use super::{GoldenCheck, Judge, Judgement, goldens};
+use super::{Destination, GoldenCheck, Judge, Judgement, goldens};
 use crate::base::problem::{Problem, Result};
 use crate::case::Case;
 use crate::golden::accept::{self, GoldenChange, Offer, Refusal, SidecarReason, Terms};
@@ -65,15 +65,15 @@ fn offer<'a>(
     adapter: Option<&AdapterInfo>,
     checks: &[Check],
 ) -> Option<Offer<'a>> {
-    let change = match (&checked.accepted, &checked.change) {
-        (Err(problem), _) => GoldenChange::Unreadable(problem.clone()),
-        (Ok(None), _) => GoldenChange::New,
-        (Ok(Some(_)), Some(words)) => GoldenChange::Changed(words.clone()),
-        (Ok(Some(picture)), None) => outdated_record(case, checked, picture)?,
+    let (golden, change) = match &checked.destination {
+        Destination::Same => (&checked.golden, change_of(case, checked)?),
+        Destination::Plain => (&checked.golden, GoldenChange::Removed),
+        Destination::NewVariant(variant) if checked.check.failed() => (variant, GoldenChange::New),
+        Destination::NewVariant(_) => return None,
     };
     let mut sidecar = Sidecar::new(
         case,
-        &checked.frame,
+        &checked.frame.get(),
         checked.scene.as_ref(),
         adapter,
         checks,
@@ -85,16 +85,28 @@ fn offer<'a>(
         sidecar.pixels = picture.digest();
         sidecar.reason = checked
             .golden
-            .sidecar_of(picture)
+            .sidecar_of(&picture)
             .ok()
             .and_then(|old| old.reason);
     }
     Some(Offer {
-        golden: checked.golden.clone(),
+        golden: golden.clone(),
         frame: checked.frame.clone(),
         sidecar,
         change,
     })
+}
+
+fn change_of(case: &Case, checked: &GoldenCheck<'_>) -> Option<GoldenChange> {
+    match (&checked.accepted, &checked.change) {
+        (Err(problem), _) => Some(GoldenChange::Unreadable(problem.clone())),
+        (Ok(None), _) => Some(GoldenChange::New),
+        (Ok(Some(_)), Some(words)) => Some(GoldenChange::Changed(words.clone())),
+        (Ok(Some(picture)), None) if checked.golden.has_sidecar() => {
+            outdated_record(case, checked, &picture.get())
+        }
+        (Ok(Some(_)), None) => None,
+    }
 }
 
 /// The frame passes, but the sidecar may be of another picture or another scene.
@@ -104,7 +116,7 @@ fn outdated_record(
     picture: &Frame,
 ) -> Option<GoldenChange> {
     let golden = &checked.golden;
-    let is_same_picture = *picture == *checked.frame;
+    let is_same_picture = *picture == *checked.frame.get();
     let portable_scene = goldens::rules(case, checked.scene.as_ref()).portable_scene();
 
     let sidecar = golden.sidecar_of(picture);
@@ -136,7 +148,12 @@ fn outdated_record(
 fn warn_of_doubtful(case: &Case, offers: &[Offer<'_>], result: &mut CaseResult) {
     let pictures: Vec<&Offer<'_>> = offers
         .iter()
-        .filter(|offer| !matches!(offer.change, GoldenChange::Sidecar(_)))
+        .filter(|offer| {
+            !matches!(
+                offer.change,
+                GoldenChange::Sidecar(_) | GoldenChange::Removed
+            )
+        })
         .collect();
     if !pictures.is_empty() && result.fails_assertions() {
         result
@@ -144,7 +161,7 @@ fn warn_of_doubtful(case: &Case, offers: &[Offer<'_>], result: &mut CaseResult) 
             .push("blessed by force, although its checks fail".to_owned());
     }
     let has_draws = !case.root.tables("draw").unwrap_or_default().is_empty();
-    if has_draws && pictures.iter().any(|offer| offer.frame.is_blank()) {
+    if has_draws && pictures.iter().any(|offer| offer.frame.get().is_blank()) {
         result
             .warnings
             .push("the blessed frame is all one colour".to_owned());

@@ -41,7 +41,7 @@ pub(super) fn check(judge: &mut Judge<'_>) -> Result<Check> {
 
 fn first_breakage(judge: &mut Judge<'_>) -> Result<Option<Breakage>> {
     let case = judge.case;
-    let sweep = sweep::of_case(judge, true)?;
+    let sweep = sweep::of_case(&judge.frames, &judge.options.sweeps, true)?;
     let written = playback::specs_at(&judge.frames, &[], true);
     let swept = sweep
         .iter()

@@ -6,13 +6,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::base::problem::{Result, problem};
-use crate::base::process::RunningProgram;
 use crate::base::{limits, paths, timing};
 use crate::case::adapter::AdapterChoice;
 use crate::case::{Case, FrameSpec};
 use crate::picture::{Frame, decode};
-use crate::render::external::CommandRenderer;
-use crate::render::{Adapters, Capture, Invocation, Job, Renderer};
+use crate::render::external::{Call, DeclaredRenderer, Engines};
+use crate::render::{Adapters, Capture, Invocation, Job};
 use crate::resolve::{self, Origin, Plan};
 use crate::results::AdapterInfo;
 use crate::scene::Scene;
@@ -72,13 +71,14 @@ impl GivenFrame {
 /// Hears that work goes on, so that a long case is not taken for one that hangs.
 pub(crate) trait Progress {
     fn alive(&self);
-    /// A user's program has started, or with `None` none is running.
-    fn program(&self, running: Option<RunningProgram>);
+    /// How many of a user's programs the case may run at once, for now.
+    fn cores(&self) -> usize;
 }
 
 /// Where frames can come from, whichever the case.
 pub(crate) struct Sources<'a> {
     pub adapters: &'a mut Adapters,
+    pub engines: &'a mut Engines,
     /// The one that draws, unless an assertion names another.
     pub adapter: AdapterChoice,
     pub given: Option<&'a GivenFrame>,
@@ -196,7 +196,7 @@ impl<'a> FrameSource<'a> {
         Ok(self.sources.adapters.get(adapter)?.render(job)?.frame)
     }
 
-    /// As [`Renderer::start`], on the case's adapter.
+    /// As [`Adapters::start`], on the case's adapter.
     pub(super) fn start(&mut self, jobs: &[Job<'_>]) {
         self.report_alive();
         self.used_adapter |= !jobs.is_empty();
@@ -208,12 +208,24 @@ impl<'a> FrameSource<'a> {
     }
 
     pub(super) fn run_command(
-        &self,
+        &mut self,
         name: &str,
         case: &Case,
         plan: &Plan,
         spec: &FrameSpec,
     ) -> Result<Arc<Frame>> {
+        let call = self.begin_call(name, case, plan, spec)?;
+        self.finish_call(call)
+    }
+
+    /// Asks the renderer of this name for a frame, without waiting for it.
+    pub(super) fn begin_call<'c>(
+        &mut self,
+        name: &str,
+        case: &'c Case,
+        plan: &Plan,
+        spec: &FrameSpec,
+    ) -> Result<Call<'c>> {
         self.report_alive();
         let params = case.params(spec);
         let job = Job {
@@ -223,13 +235,23 @@ impl<'a> FrameSource<'a> {
             },
             ..Job::new(&case.name, &plan.scene)
         };
-        let time_limit = case.suite().timeout(self.sources.timeout);
+        let renderer = DeclaredRenderer::find(case.suite(), name, self.sources.timeout)?;
         let progress = self.sources.progress;
-        let capture = CommandRenderer::declared(case.suite(), name, time_limit, &|running| {
-            progress.program(running)
-        })?
-        .render(job)?;
-        Ok(Arc::new(capture.frame))
+        Call::begin(renderer, job, &case.files, self.sources.engines, &|| {
+            progress.alive()
+        })
+    }
+
+    /// Whether another call may begin after `last`, with so many under way.
+    pub(super) fn has_room_after(&self, last: &Call<'_>, under_way: usize) -> bool {
+        let _scope = timing::scope("external");
+        last.leaves_room(under_way, self.sources.progress.cores(), &|| {
+            self.report_alive()
+        })
+    }
+
+    pub(super) fn finish_call(&self, call: Call<'_>) -> Result<Arc<Frame>> {
+        call.finish(&|| self.report_alive()).map(Arc::new)
     }
 }
 

@@ -9,7 +9,7 @@ use crate::case::{Case, GoldenMode};
 use crate::golden::blessed_case::{self, Likeness};
 use crate::golden::compare::{Comparison, Rules};
 use crate::golden::store::Golden;
-use crate::picture::Frame;
+use crate::picture::{Frame, HeldFrame};
 use crate::resolve::Origin;
 use crate::results::{Check, CheckKind, Sidecar, Verdict};
 use crate::scene::Scene;
@@ -17,22 +17,38 @@ use crate::scene::Scene;
 /// One frame, held against its golden.
 pub(crate) struct GoldenCheck<'a> {
     pub golden: Golden<'a>,
-    pub frame: Arc<Frame>,
+    pub destination: Destination<'a>,
+    pub frame: HeldFrame,
     /// The frame's number in its case.
     pub number: u32,
     /// What it was drawn from. Only kept where a sidecar may be written.
     pub scene: Option<Scene>,
     /// The golden's picture, if it exists.
-    pub accepted: Result<Option<Arc<Frame>>>,
+    pub accepted: Result<Option<HeldFrame>>,
     pub check: Check,
     /// How the frame differs from the picture, if by enough to fail.
     pub change: Option<String>,
-    pub heat_map: Option<Frame>,
+    pub heat_map: Option<HeldFrame>,
     /// Why a portable golden forgave nothing.
     pub why_exact: Option<String>,
 }
 
+/// What accepting the frame would do.
+pub(crate) enum Destination<'a> {
+    /// Write the golden that it was held against.
+    Same,
+    /// Leave that one to the others, and give the variant this one.
+    NewVariant(Golden<'a>),
+    /// Remove the variant's own golden, since the plain one will do.
+    Plain,
+}
+
+/// The one that the frame is held against.
 pub(super) fn golden_of<'a>(frames: &mut FrameSource<'a>, shown: &CaseFrame) -> Golden<'a> {
+    plain_golden_of(frames, shown).or_of_variant()
+}
+
+fn plain_golden_of<'a>(frames: &mut FrameSource<'a>, shown: &CaseFrame) -> Golden<'a> {
     let case = frames.case;
     let mut adapter = None;
     if case.about.per_adapter && shown.plan.origin == Origin::Drawn {
@@ -49,7 +65,8 @@ pub(super) fn check<'a>(
 ) -> Result<GoldenCheck<'a>> {
     let _scope = timing::scope("golden");
     let case = frames.case;
-    let golden = golden_of(frames, shown);
+    let plain = plain_golden_of(frames, shown);
+    let golden = plain.clone().or_of_variant();
     let sidecar_text = golden.sidecar_text();
     warn_of_weak_comparison(case, shown, &golden, &sidecar_text, warnings);
 
@@ -69,7 +86,7 @@ pub(super) fn check<'a>(
         }
         _ => {
             // A tolerance that cannot be right is refused before the first bless.
-            rules(case, shown.drawn_scene()).ignored(&shown.frame)?;
+            rules(case, shown.drawn_scene()).ignored(shown.frame.size())?;
             Comparison::without_difference(missing(&golden))
         }
     };
@@ -79,21 +96,48 @@ pub(super) fn check<'a>(
         check.name = Some(format!("frame {}", shown.spec.frame));
     }
     let may_be_blessed = check.failed() || purpose == Purpose::Bless;
+    let destination = match &accepted {
+        Ok(Some(_)) => destination(case, shown, &plain, &golden, &check)?,
+        _ => Destination::Same,
+    };
     Ok(GoldenCheck {
         golden,
-        frame: shown.frame.clone(),
+        destination,
+        frame: HeldFrame::Whole(shown.frame.clone()),
         number: shown.spec.frame,
         scene: if may_be_blessed {
             shown.drawn_scene().cloned()
         } else {
             None
         },
-        accepted,
+        accepted: accepted.map(|picture| picture.map(HeldFrame::Whole)),
         check,
         change: comparison.change,
-        heat_map: comparison.heat_map,
+        heat_map: comparison.heat_map.map(HeldFrame::from),
         why_exact: comparison.why_exact,
     })
+}
+
+/// `used` exists, and is either `plain` or its variant.
+fn destination<'a>(
+    case: &Case,
+    shown: &CaseFrame,
+    plain: &Golden<'a>,
+    used: &Golden<'a>,
+    check: &Check,
+) -> Result<Destination<'a>> {
+    if used.id == plain.id {
+        return Ok(plain
+            .of_variant()
+            .map_or(Destination::Same, Destination::NewVariant));
+    }
+    if check.failed()
+        && let Ok(Some(picture)) = plain.read()
+        && hold_against(case, shown, plain, &picture)?.verdict.pass
+    {
+        return Ok(Destination::Plain);
+    }
+    Ok(Destination::Same)
 }
 
 fn warn_of_weak_comparison(
@@ -104,6 +148,11 @@ fn warn_of_weak_comparison(
     warnings: &mut Vec<String>,
 ) {
     if let Some(why) = rules(case, shown.drawn_scene()).why_strict() {
+        warnings.push(why.to_owned());
+    }
+    if case.about.per_adapter && shown.drawn_scene().is_none() {
+        let why = "`per_adapter` does nothing, since no adapter drew this frame; \
+                   `--variant NAME` keeps a golden for a back end or a platform";
         warnings.push(why.to_owned());
     }
     if let Some(damage) = golden.sidecar_damage(sidecar_text) {
@@ -136,7 +185,7 @@ fn missing(golden: &Golden<'_>) -> Verdict {
 pub(super) fn rules<'a>(case: &'a Case, scene: Option<&'a Scene>) -> Rules<'a> {
     Rules {
         mode: case.golden_mode(),
-        tolerance: &case.about.tolerance,
+        tolerance: &case.strictness.tolerance,
         scene,
     }
 }
@@ -197,7 +246,9 @@ fn unrecorded_scene(
 ) -> Option<String> {
     let scene = rules(case, shown.drawn_scene()).portable_scene()?;
     let is_as_written = shown.spec.settings.is_empty() && !shown.spec.bug;
-    if case.about.per_adapter || !is_as_written {
+    // A bless under `--variant` leaves the plain golden's sidecar alone.
+    let has_variant = case.suite().flags.variant.is_some();
+    if case.about.per_adapter || has_variant || !is_as_written {
         return None;
     }
     // With every digest in the sidecar's text, nothing has changed and it need not be parsed.
@@ -213,8 +264,15 @@ fn unrecorded_scene(
 }
 
 impl GoldenCheck<'_> {
-    pub(crate) fn picture(&self) -> Option<&Arc<Frame>> {
-        self.accepted.as_ref().ok()?.as_ref()
+    pub(crate) fn picture(&self) -> Option<Arc<Frame>> {
+        Some(self.accepted.as_ref().ok()?.as_ref()?.get())
+    }
+
+    pub(super) fn compress(&mut self) {
+        let accepted = self.accepted.iter_mut().flatten();
+        for held in accepted.chain(&mut self.heat_map).chain([&mut self.frame]) {
+            held.compress();
+        }
     }
 
     /// Whether the frame differs from a golden that is known to be right by the case's assertions.
@@ -228,17 +286,20 @@ impl GoldenCheck<'_> {
         if case.expects().is_empty() {
             return true;
         }
-        let sidecar = self.golden.sidecar_of(picture);
+        let sidecar = self.golden.sidecar_of(&picture);
         sidecar.is_ok_and(|sidecar| blessed_case::met_present_assertions(&sidecar, case))
     }
 
     /// What has changed since the bless, if there was one. `overrides` are what the command line adds to the case.
     pub(crate) fn changes(&self, now: &Sidecar, overrides: Option<&str>) -> Vec<String> {
+        if !self.golden.has_sidecar() {
+            return Vec::new();
+        }
         let Some(picture) = self.picture() else {
             return Vec::new();
         };
         let mut changes = match Sidecar::read(&self.golden.sidecar_path()) {
-            Ok(Some(blessed)) => blessed.changes(now, picture),
+            Ok(Some(blessed)) => blessed.changes(now, &picture),
             Ok(None) => vec!["unknown: the golden has no sidecar".to_owned()],
             Err(problem) => vec![format!("unknown: {}", problem.message)],
         };

@@ -1,16 +1,24 @@
 //! What a scene draws where, and what happened to one pixel.
 
+use std::collections::HashMap;
+use std::path::Path;
+
 use glam::{DVec2, Mat4};
 use wgpu::BlendState;
 
+use crate::base::paths;
 use crate::base::problem::{Result, problem};
 use crate::base::words::rounded;
 use crate::case::Case;
 use crate::picture::Frame;
+use crate::picture::contents::{self, Line};
 use crate::picture::geometry::Pixel;
 use crate::render::reference;
-use crate::results::{DrawSummary, PixelHistory};
+use crate::results::{ColorCensus, DrawSummary, LineRuns, PixelHistory};
 use crate::scene::{Draw, Scene, TextureId};
+
+/// A census names so many colours, and counts the rest.
+const MOST_COLORS: usize = 8;
 
 /// As `[x, y, width, height]` in pixels. `None` if nothing of it is in front of the eye, or only its shader knows.
 pub(crate) fn bounds(draw: &Draw) -> Option<[f64; 4]> {
@@ -29,19 +37,23 @@ pub(crate) fn bounds(draw: &Draw) -> Option<[f64; 4]> {
 }
 
 pub(crate) fn summaries(case: &Case, scene: &Scene) -> Vec<DrawSummary> {
-    // Found once, since a case may have thousands of draws.
-    let line_ends: Vec<usize> = case
-        .source
-        .text
-        .match_indices('\n')
-        .map(|(at, _)| at)
-        .collect();
+    // Found once for each file, since a case may have thousands of draws.
+    let mut line_ends: HashMap<&Path, Vec<usize>> = HashMap::new();
     let mut summaries = Vec::new();
     for (target, draw) in scene.targeted_draws() {
+        let (source, span) = case.bases.place_of(&case.source, draw.span);
+        let line_ends = line_ends
+            .entry(&source.path)
+            .or_insert_with(|| line_ends_in(&source.text));
+        let mut file = None;
+        if source.path != case.source.path {
+            file = Some(paths::shown(&source.path));
+        }
         summaries.push(DrawSummary {
             name: draw.name.clone(),
             kind: draw.kind.to_owned(),
-            line: line_ends.partition_point(|&end| end < draw.span.start) + 1,
+            line: line_ends.partition_point(|&end| end < span.start) + 1,
+            file,
             primitive: draw.primitive,
             vertices: draw.vertices.len(),
             primitives: draw.primitives().len(),
@@ -58,6 +70,10 @@ pub(crate) fn summaries(case: &Case, scene: &Scene) -> Vec<DrawSummary> {
         });
     }
     summaries
+}
+
+fn line_ends_in(text: &str) -> Vec<usize> {
+    text.match_indices('\n').map(|(at, _)| at).collect()
 }
 
 fn texture_name(scene: &Scene, id: Option<TextureId>) -> Option<String> {
@@ -82,7 +98,12 @@ fn blend_name(blend: BlendState) -> String {
     }
 }
 
-pub(crate) fn pixel_history(scene: &Scene, frame: &Frame, at: Pixel) -> Result<PixelHistory> {
+/// `scene` is `None` for a frame that was drawn elsewhere.
+pub(crate) fn pixel_history(
+    scene: Option<&Scene>,
+    frame: &Frame,
+    at: Pixel,
+) -> Result<PixelHistory> {
     if !frame.rect().contains(at) {
         return Err(problem!(
             "the pixel {at} is outside the {} frame",
@@ -91,8 +112,34 @@ pub(crate) fn pixel_history(scene: &Scene, frame: &Frame, at: Pixel) -> Result<P
     }
     Ok(PixelHistory {
         at,
-        clear: scene.clear_color(),
-        touches: reference::pixel_history(scene, at),
+        clear: scene.map(Scene::clear_color),
+        touches: scene
+            .map(|scene| reference::pixel_history(scene, at))
+            .unwrap_or_default(),
         color: frame[at],
     })
+}
+
+pub(crate) fn runs_along(frame: &Frame, line: Line) -> Result<LineRuns> {
+    let size = frame.size();
+    if line.rect(size).is_none() {
+        let (Line::Row(place) | Line::Column(place)) = line;
+        let help = format!(
+            "columns run from 0 to {} and rows from 0 to {}",
+            size.width - 1,
+            size.height - 1
+        );
+        return Err(problem!("{place} is outside the {size} frame").help(help));
+    }
+    Ok(LineRuns {
+        line,
+        runs: line.runs(frame),
+    })
+}
+
+pub(crate) fn color_census(frame: &Frame) -> ColorCensus {
+    let mut commonest = contents::colors(frame);
+    let count = commonest.len();
+    commonest.truncate(MOST_COLORS);
+    ColorCensus { count, commonest }
 }

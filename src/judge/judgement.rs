@@ -1,11 +1,13 @@
 //! Checks a case: every frame, every sweep point, its goldens, and its `[bug]`.
 
+use std::collections::HashSet;
+
 use super::assertions::Checker;
 use super::playback::{self, Playback};
-use super::{FrameSource, JudgeOptions, bug, repeat, sweep, xfail};
-use crate::base::problem::{Result, problem};
+use super::{FrameSource, GoldenCheck, JudgeOptions, bug, repeat, sweep, xfail};
+use crate::base::problem::{Result, problem, require};
 use crate::case::Case;
-use crate::results::{CaseResult, KeptFrame, Status};
+use crate::results::{CaseResult, Check, KeptFrame, Status};
 
 /// What it takes to judge one case.
 pub(crate) struct Judge<'a> {
@@ -44,7 +46,12 @@ impl<'a> Judge<'a> {
 
     /// Gives `result` its checks, its warnings and its status.
     pub(crate) fn judge(&mut self, result: &mut CaseResult) -> Result<Judgement<'a>> {
-        let sweep = sweep::of_case(self, self.options.bug)?;
+        let sweep = sweep::of_case(&self.frames, &self.options.sweeps, self.options.bug)?;
+        require!(
+            sweep.is_none() || !self.case.expects().is_empty(),
+            "sweep",
+            "a sweep with no [[expect]] checks nothing: the golden is of [params] alone"
+        );
         let written = playback::play(self, &[], &mut result.warnings)?;
         let mut judgement = Judgement {
             written,
@@ -60,9 +67,8 @@ impl<'a> Judge<'a> {
 
         let assertions_hold = judgement.written.checks.all_hold();
         result.checks = judgement.written.checks.take();
-        for golden in &judgement.written.goldens {
-            result.checks.push(golden.check.clone());
-        }
+        result.checks.append(&mut judgement.written.golden_checks);
+        name_first_difference(self.case, &judgement.written.goldens, &mut result.checks);
         if result.checks.is_empty() {
             return Err(problem!(
                 "nothing was checked: every assertion and golden is for another frame"
@@ -83,7 +89,12 @@ impl<'a> Judge<'a> {
         }
 
         result.warnings.extend(self.checker.warnings());
-        result.warnings.dedup();
+        for name in self.case.idle_permutations() {
+            result.warnings.push(format!(
+                "nothing uses `{name}`, so its permutations all draw the same"
+            ));
+        }
+        drop_repeats(&mut result.warnings);
         let has_failure = result.failed_checks().next().is_some();
         result.status = if has_failure {
             Status::Fail
@@ -96,6 +107,29 @@ impl<'a> Judge<'a> {
 
     fn can_put_bug_back(&self) -> bool {
         self.case.has_bug() && !self.options.bug && !self.frames.is_given()
+    }
+}
+
+/// Each frame of a sequence may give the same ones.
+fn drop_repeats(warnings: &mut Vec<String>) {
+    let mut seen = HashSet::new();
+    warnings.retain(|warning| seen.insert(warning.clone()));
+}
+
+/// Where a sequence goes wrong is what a reader wants to know first.
+fn name_first_difference(case: &Case, goldens: &[GoldenCheck<'_>], checks: &mut [Check]) {
+    let with_goldens = (0..case.frame_count()).filter(|&frame| case.has_golden(frame));
+    if with_goldens.count() <= 1 {
+        return;
+    }
+    let first = goldens.iter().find(|golden| golden.change.is_some());
+    if let Some(first) = first
+        && let Some(check) = checks
+            .iter_mut()
+            .find(|check| check.is_golden() && check.name == first.check.name)
+    {
+        let opening = format!("frame {} is the first that differs: ", first.number);
+        check.verdict.message.insert_str(0, &opening);
     }
 }
 

@@ -4,6 +4,7 @@ mod assertions;
 pub(crate) mod audit;
 pub(crate) mod bless;
 mod bug;
+mod calls;
 pub(crate) mod evidence;
 pub(crate) mod expect;
 mod frames;
@@ -19,13 +20,15 @@ pub(crate) mod replay;
 mod scene_changes;
 mod scene_facts;
 mod stream;
+pub(crate) mod suggest;
 mod sweep;
 #[cfg(test)]
 mod tests;
+pub(crate) mod versions;
 mod xfail;
 
 pub(crate) use frames::{CaseFrame, FrameSource, GivenFrame, Progress, Sources};
-pub(crate) use goldens::GoldenCheck;
+pub(crate) use goldens::{Destination, GoldenCheck};
 pub(crate) use judgement::{Judge, Judgement};
 pub(crate) use options::{JudgeOptions, Purpose};
 pub(crate) use playback::Playback;

@@ -7,6 +7,7 @@ use super::{FrameSource, expect};
 use crate::base::problem::{Result, problem};
 use crate::base::{limits, paths};
 use crate::case::Case;
+use crate::case::suite::discover::CaseFile;
 use crate::picture::Frame;
 use crate::resolve;
 
@@ -32,20 +33,29 @@ pub(super) fn last_frame(frames: &mut FrameSource<'_>, name: &str) -> Result<Arc
 
 /// By its name in the suite, or else by its path from `case`.
 fn load(case: &Case, name: &str) -> Result<Case> {
+    let suite = case.suite();
+    let is_name = paths::below(&suite.cases, name).is_some();
+    if is_name
+        && let Some(named) = suite.find_case(name)
+        && named.label().is_some()
+    {
+        case.files.check_readable(&named.path)?;
+        return Case::load(case.files.suite.clone(), &named, &[]);
+    }
+
     let file = if paths::has_extension(Path::new(name), "toml") {
         name.to_owned()
     } else {
         format!("{name}.toml")
     };
-    let folder = &case.suite().cases;
+    let folder = &suite.cases;
     let path = match paths::below(folder, &file) {
         Some(path) if path.is_file() => path,
-        _ => case
-            .files
-            .find(&file, &case.source.path, std::slice::from_ref(folder))?,
+        _ => case.find_also_in(&file, std::slice::from_ref(folder))?,
     };
     case.files.check_readable(&path)?;
-    Case::load(case.files.suite.clone(), &path, &[])
+    let file = CaseFile::written(suite.case_name(&path), path);
+    Case::load(case.files.suite.clone(), &file, &[])
 }
 
 /// A walk along `same-as`.

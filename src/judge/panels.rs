@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use crate::base::problem::Result;
 use crate::base::{limits, paths};
-use crate::case::GoldenId;
 use crate::golden::history;
+use crate::golden::store::Golden;
 use crate::picture::difference::Difference;
 use crate::picture::geometry::Rect;
 use crate::picture::{Frame, decode};
@@ -56,8 +56,8 @@ impl Panel {
         }
     }
 
-    pub(crate) fn of_golden(id: &GoldenId, picture: Arc<Frame>) -> Self {
-        Self::new(format!("golden/{id}.png"), picture)
+    pub(crate) fn of_golden(golden: &Golden<'_>, picture: Arc<Frame>) -> Self {
+        Self::new(golden.title(), picture)
     }
 
     /// `given` is an image file, or else a git revision at which `tracked` is read.
@@ -135,6 +135,11 @@ impl Panels {
         Role::ALL.map(|role| self.get(role))
     }
 
+    /// Where each came from. Empty for one that is left out.
+    pub(crate) fn origins(&self) -> [String; 3] {
+        self.all().map(origin_or_nothing)
+    }
+
     /// The Reference, unless it merely redraws After.
     pub(crate) fn independent_reference(&self) -> Option<&Panel> {
         self.reference.as_ref().filter(|panel| !panel.same_scene)
@@ -166,6 +171,10 @@ impl Panels {
         }
         ranking
     }
+}
+
+pub(super) fn origin_or_nothing(panel: Option<&Panel>) -> String {
+    panel.map(|panel| panel.origin.clone()).unwrap_or_default()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

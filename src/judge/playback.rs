@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 
 use super::assertions::AssertionChecks;
 use super::goldens::{self, GoldenCheck};
-use super::{CaseFrame, FrameSource, Judge, stream};
+use super::{CaseFrame, FrameSource, Judge, Purpose, stream};
 use crate::base::problem::Result;
 use crate::case::{Case, FrameSpec};
-use crate::results::{KeptFrame, Setting};
+use crate::results::{Check, KeptFrame, Setting};
 
 /// How many frames up to a failure the report gets, unless `frames.keep` says.
 const KEPT_FRAMES: u32 = 300;
@@ -49,6 +49,8 @@ impl RecentFrames {
 
 pub(crate) struct Playback<'a> {
     pub(super) checks: AssertionChecks,
+    pub(super) golden_checks: Vec<Check>,
+    /// Those that failed, and in a bless all.
     pub goldens: Vec<GoldenCheck<'a>>,
     /// The first frame that failed, or else the last.
     pub shown: Option<CaseFrame>,
@@ -59,17 +61,30 @@ pub(crate) struct Playback<'a> {
     pub digests: Vec<String>,
 }
 
-impl Playback<'_> {
+impl<'a> Playback<'a> {
     fn new(case: &Case) -> Self {
         let keep = case.about.frames.as_ref().and_then(|frames| frames.keep);
         Self {
             checks: AssertionChecks::none(case),
+            golden_checks: Vec::new(),
             goldens: Vec::new(),
             shown: None,
             failed: false,
             recent: RecentFrames::new(keep.unwrap_or(KEPT_FRAMES) as usize),
             digests: Vec::new(),
         }
+    }
+
+    fn keep_golden(&mut self, mut golden: GoldenCheck<'a>, shown: &CaseFrame, purpose: Purpose) {
+        self.golden_checks.push(golden.check.clone());
+        if !golden.check.failed() && purpose != Purpose::Bless {
+            return;
+        }
+        // A long sequence may have a golden for every frame.
+        if self.goldens.len() * shown.frame.bytes().len() > KEPT_BYTES {
+            golden.compress();
+        }
+        self.goldens.push(golden);
     }
 
     /// What follows the first failure is still checked, but not shown.
@@ -140,7 +155,7 @@ pub(super) fn play<'a>(
         if point.is_empty() && case.has_golden(shown.spec.frame) {
             let golden = goldens::check(frames, &shown, options.purpose, warnings)?;
             pass &= !golden.check.failed();
-            playback.goldens.push(golden);
+            playback.keep_golden(golden, &shown, options.purpose);
         }
         if options.keeps_digests {
             playback.digests.push(shown.frame.digest());

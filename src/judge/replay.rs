@@ -13,7 +13,7 @@ use super::Playback;
 use crate::base::problem::{Problem, Result, problem};
 use crate::base::{limits, paths};
 use crate::case::suite::Suite;
-use crate::case::suite::discover::CaseFile;
+use crate::case::suite::discover::{CaseFile, CaseForm};
 use crate::case::{Case, FrameSpec};
 use crate::disk::{self, FileKind};
 use crate::picture::encode;
@@ -37,6 +37,9 @@ pub(crate) fn frame_file(number: u32) -> String {
 pub(crate) struct Manifest {
     pub version: u32,
     pub name: String,
+    /// The label of the case's permutation.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub permutation: Option<String>,
     /// These three are paths in the bundle.
     pub case: String,
     pub root: String,
@@ -61,6 +64,7 @@ pub(crate) fn pack(
     let manifest = Manifest {
         version: VERSION,
         name: case.name.clone(),
+        permutation: case.file().label().map(str::to_owned),
         case: bundled_name(&case.source.path, top),
         root: bundled_name(&suite.root, top),
         shader_paths: bundled_shader_folders(suite, top),
@@ -164,6 +168,10 @@ pub(crate) fn unpack(bytes: &[u8], folder: &Path) -> Result<Unpacked> {
     let case = CaseFile {
         name: manifest.name.clone(),
         path: unpacked_path(folder, &manifest.case)?,
+        form: manifest
+            .permutation
+            .clone()
+            .map_or(CaseForm::Written, CaseForm::Permutation),
     };
     let root = unpacked_path(folder, &manifest.root)?;
     let suite = Suite::in_bundle(folder, &root, shader_paths)?;

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::{CaseFrame, FrameSource};
+use super::{CaseFrame, FrameSource, calls};
 use crate::base::problem::Result;
 use crate::case::FrameSpec;
 use crate::render::{Capture, Job};
@@ -35,6 +35,10 @@ pub(super) fn visit_frames<'a>(
     specs: impl Iterator<Item = FrameSpec>,
     visit: Visitor<'_, 'a>,
 ) -> Result<()> {
+    if frames.case.root.get("renderer").is_some() && !frames.is_given() {
+        return calls::visit_frames(frames, specs, visit);
+    }
+
     let mut specs = specs.peekable();
     if let Some(first) = frames.take_drawn_ahead()
         && specs.next_if_eq(&first.spec).is_some()

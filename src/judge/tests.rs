@@ -8,13 +8,14 @@ use super::bless::{self, Blessing};
 use super::evidence::{Explanation, NamedPanels};
 use super::*;
 use crate::base::problem::{Result, problem};
-use crate::base::process::RunningProgram;
 use crate::case::Case;
 use crate::case::adapter::AdapterChoice;
 use crate::case::suite::Suite;
+use crate::case::suite::discover::CaseFile;
 use crate::golden::accept::Terms;
 use crate::picture::Frame;
 use crate::picture::geometry::{Pixel, Rect, Size};
+use crate::render::external::Engines;
 use crate::render::gpu::Steering;
 use crate::render::reference::ReferenceRenderer;
 use crate::render::{Adapters, Capture, Job, Renderer};
@@ -45,7 +46,9 @@ struct Unheard;
 
 impl Progress for Unheard {
     fn alive(&self) {}
-    fn program(&self, _: Option<RunningProgram>) {}
+    fn cores(&self) -> usize {
+        1
+    }
 }
 
 /// The rasteriser, with each frame passed through `fault` along with how many came before it.
@@ -72,7 +75,7 @@ impl Renderer for Faulty {
         captures
     }
 
-    fn adapter(&self) -> Option<&AdapterInfo> {
+    fn adapter(&self) -> &AdapterInfo {
         self.sound.adapter()
     }
 }
@@ -119,9 +122,11 @@ impl Court {
         let path = suite.cases.join("a.toml");
         std::fs::create_dir_all(&suite.cases).unwrap();
         std::fs::write(&path, text).unwrap();
-        let case = Case::load(Rc::new(suite), &path, &self.settings).unwrap();
+        let file = CaseFile::written("a".to_owned(), path.clone());
+        let case = Case::load(Rc::new(suite), &file, &self.settings).unwrap();
         let sources = Sources {
             adapters: &mut self.adapters,
+            engines: &mut Engines::default(),
             adapter: AdapterChoice::Reference,
             given: self.given.as_ref(),
             timeout: None,

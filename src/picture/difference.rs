@@ -39,6 +39,20 @@ pub(crate) struct Bucket {
     pub pixels: usize,
 }
 
+/// `pixels` may differ by more than `channel` levels.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct TolerancePair {
+    pub channel: usize,
+    pub pixels: usize,
+}
+
+impl TolerancePair {
+    /// The channel counts twice, since it is allowed to every pixel.
+    fn looseness(&self) -> usize {
+        (self.channel + 1).pow(2) * (self.pixels + 1)
+    }
+}
+
 impl Bucket {
     fn range_text(&self) -> String {
         if self.from == self.to {
@@ -181,6 +195,18 @@ impl Difference {
         (0..WIDEST_TOLERANCE)
             .find(|&tolerance| self.beyond(tolerance) <= pixels)
             .unwrap_or(WIDEST_TOLERANCE)
+    }
+
+    /// The tolerance that lets this pass, and least besides. `None` if only one that lets all
+    /// `compared` pixels differ would.
+    pub(crate) fn tightest_tolerance(&self, compared: usize) -> Option<TolerancePair> {
+        let pairs = (0..WIDEST_TOLERANCE).map(|channel| TolerancePair {
+            channel,
+            pixels: self.beyond(channel),
+        });
+        pairs
+            .filter(|pair| pair.pixels < compared)
+            .min_by_key(TolerancePair::looseness)
     }
 
     /// The sum over all pixels of the worst channel's difference.

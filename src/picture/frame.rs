@@ -116,6 +116,15 @@ impl Frame {
         Self::new(rect.size(), pixels)
     }
 
+    /// The top left part of that size, at the frame's own depth.
+    pub(crate) fn corner(&self, size: Size) -> Self {
+        if self.deep.is_none() {
+            return self.crop(size.rect());
+        }
+        let deep = size.rect().pixels().map(|pixel| self.deep_pixel(pixel));
+        Self::from_deep(size, deep.collect())
+    }
+
     /// A copy in which `rect` shows `patch`, whose own top left lies at `corner`. It has 16 bits if the patch has.
     pub(crate) fn patched(&self, rect: Rect, patch: &Self, corner: Pixel) -> Self {
         let sources = self.rect().pixels().map(|pixel| {

@@ -47,6 +47,17 @@ impl Size {
         Rect::new(0, 0, self.width, self.height)
     }
 
+    /// What two frames both have, from their top left corners.
+    pub(crate) fn shared_with(self, other: Self) -> Self {
+        Self::new(self.width.min(other.width), self.height.min(other.height))
+    }
+
+    /// The rows or the columns that one has more of than the other, whichever are more.
+    pub(crate) fn distance(self, other: Self) -> u32 {
+        let columns = self.width.abs_diff(other.width);
+        columns.max(self.height.abs_diff(other.height))
+    }
+
     pub(crate) fn as_vec2(self) -> Vec2 {
         Vec2::new(self.width as f32, self.height as f32)
     }

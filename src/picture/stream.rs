@@ -38,6 +38,7 @@ pub(crate) struct Excerpt {
 }
 
 pub(crate) struct Streamed {
+    pub size: Size,
     pub difference: Difference,
     /// `None` if nothing differs.
     pub excerpt: Option<Excerpt>,
@@ -110,6 +111,7 @@ fn compare_bands(
     }
 
     Some(Streamed {
+        size: image.size,
         difference,
         excerpt: keeper.finish(),
     })

@@ -6,7 +6,7 @@ use std::thread::JoinHandle;
 use super::gpu::{self, Opened, Steering, WgpuRenderer};
 use super::reference::ReferenceRenderer;
 use super::{Capture, Job, Renderer};
-use crate::base::problem::{Result, problem};
+use crate::base::problem::Result;
 use crate::base::{panics, timing};
 use crate::case::adapter::AdapterChoice;
 use crate::results::{AdapterInfo, Memory};
@@ -117,8 +117,7 @@ impl Adapters {
     }
 
     pub(crate) fn info(&mut self, choice: AdapterChoice) -> Result<AdapterInfo> {
-        let info = self.get(choice)?.adapter().cloned();
-        info.ok_or_else(|| problem!("`{}` is not an adapter", choice.name()))
+        Ok(self.get(choice)?.adapter().clone())
     }
 
     /// As [`Renderer::start`]. With no jobs, no adapter is opened.

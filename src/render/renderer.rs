@@ -56,8 +56,7 @@ pub(crate) trait Renderer {
     /// One result for each job. A job that fails never takes another with it.
     fn finish(&mut self, jobs: &[Job<'_>]) -> Vec<Result<Capture>>;
 
-    /// `None` for a user's program.
-    fn adapter(&self) -> Option<&AdapterInfo>;
+    fn adapter(&self) -> &AdapterInfo;
 
     /// The GPU memory that a case used, and anything of it that is still alive. Asked once, as the case ends.
     fn close_account(&mut self, _case: &str) -> Option<Memory> {

@@ -1,7 +1,5 @@
 //! The files that a failed case leaves in the reports folder.
 
-use std::sync::Arc;
-
 use super::folder::{
     AFTER, BUNDLE, CASE_DATA, DIFFERENCE, HEAT_MAP, ReportFolder, SWEEP_PLOT, TRIPTYCH,
 };
@@ -11,7 +9,7 @@ use crate::base::{paths, timing};
 use crate::case::Case;
 use crate::judge::evidence::Explanation;
 use crate::judge::panels::{Panel, Panels};
-use crate::judge::{GoldenCheck, Judge, Judgement, inspect, replay};
+use crate::judge::{Destination, GoldenCheck, Judge, Judgement, inspect, replay};
 use crate::picture::{Frame, encode};
 use crate::results::{AdapterInfo, CaseResult, Check, Evidence, KeptFrame, PendingFrame, Sidecar};
 
@@ -31,7 +29,7 @@ pub(crate) fn draw_triptych(explanation: &Explanation, title: &str, checks: &[Ch
     triptych::draw(&explanation.panels, title, &remarks)
 }
 
-fn failure_remark(check: &Check) -> String {
+pub(super) fn failure_remark(check: &Check) -> String {
     format!("Failed {}: {}", check.kind, check.verdict.message)
 }
 
@@ -54,7 +52,7 @@ pub(crate) fn write(
     files.write_pictures(result)?;
     files.write_page_data(judgement)?;
     // The digests are kept for nothing else.
-    if judge.options.keeps_digests {
+    if judge.options.keeps_digests && !case.is_picture() {
         let bundle = replay::pack(
             case,
             &explanation.shown.spec,
@@ -63,9 +61,13 @@ pub(crate) fn write(
         )?;
         files.put(BUNDLE, &bundle)?;
     }
-    for golden in &judgement.written.goldens {
-        if golden.check.failed() {
-            files.write_failed_golden(golden, result)?;
+    let goldens = judgement.written.goldens.iter();
+    for (place, golden) in goldens.filter(|golden| golden.check.failed()).enumerate() {
+        if place == 0 {
+            files.describe_failed_golden(golden, result)?;
+        }
+        if !result.overridden {
+            result.pending.push(files.write_pending(golden, result)?);
         }
     }
     result.evidence = Some(Box::new(files.evidence));
@@ -149,48 +151,58 @@ impl FailureFiles<'_> {
         Ok(())
     }
 
-    fn write_failed_golden(
-        &mut self,
-        checked: &GoldenCheck<'_>,
-        result: &mut CaseResult,
-    ) -> Result<()> {
-        if let Some(heat_map) = &checked.heat_map {
-            self.put_picture(HEAT_MAP, heat_map)?;
-        }
-        let sidecar = Sidecar::new(
+    fn sidecar_of(&self, checked: &GoldenCheck<'_>, result: &CaseResult) -> Sidecar {
+        let frame = checked.frame.get();
+        Sidecar::new(
             self.case,
-            &checked.frame,
+            &frame,
             checked.scene.as_ref(),
             self.adapter.as_ref(),
             &result.checks,
-        );
-        if result.overridden {
-            let overrides = self.explanation.circumstances(self.case);
-            self.evidence.changed_since_bless = checked.changes(&sidecar, Some(&overrides));
-        } else {
-            self.evidence.changed_since_bless = checked.changes(&sidecar, None);
-            result.pending.push(self.write_pending(checked, sidecar)?);
+        )
+    }
+
+    fn describe_failed_golden(
+        &mut self,
+        checked: &GoldenCheck<'_>,
+        result: &CaseResult,
+    ) -> Result<()> {
+        if let Some(heat_map) = &checked.heat_map {
+            self.put_picture(HEAT_MAP, &heat_map.get())?;
         }
+        let mut overrides = None;
+        if result.overridden {
+            overrides = Some(self.explanation.circumstances(self.case));
+        }
+        let sidecar = self.sidecar_of(checked, result);
+        self.evidence.changed_since_bless = checked.changes(&sidecar, overrides.as_deref());
         Ok(())
     }
 
     fn write_pending(
         &mut self,
         checked: &GoldenCheck<'_>,
-        sidecar: Sidecar,
+        result: &CaseResult,
     ) -> Result<PendingFrame> {
-        let id = &checked.golden.id;
         let mut pending = PendingFrame {
-            golden: id.to_string(),
+            golden: checked.golden.id.to_string(),
             file: self.name_of(AFTER),
             replaces: checked.picture().map(|picture| picture.digest()),
-            sidecar,
+            sidecar: self.sidecar_of(checked, result),
             triptych: None,
+            removes: matches!(checked.destination, Destination::Plain),
         };
+        if let Destination::NewVariant(variant) = &checked.destination {
+            pending.golden = variant.id.to_string();
+            pending.replaces = None;
+        }
+
         // Accepting the case would make this frame a golden too, so it must be there to be seen.
-        if !Arc::ptr_eq(&checked.frame, &self.explanation.shown.frame) {
-            let suffix = id.suffix();
-            pending.file = self.put_picture(&format!("pending{suffix}.png"), &checked.frame)?;
+        let frame = checked.frame.get();
+        let shown = &self.explanation.shown;
+        if checked.number != shown.spec.frame || frame != shown.frame {
+            let suffix = checked.golden.id.suffix();
+            pending.file = self.put_picture(&format!("pending{suffix}.png"), &frame)?;
             let triptych = pending_triptych(checked);
             pending.triptych =
                 Some(self.put_picture(&format!("triptych{suffix}@pending.png"), &triptych)?);
@@ -200,16 +212,16 @@ impl FailureFiles<'_> {
 }
 
 fn pending_triptych(checked: &GoldenCheck<'_>) -> Frame {
-    let id = &checked.golden.id;
+    let golden = &checked.golden;
     let panels = Panels {
         before: checked
             .picture()
-            .map(|picture| Panel::of_golden(id, picture.clone())),
-        after: Panel::new(format!("frame {}", checked.number), checked.frame.clone()),
+            .map(|picture| Panel::of_golden(golden, picture)),
+        after: Panel::new(format!("frame {}", checked.number), checked.frame.get()),
         reference: None,
         regions: Vec::new(),
         focus: checked.check.verdict.rect,
     };
-    let title = format!("{}, frame {}", id.case, checked.number);
+    let title = format!("{}, frame {}", golden.id.case, checked.number);
     triptych::draw(&panels, &title, &[failure_remark(&checked.check)])
 }

@@ -20,6 +20,7 @@ pub(crate) const DIFFERENCE: &str = "diff.png";
 pub(crate) const TRIPTYCH: &str = "triptych.png";
 pub(crate) const SWEEP_PLOT: &str = "sweep.png";
 pub(crate) const HEAT_MAP: &str = "flip.png";
+pub(crate) const BRANCHES: &str = "branches.png";
 pub(crate) const CASE_DATA: &str = "data.js";
 pub(crate) const BUNDLE: &str = "replay.rcbundle";
 

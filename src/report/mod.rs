@@ -13,8 +13,11 @@ mod markdown;
 pub(crate) mod marks;
 pub(crate) mod overlay;
 mod plot;
+mod scaled;
 #[cfg(feature = "cli")]
 mod stored_results;
+pub(crate) mod strip;
 pub(crate) mod terminal;
 pub(crate) mod ticket;
 pub(crate) mod triptych;
+pub(crate) mod vanished;

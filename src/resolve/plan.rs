@@ -88,6 +88,9 @@ fn origin(case: &Case, keys: &FrameKeys, image: Option<&PathBuf>) -> Result<Orig
     if let Some(path) = image {
         return Ok(Origin::Image(path.clone()));
     }
+    if case.is_picture() {
+        return Ok(Origin::Image(case.source.path.clone()));
+    }
     if let Some(written) = &keys.image {
         let path = case.find(written).map_err(|problem| problem.key("image"))?;
         return Ok(Origin::Image(path));

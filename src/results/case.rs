@@ -5,15 +5,13 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    AdapterInfo, Blessed, Check, CheckKind, Evidence, Memory, PendingFrame, SweepResult, Weakness,
+    AdapterInfo, Blessed, Check, CheckKind, Evidence, FolderRecord, Memory, PendingFrame,
+    SweepResult, Weakness,
 };
 use crate::base::paths;
 use crate::base::problem::Problem;
 use crate::base::timing::Timings;
-use crate::diagnose::Finding;
-
-/// A headline names so many findings, and counts the rest.
-const MOST_IN_HEADLINE: usize = 3;
+use crate::diagnose::{self, Finding};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -45,6 +43,15 @@ pub(crate) struct CaseResult {
     pub name: String,
     #[serde(default)]
     pub file: String,
+    /// The label of its combination, if its file has `[permutations]`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub permutation: Option<String>,
+    /// Where it is, if it is a picture in a folder of frames.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub folder: Option<Box<FolderRecord>>,
+    /// It is a golden whose frame that folder no longer has.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub vanished: bool,
     pub status: Status,
     /// `none` for a frame drawn elsewhere.
     #[serde(default)]
@@ -104,6 +111,9 @@ impl CaseResult {
         Self {
             name: name.to_owned(),
             file: paths::shown(file),
+            permutation: None,
+            folder: None,
+            vanished: false,
             status: Status::Error,
             adapter: AdapterInfo::NONE.to_owned(),
             seconds: 0.0,
@@ -141,6 +151,18 @@ impl CaseResult {
         self.error = Some(problem);
     }
 
+    /// The path by which a command line names this case and no other.
+    pub(crate) fn argument(&self) -> String {
+        match &self.permutation {
+            Some(label) => Path::new(&self.file)
+                .with_extension("")
+                .join(label)
+                .display()
+                .to_string(),
+            None => self.file.clone(),
+        }
+    }
+
     pub(crate) fn used_an_adapter(&self) -> bool {
         self.adapter != AdapterInfo::NONE
     }
@@ -167,10 +189,22 @@ impl CaseResult {
         self.checks.retain(|check| check.kind != CheckKind::Golden);
     }
 
+    /// What a bless makes of a frame that has vanished.
+    pub(crate) fn leave_vanished(&mut self) {
+        self.reason = Some(self.headline());
+        self.status = Status::Skip;
+        self.evidence = None;
+        self.pending.clear();
+        self.drop_golden_checks();
+    }
+
     /// One line on why it is red. Cases with the same fault get the same line.
     pub(crate) fn headline(&self) -> String {
         if let Some(error) = &self.error {
             return error.message.lines().next().unwrap_or_default().to_owned();
+        }
+        if self.vanished {
+            return "its frame has vanished".to_owned();
         }
         let first_failure = self.failed_checks().next();
         let has_cause = self.findings.iter().any(Finding::is_specific);
@@ -179,26 +213,7 @@ impl CaseResult {
             Some(check) if self.findings.is_empty() || !(has_cause || check.is_golden()) => {
                 check.headline()
             }
-            _ => self.first_summaries(),
-        }
-    }
-
-    /// Noise is left out, unless it is all there is.
-    pub(super) fn telling_findings(&self) -> impl Iterator<Item = &Finding> {
-        let is_all_noise = self.findings.iter().all(|finding| finding.cause.is_noise());
-        let findings = self.findings.iter();
-        findings.filter(move |finding| is_all_noise || !finding.cause.is_noise())
-    }
-
-    fn first_summaries(&self) -> String {
-        let mut summaries = self
-            .telling_findings()
-            .map(|finding| finding.summary.as_str());
-        let first: Vec<&str> = summaries.by_ref().take(MOST_IN_HEADLINE).collect();
-        let text = first.join("; ");
-        match summaries.count() {
-            0 => text,
-            more => format!("{text}; and {more} more"),
+            _ => diagnose::headline(&self.findings),
         }
     }
 }

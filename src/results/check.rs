@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::problem::Location;
 use crate::diagnose::Finding;
 use crate::picture::Frame;
-use crate::picture::difference::Bucket;
+use crate::picture::difference::{Bucket, TolerancePair};
 use crate::picture::geometry::Rect;
 
 /// A verdict, and whose it is.
@@ -211,6 +211,9 @@ pub(crate) struct GoldenFigures {
     pub forgiven: BTreeMap<String, usize>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_flip: Option<f64>,
+    /// For a failure, the smallest tolerance that would pass.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tightest: Option<TolerancePair>,
 }
 
 #[cfg(test)]

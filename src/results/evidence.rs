@@ -38,6 +38,18 @@ pub(crate) struct PendingFrame {
     /// Its own triptych, if it is not the frame that the case's triptych shows.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub triptych: Option<String>,
+    /// Accepting it removes the golden: its frame has vanished, or its variant needs it no more.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub removes: bool,
+}
+
+/// The folder of frames that a case is in. Its paths are from the suite's root.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct FolderRecord {
+    pub images: String,
+    pub goldens: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub prefix: String,
 }
 
 /// A file that a bless wrote, and how it changed.
@@ -45,6 +57,15 @@ pub(crate) struct PendingFrame {
 pub(crate) struct Blessed {
     pub file: String,
     pub change: String,
+    /// It was removed instead.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub removed: bool,
+}
+
+impl Blessed {
+    pub(crate) fn verb(&self) -> &'static str {
+        if self.removed { "Removed" } else { "Blessed" }
+    }
 }
 
 /// A frame or a sweep point that the report's slider can show.

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::CaseResult;
-use crate::diagnose::Finding;
+use crate::diagnose::{self, Finding};
 
 const UNEXPLAINED: &str = "a difference that is not explained";
 
@@ -45,6 +45,8 @@ fn kinds_of(case: &CaseResult) -> String {
     if !case.findings.iter().all(Finding::is_specific) {
         return UNEXPLAINED.to_owned();
     }
-    let kinds: BTreeSet<&str> = case.telling_findings().map(Finding::kind).collect();
+    let kinds: BTreeSet<&str> = diagnose::telling(&case.findings)
+        .map(Finding::kind)
+        .collect();
     Vec::from_iter(kinds).join(", ")
 }

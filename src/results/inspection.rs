@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::picture::color::Rgba;
-use crate::picture::geometry::Pixel;
+use crate::picture::contents::{ColorShare, Line, Run};
+use crate::picture::geometry::{Pixel, Size};
 use crate::scene::Primitive;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -11,6 +12,9 @@ pub(crate) struct DrawSummary {
     pub name: Option<String>,
     pub kind: String,
     pub line: usize,
+    /// The file of that line, if it is one that the case extends.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
     pub primitive: Primitive,
     pub vertices: usize,
     pub primitives: usize,
@@ -30,12 +34,31 @@ pub(crate) struct Inspection {
     pub draws: Vec<DrawSummary>,
     pub overlay: Option<String>,
     pub pixel: Option<PixelHistory>,
+    pub size: Size,
+    /// For a frame that was drawn elsewhere, if nothing else was asked.
+    pub colors: Option<ColorCensus>,
+    pub lines: Vec<LineRuns>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct ColorCensus {
+    pub count: usize,
+    pub commonest: Vec<ColorShare>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct LineRuns {
+    #[serde(flatten)]
+    pub line: Line,
+    pub runs: Vec<Run>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct PixelHistory {
     pub at: Pixel,
-    pub clear: Rgba,
+    /// `None` for a frame that was drawn elsewhere, of which only the colour is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clear: Option<Rgba>,
     /// As the reference rasteriser has it.
     pub touches: Vec<Touch>,
     /// As the adapter drew it.

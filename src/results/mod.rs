@@ -11,19 +11,23 @@ mod run;
 mod setting;
 mod shard;
 mod sidecar;
+mod suggestion;
 mod sweep;
 mod weakness;
 
 pub(crate) use adapter::AdapterInfo;
 pub(crate) use case::{CaseResult, Status};
 pub(crate) use check::{Check, CheckKind, GoldenFigures, Measured, Verdict};
-pub(crate) use evidence::{Blessed, Evidence, KeptFrame, PendingFrame};
+pub(crate) use evidence::{Blessed, Evidence, FolderRecord, KeptFrame, PendingFrame};
 pub(crate) use groups::Group;
-pub(crate) use inspection::{DrawSummary, Fate, Inspection, PixelHistory, Tap, Touch};
+pub(crate) use inspection::{
+    ColorCensus, DrawSummary, Fate, Inspection, LineRuns, PixelHistory, Tap, Touch,
+};
 pub(crate) use memory::Memory;
 pub(crate) use run::{Results, VERSION};
 pub(crate) use setting::Setting;
 pub(crate) use shard::{Provenance, Shard};
 pub(crate) use sidecar::Sidecar;
+pub(crate) use suggestion::Suggestions;
 pub(crate) use sweep::{Plot, Ranges, SweepResult};
 pub(crate) use weakness::{Weakness, WeaknessKind};

@@ -109,9 +109,13 @@ impl Results {
     /// Says so if every case is skipped, which exits 0 all the same.
     pub(crate) fn warn_if_all_skipped(&mut self) {
         self.warnings.retain(|warning| warning != ALL_SKIPPED);
-        if !self.cases.is_empty() && self.count(Status::Skip) == self.cases.len() {
+        if self.is_all_skipped() {
             self.warnings.push(ALL_SKIPPED.to_owned());
         }
+    }
+
+    pub(crate) fn is_all_skipped(&self) -> bool {
+        !self.cases.is_empty() && self.count(Status::Skip) == self.cases.len()
     }
 
     pub(crate) fn count(&self, status: Status) -> usize {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Setup, SuiteTask, Tags};
 use crate::base::problem::Result;
-use crate::judge::audit::{self, AuditScore};
+use crate::judge::audit::{self, Audited};
 use crate::judge::{Judge, Purpose};
 use crate::results::CaseResult;
 
@@ -14,7 +14,7 @@ pub(crate) struct AuditRequest {
 }
 
 impl SuiteTask for AuditRequest {
-    type Detail = AuditScore;
+    type Detail = Audited;
 
     const PURPOSE: Purpose = Purpose::Study;
     const HONOURS_SKIP: bool = true;
@@ -25,7 +25,7 @@ impl SuiteTask for AuditRequest {
         judge: &mut Judge<'_>,
         _: &Setup,
         result: &mut CaseResult,
-    ) -> Result<AuditScore> {
+    ) -> Result<Audited> {
         audit::audit(judge, result)
     }
 

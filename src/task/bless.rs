@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Setup, SuiteTask, Tags, run};
 use crate::base::problem::Result;
+use crate::case::Case;
+use crate::case::suite::discover::Vanished;
 use crate::golden::accept::Terms;
 use crate::golden::renames::Newcomer;
 use crate::judge::bless::{self, Blessing};
@@ -47,5 +49,11 @@ impl SuiteTask for BlessRequest {
 
     fn given_frame(&self) -> Option<&GivenFrame> {
         self.given.as_ref()
+    }
+
+    /// Only pruning removes its golden, once every other case is blessed.
+    fn on_vanished(&self, _: &Case, _: &Vanished, result: &mut CaseResult) -> Result<()> {
+        result.leave_vanished();
+        Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! Lists a frame's draws, with one pixel's history or an overlay of them all.
+//! Looks into a frame: its draws, one pixel's history, or its colours.
 
 use std::path::PathBuf;
 
@@ -10,6 +10,7 @@ use crate::base::problem::{Result, problem};
 use crate::case::Case;
 use crate::disk::{self, FileKind};
 use crate::judge::{FrameSource, inspect};
+use crate::picture::contents::Line;
 use crate::picture::geometry::Pixel;
 use crate::picture::{Frame, encode};
 use crate::report::overlay;
@@ -17,8 +18,9 @@ use crate::results::Inspection;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct InspectRequest {
-    /// With none, the overlay is written.
+    /// With neither of these two, the whole frame is meant.
     pub pixel: Option<Pixel>,
+    pub lines: Vec<Line>,
     /// The last by default.
     pub frame: Option<u32>,
     /// In the reports folder by default.
@@ -31,21 +33,39 @@ impl CaseTask for InspectRequest {
     fn perform(&self, frames: &mut FrameSource<'_>, setup: &Setup) -> Result<Inspection> {
         let case = frames.case;
         let shown = render::asked_frame(frames, self.frame, setup)?;
-        let Some(scene) = shown.drawn_scene() else {
+        let scene = shown.drawn_scene();
+        if scene.is_none() && self.overlay.is_some() {
             return Err(problem!(
-                "this case's frame is drawn elsewhere, so there are no draws to inspect"
+                "this frame is drawn elsewhere, so there are no draws for an overlay"
             ));
-        };
+        }
+
         let mut inspection = Inspection {
-            draws: inspect::summaries(case, scene),
+            draws: scene
+                .map(|scene| inspect::summaries(case, scene))
+                .unwrap_or_default(),
             overlay: None,
             pixel: None,
+            size: shown.frame.size(),
+            colors: None,
+            lines: Vec::new(),
         };
-        match self.pixel {
-            Some(at) => inspection.pixel = Some(inspect::pixel_history(scene, &shown.frame, at)?),
-            None => {
-                inspection.overlay =
-                    Some(self.write_overlay(case, &overlay::draw(scene, &shown.frame))?)
+        if let Some(at) = self.pixel {
+            inspection.pixel = Some(inspect::pixel_history(scene, &shown.frame, at)?);
+        }
+        for &line in &self.lines {
+            inspection
+                .lines
+                .push(inspect::runs_along(&shown.frame, line)?);
+        }
+
+        if self.pixel.is_none() && self.lines.is_empty() {
+            match scene {
+                Some(scene) => {
+                    inspection.overlay =
+                        Some(self.write_overlay(case, &overlay::draw(scene, &shown.frame))?)
+                }
+                None => inspection.colors = Some(inspect::color_census(&shown.frame)),
             }
         }
         Ok(inspection)

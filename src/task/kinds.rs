@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Setup, Tags};
 use crate::base::problem::Result;
+use crate::case::Case;
 use crate::case::adapter::AdapterChoice;
+use crate::case::suite::discover::Vanished;
 use crate::judge::{FrameSource, GivenFrame, Judge, JudgeOptions, Purpose};
 use crate::results::CaseResult;
 
@@ -43,10 +45,30 @@ pub(crate) trait SuiteTask {
         None
     }
 
-    /// Whether each result lists the files that its case looked for.
-    fn lists_inputs(&self) -> bool {
-        false
+    fn listed_inputs(&self) -> ListedInputs {
+        ListedInputs::None
     }
+
+    /// In the place of [`perform`](Self::perform), for a golden that has no frame. `result` says that it fails.
+    fn on_vanished(
+        &self,
+        _case: &Case,
+        _vanished: &Vanished,
+        _result: &mut CaseResult,
+    ) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// Which files each result lists.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) enum ListedInputs {
+    #[default]
+    None,
+    /// Those that its case looked for.
+    Sources,
+    /// Also the compiled programs that it ran.
+    Watched,
 }
 
 /// The reply of a [`SuiteTask`] for one case.

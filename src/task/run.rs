@@ -2,12 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Setup, SuiteTask, Tags};
+use super::{ListedInputs, Setup, SuiteTask, Tags};
 use crate::base::problem::Result;
+use crate::case::Case;
+use crate::case::suite::discover::Vanished;
 use crate::case::sweep::SweepFlags;
 use crate::judge::evidence::{Explanation, NamedPanels};
 use crate::judge::{GivenFrame, Judge, JudgeOptions, Judgement, Purpose};
-use crate::report::failure;
+use crate::report::{failure, vanished};
 use crate::results::{CaseResult, Status};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -19,7 +21,7 @@ pub(crate) struct RunRequest {
     pub repeats: u32,
     /// Save each failure as a replay bundle.
     pub bundle: bool,
-    pub lists_inputs: bool,
+    pub listed_inputs: ListedInputs,
 }
 
 impl SuiteTask for RunRequest {
@@ -52,8 +54,12 @@ impl SuiteTask for RunRequest {
         self.given.as_ref()
     }
 
-    fn lists_inputs(&self) -> bool {
-        self.lists_inputs
+    fn listed_inputs(&self) -> ListedInputs {
+        self.listed_inputs
+    }
+
+    fn on_vanished(&self, case: &Case, left: &Vanished, result: &mut CaseResult) -> Result<()> {
+        vanished::write(case, left, result)
     }
 }
 

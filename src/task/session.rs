@@ -1,10 +1,9 @@
-//! The adapters that stay open from one order to the next, and whoever hears how the work goes.
+//! The adapters and engines that stay open from one order to the next, and whoever hears how the work goes.
 
 use std::rc::Rc;
 
 use super::{Answer, CaseTask, Setup};
-use crate::base::problem::Result;
-use crate::base::process::RunningProgram;
+use crate::base::problem::{Result, problem};
 use crate::base::{logging, timing};
 use crate::case::Case;
 use crate::case::adapter::AdapterChoice;
@@ -12,6 +11,7 @@ use crate::case::suite::SuiteLocator;
 use crate::case::suite::discover::CaseFile;
 use crate::judge::{FrameSource, Progress, Sources};
 use crate::render::Adapters;
+use crate::render::external::{DeclaredRenderer, Engines};
 use crate::render::gpu::Steering;
 use crate::results::AdapterInfo;
 
@@ -21,12 +21,15 @@ pub(crate) trait Listener {
     fn adapter(&self, _info: AdapterInfo) {}
     /// The session is busy with the case at this place in its order alone, and making progress.
     fn alive(&self, _place: usize) {}
-    /// A user's program has started, or with `None` none is running.
-    fn program(&self, _running: Option<RunningProgram>) {}
+    /// How many cores the session has to itself, for now.
+    fn cores(&self) -> usize {
+        1
+    }
 }
 
 pub(crate) struct Session<'a> {
     pub(super) adapters: Adapters,
+    pub(super) engines: Engines,
     pub(super) listener: &'a dyn Listener,
 }
 
@@ -41,8 +44,8 @@ impl Progress for CaseProgress<'_> {
         self.listener.alive(self.place);
     }
 
-    fn program(&self, running: Option<RunningProgram>) {
-        self.listener.program(running);
+    fn cores(&self) -> usize {
+        self.listener.cores()
     }
 }
 
@@ -50,8 +53,26 @@ impl<'a> Session<'a> {
     pub(crate) fn new(listener: &'a dyn Listener, steering: Steering) -> Self {
         Self {
             adapters: Adapters::new(steering),
+            engines: Engines::default(),
             listener,
         }
+    }
+
+    /// Lets the renderers that stay alive end by themselves.
+    pub(crate) fn dismiss_engines(&mut self) {
+        self.engines.dismiss_all();
+    }
+
+    /// Runs the renderer of a folder of frames.
+    pub(crate) fn fill_folder(&self, suite: &SuiteLocator, setup: &Setup) -> Result<()> {
+        let suite = suite.open()?;
+        if let Some(frames) = &suite.frames
+            && let Some(name) = suite.filler()
+        {
+            let renderer = DeclaredRenderer::find(&suite, name, setup.timeout)?;
+            renderer.fill_folder(&frames.folder, &|| self.listener.alive(0))?;
+        }
+        Ok(())
     }
 
     /// Only opens the adapter.
@@ -67,12 +88,16 @@ impl<'a> Session<'a> {
         file: &CaseFile,
     ) -> Result<Answer<T::Reply>> {
         timing::turn(setup.timings);
-        let case = Case::load(Rc::new(suite.open()?), &file.path, &setup.settings)?;
+        let case = Case::load(Rc::new(suite.open()?), file, &setup.settings)?;
+        if file.vanished().is_some() {
+            return Err(problem!("{} has a golden, but no frame", file.name)
+                .help("run the program that writes it"));
+        }
         let adapter = match task.preferred_adapter() {
             Some(preferred) if self.adapters.get(preferred).is_ok() => preferred,
             _ => setup.adapter_for(case.suite()),
         };
-        if !is_drawn_elsewhere(&case) {
+        if !case.is_drawn_elsewhere() {
             self.adapters.warm_up(adapter);
         }
         let progress = CaseProgress {
@@ -81,6 +106,7 @@ impl<'a> Session<'a> {
         };
         let sources = Sources {
             adapters: &mut self.adapters,
+            engines: &mut self.engines,
             adapter,
             given: None,
             timeout: setup.timeout,
@@ -97,11 +123,6 @@ impl<'a> Session<'a> {
             log: logging::take(),
         })
     }
-}
-
-/// By its keys alone, so that no adapter is opened for it on spec.
-pub(super) fn is_drawn_elsewhere(case: &Case) -> bool {
-    case.root.get("image").is_some() || case.root.get("renderer").is_some()
 }
 
 /// The warning for `--bug` on a case that has none.

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::session::{self, CaseProgress};
-use super::{Checked, Order, Session, Setup, SuiteTask};
+use super::{Checked, ListedInputs, Order, Session, Setup, SuiteTask};
 use crate::base::problem::Result;
-use crate::base::{logging, timing, words};
+use crate::base::{logging, paths, timing, words};
 use crate::case::adapter::AdapterChoice;
 use crate::case::suite::Suite;
-use crate::case::suite::discover::CaseFile;
+use crate::case::suite::discover::{CaseFile, CaseForm, Vanished};
 use crate::case::{Case, FrameSpec};
 use crate::judge::{BATCH_WEIGHT, CaseFrame, FrameSource, Judge, JudgeOptions, Sources};
 use crate::render::{Capture, Job};
@@ -103,7 +103,8 @@ impl<T: SuiteTask> SuitePass<'_, '_, T> {
         let case = match self.load(file) {
             Ok(case) => case,
             Err(problem) => {
-                let result = CaseResult::errored(&file.name, &file.path, problem);
+                let mut result = unjudged(&self.suite, file);
+                result.set_error(problem);
                 return (self.on_done)(place, Some(result.into()));
             }
         };
@@ -143,12 +144,14 @@ impl<T: SuiteTask> SuitePass<'_, '_, T> {
 
     fn load(&self, file: &CaseFile) -> Result<Case> {
         let _scope = timing::scope("parse");
-        Case::load(self.suite.clone(), &file.path, &self.setup.settings)
+        let case = Case::load(self.suite.clone(), file, &self.setup.settings)?;
+        case.refuse_if_it_checks_nothing()?;
+        Ok(case)
     }
 
     /// All that a result says of a case before anything is drawn.
     fn blank_result(&self, case: &Case, file: &CaseFile) -> CaseResult {
-        let mut result = CaseResult::unjudged(&file.name, &file.path);
+        let mut result = unjudged(&self.suite, file);
         if let Some(description) = &case.about.description {
             result.description.clone_from(&description.0);
         }
@@ -161,7 +164,7 @@ impl<T: SuiteTask> SuitePass<'_, '_, T> {
     }
 
     fn plan_first_frame(&mut self, case: &Case) -> Option<FirstFrame> {
-        if self.task.given_frame().is_some() || session::is_drawn_elsewhere(case) {
+        if self.task.given_frame().is_some() || case.is_drawn_elsewhere() {
             return None;
         }
         self.session.adapters.warm_up(self.adapter);
@@ -250,8 +253,12 @@ impl<T: SuiteTask> SuitePass<'_, '_, T> {
         }
         result.timings.absorb(timing::take());
         result.log = logging::take();
-        if self.task.lists_inputs() {
+        let listed = self.task.listed_inputs();
+        if listed != ListedInputs::None {
             result.inputs.extend(case.files.inputs().into_keys());
+        }
+        if listed == ListedInputs::Watched {
+            result.inputs.extend(case.files.watched());
         }
         result.seconds = words::rounded(
             result.seconds + started.elapsed().as_secs_f64(),
@@ -267,9 +274,16 @@ impl<T: SuiteTask> SuitePass<'_, '_, T> {
         first: Option<Result<CaseFrame>>,
         result: &mut CaseResult,
     ) -> Result<T::Detail> {
+        if let CaseForm::Vanished(vanished) = &case.form {
+            fail_as_vanished(vanished, result);
+            self.task.on_vanished(case, vanished, result)?;
+            return Ok(T::Detail::default());
+        }
+
         let listener = self.session.listener;
         let sources = Sources {
             adapters: &mut self.session.adapters,
+            engines: &mut self.session.engines,
             adapter: self.adapter,
             given: self.task.given_frame(),
             timeout: self.setup.timeout,
@@ -296,6 +310,30 @@ impl<T: SuiteTask> SuitePass<'_, '_, T> {
         }
         detail
     }
+}
+
+/// All that a result says of a case before it is loaded.
+pub(crate) fn unjudged(suite: &Suite, file: &CaseFile) -> CaseResult {
+    CaseResult {
+        permutation: file.label().map(str::to_owned),
+        folder: suite.folder_record().map(Box::new),
+        ..CaseResult::unjudged(&file.name, &file.path)
+    }
+}
+
+fn fail_as_vanished(vanished: &Vanished, result: &mut CaseResult) {
+    let goldens = vanished.goldens.iter().map(|path| paths::shown(path));
+    let goldens = goldens.collect::<Vec<_>>().join(", ");
+    let mut verdict = Verdict::fail_overall(format!("the frame of {goldens} has vanished"));
+    if let Some(stale) = &vanished.stale_frame {
+        let stale = paths::shown(stale);
+        verdict = verdict.with_detail(format!(
+            "{stale} is left from an earlier run: the renderer did not write it this time"
+        ));
+    }
+    result.checks.push(Check::new(CheckKind::Golden, verdict));
+    result.status = Status::Fail;
+    result.vanished = true;
 }
 
 fn fail_if_leaky(memory: &Memory, result: &mut CaseResult) {

@@ -11,9 +11,9 @@ use crate::base::problem::{Result, problem};
 use crate::case::adapter::AdapterChoice;
 use crate::case::suite::Suite;
 use crate::case::suite::config::Config;
-use crate::case::suite::discover::CaseFile;
+use crate::case::suite::discover::{CaseFile, FrameStamps};
 use crate::results::{AdapterInfo, CaseResult, Results};
-use crate::task::{Answer, CaseTask, Checked, Setup, SuiteTask};
+use crate::task::{self, Answer, CaseTask, Checked, Setup, SuiteTask};
 
 /// What a [`SuiteTask`] made of a suite's cases.
 pub(crate) struct SuiteReply<Detail> {
@@ -42,8 +42,8 @@ impl Pool {
         };
         let adapter = self.run(&work, &mut |place, reply, adapter| {
             let checked: Option<Checked<T::Detail>> = reply.unwrap_or_else(|problem| {
-                let file = &cases[place];
-                let mut result = CaseResult::errored(&file.name, &file.path, problem);
+                let mut result = task::unjudged(suite, &cases[place]);
+                result.set_error(problem);
                 result.adapter.clone_from(&adapter.name);
                 Some(result.into())
             });
@@ -97,12 +97,23 @@ pub(crate) fn ask<T: CaseTask + Into<Request>>(
 /// Opens an adapter in a worker of its own, since a broken driver may crash as it starts.
 pub(crate) fn probe(choice: AdapterChoice, setup: &Setup) -> Result<AdapterInfo> {
     let no_suite = Suite::with_config(&std::env::temp_dir(), Config::default())?;
-    let no_case = CaseFile {
-        name: String::new(),
-        path: PathBuf::new(),
-    };
-    let (found, _) = call(Request::Probe(choice), &no_suite, &no_case, setup)?;
+    let (found, _) = call(Request::Probe(choice), &no_suite, &no_case(), setup)?;
     found
+}
+
+/// Runs the renderer of a folder of frames, if it has one. Returns the frames that were there before it.
+pub(crate) fn fill_folder(suite: &Suite, setup: &Setup) -> Result<FrameStamps> {
+    if suite.filler().is_none() {
+        return Ok(FrameStamps::default());
+    }
+    let before = FrameStamps::take(suite);
+    // In a worker, which ends the renderer however this process ends.
+    let (filled, _) = call::<Result<()>>(Request::Fill, suite, &no_case(), setup)?;
+    filled.map(|()| before)
+}
+
+fn no_case() -> CaseFile {
+    CaseFile::written(String::new(), PathBuf::new())
 }
 
 fn call<Reply: DeserializeOwned>(

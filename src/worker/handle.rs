@@ -6,15 +6,19 @@ use std::sync::Mutex;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
-use super::protocol::{MARK, PIPE_BYTES};
+use super::protocol::{Instruction, MARK, PIPE_BYTES};
 use super::schedule::Batch;
 use crate::base::problem::{Problem, problem};
-use crate::base::process::{self, RunningProgram, Tail, WORKER_VARIABLE};
+use crate::base::process::{self, Tail, WORKER_VARIABLE};
+use crate::base::programs::{self, ProgramEvent};
 
 /// What a shell reports for a command that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
 /// Time for the killed to die, so that none is seen to outlive the command.
 const TIME_TO_DIE: Duration = Duration::from_millis(50);
+
+/// Time for a worker to let its engines end by themselves.
+const TIME_TO_FINISH: Duration = Duration::from_secs(5);
 
 /// The process groups that Ctrl-C must end.
 static GROUPS: Mutex<Vec<u32>> = Mutex::new(Vec::new());
@@ -35,6 +39,7 @@ fn forget_group(group: u32) {
 pub(crate) fn interrupt() -> ! {
     // The lock is held to the end, so that the pool cannot go on as if its workers had crashed.
     let groups = GROUPS.lock();
+    process::kill_descendants(std::process::id());
     if let Ok(groups) = &groups {
         for &group in groups.iter() {
             process::kill_group(group);
@@ -61,8 +66,10 @@ pub(super) struct Worker {
     pub deadline: Instant,
     process: Child,
     errors: Tail,
-    /// The process group of the user's program that it is running.
-    program: Option<u32>,
+    /// The process groups of the users' programs that it is running.
+    programs: Vec<u32>,
+    /// How many cores it was last told are its own.
+    cores: usize,
 }
 
 impl Worker {
@@ -90,7 +97,8 @@ impl Worker {
             deadline: Instant::now(),
             process,
             errors: Tail::follow(errors),
-            program: None,
+            programs: Vec::new(),
+            cores: 1,
         })
     }
 
@@ -102,28 +110,58 @@ impl Worker {
         matches!(self.process.try_wait(), Ok(None))
     }
 
-    pub(super) fn send(&mut self, line: &str) {
+    pub(super) fn send(&mut self, instruction: &Instruction) -> serde_json::Result<()> {
+        let line = serde_json::to_string(instruction)? + "\n";
         if let Some(input) = &mut self.process.stdin {
             // If the worker is gone, its closed output says so next.
-            drop(input.write_all(format!("{line}\n").as_bytes()));
+            drop(input.write_all(line.as_bytes()));
+        }
+        Ok(())
+    }
+
+    pub(super) fn grant_cores(&mut self, cores: usize) {
+        if self.cores != cores {
+            self.cores = cores;
+            drop(self.send(&Instruction::Cores(cores)));
         }
     }
 
-    pub(super) fn set_program(&mut self, running: Option<RunningProgram>) {
-        if let Some(ended) = self.program.take() {
-            forget_group(ended);
+    pub(super) fn note_program(&mut self, event: ProgramEvent) {
+        match event {
+            ProgramEvent::Started(group) => {
+                remember_group(group);
+                self.programs.push(group);
+            }
+            ProgramEvent::Ended(group) => {
+                forget_group(group);
+                self.programs.retain(|other| *other != group);
+            }
         }
-        if let Some(started) = running {
-            remember_group(started.group);
-            self.program = Some(started.group);
+    }
+
+    pub(super) fn has_programs(&self) -> bool {
+        !self.programs.is_empty()
+    }
+
+    /// Follows [`Instruction::Finish`], which was sent at `since`.
+    pub(super) fn wait_to_finish(&mut self, since: Instant) {
+        if programs::wait(&mut self.process, since, TIME_TO_FINISH, &|| {})
+            .is_some_and(|status| status.success())
+        {
+            for group in self.programs.drain(..) {
+                forget_group(group);
+            }
         }
     }
 
     pub(super) fn kill(&mut self) {
-        if let Some(group) = self.program {
-            process::kill_group(group);
+        if self.has_programs() && self.is_running() {
+            process::kill_descendants(self.process.id());
         }
-        self.set_program(None);
+        for group in self.programs.drain(..) {
+            process::kill_group(group);
+            forget_group(group);
+        }
         process::kill_group(self.process.id());
         forget_group(self.process.id());
     }

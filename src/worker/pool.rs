@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use serde::de::DeserializeOwned;
 
 use super::handle::{Heard, Worker, WorkerId};
-use super::protocol::{Assignment, Message, Request};
+use super::protocol::{Assignment, Instruction, Message, Request};
 use super::schedule::{Batch, Schedule};
 use crate::base::problem::{Problem, Result, problem};
 use crate::case::suite::discover::CaseFile;
@@ -15,7 +15,7 @@ use crate::case::suite::{Suite, SuiteLocator};
 use crate::results::AdapterInfo;
 use crate::task::{Order, Setup};
 
-/// A worker keeps its program's time limit itself, and says more about a time-out. It gets this long to say it.
+/// A worker keeps its programs' time limits itself, and says more about a time-out. It gets this long to say it.
 const TIME_TO_REPORT: Duration = Duration::from_secs(2);
 
 pub(crate) struct Pool {
@@ -67,6 +67,13 @@ impl<Reply> ActiveWork<'_, Reply> {
         }
     }
 
+    fn renew_deadline(&self, worker: &mut Worker) {
+        worker.deadline = Instant::now() + self.time_limit;
+        if worker.has_programs() {
+            worker.deadline += TIME_TO_REPORT;
+        }
+    }
+
     fn assign(&mut self, worker: &mut Worker, batch: Batch) {
         let order = Order {
             suite: SuiteLocator::of(self.work.suite),
@@ -76,14 +83,12 @@ impl<Reply> ActiveWork<'_, Reply> {
                 .map(|case| self.work.cases[case].clone())
                 .collect(),
         };
-        match serde_json::to_string(&Assignment {
-            request: self.work.request.clone(),
-            order,
-        }) {
-            Ok(line) => {
-                worker.send(&line);
+        let request = self.work.request.clone();
+        worker.grant_cores(1);
+        match worker.send(&Instruction::Work(Box::new(Assignment { request, order }))) {
+            Ok(()) => {
                 worker.batch = batch;
-                worker.deadline = Instant::now() + self.time_limit;
+                self.renew_deadline(worker);
             }
             Err(error) => self.give_up(&batch, &problem!("cannot pass the case on: {error}")),
         }
@@ -122,6 +127,7 @@ impl Pool {
         self.workers.retain_mut(Worker::is_running);
         loop {
             self.hand_out(&mut active);
+            self.share_cores();
             let busy = self.workers.iter().filter(|worker| worker.is_busy());
             let Some(most_urgent) = busy.min_by_key(|worker| worker.deadline) else {
                 return active.adapter;
@@ -148,6 +154,20 @@ impl Pool {
             } else {
                 break;
             }
+        }
+    }
+
+    /// The cores of idle workers go to the busy ones, whose sweeps can then run several programs at once.
+    fn share_cores(&mut self) {
+        let busy: Vec<&mut Worker> = self
+            .workers
+            .iter_mut()
+            .filter(|worker| worker.is_busy())
+            .collect();
+        let count = busy.len();
+        for (place, worker) in busy.into_iter().enumerate() {
+            // The later ones get what is left over.
+            worker.grant_cores(((self.most_workers + place) / count).max(1));
         }
     }
 
@@ -181,16 +201,14 @@ impl Pool {
         let Ok(message) = serde_json::from_str(line) else {
             return;
         };
-        worker.deadline = Instant::now() + active.time_limit;
+        if let Message::Program(event) = message {
+            worker.note_program(event);
+        }
+        active.renew_deadline(worker);
         match message {
             Message::Adapter(adapter) => active.adapter = adapter,
             Message::Alive(place) => worker.batch.set_current(place),
-            Message::Program(running) => {
-                worker.set_program(running);
-                if let Some(program) = running {
-                    worker.deadline += program.time_limit + TIME_TO_REPORT;
-                }
-            }
+            Message::Program(_) => {}
             Message::Done(place, reply) => {
                 if let Some(case) = worker.batch.finish(place) {
                     active.end(case, Ok(reply));
@@ -225,6 +243,16 @@ impl Pool {
 
 impl Drop for Pool {
     fn drop(&mut self) {
+        let since = Instant::now();
+        let mut with_engines: Vec<&mut Worker> = self.workers.iter_mut().collect();
+        with_engines.retain(|worker| worker.has_programs() && !worker.is_busy());
+        for worker in &mut with_engines {
+            drop(worker.send(&Instruction::Finish));
+        }
+        for worker in with_engines {
+            worker.wait_to_finish(since);
+        }
+
         // All are killed before any is waited for, so that they die together.
         for worker in &mut self.workers {
             worker.kill();

@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use crate::base::problem::Problem;
-use crate::base::process::RunningProgram;
+use crate::base::programs::ProgramEvent;
 use crate::case::adapter::AdapterChoice;
 use crate::results::AdapterInfo;
 use crate::task::{
     AuditRequest, BlessRequest, InspectRequest, Order, RenderRequest, ReplayRequest, RunRequest,
-    TriageRequest,
+    SuggestRequest, TriageRequest,
 };
 
 /// Starts each message, so that whatever a driver prints is not taken for one.
@@ -18,6 +18,15 @@ pub(super) const MARK: char = '\u{1e}';
 pub(super) const PIPE_BYTES: usize = 1 << 16;
 
 /// From the main process to a worker.
+#[derive(Serialize, Deserialize)]
+pub(super) enum Instruction {
+    Work(Box<Assignment>),
+    /// So many cores are now the worker's own, since others have nothing to do.
+    Cores(usize),
+    /// There is no more work. Its engines may end in their own time.
+    Finish,
+}
+
 #[derive(Serialize, Deserialize)]
 pub(super) struct Assignment {
     pub request: Request,
@@ -33,6 +42,9 @@ pub(crate) enum Request {
     Render(RenderRequest),
     Inspect(InspectRequest),
     Replay(ReplayRequest),
+    Suggest(SuggestRequest),
+    /// Runs the renderer that fills the suite's folder of frames.
+    Fill,
     /// Only opens the adapter.
     Probe(AdapterChoice),
 }
@@ -54,7 +66,8 @@ into_request!(
     Triage(TriageRequest),
     Render(RenderRequest),
     Inspect(InspectRequest),
-    Replay(ReplayRequest)
+    Replay(ReplayRequest),
+    Suggest(SuggestRequest)
 );
 
 /// From a worker to the main process. Numbers are places in [`Order::cases`].
@@ -63,8 +76,7 @@ pub(super) enum Message<Reply> {
     Adapter(AdapterInfo),
     /// The worker is busy with this case alone, and making progress.
     Alive(usize),
-    /// A user's program has started, or with `None` none is running.
-    Program(Option<RunningProgram>),
+    Program(ProgramEvent),
     Done(usize, Reply),
     /// The worker's last words: the fault is rendercheck's own.
     Panicked(Problem),

@@ -3,14 +3,15 @@
 use std::cell::{Cell, RefCell};
 use std::io::{BufRead, BufWriter, Stdout, Write};
 use std::panic::AssertUnwindSafe;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use super::protocol::{Assignment, MARK, Message, PIPE_BYTES, Request};
-use crate::base::process::{self, RunningProgram, WORKER_VARIABLE};
+use super::protocol::{Assignment, Instruction, MARK, Message, PIPE_BYTES, Request};
+use crate::base::process::{self, WORKER_VARIABLE};
+use crate::base::programs::{self, ProgramEvent};
 use crate::base::{logging, panics};
 use crate::render::gpu::Steering;
 use crate::results::AdapterInfo;
@@ -19,8 +20,8 @@ use crate::task::{self, CaseTask, Listener, Order, Session, SuiteTask};
 /// Replies wait at most this long to be sent together.
 const PATIENCE: Duration = Duration::from_millis(50);
 
-/// The process group of the user's program that is running, or 0.
-static PROGRAM_GROUP: AtomicU32 = AtomicU32::new(0);
+/// How many cores are this worker's own.
+static CORES: AtomicUsize = AtomicUsize::new(1);
 
 /// Never returns if this process was started as a worker.
 pub(crate) fn serve_if_asked() {
@@ -29,46 +30,60 @@ pub(crate) fn serve_if_asked() {
     }
     panics::report_plainly();
     keep_freed_memory();
-    let lines = read_in_background();
+    programs::report_to(report_program);
+    let assignments = read_in_background();
     let pipe = Pipe::new();
     let mut session = Session::new(&pipe, Steering::Allowed);
-    for line in lines {
-        let Ok(assignment) = serde_json::from_str(&line) else {
-            break;
-        };
+    while let Ok(Some(assignment)) = assignments.recv() {
         // Nothing that the panic may have left half done is used again.
         let fulfilled = std::panic::catch_unwind(AssertUnwindSafe(|| {
             fulfil(&mut session, &assignment, &pipe)
         }));
         if fulfilled.is_err() {
             pipe.send_now(&Notice::Panicked(panics::latest()));
-            break;
+            leave();
         }
         pipe.flush();
     }
+    session.dismiss_engines();
     leave()
 }
 
 /// However the main process ends, the pipe closes. A thread of its own notices that even if a driver hangs.
-fn read_in_background() -> Receiver<String> {
-    let (sender, lines) = mpsc::channel();
+///
+/// `None` comes when there is no more work.
+fn read_in_background() -> Receiver<Option<Box<Assignment>>> {
+    let (sender, assignments) = mpsc::channel();
     std::thread::spawn(move || {
         for line in std::io::stdin().lock().lines().map_while(Result::ok) {
-            if sender.send(line).is_err() {
-                break;
+            match serde_json::from_str(&line) {
+                Ok(Instruction::Work(assignment)) => drop(sender.send(Some(assignment))),
+                Ok(Instruction::Cores(count)) => CORES.store(count, Ordering::Relaxed),
+                Ok(Instruction::Finish) => drop(sender.send(None)),
+                Err(_) => break,
             }
         }
         leave()
     });
-    lines
+    assignments
 }
 
 fn leave() -> ! {
-    let group = PROGRAM_GROUP.load(Ordering::Relaxed);
-    if group != 0 {
-        process::kill_group(group);
-    }
+    programs::kill_all();
     process::exit_now(0)
+}
+
+fn line_of(message: &impl Serialize) -> String {
+    format!(
+        "{MARK}{}\n",
+        serde_json::to_string(message).unwrap_or_default()
+    )
+}
+
+/// At once, ahead of any replies that wait.
+fn report_program(event: ProgramEvent) {
+    let line = line_of(&Notice::Program(event));
+    drop(std::io::stdout().write_all(line.as_bytes()));
 }
 
 /// glibc would hand each batch's frames back to the kernel and fault them in again for the next.
@@ -91,6 +106,8 @@ fn fulfil(session: &mut Session<'_>, Assignment { request, order }: &Assignment,
         Request::Render(task) => answer(session, task, order, pipe),
         Request::Inspect(task) => answer(session, task, order, pipe),
         Request::Replay(task) => answer(session, task, order, pipe),
+        Request::Suggest(task) => answer(session, task, order, pipe),
+        Request::Fill => pipe.done(0, session.fill_folder(&order.suite, &order.setup)),
         Request::Probe(choice) => pipe.done(0, session.probe(*choice)),
     }
 }
@@ -138,8 +155,13 @@ impl Pipe {
     }
 
     fn send(&self, message: &impl Serialize) {
-        let line = serde_json::to_string(message).unwrap_or_default();
-        if writeln!(self.out.borrow_mut(), "{MARK}{line}").is_err() {
+        // In one piece, so that the buffer never passes on half a line.
+        if self
+            .out
+            .borrow_mut()
+            .write_all(line_of(message).as_bytes())
+            .is_err()
+        {
             leave();
         }
         if self.is_flush_due() {
@@ -176,11 +198,7 @@ impl Listener for Pipe {
         }
     }
 
-    fn program(&self, running: Option<RunningProgram>) {
-        PROGRAM_GROUP.store(
-            running.map_or(0, |program| program.group),
-            Ordering::Relaxed,
-        );
-        self.send_now(&Notice::Program(running));
+    fn cores(&self) -> usize {
+        CORES.load(Ordering::Relaxed)
     }
 }

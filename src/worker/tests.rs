@@ -24,10 +24,7 @@ fn run_among_others(name: &str) -> CaseResult {
     for name in ["a", "b", name, "c", "d", "e", "f", "g"] {
         let path = suite.cases.join(format!("{name}.toml"));
         std::fs::write(&path, CASE).unwrap();
-        cases.push(CaseFile {
-            name: name.to_owned(),
-            path,
-        });
+        cases.push(CaseFile::written(name.to_owned(), path));
     }
 
     let mut pool = Pool::new(Some(NonZeroUsize::MIN));

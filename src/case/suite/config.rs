@@ -1,10 +1,13 @@
 //! The keys of `rendercheck.toml`.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::overrides::Override;
+use super::{Patterns, Variant, resolve};
 use crate::base::problem::{Result, require};
 use crate::case::GoldenMode;
 use crate::case::adapter::AdapterChoice;
@@ -32,6 +35,13 @@ pub(crate) struct Config {
     pub read_paths: Vec<String>,
     /// Commands that draw a frame, by the name a case's `renderer` gives.
     pub renderer: BTreeMap<String, CommandKeys>,
+    /// Folders of frames. Each picture in one is a case.
+    pub images: Vec<ImagesKeys>,
+    /// Settings for the cases whose names fit a pattern.
+    #[serde(rename = "override")]
+    pub overrides: Vec<Override>,
+    /// The names that `--variant` takes. Any name by default.
+    pub variants: Option<Vec<Variant>>,
 }
 
 impl Config {
@@ -41,19 +51,6 @@ impl Config {
             "timeout",
             "`timeout` must be more than 0 and at most {MOST_SECONDS} seconds"
         );
-
-        for (name, renderer) in &self.renderer {
-            require!(
-                !renderer.command.is_empty(),
-                "renderer",
-                "the `command` of renderer `{name}` is empty"
-            );
-            require!(
-                renderer.timeout.is_none_or(is_usable_timeout),
-                "renderer",
-                "the `timeout` of renderer `{name}` must be more than 0 and at most {MOST_SECONDS} seconds"
-            );
-        }
         Ok(())
     }
 }
@@ -73,6 +70,23 @@ pub(crate) struct Folders {
     pub reports: Option<String>,
 }
 
+/// A folder of frames that a program of yours writes. Each picture below it is a case.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[schemars(rename = "Images")]
+pub(crate) struct ImagesKeys {
+    /// Where the frames are.
+    pub folder: Literal,
+    /// Where their goldens are, under the same names.
+    pub goldens: Literal,
+    /// A renderer that is run once first, to fill the folder. In its command, `{output}` is the folder.
+    pub renderer: Option<Literal>,
+    /// Files in either folder that are no frames, by their paths from it.
+    #[serde(default)]
+    pub exclude: Patterns,
+    /// Goes before the names of its cases, with a `/`, to tell them from those of another folder.
+    pub prefix: Option<Literal>,
+}
+
 /// An external program that draws a frame.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[schemars(rename = "Renderer")]
@@ -89,6 +103,48 @@ pub(crate) struct CommandKeys {
     /// Variables added to the program's environment; placeholders work here too.
     #[serde(default)]
     pub env: BTreeMap<String, Literal>,
-    /// Seconds the program may run. The suite's time limit by default.
+    /// Seconds the program may take over a frame, or to fill a folder. The suite's time limit by default.
     pub timeout: Option<f64>,
+    /// The program stays alive, and is asked for each frame by a line of JSON on its standard input.
+    #[serde(default)]
+    pub serve: bool,
+    /// With `serve`, each request also names a JSON file of the case's draws.
+    #[serde(default)]
+    pub scene: bool,
+    /// Files that the program reads, besides the scripts that `command` names.
+    #[serde(default)]
+    pub inputs: Vec<Literal>,
+}
+
+impl CommandKeys {
+    pub(super) fn validate(&self, name: &str, root: &Path) -> Result<()> {
+        require!(
+            !self.command.is_empty(),
+            "command",
+            "the `command` of renderer `{name}` is empty"
+        );
+        require!(
+            self.timeout.is_none_or(is_usable_timeout),
+            "timeout",
+            "the `timeout` of renderer `{name}` must be more than 0 and at most {MOST_SECONDS} seconds"
+        );
+        require!(
+            !self.serve || self.output.is_none(),
+            "output",
+            "with `serve`, each request names its own `output`; remove this one"
+        );
+        require!(
+            self.serve || !self.scene,
+            "scene",
+            "`scene` needs `serve = true`; without it, put {{scene}} in the `command`"
+        );
+        for Literal(input) in &self.inputs {
+            require!(
+                resolve(root, input).is_file(),
+                "inputs",
+                "the input {input} is not a file"
+            );
+        }
+        Ok(())
+    }
 }

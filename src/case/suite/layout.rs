@@ -1,13 +1,18 @@
 //! A suite's root and folders.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use toml::de::DeTable;
 
 use super::config::Config;
+use super::discover::CaseFile;
+use super::overrides::Override;
+use super::{FrameFolder, SuiteFlags};
 use crate::base::paths;
-use crate::base::problem::{Result, problem};
+use crate::base::problem::{Problem, Result, problem};
+use crate::case::GoldenMode;
 use crate::input::deserialize;
 use crate::input::node::Node;
 use crate::input::params::Params;
@@ -22,13 +27,17 @@ const DEFAULT_REPORTS: &str = "reports";
 /// A case that goes this long without finishing a frame is taken to hang.
 const DEFAULT_TIMEOUT_SECONDS: f64 = 60.0;
 
-#[derive(Debug)]
+/// The TOML cases below a root, or one folder of frames there. The two share a configuration and a report.
+#[derive(Clone, Debug)]
 pub(crate) struct Suite {
     pub root: PathBuf,
     pub cases: PathBuf,
     pub golden: PathBuf,
     pub reports: PathBuf,
-    pub config: Config,
+    pub config: Arc<Config>,
+    pub flags: SuiteFlags,
+    /// With this, `golden` is that folder's.
+    pub frames: Option<FrameFolder>,
     /// The folder of the unpacked bundle that this suite is, outside which it may read nothing.
     pub sealed: Option<PathBuf>,
 }
@@ -56,9 +65,60 @@ impl Suite {
 
         let source = Source::read(&path)?;
         let node = Node::parse(&source)?;
-        deserialize::read(&node, &Params::default())
-            .and_then(|config| Self::with_config(root, config))
-            .map_err(|problem| source.locate(node.blame(problem)))
+        Self::configured(root, &node, &source).map_err(|problem| source.locate(node.blame(problem)))
+    }
+
+    fn configured(root: &Path, node: &Node, source: &Source) -> Result<Self> {
+        // Their own errors say to use double brackets.
+        let override_tables = node.tables("override")?;
+        let images_tables = node.tables("images")?;
+        let mut config: Config = deserialize::read(node, &Params::default())?;
+
+        for entry in node.table("renderer")? {
+            let checked = config.renderer[&entry.key].validate(&entry.key, root);
+            checked.map_err(|problem| entry.node.blame(problem))?;
+        }
+        for (entry, table) in config.overrides.iter_mut().zip(override_tables) {
+            entry.validate().map_err(|problem| table.blame(problem))?;
+            let patterns = table.get("match").unwrap_or(table);
+            entry.location = Some(source.location(patterns.span));
+        }
+
+        let suite = Self::with_config(root, config)?;
+        for (place, table) in images_tables.iter().enumerate() {
+            let checked = suite.check_images_entry(place);
+            checked.map_err(|problem| table.blame(problem))?;
+        }
+        Ok(suite)
+    }
+
+    /// Refuses a variant that the configuration does not list, if it lists any.
+    pub(crate) fn with_flags(self, flags: SuiteFlags) -> Result<Self> {
+        if let Some(variant) = &flags.variant
+            && let Some(known) = &self.config.variants
+            && !known.contains(variant)
+        {
+            let known = known.iter().map(ToString::to_string);
+            return Err(Problem::unknown("variant", variant.as_str(), known));
+        }
+        Ok(Self { flags, ..self })
+    }
+
+    /// In the order written.
+    pub(crate) fn overrides_of(
+        &self,
+        case: &CaseFile,
+    ) -> impl DoubleEndedIterator<Item = &Override> {
+        let overrides = self.config.overrides.iter();
+        overrides.filter(|entry| entry.applies_to(case))
+    }
+
+    /// A folder's frames have no scene and no assertions, so a default that needs those is not theirs.
+    pub(crate) fn default_mode(&self) -> GoldenMode {
+        match self.config.golden {
+            GoldenMode::Portable | GoldenMode::Off if self.frames.is_some() => GoldenMode::Exact,
+            mode => mode,
+        }
     }
 
     /// Where the suite's reports are, as far as a configuration that may be broken tells.
@@ -74,7 +134,9 @@ impl Suite {
             cases: resolve(root, folders.cases.as_deref().unwrap_or(DEFAULT_CASES)),
             golden: resolve(root, folders.golden.as_deref().unwrap_or(DEFAULT_GOLDEN)),
             reports: resolve(root, folders.reports.as_deref().unwrap_or(DEFAULT_REPORTS)),
-            config,
+            config: Arc::new(config),
+            flags: SuiteFlags::default(),
+            frames: None,
             sealed: None,
         };
 
@@ -105,6 +167,12 @@ impl Suite {
         let mut suite = Self::with_config(root, config)?;
         suite.sealed = Some(folder.to_owned());
         Ok(suite)
+    }
+
+    /// What `golden` is, unless this is a folder of frames.
+    pub(crate) fn golden_folder_of_cases(&self) -> PathBuf {
+        let written = self.config.folders.golden.as_deref();
+        resolve(&self.root, written.unwrap_or(DEFAULT_GOLDEN))
     }
 
     /// In the order that they are searched.

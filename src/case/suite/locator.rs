@@ -4,13 +4,15 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::Suite;
+use super::{FrameFolder, Suite, SuiteFlags};
 use crate::base::problem::Result;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum SuiteLocator {
     Folder {
         root: PathBuf,
+        flags: SuiteFlags,
+        frames: Option<Box<FrameFolder>>,
     },
     Bundle {
         folder: PathBuf,
@@ -23,7 +25,11 @@ impl SuiteLocator {
     pub(crate) fn of(suite: &Suite) -> Self {
         let root = suite.root.clone();
         match &suite.sealed {
-            None => Self::Folder { root },
+            None => Self::Folder {
+                root,
+                flags: suite.flags.clone(),
+                frames: suite.frames.clone().map(Box::new),
+            },
             Some(folder) => Self::Bundle {
                 folder: folder.clone(),
                 root,
@@ -34,7 +40,17 @@ impl SuiteLocator {
 
     pub(crate) fn open(&self) -> Result<Suite> {
         match self {
-            Self::Folder { root } => Suite::open(root),
+            Self::Folder {
+                root,
+                flags,
+                frames,
+            } => {
+                let suite = Suite::open(root)?.with_flags(flags.clone())?;
+                match frames {
+                    Some(frames) => suite.of_folder(FrameFolder::clone(frames)),
+                    None => Ok(suite),
+                }
+            }
             Self::Bundle {
                 folder,
                 root,

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Suite;
+use super::discover::{self, CaseFile};
 use crate::base::paths;
 use crate::base::problem::{Result, problem};
 
@@ -28,6 +29,28 @@ impl Suite {
         places
             .iter()
             .find_map(|path| paths::other_letter_case(path))
+    }
+
+    /// The case of this name, which may be one of a file's permutations.
+    pub(crate) fn find_case(&self, name: &str) -> Option<CaseFile> {
+        if let Some(path) = self.case_file(name) {
+            let case = CaseFile::written(name.to_owned(), path);
+            // With permutations, the file's own name is that of no case.
+            if discover::permutations_of(self, &case).is_ok_and(|all| !all.is_empty()) {
+                return None;
+            }
+            return Some(case);
+        }
+
+        let (name_of_file, label) = name.rsplit_once('/')?;
+        let file = CaseFile::written(name_of_file.to_owned(), self.case_file(name_of_file)?);
+        let case = file.permutation(label);
+        match discover::permutations_of(self, &file) {
+            Ok(all) if !all.iter().any(|other| other.name == name) => None,
+            // A file that does not load may well have it.
+            _ if label.contains('=') => Some(case),
+            _ => None,
+        }
     }
 
     /// A case outside the cases folder must not take the golden of one inside it.

@@ -44,6 +44,9 @@ impl Suite {
         if let Some(written) = &config.folders.cases {
             folders.push(resolve(&self.root, written));
         }
+        if let Some(frames) = &self.frames {
+            folders.extend([frames.folder.clone(), frames.goldens.clone()]);
+        }
         folders
     }
 }

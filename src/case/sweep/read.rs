@@ -3,7 +3,7 @@
 use super::axis::SweepAxis;
 use super::{Sweep, SweepFlags, keys, usage};
 use crate::base::limits;
-use crate::base::problem::{Result, require};
+use crate::base::problem::Result;
 use crate::case::Case;
 use crate::input::params::Params;
 
@@ -58,11 +58,6 @@ impl Sweep {
         }
 
         check_frame_count(case, &axes)?;
-        require!(
-            !case.expects().is_empty(),
-            "sweep",
-            "a sweep with no [[expect]] checks nothing: the golden is of [params] alone"
-        );
 
         if axes
             .iter()

@@ -6,10 +6,23 @@ use crate::input::node::{Node, Value};
 use crate::input::params::in_identifier;
 
 /// To be named under these keys is not to be read.
-const KEYS_THAT_READ_NOTHING: [&str; 2] = ["description", "sweep"];
+const KEYS_THAT_READ_NOTHING: [&str; 3] = ["description", "sweep", "permutations"];
 
-pub(super) fn is_used(case: &Case, name: &str) -> bool {
-    is_in_case(case, name) || is_in_a_command(&case.suite().config, name)
+pub(in crate::case) fn is_used(case: &Case, name: &str) -> bool {
+    is_in_case(case, name) || is_in_a_command(&case.suite().config, name) || asks_a_server(case)
+}
+
+/// A renderer that stays alive is sent every parameter.
+fn asks_a_server(case: &Case) -> bool {
+    let mut renderers = case.suite().config.renderer.iter();
+    renderers.any(|(name, keys)| keys.serve && names_renderer(case, name))
+}
+
+fn names_renderer(case: &Case, name: &str) -> bool {
+    let tables = case.expects().iter().chain([&case.root]);
+    let mut named = tables.filter_map(|table| table.get("renderer")?.text());
+    // A parameter may stand for any of them.
+    named.any(|written| written == name || written.starts_with('$'))
 }
 
 fn is_in_case(case: &Case, name: &str) -> bool {

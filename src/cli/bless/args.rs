@@ -19,14 +19,14 @@ pub(crate) struct BlessArgs {
     /// Why, for the sidecar
     #[arg(long)]
     pub reason: Option<String>,
-    /// Also remove goldens whose case file is gone
+    /// Also remove goldens whose case file or frame is gone
     #[arg(long)]
     pub prune: bool,
     /// Accept the frames in this reports folder instead of drawing
     #[arg(long, value_name = "REPORTS", conflicts_with = "image")]
     pub from: Option<PathBuf>,
     /// Accept this image for the one case named
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "images")]
     pub image: Option<PathBuf>,
     /// Bless even if assertions fail or the old golden is unreadable; prune pictures that no bless wrote
     #[arg(long)]

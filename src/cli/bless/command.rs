@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::{BlessArgs, from_reports, prune};
+use super::from_reports::EarlierRun;
+use super::{BlessArgs, prune};
 use crate::base::problem::Result;
 use crate::base::words::plural;
 use crate::case::suite::Suite;
@@ -12,7 +13,7 @@ use crate::cli::exit::Exit;
 use crate::cli::options::Global;
 use crate::cli::printer::Printer;
 use crate::cli::progress::SuiteRun;
-use crate::cli::selection::{Selected, SelectedSuite, case_names};
+use crate::cli::selection::{self, Selected, SelectedSuite, case_names};
 use crate::golden::accept::Terms;
 use crate::golden::renames::{self, Newcomer};
 use crate::golden::{orphans, store};
@@ -36,6 +37,7 @@ struct SuiteBlesser<'a> {
     args: &'a BlessArgs,
     global: &'a Global,
     tags: &'a Tags,
+    earlier: Option<&'a EarlierRun>,
     given: Option<GivenFrame>,
     pool: Pool,
     printer: Printer,
@@ -44,11 +46,18 @@ struct SuiteBlesser<'a> {
 }
 
 pub(crate) fn bless(args: &BlessArgs, global: &Global, printer: Printer) -> Result<Exit> {
-    let selected = Selected::find(&args.selection);
+    let mut selected = Selected::find(&args.selection, global);
+    let mut earlier = None;
+    match &args.from {
+        Some(reports) => earlier = Some(EarlierRun::read(reports, &mut selected)?),
+        None => fill_folders(&mut selected, args, global, printer),
+    }
+
     let mut blesser = SuiteBlesser {
         args,
         global,
         tags: &selected.tags,
+        earlier: earlier.as_ref(),
         given: selected.given_frame(args.image.as_deref())?,
         pool: Pool::new(global.jobs),
         printer,
@@ -63,6 +72,9 @@ pub(crate) fn bless(args: &BlessArgs, global: &Global, printer: Printer) -> Resu
         }
         results.absorb(blesser.bless_suite(suite)?);
     }
+    if let Some(earlier) = &earlier {
+        earlier.conclude(&selected, &mut results, printer)?;
+    }
     selected.conclude(&mut results, &[]);
 
     // Before any orphan goes.
@@ -73,6 +85,12 @@ pub(crate) fn bless(args: &BlessArgs, global: &Global, printer: Printer) -> Resu
     if args.prune {
         pruned = prune::prune(&selected, args, &mut results, printer);
     }
+    let removed = results
+        .cases
+        .iter()
+        .flat_map(|case| &case.blessed)
+        .filter(|file| file.removed);
+    pruned.extend(removed.map(|blessed| blessed.file.clone()));
     print_summary(&results, args, printer);
 
     // Only now, or the summary would print them a second time.
@@ -86,6 +104,14 @@ pub(crate) fn bless(args: &BlessArgs, global: &Global, printer: Printer) -> Resu
     Ok(exit)
 }
 
+/// No run of the suite may list a folder that is half written.
+fn fill_folders(selected: &mut Selected, args: &BlessArgs, global: &Global, printer: Printer) {
+    selected.list_folders(&mut |suite| {
+        let _lock = args.lock(suite);
+        selection::fill_folder(suite, &global.setup(), printer)
+    });
+}
+
 impl SuiteBlesser<'_> {
     fn bless_suite(&mut self, selected: &SelectedSuite) -> Result<Results> {
         let SelectedSuite { suite, cases } = selected;
@@ -96,16 +122,17 @@ impl SuiteBlesser<'_> {
             store::remove_leftovers(suite);
         }
 
-        let orphans = orphans::find(suite, &case_names(cases));
+        let mut orphans = orphans::find(suite, &case_names(cases));
+        orphans.extend(orphans::of_vanished(cases));
         let mut preview = None;
         if self.args.dry_run && !orphans.is_empty() {
             preview = tempfile::tempdir().ok();
         }
         let terms = self.terms(preview.as_ref().map(|folder| folder.path().to_owned()));
 
-        let reply = match &self.args.from {
-            Some(reports) => {
-                let reply = from_reports::accept(selected, reports, self.tags, &terms)?;
+        let reply = match self.earlier {
+            Some(earlier) => {
+                let reply = earlier.accept(selected, self.tags, &terms, self.args.prune)?;
                 self.print_cases(&reply.results.cases);
                 reply
             }
@@ -166,14 +193,13 @@ fn is_nested(suite: &Suite, selected: &Selected) -> bool {
 }
 
 fn case_lines(result: &CaseResult, args: &BlessArgs) -> String {
-    let verb = if args.dry_run {
-        "Would bless"
-    } else {
-        "Blessed"
-    };
-
     let mut text = String::new();
     for blessed in &result.blessed {
+        let verb = match (blessed.removed, args.dry_run) {
+            (_, false) => blessed.verb(),
+            (false, true) => "Would bless",
+            (true, true) => "Would remove",
+        };
         let what = format!("{} ({})", blessed.file, blessed.change);
         text += &terminal::status(GOOD, verb, &what);
     }
@@ -190,6 +216,20 @@ fn print_summary(results: &Results, args: &BlessArgs, printer: Printer) {
     printer.text(&terminal::summary(results));
 
     let verb = if args.dry_run { "Would write" } else { "Wrote" };
-    let count = results.cases.iter().map(|case| case.blessed.len()).sum();
-    printer.status(GOOD, verb, &plural(count, "golden"));
+    let files = results.cases.iter().flat_map(|case| &case.blessed);
+    printer.status(
+        GOOD,
+        verb,
+        &plural(files.filter(|file| !file.removed).count(), "golden"),
+    );
+
+    let vanished = results.cases.iter().filter(|case| case.vanished).count();
+    if vanished > 0 && !args.prune {
+        let frames = plural(vanished, "vanished frame");
+        printer.status(
+            WARN,
+            "Note",
+            &format!("a run still fails on {frames}; --prune removes the goldens"),
+        );
+    }
 }

@@ -1,51 +1,92 @@
 //! `bless --from`: accepts the frames that an earlier run kept, and draws nothing.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::base::paths;
 use crate::base::problem::{Problem, Result, problem};
 use crate::case::suite::Suite;
-use crate::cli::selection::{SelectedSuite, case_names};
+use crate::cli::printer::Printer;
+use crate::cli::selection::{Selected, SelectedSuite, case_names};
 use crate::golden::accept::{Refusal, Terms};
 use crate::golden::renames::Newcomer;
 use crate::golden::saved;
 use crate::report::folder::ReportFolder;
+use crate::report::terminal;
 use crate::results::{CaseResult, Results, Status};
 use crate::task::Tags;
 use crate::worker::SuiteReply;
 
-/// Replies as a bless that drew the cases would.
-pub(super) fn accept(
-    selected: &SelectedSuite,
-    reports: &Path,
-    tags: &Tags,
-    terms: &Terms,
-) -> Result<SuiteReply<Vec<Newcomer>>> {
-    let earlier = ReportFolder::new(reports).read_checked()?;
-    saved::check_suite(&selected.suite, &earlier, terms)?;
+pub(super) struct EarlierRun {
+    reports: PathBuf,
+    results: Results,
+}
 
-    // A guest's failure cannot be accepted here, and stays to keep the bless red.
-    let names = case_names(&selected.cases);
-    let mut cases = earlier.cases;
-    cases.retain(|case| case.guest || names.contains(case.name.as_str()));
-    cases.retain(|case| tags.select(&case.tags));
-    if cases.is_empty() && !names.is_empty() {
-        let shown = paths::shown(reports);
-        return Err(problem!("the run in {shown} has none of these cases")
-            .help("name the report of a run that checked them"));
+impl EarlierRun {
+    /// Gives `selected` the cases of its folders of frames.
+    pub(super) fn read(reports: &Path, selected: &mut Selected) -> Result<Self> {
+        let results = ReportFolder::new(reports).read_checked()?;
+        selected.list_reported_folders(&results);
+        Ok(Self {
+            reports: reports.to_owned(),
+            results,
+        })
     }
 
-    let mut details = Vec::new();
-    for case in &mut cases {
-        details.push(accept_case(&selected.suite, reports, case, terms));
+    /// Replies as a bless that drew the cases would. Only with `prunes` does the golden of a vanished frame go.
+    pub(super) fn accept(
+        &self,
+        selected: &SelectedSuite,
+        tags: &Tags,
+        terms: &Terms,
+        prunes: bool,
+    ) -> Result<SuiteReply<Vec<Newcomer>>> {
+        let suite = &selected.suite;
+        saved::check_suite(suite, &self.results, terms)?;
+
+        let names = case_names(&selected.cases);
+        let mut cases = self.results.cases.clone();
+        cases.retain(|case| !case.guest && case.folder.is_some() == suite.frames.is_some());
+        cases.retain(|case| names.contains(case.name.as_str()) && tags.select(&case.tags));
+
+        let mut details = Vec::new();
+        for case in &mut cases {
+            if case.vanished && !prunes {
+                case.leave_vanished();
+            }
+            details.push(accept_case(suite, &self.reports, case, terms));
+        }
+
+        let results = Results {
+            adapter: self.results.adapter.clone(),
+            cases,
+            ..Results::default()
+        };
+        Ok(SuiteReply { results, details })
     }
 
-    let results = Results {
-        adapter: earlier.adapter,
-        cases,
-        ..Results::default()
-    };
-    Ok(SuiteReply { results, details })
+    /// A guest's failure cannot be accepted here, and is added to keep the bless red.
+    pub(super) fn conclude(
+        &self,
+        selected: &Selected,
+        results: &mut Results,
+        printer: Printer,
+    ) -> Result<()> {
+        for case in &self.results.cases {
+            if case.guest && selected.tags.select(&case.tags) {
+                printer.text(&terminal::case_line(case));
+                results.cases.push(case.clone());
+            }
+        }
+
+        let has_asked = !selected.folders.is_empty()
+            || selected.suites.iter().any(|suite| !suite.cases.is_empty());
+        if results.cases.is_empty() && results.errors.is_empty() && has_asked {
+            let shown = paths::shown(&self.reports);
+            return Err(problem!("the run in {shown} has none of these cases")
+                .help("name the report of a run that checked them"));
+        }
+        Ok(())
+    }
 }
 
 /// Turns the run's result into that of a bless, and returns the goldens that are new.
@@ -55,12 +96,9 @@ fn accept_case(
     case: &mut CaseResult,
     terms: &Terms,
 ) -> Vec<Newcomer> {
-    if case.guest {
-        return Vec::new();
-    }
     if case.pending.is_empty() {
         // A run keeps no frame for a golden that failed under `--set` or `--bug`.
-        if case.status == Status::Fail && case.fails_golden() {
+        if case.status == Status::Fail && case.fails_golden() && !case.vanished {
             warn_of(Refusal::Overridden, case);
         }
         return Vec::new();

@@ -1,4 +1,4 @@
-//! `bless --prune`: removes the goldens whose case is gone.
+//! `bless --prune`: removes the goldens whose case or frame is gone.
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -38,10 +38,21 @@ pub(super) fn prune(
     } else {
         "Pruned"
     };
+    // Not one that a tag or a `skip` has left out.
+    let vanished: HashSet<String> = results
+        .cases
+        .iter()
+        .filter(|case| case.vanished)
+        .map(|case| case.name.clone())
+        .collect();
     let mut pruned = Vec::new();
     for SelectedSuite { suite, cases } in &selected.suites {
         let _lock = args.lock(suite);
-        for orphan in orphans::find(suite, &case_names(cases)) {
+        let mut orphans = orphans::find(suite, &case_names(cases));
+        orphans.extend(orphans::of_vanished(
+            cases.iter().filter(|case| vanished.contains(&case.name)),
+        ));
+        for orphan in orphans {
             for file in remove(&orphan, suite, args, results) {
                 printer.status(WARN, verb, &file);
                 pruned.push(file);
@@ -54,7 +65,12 @@ pub(super) fn prune(
 fn discover_whole_suites(selected: &Selected) -> Discovered {
     let mut roots = Vec::new();
     for SelectedSuite { suite, .. } in &selected.suites {
-        roots.push(suite.root.clone());
+        if suite.frames.is_none() {
+            roots.push(suite.root.clone());
+        }
+    }
+    if roots.is_empty() {
+        return Discovered::default();
     }
     discover::discover(&roots)
 }
@@ -73,14 +89,15 @@ fn reason_to_keep_all(suites: Vec<(Suite, Vec<CaseFile>)>, results: &Results) ->
 fn unblessed_case(suites: Vec<(Suite, Vec<CaseFile>)>, results: &Results) -> Option<PathBuf> {
     let mut blessed_files = HashSet::new();
     for result in &results.cases {
-        blessed_files.insert(result.file.as_str());
+        blessed_files.insert((result.file.as_str(), result.name.as_str()));
     }
 
     for (suite, cases) in suites {
         let with_goldens = orphans::names_with_goldens(&suite);
         let suite = Rc::new(suite);
         for case in cases {
-            let was_blessed = blessed_files.contains(paths::shown(&case.path).as_str());
+            let was_blessed =
+                blessed_files.contains(&(paths::shown(&case.path).as_str(), case.name.as_str()));
             if was_blessed || with_goldens.contains(&case.name) {
                 continue;
             }
@@ -93,7 +110,7 @@ fn unblessed_case(suites: Vec<(Suite, Vec<CaseFile>)>, results: &Results) -> Opt
 }
 
 fn may_want_golden(suite: &Rc<Suite>, file: &CaseFile) -> bool {
-    let Ok(case) = Case::load(suite.clone(), &file.path, &[]) else {
+    let Ok(case) = Case::load(suite.clone(), file, &[]) else {
         return true;
     };
     case.golden_mode() != GoldenMode::Off && case.about.skip.is_none()
@@ -103,7 +120,8 @@ fn may_want_golden(suite: &Rc<Suite>, file: &CaseFile) -> bool {
 fn remove(orphan: &Orphan, suite: &Suite, args: &BlessArgs, results: &mut Results) -> Vec<String> {
     let files: Vec<String> = orphan.files().map(|path| paths::shown(path)).collect();
 
-    if !args.force && !orphan.was_blessed() {
+    // A folder of frames has no sidecars. There, every picture among the goldens is one.
+    if !args.force && suite.frames.is_none() && !orphan.was_blessed() {
         results.warnings.push(format!(
             "{} was kept, since no sidecar shows that a bless wrote it; \
              `--prune --force` removes it all the same",

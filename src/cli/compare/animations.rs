@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::files::EncodedImage;
 use super::frames;
+use super::leeway::Leeway;
 use super::report::{AnimationFigures, PairReport};
 use crate::base::paths;
 use crate::base::problem::{Result, problem};
@@ -39,17 +40,18 @@ pub(super) fn compare(
     reference: &EncodedImage<'_>,
     image: &EncodedImage<'_>,
     hints: &Hints,
+    leeway: &Leeway,
     out: Option<&Path>,
 ) -> Result<PairReport> {
     let name = paths::shown(image.path);
-    let mut survey = FrameSurvey::of(reference, image)?;
+    let mut survey = FrameSurvey::of(reference, image, leeway)?;
     let Some(shown) = survey.shown.take() else {
         return Err(problem!("{name} has no frame to compare"));
     };
 
     let reference_panel = survey.panel(reference.path, shown.reference);
     let image_panel = survey.panel(image.path, shown.image);
-    let mut report = frames::compare(reference_panel, image_panel, hints, out)?;
+    let mut report = frames::compare(reference_panel, image_panel, hints, leeway, out)?;
     if !survey.is_of_stills() {
         survey.add_to(&mut report, &name);
     }
@@ -57,7 +59,7 @@ pub(super) fn compare(
 }
 
 impl FrameSurvey {
-    fn of(reference: &EncodedImage<'_>, image: &EncodedImage<'_>) -> Result<Self> {
+    fn of(reference: &EncodedImage<'_>, image: &EncodedImage<'_>, leeway: &Leeway) -> Result<Self> {
         let mut references = decode::frames(&reference.bytes, reference.path)?;
         let mut images = decode::frames(&image.bytes, image.path)?;
 
@@ -69,7 +71,10 @@ impl FrameSurvey {
             survey.image_count += usize::from(image.is_some());
 
             match (reference, image) {
-                (Some(reference), Some(image)) => survey.add_frames(number, reference, image),
+                (Some(reference), Some(image)) => {
+                    let differs = !leeway.lets_pass(&reference, &image)?;
+                    survey.add_frames(number, FramesAtOneTime { reference, image }, differs);
+                }
                 (None, None) => break,
                 // The longer one is still counted to its end.
                 _ => {}
@@ -78,11 +83,10 @@ impl FrameSurvey {
         Ok(survey)
     }
 
-    fn add_frames(&mut self, number: usize, reference: Frame, image: Frame) {
-        let differs = reference.size() != image.size() || reference.pixels() != image.pixels();
+    fn add_frames(&mut self, number: usize, frames: FramesAtOneTime, differs: bool) {
         let is_first_difference = differs && self.differing.is_empty();
         if number == 0 || is_first_difference {
-            self.shown = Some(FramesAtOneTime { reference, image });
+            self.shown = Some(frames);
         }
         if differs {
             self.differing.push(number);

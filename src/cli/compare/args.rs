@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use crate::cli::tolerance_args::ToleranceArgs;
+
 #[derive(Args)]
 pub(crate) struct CompareArgs {
     /// The image or folder that is right
@@ -13,4 +15,6 @@ pub(crate) struct CompareArgs {
     /// Write a triptych and a difference picture for each pair that differs
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
+    #[command(flatten)]
+    pub tolerance: ToleranceArgs,
 }

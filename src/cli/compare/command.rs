@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::leeway::Leeway;
 use super::report::CompareReport;
 use super::{CompareArgs, files, folders};
 use crate::base::problem::{Problem, Result, problem};
@@ -23,11 +24,12 @@ pub(crate) fn compare(args: &CompareArgs, printer: Printer) -> Result<Exit> {
         return Err(why_not_alike(args));
     }
 
+    let leeway = Leeway::of(&args.tolerance)?;
     if is_folder {
-        let report = folders::compare(args)?;
+        let report = folders::compare(args, &leeway)?;
         Ok(print(report, printer))
     } else {
-        let report = files::compare(&args.a, &args.b, args.out.as_deref())?;
+        let report = files::compare(&args.a, &args.b, &leeway, args.out.as_deref())?;
         Ok(print(report, printer))
     }
 }

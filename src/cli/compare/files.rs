@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::leeway::Leeway;
 use super::report::{self, PairReport};
 use super::{animations, frames};
 use crate::base::problem::Result;
@@ -35,9 +36,15 @@ impl<'a> EncodedImage<'a> {
 }
 
 /// `out` is the folder for the pictures of a difference.
-pub(super) fn compare(reference: &Path, image: &Path, out: Option<&Path>) -> Result<PairReport> {
-    // Those pictures need both frames whole.
+pub(super) fn compare(
+    reference: &Path,
+    image: &Path,
+    leeway: &Leeway,
+    out: Option<&Path>,
+) -> Result<PairReport> {
+    // Those pictures, and a tolerance, need both frames whole.
     if out.is_none()
+        && leeway.is_none()
         && let Some(report) = compare_streamed(reference, image)
     {
         return Ok(report);
@@ -45,18 +52,22 @@ pub(super) fn compare(reference: &Path, image: &Path, out: Option<&Path>) -> Res
 
     let reference = EncodedImage::read(reference)?;
     let image = EncodedImage::read(image)?;
-    let [of_reference, of_image] = [&reference, &image].map(|file| Metadata::of(&file.bytes));
-    let hints = Hints {
-        lossy: of_reference.is_lossy || of_image.is_lossy,
-        color_tags: [of_reference.color, of_image.color],
+    let mut hints = Hints {
+        ignored: leeway
+            .tolerance
+            .ignore
+            .iter()
+            .map(|&area| area.into())
+            .collect(),
         ..Hints::default()
     };
+    hints.add_metadata([&reference, &image].map(|file| Metadata::of(&file.bytes)));
     if reference.may_be_animated() || image.may_be_animated() {
-        return animations::compare(&reference, &image, &hints, out);
+        return animations::compare(&reference, &image, &hints, leeway, out);
     }
 
     let (reference, image) = rayon::join(|| reference.decode(), || image.decode());
-    frames::compare(reference?, image?, &hints, out)
+    frames::compare(reference?, image?, &hints, leeway, out)
 }
 
 /// Row by row. `None` if the files cannot be read so, or if explaining takes the whole frames.
@@ -67,10 +78,7 @@ fn compare_streamed(reference: &Path, image: &Path) -> Option<PairReport> {
         None => Diagnosis::default(),
     };
     let name = paths::shown(image);
-    Some(report::describe(
-        &name,
-        &streamed.difference,
-        None,
-        diagnosis,
-    ))
+    let mut report = report::describe(&name, &streamed.difference, None, diagnosis);
+    report.suggest(streamed.difference.tightest_tolerance(streamed.size.area()));
+    Some(report)
 }

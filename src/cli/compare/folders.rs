@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::listing::FolderListing;
+use super::leeway::Leeway;
 use super::report::{CompareReport, PairFigures};
 use super::{CompareArgs, files};
 use crate::base::problem::{Problem, Result, problem};
 use crate::base::words::{plural, some_of};
 use crate::base::{limits, paths};
+use crate::case::suite::listing::FolderListing;
 use crate::picture::decode;
 use crate::report::terminal::{self, BAD, GOOD, WARN};
 use crate::results::Status;
@@ -42,9 +43,9 @@ enum ImageFigures {
 
 type ImageReport = CompareReport<ImageFigures>;
 
-pub(super) fn compare(args: &CompareArgs) -> Result<CompareReport<FolderFigures>> {
-    let in_a = FolderListing::read(&args.a, args.out.as_deref())?;
-    let in_b = FolderListing::read(&args.b, args.out.as_deref())?;
+pub(super) fn compare(args: &CompareArgs, leeway: &Leeway) -> Result<CompareReport<FolderFigures>> {
+    let in_a = FolderListing::read(&args.a, args.out.as_deref().as_slice())?;
+    let in_b = FolderListing::read(&args.b, args.out.as_deref().as_slice())?;
     let names: Vec<&PathBuf> = in_a.pictures.union(&in_b.pictures).collect();
     if names.is_empty() {
         return Err(problem!("neither folder holds an image"));
@@ -52,7 +53,7 @@ pub(super) fn compare(args: &CompareArgs) -> Result<CompareReport<FolderFigures>
 
     let reports: Vec<ImageReport> = names
         .par_iter()
-        .map(|name| compare_image(name, &in_a, &in_b, args))
+        .map(|name| compare_image(name, &in_a, &in_b, args, leeway))
         .collect();
 
     let mut text = String::new();
@@ -73,7 +74,7 @@ pub(super) fn compare(args: &CompareArgs) -> Result<CompareReport<FolderFigures>
         images,
         not_pictures: others.map(|name| with_slashes(name)).collect(),
     };
-    text += &totals(&figures, status);
+    text += &totals(&figures, status, leeway);
     Ok(CompareReport {
         status,
         text,
@@ -87,20 +88,26 @@ fn compare_image(
     in_a: &FolderListing,
     in_b: &FolderListing,
     args: &CompareArgs,
+    leeway: &Leeway,
 ) -> ImageReport {
     let report = if !in_a.pictures.contains(name) {
         in_one_folder(&args.b.join(name), name, &args.a)
     } else if !in_b.pictures.contains(name) {
         in_one_folder(&args.a.join(name), name, &args.b)
     } else {
-        in_both_folders(name, args)
+        in_both_folders(name, args, leeway)
     };
     report.unwrap_or_else(unreadable)
 }
 
-fn in_both_folders(name: &Path, args: &CompareArgs) -> Result<ImageReport> {
+fn in_both_folders(name: &Path, args: &CompareArgs, leeway: &Leeway) -> Result<ImageReport> {
     let out = args.out.as_ref().map(|out| out.join(name));
-    let pair = files::compare(&args.a.join(name), &args.b.join(name), out.as_deref())?;
+    let pair = files::compare(
+        &args.a.join(name),
+        &args.b.join(name),
+        leeway,
+        out.as_deref(),
+    )?;
     Ok(CompareReport {
         status: pair.status,
         text: pair.text,
@@ -130,20 +137,25 @@ fn unreadable(error: Problem) -> ImageReport {
     }
 }
 
-fn totals(figures: &FolderFigures, status: Status) -> String {
+fn totals(figures: &FolderFigures, status: Status, leeway: &Leeway) -> String {
     let mut text = String::new();
     if !figures.not_pictures.is_empty() {
         let others = some_of(&figures.not_pictures, MOST_OTHERS_NAMED);
         text += &terminal::status(WARN, "Not pictures", &others);
     }
 
-    let identical = figures
+    let passed = figures
         .images
         .iter()
         .filter(|image| image.status == Status::Pass)
         .count();
     let images = plural(figures.images.len(), "image");
-    let line = format!("{identical} of {images} are identical");
+    let how = if leeway.is_none() {
+        "identical"
+    } else {
+        "within the tolerance"
+    };
+    let line = format!("{passed} of {images} are {how}");
     let style = if status.is_red() { BAD } else { GOOD };
     text + &terminal::status(style, "Compared", &line)
 }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::leeway::Leeway;
 use super::report::{self, PairReport, SizeMismatch};
 use crate::base::paths;
 use crate::base::problem::Result;
@@ -13,11 +14,13 @@ use crate::picture::{Frame, encode};
 use crate::report::folder::{DIFFERENCE, TRIPTYCH};
 use crate::report::terminal::{self, NOTE};
 use crate::report::{marks, triptych};
+use crate::results::Measured;
 
 pub(super) fn compare(
     reference: Panel,
     image: Panel,
     hints: &Hints,
+    leeway: &Leeway,
     out: Option<&Path>,
 ) -> Result<PairReport> {
     let name = &image.origin;
@@ -27,22 +30,35 @@ pub(super) fn compare(
         None => Difference::between(&reference.frame, &image.frame),
     };
 
-    if mismatch.is_none() && difference.tally.is_none() {
+    let is_identical = mismatch.is_none() && difference.tally.is_none();
+    // Even of identical pictures, so that a tolerance which cannot be right is refused.
+    let comparison = leeway
+        .compare(&reference.frame, &image.frame)
+        .map_err(|problem| problem.context(name))?;
+    if comparison.verdict.pass {
         if let Some(out) = out {
             remove_pictures(out);
         }
-        let diagnosis = Diagnosis::default();
-        return Ok(report::describe(name, &difference, None, diagnosis));
+        let mut report = report::describe(name, &difference, mismatch, Diagnosis::default());
+        if !is_identical {
+            report.excuse(name);
+        }
+        return Ok(report);
     }
 
-    let diagnosis = diagnose::pair(&image.frame, &reference.frame, hints);
-    let Some(out) = out else {
-        return Ok(report::describe(name, &difference, mismatch, diagnosis));
-    };
-
-    let triptych = write_pictures(&reference, &image, &diagnosis, out)?;
+    let diagnosis =
+        diagnose::pair_within(&image.frame, &reference.frame, leeway.tolerance.size, hints);
+    let mut triptych = None;
+    if let Some(out) = out {
+        triptych = Some(write_pictures(&reference, &image, &diagnosis, out)?);
+    }
     let mut report = report::describe(name, &difference, mismatch, diagnosis);
-    report.text += &terminal::labelled(NOTE, "triptych", &paths::shown(&triptych));
+    if let Some(Measured::Golden(figures)) = &comparison.verdict.measured {
+        report.suggest(figures.tightest);
+    }
+    if let Some(triptych) = triptych {
+        report.text += &terminal::labelled(NOTE, "triptych", &paths::shown(&triptych));
+    }
     Ok(report)
 }
 

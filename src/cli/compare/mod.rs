@@ -6,7 +6,7 @@ mod command;
 mod files;
 mod folders;
 mod frames;
-mod listing;
+mod leeway;
 mod report;
 
 pub(super) use args::CompareArgs;

@@ -2,9 +2,11 @@
 
 use serde::Serialize;
 
+use crate::base::words::plural;
 use crate::diagnose::{Alignment, Diagnosis, Finding, Noise};
+use crate::golden::verdict::seam_warning;
 use crate::picture::Frame;
-use crate::picture::difference::{Bucket, Difference, ROUNDED_NOTE};
+use crate::picture::difference::{Bucket, Difference, ROUNDED_NOTE, TolerancePair};
 use crate::picture::geometry::Rect;
 use crate::report::terminal::{self, BAD, GOOD, NOTE};
 use crate::results::Status;
@@ -33,6 +35,9 @@ pub(super) struct PairFigures {
     alignment: Option<Alignment>,
     noise: Option<Noise>,
     notes: Vec<String>,
+    /// For a failure, the smallest tolerance that would pass.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tightest: Option<TolerancePair>,
     /// Only for animations.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub frames: Option<AnimationFigures>,
@@ -88,6 +93,32 @@ pub(super) fn describe(
     }
 }
 
+impl PairReport {
+    /// Makes a pass of a difference that the tolerance allows. The figures stay those of the whole difference.
+    pub(super) fn excuse(&mut self, name: &str) {
+        let pixels = plural(self.figures.differing, "pixel");
+        self.status = Status::Pass;
+        self.text = terminal::status(
+            GOOD,
+            "Tolerated",
+            &format!("{name}: a difference in {pixels}"),
+        );
+    }
+
+    pub(super) fn suggest(&mut self, tightest: Option<TolerancePair>) {
+        self.figures.tightest = tightest;
+        if let Some(pair) = tightest {
+            let flags = format!(
+                "--channel {} --pixels {}{}",
+                pair.channel,
+                pair.pixels,
+                seam_warning(pair)
+            );
+            self.text += &terminal::labelled(NOTE, "smallest tolerance that would pass", &flags);
+        }
+    }
+}
+
 fn headline(name: &str, difference: &Difference, mismatch: Option<SizeMismatch<'_>>) -> String {
     if let Some(SizeMismatch { reference, image }) = mismatch {
         let sizes = format!("{name}: it is {}, not {}", image.size(), reference.size());
@@ -133,6 +164,7 @@ impl PairFigures {
             alignment: diagnosis.alignment,
             noise: diagnosis.noise,
             notes,
+            tightest: None,
             frames: None,
         }
     }

@@ -21,9 +21,13 @@ pub(super) fn label(place: usize) -> String {
 }
 
 pub(super) fn title(draw: &DrawSummary) -> String {
+    let place = match &draw.file {
+        Some(file) => format!("{file}, line {}", draw.line),
+        None => format!("line {}", draw.line),
+    };
     match &draw.name {
-        Some(name) => format!("{} \"{name}\" (line {})", draw.kind, draw.line),
-        None => format!("{} (line {})", draw.kind, draw.line),
+        Some(name) => format!("{} \"{name}\" ({place})", draw.kind),
+        None => format!("{} ({place})", draw.kind),
     }
 }
 

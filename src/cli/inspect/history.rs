@@ -14,8 +14,12 @@ const DEPTH_PLACES: i32 = 7;
 const UV_PLACES: i32 = 6;
 
 pub(super) fn describe(pixel: &PixelHistory, draws: &[DrawSummary], adapter: &str) -> String {
-    let cleared = format!("cleared to {}", Hex(pixel.clear));
-    let mut text = terminal::labelled(NOTE, &format!("pixel {}", pixel.at), &cleared);
+    let name = format!("pixel {}", pixel.at);
+    let color = format!("{} {:?}", Hex(pixel.color), pixel.color);
+    let Some(clear) = pixel.clear else {
+        return terminal::labelled(NOTE, &name, &color);
+    };
+    let mut text = terminal::labelled(NOTE, &name, &format!("cleared to {}", Hex(clear)));
 
     for touch in &pixel.touches {
         let description = describe_touch(touch, &draws[touch.draw]);
@@ -30,7 +34,7 @@ pub(super) fn describe(pixel: &PixelHistory, draws: &[DrawSummary], adapter: &st
         }
     }
 
-    let result = format!("{} {:?} on {adapter}", Hex(pixel.color), pixel.color);
+    let result = format!("{color} on {adapter}");
     text + &terminal::labelled(GOOD, "result", &result)
 }
 

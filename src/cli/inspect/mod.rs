@@ -1,6 +1,7 @@
-//! `inspect`: shows a case's draws, or one pixel's history.
+//! `inspect`: shows a case's draws, one pixel's history, or the colours of any picture.
 
 mod args;
+mod colors;
 mod command;
 mod draws;
 mod history;

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use crate::cli::options::FolderArgs;
+
 #[derive(Args)]
 pub(crate) struct ReviewArgs {
     /// A folder of the suite [default: the working folder]
@@ -20,4 +22,6 @@ pub(crate) struct ReviewArgs {
     /// Why, for the sidecars
     #[arg(long)]
     pub reason: Option<String>,
+    #[command(flatten)]
+    pub folder: FolderArgs,
 }

@@ -52,7 +52,13 @@ fn open(args: &ReviewArgs, global: &Global) -> Result<ReviewState> {
         ..Terms::default()
     };
     saved::check_suite(&suite, &results, &terms)?;
-    Ok(ReviewState::new(suite, reports, results, terms))
+    Ok(ReviewState::new(
+        suite,
+        args.folder.frames()?,
+        reports,
+        results,
+        terms,
+    ))
 }
 
 /// The run's warnings, and the failures of other suites.

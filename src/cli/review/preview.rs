@@ -27,8 +27,15 @@ pub(super) fn show(state: &ReviewState, case: &CaseResult, printer: Printer) {
             continue;
         };
 
+        if pending.removes {
+            printer.labelled(
+                NOTE,
+                "to be removed",
+                &format!("the golden {}", pending.golden),
+            );
+        }
         // The details name the case's triptych, which is enough if it shows all that there is.
-        if case.pending.len() > 1 || own_picture.is_some() {
+        if !pending.removes && (case.pending.len() > 1 || own_picture.is_some()) {
             let shown = paths::shown(&picture);
             let text = format!("{}.png, shown in {shown}", pending.golden);
             printer.labelled(NOTE, "to be accepted", &text);
@@ -93,6 +100,7 @@ fn has_true_color() -> bool {
 }
 
 fn current_golden(state: &ReviewState, case: &CaseResult, pending: &PendingFrame) -> Option<Frame> {
-    let golden = Golden::named(&state.suite, &case.name, &pending.golden).ok()?;
+    let suite = state.suite_of(case).ok()?;
+    let golden = Golden::named(&suite, &case.name, &pending.golden).ok()?;
     golden.read().ok()?
 }

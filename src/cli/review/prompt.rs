@@ -135,7 +135,7 @@ fn accept(state: &mut ReviewState, name: &str, printer: Printer) {
     match state.accept(name) {
         Ok(goldens) => {
             for blessed in goldens {
-                printer.status(GOOD, "Blessed", &blessed.file);
+                printer.status(GOOD, blessed.verb(), &blessed.file);
             }
         }
         Err(problem) => print_refusal(problem, name, printer),

@@ -213,7 +213,7 @@ impl ReviewSite {
         }
 
         for blessed in self.state.accept(&choice.name)? {
-            self.printer.status(GOOD, "Blessed", &blessed.file);
+            self.printer.status(GOOD, blessed.verb(), &blessed.file);
         }
         Ok(Decision::Accepted)
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use crate::base::problem::{Problem, Result, problem};
-use crate::case::suite::Suite;
+use crate::case::suite::{FrameFolder, Suite};
 use crate::cli::lock::lock_reports;
 use crate::golden::accept::Terms;
 use crate::golden::saved;
@@ -31,7 +31,9 @@ impl fmt::Display for Decision {
 }
 
 pub(super) struct ReviewState {
-    pub suite: Suite,
+    suite: Suite,
+    /// From the command line. Otherwise the report says where a folder's goldens are.
+    named_folder: Option<FrameFolder>,
     pub reports: PathBuf,
     pub results: Results,
     terms: Terms,
@@ -40,19 +42,45 @@ pub(super) struct ReviewState {
 }
 
 impl ReviewState {
-    pub(super) fn new(suite: Suite, reports: PathBuf, results: Results, terms: Terms) -> Self {
-        let mut decisions = BTreeMap::new();
-        for case in &results.cases {
-            if is_blessed(&suite, case) {
-                decisions.insert(case.name.clone(), Decision::Accepted);
-            }
-        }
-        Self {
+    pub(super) fn new(
+        suite: Suite,
+        named_folder: Option<FrameFolder>,
+        reports: PathBuf,
+        results: Results,
+        terms: Terms,
+    ) -> Self {
+        let mut state = Self {
             suite,
+            named_folder,
             reports,
             results,
             terms,
-            decisions,
+            decisions: BTreeMap::new(),
+        };
+        let blessed = state
+            .results
+            .cases
+            .iter()
+            .filter(|case| state.is_blessed(case));
+        state.decisions = blessed
+            .map(|case| (case.name.clone(), Decision::Accepted))
+            .collect();
+        state
+    }
+
+    /// The one that has the case's goldens.
+    pub(super) fn suite_of(&self, case: &CaseResult) -> Result<Suite> {
+        let Some(record) = &case.folder else {
+            return Ok(self.suite.clone());
+        };
+        match &self.named_folder {
+            Some(named) if self.suite.stands_for(named, record) => {
+                self.suite.of_folder(FrameFolder {
+                    prefix: record.prefix.clone(),
+                    ..named.clone()
+                })
+            }
+            _ => self.suite.of_record(record),
         }
     }
 
@@ -74,7 +102,7 @@ impl ReviewState {
         // Held for one case only, so that a review that waits for its user blocks no run.
         let lock = lock_reports(&self.suite.reports);
         let case = self.change(name)?;
-        let accepted = saved::accept(&self.suite, &self.reports, case, &self.terms);
+        let accepted = saved::accept(&self.suite_of(case)?, &self.reports, case, &self.terms);
         drop(lock);
 
         match accepted {
@@ -91,7 +119,7 @@ impl ReviewState {
     }
 
     pub(super) fn reject(&mut self, name: &str) -> Result<()> {
-        if is_blessed(&self.suite, self.change(name)?) {
+        if self.is_blessed(self.change(name)?) {
             self.record(name, Decision::Accepted);
             return Err(problem!("its golden has been replaced already")
                 .help("restore the old one from version control"));
@@ -103,14 +131,16 @@ impl ReviewState {
     fn record(&mut self, name: &str, decision: Decision) {
         self.decisions.insert(name.to_owned(), decision);
     }
-}
 
-/// Whether its frames are the goldens by now, through this review or otherwise.
-fn is_blessed(suite: &Suite, case: &CaseResult) -> bool {
-    if case.pending.is_empty() {
-        return false;
+    /// Whether its frames are the goldens by now, through this review or otherwise.
+    fn is_blessed(&self, case: &CaseResult) -> bool {
+        if case.pending.is_empty() {
+            return false;
+        }
+        let Ok(suite) = self.suite_of(case) else {
+            return false;
+        };
+        let mut frames = case.pending.iter();
+        frames.all(|pending| saved::is_accepted(&suite, &case.name, pending))
     }
-    case.pending
-        .iter()
-        .all(|pending| saved::is_accepted(suite, &case.name, pending))
 }

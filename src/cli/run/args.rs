@@ -18,7 +18,7 @@ pub(crate) struct RunArgs {
     #[arg(
         long,
         value_name = "FILE",
-        conflicts_with_all = ["sweep", "bug", "search", "samples", "repeat"]
+        conflicts_with_all = ["sweep", "bug", "search", "samples", "repeat", "images"]
     )]
     pub image: Option<PathBuf>,
     /// Sweep a parameter over a range, or over a list as name=a,b,c
@@ -42,6 +42,9 @@ pub(crate) struct RunArgs {
     /// Run again whatever a saved file affects
     #[arg(long)]
     pub watch: bool,
+    /// For `git bisect run`: exit 125, which skips the commit, where something could not be checked
+    #[arg(long, conflicts_with = "watch")]
+    pub bisect: bool,
     /// Show where the time and memory went, and write reports/trace.json for Perfetto
     #[arg(long)]
     pub timings: bool,

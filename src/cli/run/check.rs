@@ -1,5 +1,6 @@
 //! Checks the cases of one suite, and looks for orphans meanwhile.
 
+use super::branches;
 use super::plan::RunPlan;
 use crate::base::{panics, paths};
 use crate::case::GoldenId;
@@ -34,23 +35,25 @@ pub(super) fn check_suite(
         let search = scope.spawn(|| orphans::find(suite, &case_names(cases)));
         let mut results = run.perform(plan.request.clone(), pool).results;
         match search.join() {
-            Ok(orphans) => add_orphans(&mut results, suite, &orphans),
+            Ok(orphans) => add_orphans(&mut results, suite, orphans, cases),
             Err(_) => results.errors.push(panics::latest()),
         }
+        branches::explain(suite, &mut results);
         results
     })
 }
 
 /// Lists them, and warns of those that look like the golden of a renamed case.
-fn add_orphans(results: &mut Results, suite: &Suite, orphans: &[Orphan]) {
-    for orphan in orphans {
+fn add_orphans(results: &mut Results, suite: &Suite, mut orphans: Vec<Orphan>, cases: &[CaseFile]) {
+    for orphan in &orphans {
         if let Some(path) = orphan.files().next() {
             results.orphans.push(paths::shown(path));
         }
     }
 
+    orphans.extend(orphans::of_vanished(cases));
     let newcomers = newcomers(suite, results);
-    let warnings = renames::compare(orphans, &newcomers);
+    let warnings = renames::compare(&orphans, &newcomers);
     results.warnings.extend(warnings);
 }
 

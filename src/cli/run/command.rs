@@ -14,20 +14,23 @@ use crate::report::folder::ReportFolder;
 use crate::worker::Pool;
 
 pub(crate) fn run(args: &RunArgs, global: &Global, printer: Printer) -> Result<Exit> {
-    let selected = Selected::find(&args.selection);
+    let mut selected = Selected::find(&args.selection, global);
     // Before anything that can fail, so that a run which is refused leaves nothing green.
     let publisher = Publisher::open(&selected, &args.ci)?;
+    if !args.watch {
+        selected.fill_and_list_folders(global, printer);
+    }
     let plan = RunPlan::new(args, global, &selected)?;
     let mut pool = Pool::new(global.jobs);
 
     if args.watch {
         // Each round takes the locks for itself, so that other commands can work in between.
         drop(publisher);
-        return watch::watch(args, &plan, &mut pool, printer);
+        return watch::watch(args, global, &plan, &mut pool, printer);
     }
 
     // All before any case runs, since suites may share a folder.
-    for SelectedSuite { suite, .. } in &selected.suites {
+    for suite in selected.all_suites() {
         ReportFolder::new(&suite.reports).clean(|_| true);
     }
 
@@ -39,12 +42,16 @@ pub(crate) fn run(args: &RunArgs, global: &Global, printer: Printer) -> Result<E
     }
     selected.conclude(&mut results, &plan.named_parameters());
     if results.shard.is_some() {
-        results.provenance = provenance::record(&selected, &plan, &mut results);
+        results.provenance = provenance::record(&selected, &plan, args, &mut results);
     }
 
     publisher.publish(&mut results, &shares);
     drop(publisher);
     ci_files::write(&mut results, &args.ci, printer);
     summary::print(&results, args, &selected, printer);
-    Ok(Exit::of_run(&results))
+    if args.bisect {
+        Ok(Exit::of_bisect_run(&results))
+    } else {
+        Ok(Exit::of_run(&results))
+    }
 }

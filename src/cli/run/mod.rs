@@ -2,8 +2,10 @@
 
 mod affected;
 mod args;
+mod branches;
 mod check;
 mod command;
+mod folder_watcher;
 mod next_steps;
 mod plan;
 mod provenance;

@@ -12,37 +12,53 @@ use crate::cli::selection::{Selected, SelectedSuite};
 use crate::results::{CaseResult, Results};
 
 pub(super) fn next_steps(results: &Results, args: &RunArgs, selected: &Selected) -> Vec<String> {
-    let (blessable, broken): (Vec<&CaseResult>, Vec<&CaseResult>) =
-        results.red().partition(|case| case.is_blessable());
+    let (blessable, broken): (Vec<&CaseResult>, Vec<&CaseResult>) = results
+        .red()
+        .partition(|case| case.is_blessable() || case.vanished);
+    let flags = repeated_flags(args, selected);
 
     let mut steps = Vec::new();
-    if let Some(step) = step_to_fix(&broken, args) {
+    if let Some(step) = step_to_fix(&broken, args, &flags) {
         steps.push(step);
     }
-    if let Some(step) = step_to_accept(&blessable, args, selected) {
+    if let Some(step) = step_to_accept(&blessable, args, &flags, selected) {
         steps.push(step);
     }
     if !results.orphans.is_empty() {
         let given = given_paths(args);
         steps.push(format!(
-            "to remove the orphans: rendercheck bless{given} --prune"
+            "to remove the orphans: rendercheck bless{given}{flags} --prune"
         ));
     }
     steps
 }
 
-fn step_to_fix(broken: &[&CaseResult], args: &RunArgs) -> Option<String> {
+/// Those of this run without which another command would mean other frames or goldens, each after a space.
+fn repeated_flags(args: &RunArgs, selected: &Selected) -> String {
+    let mut flags = args.selection.folder.spelt() + &args.selection.tolerance.spelt();
+    if let Some(variant) = selected
+        .all_suites()
+        .find_map(|suite| suite.flags.variant.as_ref())
+    {
+        flags += &format!(" --variant {variant}");
+    }
+    if let Some(image) = &args.image {
+        flags += &format!(" --image {}", shell_path(&image.to_string_lossy()));
+    }
+    flags
+}
+
+fn step_to_fix(broken: &[&CaseResult], args: &RunArgs, flags: &str) -> Option<String> {
     if let Some(case) = broken.iter().find(|case| can_be_inspected(case)) {
-        let file = shell_path(&case.file);
+        let file = shell_path(&case.argument());
         let flags = inspect_flags(case, &args.overrides);
         return Some(format!(
             "to see how it was drawn: rendercheck inspect {file}{flags}"
         ));
     }
 
-    let file = shell_path(&broken.first()?.file);
-    let image = image_flag(args);
-    Some(format!("once it is fixed: rendercheck run {file}{image}"))
+    let file = shell_path(&broken.first()?.argument());
+    Some(format!("once it is fixed: rendercheck run {file}{flags}"))
 }
 
 /// A frame that was drawn elsewhere has no draws to show.
@@ -70,30 +86,42 @@ fn inspect_flags(case: &CaseResult, overrides: &Overrides) -> String {
     flags
 }
 
-fn step_to_accept(changed: &[&CaseResult], args: &RunArgs, selected: &Selected) -> Option<String> {
+fn step_to_accept(
+    changed: &[&CaseResult],
+    args: &RunArgs,
+    flags: &str,
+    selected: &Selected,
+) -> Option<String> {
     match changed {
         [] => None,
-        [case] => {
-            let file = shell_path(&case.file);
-            let image = image_flag(args);
+        [case] if case.vanished => {
+            let file = shell_path(&case.argument());
             Some(format!(
-                "if the frame is right: rendercheck bless {file}{image}"
+                "if it is meant to be gone: rendercheck bless {file}{flags} --prune"
+            ))
+        }
+        [case] => {
+            let file = shell_path(&case.argument());
+            Some(format!(
+                "if the frame is right: rendercheck bless {file}{flags}"
             ))
         }
         _ => {
             let changes = plural(changed.len(), "change");
-            let reviews = review_commands(changed, selected);
-            let given = given_paths(args);
+            let reviews = review_commands(changed, args, selected);
+            let mut all = format!("rendercheck bless{}{flags}", given_paths(args));
+            if changed.iter().any(|case| case.vanished) {
+                all += " --prune";
+            }
             Some(format!(
-                "to accept the {changes} one by one: {reviews}; \
-                 all at once: rendercheck bless{given}"
+                "to accept the {changes} one by one: {reviews}; all at once: {all}"
             ))
         }
     }
 }
 
-/// A review is of one suite, by default the one around the working folder.
-fn review_commands(changed: &[&CaseResult], selected: &Selected) -> String {
+/// A review is of one root, by default the one around the working folder.
+fn review_commands(changed: &[&CaseResult], args: &RunArgs, selected: &Selected) -> String {
     let changed_files: HashSet<&str> = changed.iter().map(|case| case.file.as_str()).collect();
     let default_root = Suite::root_of(&paths::absolute(Path::new(".")));
 
@@ -102,15 +130,16 @@ fn review_commands(changed: &[&CaseResult], selected: &Selected) -> String {
         let has_changes = cases
             .iter()
             .any(|case| changed_files.contains(paths::shown(&case.path).as_str()));
-        if !has_changes {
-            continue;
-        }
 
-        if suite.root == default_root {
-            commands.push("rendercheck review".to_owned());
-        } else {
-            let root = shell_path(&paths::shown(&suite.root));
-            commands.push(format!("rendercheck review {root}"));
+        let mut command = "rendercheck review".to_owned();
+        if suite.root != default_root {
+            command += &format!(" {}", shell_path(&paths::shown(&suite.root)));
+        }
+        if !suite.holds_in_plain_sight(&suite.golden) {
+            command += &args.selection.folder.spelt();
+        }
+        if has_changes && !commands.contains(&command) {
+            commands.push(command);
         }
     }
     commands.join(", then ")
@@ -123,11 +152,4 @@ fn given_paths(args: &RunArgs) -> String {
         words += &format!(" {}", shell_path(&path.to_string_lossy()));
     }
     words
-}
-
-fn image_flag(args: &RunArgs) -> String {
-    match &args.image {
-        Some(image) => format!(" --image {}", shell_path(&image.to_string_lossy())),
-        None => String::new(),
-    }
 }

@@ -6,7 +6,7 @@ use crate::case::sweep::{Strategy, SweepFlags};
 use crate::cli::options::Global;
 use crate::cli::selection::Selected;
 use crate::results::Setting;
-use crate::task::{RunRequest, Setup};
+use crate::task::{ListedInputs, RunRequest, Setup};
 
 pub(super) struct RunPlan {
     pub setup: Setup,
@@ -34,7 +34,7 @@ impl RunPlan {
             // `--repeat` counts the first drawing too.
             repeats: args.repeat.map_or(0, |times| times.get() - 1),
             bundle: args.bundle,
-            lists_inputs: args.watch || args.selection.shard.is_some(),
+            listed_inputs: listed_inputs(args),
         };
         Ok(Self { setup, request })
     }
@@ -44,5 +44,15 @@ impl RunPlan {
         let mut named = self.setup.settings.clone();
         named.extend_from_slice(&self.request.sweeps.sweeps);
         named
+    }
+}
+
+fn listed_inputs(args: &RunArgs) -> ListedInputs {
+    if args.watch {
+        ListedInputs::Watched
+    } else if args.selection.shard.is_some() {
+        ListedInputs::Sources
+    } else {
+        ListedInputs::None
     }
 }

@@ -4,20 +4,25 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use super::RunArgs;
 use super::plan::RunPlan;
 use crate::base::{limits, paths};
-use crate::case::suite::CONFIG_FILE;
+use crate::case::suite::discover::{CaseFile, CaseForm};
+use crate::case::suite::{CONFIG_FILE, Suite};
 use crate::cli::selection::{Selected, SelectedSuite};
 use crate::golden::{history, store};
+use crate::picture::decode;
 use crate::results::{Provenance, Results};
 
 /// Takes the cases' lists of inputs out of `results`.
 pub(super) fn record(
     selected: &Selected,
     plan: &RunPlan,
+    args: &RunArgs,
     results: &mut Results,
 ) -> Option<Provenance> {
-    let root = &selected.suites.first()?.suite.root;
+    let first = &selected.suites.first()?.suite;
+    let root = &first.root;
 
     let mut inputs = BTreeSet::new();
     for case in &mut results.cases {
@@ -26,7 +31,7 @@ pub(super) fn record(
     let sources = digests_by_path(&source_files(selected), root);
 
     Some(Provenance {
-        flags: flags(plan),
+        flags: flags(plan, args, first),
         commit: history::head(root),
         sources: paths::digest(format!("{sources:?}").as_bytes()),
         inputs: digests_by_path(&inputs, root),
@@ -36,21 +41,32 @@ pub(super) fn record(
 /// The configuration, and the cases and goldens of every shard.
 fn source_files(selected: &Selected) -> Vec<PathBuf> {
     let mut files = Vec::new();
-    for case in &selected.in_other_shards {
-        files.push(case.file.path.clone());
-    }
+    let mut all_cases: Vec<&CaseFile> = selected
+        .in_other_shards
+        .iter()
+        .map(|case| &case.file)
+        .collect();
     for SelectedSuite { suite, cases } in &selected.suites {
         files.push(suite.root.join(CONFIG_FILE));
-        for case in cases {
-            files.push(case.path.clone());
-        }
+        all_cases.extend(cases);
         for path in store::files(suite) {
-            if paths::has_extension(&path, "png") {
+            if paths::has_any_extension(&path, decode::EXTENSIONS) && !is_frame(&path, suite) {
                 files.push(path);
             }
         }
     }
+    // Each shard may have drawn its frames on a machine of its own.
+    all_cases.retain(|case| case.form != CaseForm::Frame);
+    files.extend(all_cases.into_iter().map(|case| case.path.clone()));
     files
+}
+
+/// The frames may be in a folder inside that of their goldens.
+fn is_frame(picture: &Path, suite: &Suite) -> bool {
+    let frames = suite.frames.as_ref();
+    frames.is_some_and(|frames| {
+        frames.folder.starts_with(&frames.goldens) && picture.starts_with(&frames.folder)
+    })
 }
 
 /// By the path from `root`, which is the same in every checkout.
@@ -76,7 +92,7 @@ fn digest_of(path: &Path) -> Option<String> {
 }
 
 /// The flags that change what is drawn or checked.
-fn flags(plan: &RunPlan) -> String {
+fn flags(plan: &RunPlan, args: &RunArgs, suite: &Suite) -> String {
     let RunPlan { setup, request } = plan;
     let strategy = &request.sweeps.strategy;
 
@@ -105,5 +121,9 @@ fn flags(plan: &RunPlan) -> String {
     if request.repeats > 0 {
         flags.push(format!("--repeat {}", request.repeats + 1));
     }
-    flags.join(" ")
+    if let Some(variant) = &suite.flags.variant {
+        flags.push(format!("--variant {variant}"));
+    }
+    let spelt = flags.join(" ") + &args.selection.tolerance.spelt();
+    spelt.trim_start().to_owned()
 }

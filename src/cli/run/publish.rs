@@ -14,7 +14,7 @@ use crate::case::suite::Suite;
 use crate::cli::ci_files;
 use crate::cli::lock::lock_reports;
 use crate::cli::options::ForCi;
-use crate::cli::selection::{Selected, SelectedSuite};
+use crate::cli::selection::Selected;
 use crate::report::folder::ReportFolder;
 use crate::results::{CaseResult, Results};
 
@@ -47,7 +47,7 @@ impl Publisher {
         let locks = lock_and_withdraw(&folders, &unfinished);
         ci_withdrawn?;
 
-        for SelectedSuite { suite, .. } in &selected.suites {
+        for suite in selected.all_suites() {
             ReportFolder::new(&suite.reports).check()?;
         }
         Ok(Self {
@@ -107,7 +107,7 @@ impl<'a> SuiteShare<'a> {
 /// Sorted, so that two runs cannot each wait for a lock that the other holds.
 fn reports_folders(selected: &Selected) -> BTreeSet<PathBuf> {
     let mut folders = BTreeSet::new();
-    for SelectedSuite { suite, .. } in &selected.suites {
+    for suite in selected.all_suites() {
         folders.insert(suite.reports.clone());
     }
     // A suite that gives no case must not keep the results of when it did.

@@ -1,6 +1,6 @@
 //! The work of `--watch` after one save. It prints what it ran, and its files tell of every case.
 
-use super::affected::LastResults;
+use super::affected::{LastResults, key_of};
 use super::check::check_suite;
 use super::plan::RunPlan;
 use super::publish::{Publisher, SuiteShare};
@@ -23,6 +23,7 @@ pub(super) struct WatchRound<'a> {
     pub selected: &'a Selected,
     /// The cases to run, for each of the selected suites.
     pub due: &'a [Vec<CaseFile>],
+    pub is_first: bool,
 }
 
 impl WatchRound<'_> {
@@ -48,8 +49,8 @@ impl WatchRound<'_> {
         publisher.publish(&mut whole, &shares);
         ci_files::write(&mut whole, &self.args.ci, self.printer);
 
-        // With no case ever found, there is nothing to watch.
-        if last_results.is_empty() {
+        // With no case and no folder that frames could appear in, there is nothing to watch.
+        if self.is_first && last_results.is_empty() && selected.folders.is_empty() {
             let why = whole.errors.pop();
             return Err(why.unwrap_or_else(|| problem!("no case matched")));
         }
@@ -75,7 +76,7 @@ impl WatchRound<'_> {
         let checked = check_suite(suite, due, self.plan, pool, self.printer);
         for case in due {
             let result = checked.cases.iter().find(|result| result.name == case.name);
-            last_results.insert(case.path.clone(), result.cloned());
+            last_results.insert(key_of(case), result.cloned());
         }
         checked
     }
@@ -95,7 +96,7 @@ impl WatchRound<'_> {
 fn latest_results(cases: &[CaseFile], last_results: &LastResults) -> Vec<CaseResult> {
     let mut results = Vec::new();
     for case in cases {
-        if let Some(Some(result)) = last_results.get(&case.path) {
+        if let Some(Some(result)) = last_results.get(&key_of(case)) {
             results.push(result.clone());
         }
     }

@@ -33,7 +33,11 @@ pub(super) fn print(results: &Results, args: &RunArgs, selected: &Selected, prin
 fn paths_in_reports(selected: &Selected, name: &str) -> String {
     let mut shown = Vec::new();
     for SelectedSuite { suite, .. } in &selected.suites {
-        shown.push(paths::shown(&suite.reports.join(name)));
+        let path = paths::shown(&suite.reports.join(name));
+        // A folder of frames shares the report of its root.
+        if !shown.contains(&path) {
+            shown.push(path);
+        }
     }
     shown.join(", ")
 }

@@ -59,6 +59,15 @@ fn sections_of_case(generator: &mut SchemaGenerator) -> Value {
             "type": "object",
             "additionalProperties": axis,
         },
+        "extends": {
+            "description": "A file to start from. Tables merge, and its draws and assertions come first.",
+            "type": "string",
+        },
+        "permutations": {
+            "description": "Values for each parameter, listed or named. Each combination is a case, with its own golden.",
+            "type": "object",
+            "additionalProperties": { "anyOf": [{ "type": "array" }, { "type": "object" }] },
+        },
         "camera": camera,
         "texture": {
             "description": "Textures by name.",

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use super::verify::{CaseOutline, unknown_parameters};
-use crate::base::problem::Result;
-use crate::case::suite::Suite;
-use crate::case::suite::discover::{self, CaseFile};
+use crate::base::paths;
+use crate::base::problem::{Problem, Result};
+use crate::case::suite::discover::{self, CaseFile, CaseForm};
+use crate::case::suite::{Suite, listing};
 use crate::cli::options::{Global, Overrides};
 use crate::task::Setup;
 
@@ -18,7 +19,37 @@ pub(crate) struct OneCase {
 impl OneCase {
     pub(crate) fn find(path: &Path, overrides: &Overrides, global: &Global) -> Result<Self> {
         let (suite, file) = discover::one_case(path)?;
+        Self::new(
+            suite.with_flags(global.suite_flags()?)?,
+            file,
+            overrides,
+            global,
+        )
+    }
 
+    /// A picture is a case of its own, whose frame it is.
+    pub(crate) fn find_or_picture(
+        path: &Path,
+        overrides: &Overrides,
+        global: &Global,
+    ) -> Result<Self> {
+        if !listing::is_surely_picture(path) {
+            return Self::find(path, overrides, global);
+        }
+        path.metadata()
+            .map_err(|error| Problem::io("read", path, &error))?;
+
+        let path = paths::real(path);
+        let suite = Suite::open(path.parent().unwrap_or(&path))?;
+        let file = CaseFile {
+            name: paths::shown(&path),
+            path,
+            form: CaseForm::Frame,
+        };
+        Self::new(suite, file, overrides, global)
+    }
+
+    fn new(suite: Suite, file: CaseFile, overrides: &Overrides, global: &Global) -> Result<Self> {
         // A misspelt parameter is refused before anything is written.
         if !overrides.set.is_empty() {
             let outline = CaseOutline::read(&suite.root, &file)?;

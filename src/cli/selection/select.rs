@@ -3,17 +3,20 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use super::asked::discover_asked;
 use crate::base::paths;
 use crate::base::problem::{Result, problem};
 use crate::case::suite::Suite;
-use crate::case::suite::discover::{self, CaseFile};
-use crate::cli::options::Selection;
+use crate::case::suite::discover::{AskedFolder, CaseFile};
+use crate::cli::options::{Global, Selection};
 use crate::judge::GivenFrame;
 use crate::results::Results;
 use crate::task::Tags;
 
 pub(crate) struct Selected {
     pub suites: Vec<SelectedSuite>,
+    /// Each also becomes one of `suites`, once it is listed.
+    pub folders: Vec<AskedFolder>,
     /// Holds what went wrong or was filtered out so far.
     pub results: Results,
     /// The roots of suites that were asked for and gave no case.
@@ -21,8 +24,13 @@ pub(crate) struct Selected {
     pub tags: Tags,
     pub in_other_shards: Vec<LeftOutCase>,
     pub(super) filtered_out: Vec<LeftOutCase>,
-    /// How many cases the filters left, in all shards together.
-    pub(super) matched: usize,
+    /// Of the cases that the filters left, in all shards together.
+    pub(super) matched_names: Vec<String>,
+    /// Those of the command line.
+    pub(super) paths: Vec<PathBuf>,
+    /// Whether it has `--images`.
+    pub(super) is_of_named_folder: bool,
+    filters: Vec<String>,
     /// The filters that match no case.
     pub(super) idle_filters: Vec<String>,
 }
@@ -39,10 +47,12 @@ pub(crate) struct LeftOutCase {
 }
 
 impl Selected {
-    pub(crate) fn find(selection: &Selection) -> Self {
-        let found = discover::discover(&selection.paths);
+    /// The folders of frames are not listed yet: a run must withdraw its last results before their renderers run.
+    pub(crate) fn find(selection: &Selection, global: &Global) -> Self {
+        let found = discover_asked(selection, global);
         let mut selected = Self {
             suites: Vec::new(),
+            folders: found.folders,
             results: Results {
                 errors: found.problems,
                 warnings: found.warnings,
@@ -53,50 +63,71 @@ impl Selected {
             tags: Tags(selection.tag.clone()),
             in_other_shards: Vec::new(),
             filtered_out: Vec::new(),
-            matched: 0,
+            matched_names: Vec::new(),
+            paths: selection
+                .paths
+                .iter()
+                .map(|path| paths::absolute(path))
+                .collect(),
+            is_of_named_folder: selection.folder.images.is_some(),
+            filters: selection.filter.clone(),
             idle_filters: selection.filter.clone(),
         };
-
-        let mut matched_names = Vec::new();
         for (suite, cases) in found.suites {
-            selected.add_suite(suite, cases, selection, &mut matched_names);
-        }
-
-        selected.matched = matched_names.len();
-        selected.results.filtered_out = selected.filtered_out.len();
-        if selection.shard.is_some() {
-            // By this `merge` knows that its shards divided the same cases between them.
-            let identity = format!("{matched_names:?}{:?}", selection.tag);
-            selected.results.selection = Some(paths::digest(identity.as_bytes()));
+            selected.add_suite(suite, cases);
         }
         selected
     }
 
-    fn add_suite(
-        &mut self,
-        suite: Suite,
-        found: Vec<CaseFile>,
-        selection: &Selection,
-        matched_names: &mut Vec<String>,
-    ) {
+    pub(super) fn add_suite(&mut self, suite: Suite, found: Vec<CaseFile>) {
+        let shard = self.results.shard;
         let mut cases = Vec::new();
         for case in found {
             self.idle_filters
                 .retain(|filter| !matches(&case.name, filter));
 
-            if !passes_filters(&case.name, &selection.filter) {
+            if !passes_filters(&case.name, &self.filters) {
                 self.filtered_out.push(LeftOutCase::new(&suite, case));
                 continue;
             }
-            matched_names.push(case.name.clone());
+            self.matched_names.push(case.name.clone());
 
-            if selection.shard.is_none_or(|shard| shard.holds(&case.name)) {
+            if shard.is_none_or(|shard| shard.holds(&case.name)) {
                 cases.push(case);
             } else {
                 self.in_other_shards.push(LeftOutCase::new(&suite, case));
             }
         }
         self.suites.push(SelectedSuite { suite, cases });
+
+        self.results.filtered_out = self.filtered_out.len();
+        if shard.is_some() {
+            // By this `merge` knows that its shards divided the same cases between them.
+            let identity = format!("{:?}{:?}", self.matched_names, self.tags.0);
+            self.results.selection = Some(paths::digest(identity.as_bytes()));
+        }
+    }
+
+    /// Those of the cases and of the folders, listed or not.
+    pub(crate) fn all_suites(&self) -> impl Iterator<Item = &Suite> {
+        let of_folders = self.folders.iter().map(|asked| &asked.suite);
+        self.suites
+            .iter()
+            .map(|selected| &selected.suite)
+            .chain(of_folders)
+    }
+
+    /// Every case that was found below this root, whether or not it is to be run.
+    pub(super) fn found_in(&self, root: &Path) -> impl Iterator<Item = &CaseFile> {
+        let suites = self
+            .suites
+            .iter()
+            .filter(move |selected| selected.suite.root == root);
+        let left_out = self.filtered_out.iter().chain(&self.in_other_shards);
+        let left_out = left_out
+            .filter(move |case| case.suite_root == root)
+            .map(|case| &case.file);
+        suites.flat_map(|selected| &selected.cases).chain(left_out)
     }
 
     /// `--image` stands in for one case's frame.
@@ -104,10 +135,10 @@ impl Selected {
         let Some(image) = image else {
             return Ok(None);
         };
-        if self.matched > 1 {
+        if self.matched_names.len() > 1 {
             return Err(problem!(
                 "--image needs exactly one case, but {} match",
-                self.matched
+                self.matched_names.len()
             ));
         }
         Ok(Some(GivenFrame::File(paths::absolute(image))))
@@ -135,7 +166,7 @@ fn passes_filters(name: &str, filters: &[String]) -> bool {
 fn matches(name: &str, filter: &str) -> bool {
     // A filter may be written as the path of a case's file, on any system.
     let filter = filter.replace('\\', "/");
-    let filter = filter.trim_end_matches(".toml");
+    let filter = filter.trim_end_matches(".toml").trim_end_matches(".png");
 
     let mut rest = name;
     for part in filter.split('*') {

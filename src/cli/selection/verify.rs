@@ -31,7 +31,7 @@ impl CaseOutline {
 
     pub(super) fn read(suite_root: &Path, file: &CaseFile) -> Result<Self> {
         let suite = Suite::open(suite_root)?;
-        let case = Case::load(suite.into(), &file.path, &[])?;
+        let case = Case::load(suite.into(), file, &[])?;
         Ok(Self {
             tags: case.about.tags.iter().map(|tag| tag.0.clone()).collect(),
             parameters: case.parameter_names().map(str::to_owned).collect(),
@@ -46,7 +46,46 @@ impl Selected {
     pub(crate) fn conclude(&self, results: &mut Results, named: &[Setting]) {
         let mistakes = self.mistakes(results, named);
         results.errors.extend(mistakes);
+        if results.errors.is_empty() {
+            results.warnings.extend(self.idle_overrides());
+        }
         results.warn_if_all_skipped();
+    }
+
+    /// A warning for each that matches no case, in the suites of which every case was found.
+    fn idle_overrides(&self) -> BTreeSet<String> {
+        let mut warnings = BTreeSet::new();
+        for suite in self
+            .all_suites()
+            .filter(|suite| self.has_found_all_of(suite))
+        {
+            for entry in &suite.config.overrides {
+                if let Some(location) = &entry.location
+                    && !self
+                        .found_in(&suite.root)
+                        .any(|case| entry.applies_to(case))
+                {
+                    warnings.insert(format!(
+                        "{location}: the [[override]] of `{}` matches no case",
+                        entry.patterns
+                    ));
+                }
+            }
+        }
+        warnings
+    }
+
+    fn has_found_all_of(&self, suite: &Suite) -> bool {
+        let has_folders = !suite.config.images.is_empty();
+        if self.is_of_named_folder {
+            return self.paths.is_empty() && !has_folders && !suite.cases.is_dir();
+        }
+        let top = if has_folders {
+            &suite.root
+        } else {
+            &suite.cases
+        };
+        self.paths.is_empty() || self.paths.iter().any(|path| top.starts_with(path))
     }
 
     fn mistakes(&self, results: &Results, named: &[Setting]) -> Vec<Problem> {
@@ -64,7 +103,7 @@ impl Selected {
             problems.push(matches_nothing("--tag", tag));
         }
         if cases.is_empty() && problems.is_empty() {
-            let help = "cases are .toml files; `rendercheck init` makes a first suite";
+            let help = "cases are .toml files, or pictures with --images and --goldens; `rendercheck init` makes a first suite";
             problems.push(problem!("no case matched").help(help));
         }
         problems.extend(unknown_parameters(&cases, named));
@@ -92,7 +131,7 @@ impl Selected {
     }
 
     fn mistaken_tags(&self, cases: &[CaseOutline]) -> Vec<&String> {
-        if self.matched == 0 {
+        if self.matched_names.is_empty() {
             return Vec::new();
         }
         let mut tags = idle_tags(cases, &self.tags);

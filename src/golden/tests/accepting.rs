@@ -57,7 +57,7 @@ fn expect_written(scratch: &ScratchSuite, offers: &[Offer<'_>], terms: &Terms) {
     assert_eq!(accepted.blessed.len(), offers.len());
     for offer in offers {
         let picture = offer.golden.read().unwrap().unwrap();
-        assert_eq!(picture, *offer.frame);
+        assert_eq!(picture, *offer.frame.get());
         assert_eq!(offer.golden.sidecar_of(&picture).unwrap(), offer.sidecar);
     }
 }
@@ -272,7 +272,7 @@ fn offer_over_input(scratch: &ScratchSuite) -> Offer<'_> {
     case.files.bytes(&input).unwrap();
 
     let mut offer = scratch.offer("a", plain(NEW), changed());
-    offer.sidecar = Sidecar::new(&case, &offer.frame, None, None, &[]);
+    offer.sidecar = Sidecar::new(&case, &offer.frame.get(), None, None, &[]);
     offer
 }
 

@@ -2,7 +2,7 @@
 
 use super::fixture::{SIZE, advice, figures, grey, painted, plain, rules};
 use crate::base::problem::Problem;
-use crate::case::{GoldenMode, Tolerance};
+use crate::case::{GoldenMode, PixelAllowance, Tolerance};
 use crate::golden::compare::Comparison;
 use crate::picture::Frame;
 use crate::picture::difference::ROUNDED_NOTE;
@@ -16,7 +16,7 @@ const CHECKS_NOTHING: &str = "lets every frame pass";
 fn tolerance(channel: u32, pixels: u32) -> Tolerance {
     Tolerance {
         channel,
-        pixels,
+        pixels: PixelAllowance::Scalar(pixels),
         ..Tolerance::default()
     }
 }
@@ -191,9 +191,9 @@ fn ignored_areas_count_once_towards_checking_nothing() {
 
     // These overlap, and leave the last column's 8 pixels.
     let mut tolerance = ignoring(&[[0, 0, 10, 8], [5, 0, 10, 8]]);
-    tolerance.pixels = 7;
+    tolerance.pixels = PixelAllowance::Scalar(7);
     assert!(!passes(&plain(0), &tolerance));
-    tolerance.pixels = 8;
+    tolerance.pixels = PixelAllowance::Scalar(8);
     expect_refused(&tolerance, CHECKS_NOTHING);
 }
 
@@ -217,17 +217,26 @@ fn a_frame_of_another_size_fails_in_every_mode() {
 }
 
 #[test]
-fn the_suggested_tolerance_is_the_smallest_that_passes() {
-    let frame = brighter_by(&[1, 2, 5, 5, 9]);
-    // With one pixel to spare, the next worst is 5 levels off. Three are more than 2 levels off.
-    let comparison = compare(&frame, &tolerance(2, 1));
+fn the_suggested_tolerance_is_the_tightest_pair_and_not_an_extreme() {
+    // Noise of up to 3 levels in 100 pixels, and two that are far off.
+    let levels = [vec![3; 60], vec![2; 40], vec![90, 155]].concat();
+    let frame = brighter_by(&levels);
+    let comparison = compare(&frame, &tolerance(1, 1));
     assert_eq!(
         advice(&comparison),
-        "smallest tolerance that would pass: channel = 5, or pixels = 3"
+        "smallest tolerance that would pass: channel = 3, pixels = 2"
     );
 
-    assert!(passes(&frame, &tolerance(5, 1)));
-    assert!(!passes(&frame, &tolerance(4, 1)));
-    assert!(passes(&frame, &tolerance(2, 3)));
+    assert!(passes(&frame, &tolerance(3, 2)));
     assert!(!passes(&frame, &tolerance(2, 2)));
+    assert!(!passes(&frame, &tolerance(3, 1)));
+}
+
+#[test]
+fn a_suggestion_that_would_hide_a_seam_says_so() {
+    let comparison = compare(&brighter_by(&[150; 16]), &Tolerance::default());
+    assert!(advice(&comparison).ends_with("channel = 0, pixels = 16 (which would hide a seam)"));
+
+    let comparison = compare_with(&plain(0), &plain(255), &Tolerance::default());
+    assert!(advice(&comparison).starts_with("no tolerance would pass"));
 }

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::Arc;
 
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use crate::base::problem::Problem;
 use crate::case::files::Files;
+use crate::case::suite::discover::CaseFile;
 use crate::case::suite::{CONFIG_FILE, Suite};
 use crate::case::{Case, GoldenId, GoldenMode, Tolerance};
 use crate::golden::accept::{self, Accepted, GoldenChange, Offer, Refusal, Terms};
@@ -148,7 +148,8 @@ impl ScratchSuite {
 
     pub(super) fn case(&self) -> Case {
         let source = Source::read(&self.path(CASE_FILE)).unwrap();
-        Case::parse(Files::new(self.suite.clone()), source, &[]).unwrap()
+        let file = CaseFile::written(CASE_NAME.to_owned(), source.path.clone());
+        Case::parse(Files::new(self.suite.clone()), &file, source, &[]).unwrap()
     }
 
     pub(super) fn golden(&self, name: &str) -> Golden<'_> {
@@ -173,7 +174,7 @@ impl ScratchSuite {
         Offer {
             golden: self.golden(name),
             sidecar: self.sidecar(&frame),
-            frame: Arc::new(frame),
+            frame: frame.into(),
             change,
         }
     }

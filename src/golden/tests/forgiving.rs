@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::fixture::{
     CASE_FILE, CASE_TEXT, SIZE, ScratchSuite, advice, figures, grey, painted, plain, rules,
 };
-use crate::case::{GoldenMode, Tolerance};
+use crate::case::{GoldenMode, PixelAllowance, Tolerance};
 use crate::golden::compare::{Comparison, Rules};
 use crate::picture::Frame;
 use crate::picture::geometry::{Pixel, Rect};
@@ -104,7 +104,7 @@ fn flip_allows_that_error_and_no_more() {
 #[test]
 fn the_suggested_flip_is_the_smallest_thousandth_that_passes() {
     let failure = ten_levels_off(0.0);
-    let (_, suggested) = advice(&failure).split_once(", or flip = ").unwrap();
+    let (_, suggested) = advice(&failure).split_once("; or flip = ").unwrap();
     let suggested: f32 = suggested.parse().unwrap();
     assert!(ten_levels_off(suggested).verdict.pass);
     assert!(!ten_levels_off(suggested - 0.001).verdict.pass);
@@ -249,7 +249,7 @@ fn a_tolerance_applies_to_what_portable_leaves() {
         only_reason("rounding", 8 * 4 - 8 - 1)
     );
 
-    tolerance.pixels = 1;
+    tolerance.pixels = PixelAllowance::Scalar(1);
     let tolerated = portable_within(&tolerance, &scene, &frame, &golden);
     assert!(tolerated.verdict.pass);
 }

@@ -42,6 +42,7 @@ impl SavedRun {
             replaces: self.scratch.picture(golden).as_ref().map(Frame::digest),
             sidecar: self.scratch.sidecar(&frame),
             triptych: None,
+            removes: false,
         });
     }
 

@@ -17,6 +17,8 @@ const SCALAR_VARIANT: &str = "Scalar";
 const INTEGER_VARIANT: &str = "Integer";
 /// Takes `true` and `false`.
 const BOOL_VARIANT: &str = "Bool";
+/// Takes a string that ends in `%`, as no expression does.
+const PERCENT_VARIANT: &str = "Percent";
 
 /// An enum that has one of these variants is chosen by shape. With each, what a message calls it.
 const MAIN_SHAPES: [(&str, &str); 3] = [
@@ -43,6 +45,7 @@ pub(super) fn fitting_variant(
         Value::Table(_) => &[TABLE_VARIANT],
         Value::Integer(_) if is_written_out => &[INTEGER_VARIANT, SCALAR_VARIANT],
         Value::Bool(_) => &[BOOL_VARIANT, SCALAR_VARIANT],
+        Value::Text(text) if text.trim_end().ends_with('%') => &[PERCENT_VARIANT, SCALAR_VARIANT],
         _ => &[SCALAR_VARIANT],
     };
     best_first

@@ -1,22 +1,25 @@
 //! What a passing case would fail to notice.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 
-use super::mutations::{self, Mutant, Mutation};
+use super::planted::{self, PlantedFault};
 use super::slack;
+use super::tolerance::{self, ToleranceNeed};
 use crate::base::problem::Result;
+use crate::case::{Case, ToleranceOrigin};
+use crate::golden::compare::Comparison;
 use crate::golden::store::Golden;
 use crate::judge::{CaseFrame, Judge, goldens};
 use crate::picture::Frame;
-use crate::picture::color::{self, Hex};
-use crate::picture::difference::Difference;
-use crate::picture::geometry::Tally;
+use crate::picture::color::Hex;
 use crate::results::{CaseResult, Check, CheckKind, Status, Verdict, Weakness, WeaknessKind};
 
-/// Two conforming drivers differ by this many levels, so a fault that does no more has changed nothing.
-const DRIVER_LEVELS: usize = 1;
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Audited {
+    pub score: AuditScore,
+    /// If its tolerance is one that other cases have too, and so can only be judged with theirs.
+    pub shared_need: Option<ToleranceNeed>,
+}
 
 /// Of the planted faults that changed a case's picture, how many it noticed.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -30,7 +33,7 @@ pub(super) struct StoredGolden<'a> {
     pub picture: Frame,
 }
 
-pub(crate) fn audit(judge: &mut Judge<'_>, result: &mut CaseResult) -> Result<AuditScore> {
+pub(crate) fn audit(judge: &mut Judge<'_>, result: &mut CaseResult) -> Result<Audited> {
     let judgement = judge.judge(result)?;
     let shown = match &judgement.written.shown {
         Some(shown) if result.status == Status::Pass => shown,
@@ -38,11 +41,11 @@ pub(crate) fn audit(judge: &mut Judge<'_>, result: &mut CaseResult) -> Result<Au
             result
                 .warnings
                 .push("not audited, since it does not pass".to_owned());
-            return Ok(AuditScore::default());
+            return Ok(Audited::default());
         }
     };
     let mut stored = None;
-    if !judgement.written.goldens.is_empty() {
+    if judge.case.has_golden(shown.spec.frame) {
         let golden = goldens::golden_of(&mut judge.frames, shown);
         stored = golden
             .read()?
@@ -52,8 +55,13 @@ pub(crate) fn audit(judge: &mut Judge<'_>, result: &mut CaseResult) -> Result<Au
     let mut found = Vec::new();
     let score = plant_faults(judge, shown, stored.as_ref(), &mut found)?;
     result.checks.push(score.to_check());
+    let mut shared_need = None;
     if let Some(stored) = &stored {
-        found.extend(slack::loose_golden(judge.case, shown, stored)?);
+        let need = ToleranceNeed::measure(judge.case, shown, stored)?;
+        match judge.case.strictness.origin {
+            ToleranceOrigin::Case => found.extend(tolerance::slack_of(&[&need])),
+            _ => shared_need = Some(need),
+        }
         found.extend(slack::blank_golden(judge.case, &stored.picture));
     }
     // Other frames and points may need a tolerance that this one does not.
@@ -70,7 +78,7 @@ pub(crate) fn audit(judge: &mut Judge<'_>, result: &mut CaseResult) -> Result<Au
         Status::Fail
     };
     result.weaknesses = found;
-    Ok(score)
+    Ok(Audited { score, shared_need })
 }
 
 impl AuditScore {
@@ -93,70 +101,65 @@ fn plant_faults(
     found: &mut Vec<Weakness>,
 ) -> Result<AuditScore> {
     let mut score = AuditScore::default();
-    for mutation in mutations::all(shown.drawn_scene()) {
-        let mutant = mutated(judge, shown, mutation)?;
-        let difference = Difference::between(&mutant.frame, &shown.frame);
-        let Some(tally) = difference.tally else {
-            continue;
-        };
-        if difference.max() <= DRIVER_LEVELS {
-            continue;
-        }
+    let Judge {
+        case,
+        frames,
+        checker,
+        ..
+    } = judge;
+    planted::plant_each(frames, shown, &mut |frames, fault| {
         score.changed += 1;
-        if is_noticed(judge, &mutant, stored)? {
-            score.noticed += 1;
-            continue;
+        let mut comparison = None;
+        if let Some(StoredGolden { golden, picture }) = stored {
+            comparison = Some(goldens::hold_against(case, &fault.frame, golden, picture)?);
         }
-        let example = catching_assertion(&shown.frame, &mutant.frame, tally);
-        found.push(Weakness {
-            kind: WeaknessKind::Unnoticed,
-            message: format!(
-                "{mutation} went unnoticed: it changed {}",
-                difference.summary()
-            ),
-            remedy: format!("use {}; this would catch it: {example}", mutation.remedy()),
-            location: None,
-        });
-    }
+
+        let fails_golden = comparison
+            .as_ref()
+            .is_some_and(|comparison| !comparison.verdict.pass);
+        if fails_golden || !checker.check_all(frames, &fault.frame)?.all_hold() {
+            score.noticed += 1;
+        } else {
+            found.push(unnoticed(case, shown, &fault, comparison.as_ref()));
+        }
+        Ok(())
+    })?;
     Ok(score)
 }
 
-fn mutated(judge: &mut Judge<'_>, shown: &CaseFrame, mutation: Mutation<'_>) -> Result<CaseFrame> {
-    let mut mutant = shown.clone();
-    match mutation.apply(shown.drawn_scene(), &shown.frame) {
-        Mutant::Frame(frame) => mutant.frame = Arc::new(frame),
-        Mutant::Scene(scene) => {
-            mutant.frame = Arc::new(judge.frames.draw(&scene)?);
-            mutant.plan.scene = scene;
-        }
+/// `comparison` is of the faulty frame with the golden.
+fn unnoticed(
+    case: &Case,
+    shown: &CaseFrame,
+    fault: &PlantedFault<'_>,
+    comparison: Option<&Comparison>,
+) -> Weakness {
+    let mut weakness = Weakness {
+        kind: WeaknessKind::Unnoticed,
+        message: format!(
+            "{} went unnoticed: it changed {}",
+            fault.name(),
+            fault.difference.summary()
+        ),
+        remedy: catching_assertion(shown, fault),
+        location: None,
+    };
+    // A picture in a folder has nowhere to put an assertion.
+    if case.is_picture()
+        && let Some(comparison) = comparison
+    {
+        weakness.remedy = tolerance::catching_tolerance(&case.strictness.tolerance, comparison);
+        weakness.location = tolerance::location_of(case);
     }
-    Ok(mutant)
+    weakness
 }
 
-fn is_noticed(
-    judge: &mut Judge<'_>,
-    mutant: &CaseFrame,
-    stored: Option<&StoredGolden<'_>>,
-) -> Result<bool> {
-    if let Some(StoredGolden { golden, picture }) = stored {
-        let comparison = goldens::hold_against(judge.case, mutant, golden, picture)?;
-        if !comparison.verdict.pass {
-            return Ok(true);
-        }
-    }
-    let checks = judge.checker.check_all(&mut judge.frames, mutant)?;
-    Ok(!checks.all_hold())
-}
-
-/// An assertion on the pixel that the fault changed most.
-fn catching_assertion(right: &Frame, wrong: &Frame, changed: Tally) -> String {
-    let pixels = changed.bounds.pixels();
-    let worst = pixels.max_by_key(|&pixel| color::distance(wrong[pixel], right[pixel]));
-    let worst = worst.unwrap_or(changed.first);
+fn catching_assertion(shown: &CaseFrame, fault: &PlantedFault<'_>) -> String {
     format!(
-        "[[expect]] kind = \"pixel\", at = [{}, {}], color = \"{}\"",
-        worst.x,
-        worst.y,
-        Hex(right[worst])
+        "use {}; this would catch it: [[expect]] kind = \"pixel\", at = [{}, {}], color = \"{}\"",
+        fault.mutation.remedy(shown.drawn_scene().is_some()),
+        fault.worst.x,
+        fault.worst.y,
+        Hex(shown.frame[fault.worst])
     )
 }

@@ -2,6 +2,9 @@
 
 mod auditor;
 mod mutations;
+pub(super) mod planted;
 mod slack;
+mod tolerance;
 
-pub(crate) use auditor::{AuditScore, audit};
+pub(crate) use auditor::{Audited, audit};
+pub(crate) use tolerance::add_shared_slack;

@@ -7,6 +7,7 @@ use glam::{Mat4, Vec2, Vec4, vec3};
 use wgpu::BlendState;
 
 use crate::diagnose;
+use crate::golden::verdict::SHORT_SEAM_PIXELS;
 use crate::picture::Frame;
 use crate::picture::color::{self, Rgba};
 use crate::picture::geometry::{Pixel, Rect};
@@ -23,6 +24,7 @@ pub(super) enum Mutation<'a> {
     WholePixelOffset,
     ShortProjection,
     Seam,
+    ShortSeam,
     RowStride,
     VerticalFlip,
     SwappedChannels,
@@ -53,10 +55,14 @@ pub(super) fn all(scene: Option<&Scene>) -> Vec<Mutation<'_>> {
         Mutation::NeverEncoded,
         Mutation::AlphaTwice,
     ];
-    if let Some(scene) = scene {
-        for number in 0..scene.draws().count().min(MOST_DROPPED) {
-            mutations.push(Mutation::Dropped(scene, number));
+    match scene {
+        Some(scene) => {
+            for number in 0..scene.draws().count().min(MOST_DROPPED) {
+                mutations.push(Mutation::Dropped(scene, number));
+            }
         }
+        // A frame from elsewhere has no draws to drop. This is its fault of one small part.
+        None => mutations.push(Mutation::ShortSeam),
     }
     mutations
 }
@@ -68,6 +74,7 @@ impl fmt::Display for Mutation<'_> {
             Self::WholePixelOffset => "a whole-pixel offset",
             Self::ShortProjection => "a projection of width − 1",
             Self::Seam => "a seam",
+            Self::ShortSeam => "a short seam",
             Self::RowStride => "a wrong row stride",
             Self::VerticalFlip => "a vertical flip",
             Self::SwappedChannels => "swapped red and blue",
@@ -84,8 +91,11 @@ impl fmt::Display for Mutation<'_> {
 
 impl Mutation<'_> {
     /// The kinds of assertion that are made for this fault.
-    pub(super) fn remedy(self) -> &'static str {
+    pub(super) fn remedy(self, is_drawn_here: bool) -> &'static str {
         match self {
+            Self::HalfPixelOffset if !is_drawn_here => "`edges` or `subpixel-edge`",
+            Self::Seam if !is_drawn_here => "`no-seam` or `fill`",
+            Self::ShortSeam => "`fill` or `count`",
             Self::HalfPixelOffset => "`aligned`, `on-grid` or `subpixel-edge`",
             Self::WholePixelOffset => "`bounds` or `edges`",
             Self::ShortProjection => "`edges` near the right and bottom",
@@ -109,6 +119,7 @@ impl Mutation<'_> {
                 moved(scene, frame, size / (size - 1.0).max(Vec2::ONE), Vec2::ZERO)
             }
             Self::Seam => with_seam(scene, frame),
+            Self::ShortSeam => Mutant::Frame(with_short_seam(frame)),
             Self::RowStride => Mutant::Frame(sheared(frame)),
             Self::VerticalFlip => Mutant::Frame(frame.flipped(false, true)),
             Self::SwappedChannels => Mutant::Frame(frame.map(|[r, g, b, a]| [b, g, r, a])),
@@ -180,6 +191,29 @@ fn with_seam(scene: Option<&Scene>, frame: &Frame) -> Mutant {
             }
         })),
     }
+}
+
+/// Where it shows most, in the column that has most on it.
+fn with_short_seam(frame: &Frame) -> Frame {
+    let height = frame.size().height;
+    let length = (SHORT_SEAM_PIXELS as u32).min(height.div_ceil(2));
+    let column = fullest_column(frame, BLACK);
+
+    let places = (0..=height - length).map(|top| Rect::new(column, top, 1, length));
+    let plainest = places.max_by_key(|place| {
+        let contrast: u32 = place
+            .pixels()
+            .map(|pixel| u32::from(color::distance(frame[pixel], BLACK)))
+            .sum();
+        (contrast, Reverse((2 * place.y + length).abs_diff(height)))
+    });
+    Frame::from_fn(frame.size(), |pixel| {
+        if plainest.is_some_and(|seam| seam.contains(pixel)) {
+            BLACK
+        } else {
+            frame[pixel]
+        }
+    })
 }
 
 /// The one that has most on it, and the middlemost of equals.

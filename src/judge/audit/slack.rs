@@ -1,12 +1,11 @@
 //! Checks that ask less of a frame than they seem to.
 
-use super::auditor::StoredGolden;
 use crate::base::problem::Result;
 use crate::case::Case;
 use crate::input::deserialize;
 use crate::input::node::Node;
 use crate::judge::expect::{self, ExpectKeys};
-use crate::judge::{CaseFrame, FrameSource, Judge, goldens};
+use crate::judge::{CaseFrame, FrameSource, Judge};
 use crate::picture::Frame;
 use crate::picture::color::Hex;
 use crate::picture::difference::Difference;
@@ -21,58 +20,22 @@ const MOST_BACKDROPS: usize = 4;
 /// Where black and white backgrounds differ by more than this, nothing at all was drawn.
 const ALMOST_BARE: usize = 254;
 
-pub(super) fn loose_golden(
-    case: &Case,
-    shown: &CaseFrame,
-    stored: &StoredGolden<'_>,
-) -> Result<Option<Weakness>> {
-    let tolerance = &case.about.tolerance;
-    let difference =
-        goldens::hold_against(case, shown, &stored.golden, &stored.picture)?.difference;
-    let needed_pixels = difference.beyond(tolerance.channel as usize);
-    let needed_channel = difference.least_tolerance(needed_pixels);
-
-    let mut parts = Vec::new();
-    for (key, given, needed) in [
-        ("channel", tolerance.channel, needed_channel),
-        ("pixels", tolerance.pixels, needed_pixels),
-    ] {
-        if given as usize > needed {
-            parts.push(format!("{key} = {given} where {needed} would do"));
-        }
-    }
-    for &ignored in &tolerance.ignore {
-        let rect = Rect::from(ignored);
-        let inside = Difference::within(&shown.frame, &stored.picture, rect, |_| true);
-        if inside.tally.is_none() {
-            parts.push(format!("nothing differs in the ignored {rect}"));
-        }
-    }
-    if parts.is_empty() {
-        return Ok(None);
-    }
-    Ok(Some(Weakness {
-        kind: WeaknessKind::Tolerance,
-        message: format!(
-            "the golden's tolerance is larger than needed: {}",
-            parts.join("; ")
-        ),
-        remedy: "lower it; `golden = \"portable\"` forgives other drivers without hiding faults"
-            .to_owned(),
-        location: case.location_of("tolerance"),
-    }))
-}
-
 pub(super) fn blank_golden(case: &Case, picture: &Frame) -> Option<Weakness> {
     if !picture.is_blank() || !case.expects().is_empty() {
         return None;
     }
+    let remedy = if case.is_picture() {
+        "check that the program draws before it saves this frame"
+    } else if case.is_drawn_elsewhere() {
+        "check that the program draws this frame, or assert that it is blank on purpose with `fill`"
+    } else {
+        "check the camera and the draws, or assert that it is blank on purpose with `fill`"
+    };
     let color = Hex(picture.pixels()[0]);
     Some(Weakness {
         kind: WeaknessKind::BlankGolden,
         message: format!("the golden is all {color}, so a renderer that draws nothing may pass"),
-        remedy: "check the camera and the draws, or assert that it is blank on purpose with `fill`"
-            .to_owned(),
+        remedy: remedy.to_owned(),
         location: None,
     })
 }
@@ -99,7 +62,7 @@ pub(super) fn loose_assertion(
                     check.kind
                 ),
                 remedy: format!("lower it to at most {}", needed + LEVELS_FOR_OTHER_DRIVERS),
-                location: Some(case.source.location(node.span)),
+                location: Some(case.location(node.span)),
             }));
         }
     }
@@ -129,7 +92,7 @@ pub(super) fn backdrop(
                 kind: WeaknessKind::Backdrop,
                 message,
                 remedy: "name the draws that must cover it in `by`".to_owned(),
-                location: Some(judge.case.source.location(node.span)),
+                location: Some(judge.case.location(node.span)),
             }));
         }
     }

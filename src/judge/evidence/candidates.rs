@@ -40,6 +40,10 @@ pub(super) struct Against {
     pub changes: Option<Vec<SceneChange>>,
     /// Areas in which the two are not compared.
     pub ignored: Vec<Rect>,
+    /// The rows and columns by which their sizes may differ.
+    pub size_tolerance: u32,
+    /// Where it is stored, if it is a golden.
+    pub file: Option<PathBuf>,
 }
 
 impl From<Panel> for Against {
@@ -48,6 +52,8 @@ impl From<Panel> for Against {
             panel,
             changes: None,
             ignored: Vec::new(),
+            size_tolerance: 0,
+            file: None,
         }
     }
 }
@@ -132,7 +138,7 @@ impl<'s, 'a> Candidates<'s, 'a> {
             return None;
         }
         let picture = self.stored.read().ok()??;
-        Some(Panel::of_golden(&self.stored.id, Arc::new(picture)))
+        Some(Panel::of_golden(&self.stored, Arc::new(picture)))
     }
 
     fn redrawn(&mut self, spec: FrameSpec) -> Option<CaseFrame> {
@@ -192,8 +198,11 @@ impl<'s, 'a> Candidates<'s, 'a> {
     }
 
     fn blessed(&self, golden: Panel) -> Against {
-        let ignored = self.case.about.tolerance.ignore.iter();
+        let tolerance = &self.case.strictness.tolerance;
+        let ignored = tolerance.ignore.iter();
         Against {
+            size_tolerance: tolerance.size,
+            file: Some(self.stored.path()),
             changes: self.changes_since_bless(&golden),
             ignored: ignored.map(|&area| Rect::from(area)).collect(),
             panel: golden,

@@ -1,13 +1,16 @@
 //! A frame's panels and its diagnosis.
 
+use std::path::Path;
+
 use super::candidates::{self, Against, NamedPanels};
 use crate::base::problem::{Result, problem};
-use crate::base::{paths, timing};
+use crate::base::{limits, paths, timing};
 use crate::case::{Case, FrameSpec, GoldenMode};
 use crate::diagnose::{self, Diagnosis, Finding, Setting};
-use crate::judge::panels::{Panel, Panels};
+use crate::judge::panels::{Panel, Panels, origin_or_nothing};
 use crate::judge::{CaseFrame, FrameSource, Judgement, scene_facts};
 use crate::picture::geometry::Rect;
+use crate::picture::metadata::Metadata;
 use crate::resolve::Origin;
 use crate::results::{CaseResult, Evidence};
 
@@ -81,16 +84,12 @@ impl Explanation {
         Evidence {
             moment: case.describe(&self.shown.spec),
             against: origin_or_nothing(self.against.as_ref()),
-            panels: self.panels.all().map(origin_or_nothing),
+            panels: self.panels.origins(),
             verdict: self.panels.ranking().text,
             notes: self.diagnosis.remarks(),
             ..Evidence::default()
         }
     }
-}
-
-fn origin_or_nothing(panel: Option<&Panel>) -> String {
-    panel.map(|panel| panel.origin.clone()).unwrap_or_default()
 }
 
 /// Noise is usually put down to a driver, which is just what cannot be said of a golden that forgave nothing.
@@ -132,7 +131,17 @@ fn diagnosis_of(
     if let Some(against) = against {
         hints.changes.clone_from(&against.changes);
         hints.ignored.clone_from(&against.ignored);
-        diagnosis = diagnose::pair(&shown.frame, &against.panel.frame, &hints);
+        if case.is_picture()
+            && let Some(golden) = &against.file
+        {
+            hints.add_metadata([golden, &case.source.path].map(|file| metadata_of(file)));
+        }
+        diagnosis = diagnose::pair_within(
+            &shown.frame,
+            &against.panel.frame,
+            against.size_tolerance,
+            &hints,
+        );
     }
     let failed = result.into_iter().flat_map(CaseResult::failed_checks);
     diagnosis.add_measured(failed.flat_map(|check| check.verdict.findings.iter().cloned()));
@@ -150,6 +159,10 @@ fn diagnosis_of(
             .retain(|finding| may_concern(finding, wrong));
     }
     diagnosis
+}
+
+fn metadata_of(file: &Path) -> Metadata {
+    Metadata::of(&paths::read(file, limits::FILE_BYTES).unwrap_or_default())
 }
 
 fn may_concern(finding: &Finding, wrong: Option<Rect>) -> bool {

@@ -205,7 +205,7 @@ fn check_unlocated(
     let mut check = Check::new(CheckKind::Assertion(kind.name.to_owned()), verdict);
     check.name = name;
     if check.failed() {
-        check.location = Some(subject.case.source.location(node.span));
+        check.location = Some(subject.case.location(node.span));
     }
     Ok(Some(check))
 }

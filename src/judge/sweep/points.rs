@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 use super::record::SweepRecord;
 use super::search;
 use crate::base::problem::{Result, problem};
-use crate::case::sweep::Sweep;
+use crate::case::sweep::{Sweep, SweepFlags};
 use crate::case::{Case, FrameSpec};
 use crate::judge::playback::{self, RecentFrames};
-use crate::judge::{Judge, Judgement, stream};
+use crate::judge::{FrameSource, Judge, Judgement, stream};
 use crate::results::{CaseResult, KeptFrame, SweepResult};
 
 /// How many evenly spaced points the report's slider gets.
@@ -17,21 +17,21 @@ const KEPT_POINTS: u64 = 48;
 const KEPT_FAILURES: u64 = 12;
 
 /// `None` if nothing is swept, or a given frame leaves nothing to draw.
-pub(crate) fn of_case(judge: &Judge<'_>, bug: bool) -> Result<Option<Sweep>> {
-    if judge.frames.is_given() {
+pub(crate) fn of_case(
+    frames: &FrameSource<'_>,
+    flags: &SweepFlags,
+    bug: bool,
+) -> Result<Option<Sweep>> {
+    if frames.is_given() {
         return Ok(None);
     }
     let last = FrameSpec {
         bug,
-        ..judge.case.last_spec()
+        ..frames.case.last_spec()
     };
-    Sweep::of(
-        judge.case,
-        &judge.options.sweeps,
-        &|name, from, to, warnings| {
-            search::critical_values(&judge.frames, &last, name, from, to, warnings)
-        },
-    )
+    Sweep::of(frames.case, flags, &|name, from, to, warnings| {
+        search::critical_values(frames, &last, name, from, to, warnings)
+    })
 }
 
 /// Every frame of every point.

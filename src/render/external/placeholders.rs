@@ -1,7 +1,9 @@
-//! Fills in the `{names}` of a command's arguments.
+//! What a program is told of a frame: by the `{names}` in its arguments, or in a request.
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
+
+use serde_json::json;
 
 use crate::base::problem::{Problem, Result, problem};
 use crate::disk::{self, FileKind};
@@ -14,6 +16,8 @@ use crate::scene::export;
 /// `{name:text}` and `{name:number}` settle a value that could be read either way.
 const AS_TEXT: &str = ":text";
 const AS_NUMBER: &str = ":number";
+
+const REQUEST_VERSION: u32 = 1;
 
 const BUILT_IN: [&str; 7] = [
     "output", "scene", "width", "height", "case", "frame", "time",
@@ -40,6 +44,24 @@ fn split_placeholder(text: &str) -> Option<(&str, &str)> {
     }
 }
 
+/// `value_of` is given what is inside each placeholder. Braces around anything but a name stay as
+/// they are, and `{{` gives one brace.
+pub(super) fn fill(template: &str, value_of: &dyn Fn(&str) -> Result<String>) -> Result<String> {
+    let mut filled = String::new();
+    let mut rest = template;
+    while let Some((before, after)) = rest.split_once('{') {
+        filled += before;
+        if let Some((inside, after)) = split_placeholder(after) {
+            filled += &value_of(inside)?;
+            rest = after;
+        } else {
+            filled.push('{');
+            rest = after.strip_prefix('{').unwrap_or(after);
+        }
+    }
+    Ok(filled + rest)
+}
+
 impl<'a> Placeholders<'a> {
     pub(super) fn new(job: Job<'a>, output: &'a Path, scratch: &Path) -> Self {
         let params = job.invocation.params.map(Cow::Borrowed).unwrap_or_default();
@@ -51,24 +73,7 @@ impl<'a> Placeholders<'a> {
         }
     }
 
-    /// Braces around anything but a name stay as they are, and `{{` gives one brace.
-    pub(super) fn fill(&self, template: &str) -> Result<String> {
-        let mut filled = String::new();
-        let mut rest = template;
-        while let Some((before, after)) = rest.split_once('{') {
-            filled += before;
-            if let Some((inside, after)) = split_placeholder(after) {
-                filled += &self.placeholder(inside)?;
-                rest = after;
-            } else {
-                filled.push('{');
-                rest = after.strip_prefix('{').unwrap_or(after);
-            }
-        }
-        Ok(filled + rest)
-    }
-
-    fn placeholder(&self, inside: &str) -> Result<String> {
+    pub(super) fn placeholder(&self, inside: &str) -> Result<String> {
         if let Some(name) = inside.strip_suffix(AS_TEXT) {
             return Ok(self.params.lookup(name)?.to_string());
         }
@@ -97,6 +102,31 @@ impl<'a> Placeholders<'a> {
     fn size(&self, needed_by: &str) -> Result<Size> {
         let size = self.job.invocation.size;
         size.ok_or_else(|| problem!("its command uses {{{needed_by}}}, but the case has no `size`"))
+    }
+
+    /// All of them at once, for a renderer that stays alive. It has yet to get its `id`.
+    pub(super) fn request(&self, with_scene: bool) -> Result<serde_json::Value> {
+        let params: serde_json::Map<_, _> = self
+            .params
+            .iter()
+            .map(|(name, node)| (name.to_owned(), spelling::for_json(node, &self.params)))
+            .collect();
+        let size = self.job.invocation.size;
+        let mut request = json!({
+            "version": REQUEST_VERSION,
+            "id": null,
+            "case": self.job.case,
+            "output": self.output.display().to_string(),
+            "width": size.map(|size| size.width),
+            "height": size.map(|size| size.height),
+            "frame": self.params.frame,
+            "time": self.params.time,
+            "params": params,
+        });
+        if with_scene {
+            request["scene"] = self.written_scene()?.display().to_string().into();
+        }
+        Ok(request)
     }
 
     /// The file is written only for a command that names it.

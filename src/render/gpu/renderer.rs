@@ -67,8 +67,8 @@ impl Renderer for WgpuRenderer {
         jobs.iter().map(|job| self.render(*job)).collect()
     }
 
-    fn adapter(&self) -> Option<&AdapterInfo> {
-        Some(&self.info)
+    fn adapter(&self) -> &AdapterInfo {
+        &self.info
     }
 
     fn close_account(&mut self, case: &str) -> Option<Memory> {

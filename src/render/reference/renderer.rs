@@ -29,7 +29,7 @@ impl Renderer for ReferenceRenderer {
             .collect()
     }
 
-    fn adapter(&self) -> Option<&AdapterInfo> {
-        Some(&self.info)
+    fn adapter(&self) -> &AdapterInfo {
+        &self.info
     }
 }

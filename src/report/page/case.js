@@ -97,7 +97,7 @@ function findingCard(finding, number, viewer) {
  */
 function checkRow(check, viewer) {
   const kind = `${check.kind} ${check.name ?? ""}`;
-  const source = check.location ? `line ${check.location.line}` : null;
+  const source = check.location ? `${check.location.file}:${check.location.line}` : null;
 
   const result = make("div", {}, check.message);
   if (check.detail) {

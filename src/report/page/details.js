@@ -86,10 +86,11 @@ function changesSection(outcome) {
  * @returns {HTMLElement | null}
  */
 function sourceSection(outcome, data) {
-  if (!data) {
+  if (!data?.source) {
     return null;
   }
-  const marked = new Set(outcome.checks.map((check) => check.location?.line));
+  const own = outcome.checks.filter((check) => check.location?.file === outcome.file);
+  const marked = new Set(own.map((check) => check.location?.line));
   const lines = data.source.trimEnd().split("\n");
 
   const listing = make("pre");
@@ -134,7 +135,7 @@ function drawRow(draw, viewer) {
   const button = draw.target ? null : showButton(viewer, draw.bounds);
 
   return [
-    `${draw.kind} ${draw.name ?? ""} (line ${draw.line})`,
+    `${draw.kind} ${draw.name ?? ""} (${draw.file ? `${draw.file}, ` : ""}line ${draw.line})`,
     `${draw.vertices} in ${draw.primitives} ${draw.primitive}`,
     state.join(", "),
     make("span", {}, bounds, button),

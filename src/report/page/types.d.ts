@@ -149,6 +149,8 @@ interface Draw {
   name: string | null;
   kind: string;
   line: number;
+  /** Of that line, if it is in a file that the case extends. */
+  file?: string;
   vertices: number;
   primitives: number;
   primitive: string;

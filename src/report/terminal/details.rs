@@ -9,6 +9,9 @@ use crate::results::{CaseResult, Check, Evidence, Plot, Ranges, SweepResult, Wea
 /// Of a sweep's simplest failing point, this many settings are listed.
 const MOST_SETTINGS: usize = 9;
 
+/// Of the later frames that fail their goldens, this many are named.
+const MOST_LATER_FRAMES: usize = 8;
+
 /// Everything that is known about a red case.
 pub(crate) fn details(result: &CaseResult) -> String {
     let mut text = format!("{BOLD}---- {} ----{BOLD:#}\n", one_line(&result.name));
@@ -17,13 +20,11 @@ pub(crate) fn details(result: &CaseResult) -> String {
     if let Some(error) = &result.error {
         text += &problem("error", error);
     }
-    for check in result.failed_checks() {
-        text += &failed_check(check);
-    }
+    text += &failed_checks(result);
     if let Some(sweep) = &result.sweep
         && sweep.failed > 0
     {
-        text += &failed_sweep(sweep, &result.file);
+        text += &failed_sweep(sweep, &result.argument());
     }
 
     text += &findings(&result.findings);
@@ -39,6 +40,30 @@ pub(crate) fn details(result: &CaseResult) -> String {
 /// As [`details`] gives it, without colours.
 pub(crate) fn plain_details(result: &CaseResult) -> String {
     anstream::adapter::strip_str(&details(result)).to_string()
+}
+
+/// Of a sequence's goldens only the first is told in full, since the rest mostly follow from it.
+fn failed_checks(result: &CaseResult) -> String {
+    let mut text = String::new();
+    let mut has_told_golden = false;
+    let mut later_frames = Vec::new();
+    for check in result.failed_checks() {
+        if check.is_golden() && has_told_golden {
+            later_frames.extend(&check.name);
+            continue;
+        }
+        has_told_golden |= check.is_golden();
+        text += &failed_check(check);
+    }
+
+    if !later_frames.is_empty() {
+        text += &labelled(
+            BAD,
+            "failed golden too",
+            &some_of(later_frames, MOST_LATER_FRAMES),
+        );
+    }
+    text
 }
 
 fn failed_check(check: &Check) -> String {

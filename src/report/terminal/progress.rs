@@ -27,7 +27,7 @@ pub(crate) fn case_line(result: &CaseResult) -> String {
     let remark = match result.status {
         Status::Pass => how_it_passed(result),
         Status::Skip | Status::Xfail => result.reason.clone().unwrap_or_default(),
-        Status::Fail | Status::Error => result.headline(),
+        Status::Fail | Status::Error => placed_headline(result),
     };
     let mut text = result.name.clone();
     if !remark.is_empty() {
@@ -42,6 +42,16 @@ pub(crate) fn case_line(result: &CaseResult) -> String {
         Status::Error => status(BAD, "ERROR", &text),
     };
     line + &remarks_of(result)
+}
+
+/// With the frame or the sweep point, where the case has several.
+fn placed_headline(result: &CaseResult) -> String {
+    match &result.evidence {
+        Some(evidence) if !evidence.moment.is_empty() => {
+            format!("{} (at {})", result.headline(), evidence.moment)
+        }
+        _ => result.headline(),
+    }
 }
 
 /// What a golden forgave, and how many points were swept. Empty for a plain pass.

@@ -1,9 +1,9 @@
 //! Where each part of a triptych lies.
 
-use super::scaled::ViewScale;
 use super::zoom;
 use crate::judge::panels::{Panels, Role};
 use crate::picture::geometry::{Rect, Size};
+use crate::report::scaled::ViewScale;
 
 pub(super) const MARGIN: u32 = 16;
 pub(super) const COLUMN_WIDTH: u32 = 384;

@@ -2,7 +2,6 @@
 
 mod layout;
 mod regions;
-mod scaled;
 mod sheet;
 mod zoom;
 

@@ -1,8 +1,8 @@
 //! Outlines the parts that the findings are about, each with its finding's number.
 
-use super::scaled::ViewScale;
 use crate::picture::geometry::{Pixel, Rect};
 use crate::report::canvas::{self, CYAN, Canvas, PAPER, SMALL};
+use crate::report::scaled::ViewScale;
 
 /// An outline keeps this far off its part, so that a line of one pixel still shows.
 const CLEARANCE: i64 = 2;

@@ -4,7 +4,7 @@ use super::layout::{
     COLUMN_WIDTH, Differences, LINE, MARGIN, NAME_HEIGHT, ORIGIN_LINES, PAGE_WIDTH, REMARKS_Y,
     SheetLayout, column_x,
 };
-use super::{regions, scaled, zoom};
+use super::{regions, zoom};
 use crate::base::words::plural;
 use crate::diagnose::Diagnosis;
 use crate::judge::panels::{Panel, Panels, Ranking, Role, Trend};
@@ -14,6 +14,7 @@ use crate::picture::difference::Difference;
 use crate::picture::geometry::{Pixel, Rect};
 use crate::report::canvas::{self, BODY, Canvas, FAINT, GREEN, INK, LARGE, PAPER, RED, YELLOW};
 use crate::report::marks::{self, MOST_FAINT_LEVELS};
+use crate::report::scaled;
 
 const TEXT_WIDTH: u32 = PAGE_WIDTH - 2 * MARGIN;
 const MOST_LINES_OF_REMARK: usize = 2;

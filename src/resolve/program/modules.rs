@@ -51,8 +51,7 @@ pub(super) fn compiled(file: &str, request: &LinkRequest<'_>) -> Result<StageMod
 
 fn find(file: &str, key: &'static str, case: &Case) -> Result<PathBuf> {
     let folders = case.suite().shader_folders();
-    case.files
-        .find(file, &case.source.path, &folders)
+    case.find_also_in(file, &folders)
         .map_err(|problem| problem.key(key))
 }
 

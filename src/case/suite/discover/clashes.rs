@@ -57,7 +57,9 @@ impl Clash {
     }
 
     fn involves(&self, case: &CaseFile) -> bool {
-        case.path == self.earlier.path || case.path == self.later.path
+        [&self.earlier, &self.later]
+            .iter()
+            .any(|one| one.path == case.path && one.name == case.name)
     }
 }
 

@@ -10,7 +10,7 @@ use crate::input::node::Node;
 use crate::input::source::Source;
 
 /// A TOML file with one of these at its top level is taken for a case.
-const CASE_KEYS: [&str; 4] = ["size", "image", "renderer", "expect"];
+const CASE_KEYS: [&str; 5] = ["size", "image", "renderer", "expect", "extends"];
 
 /// The golden and reports folders are not searched, so a case in one would never run.
 pub(super) fn check_holds_no_case(folder: &Path) -> Result<()> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::clashes::{drop_name_clashes, drop_shared_goldens};
 use super::missing::missing;
 use super::walk::CaseWalk;
-use super::{CaseFile, Discovered, toml_files};
+use super::{CaseFile, Discovered, asked_folders, frames, permuted, toml_files};
 use crate::base::paths;
 use crate::base::problem::{Result, problem};
 use crate::case::suite::layout::DEFAULT_CASES;
@@ -19,7 +19,8 @@ pub(crate) fn discover(given: &[PathBuf]) -> Discovered {
     }
 
     let mut found = walk_all(&asked);
-    for (_, cases) in &mut found.suites {
+    for (suite, cases) in &mut found.suites {
+        *cases = permuted::expand(suite, std::mem::take(cases));
         sort_without_repeats(cases);
         drop_name_clashes(cases, &mut found.problems);
     }
@@ -67,6 +68,7 @@ fn walk_all(asked: &[PathBuf]) -> Discovered {
 
     Discovered {
         suites,
+        folders: walk.folders,
         problems: walk.problems,
         warnings: walk.warnings,
         idle_roots,
@@ -79,7 +81,7 @@ fn sort_without_repeats(cases: &mut Vec<CaseFile>) {
         let by_name = one.name.cmp(&other.name);
         by_name.then_with(|| one.path.cmp(&other.path))
     });
-    cases.dedup_by(|one, other| one.path == other.path);
+    cases.dedup_by(|one, other| one.path == other.path && one.name == other.name);
 }
 
 fn drop_empty_suites(found: &mut Discovered, asked: &[PathBuf]) {
@@ -92,12 +94,12 @@ fn drop_empty_suites(found: &mut Discovered, asked: &[PathBuf]) {
 }
 
 /// The root of the suite around the working folder.
-fn working_root() -> PathBuf {
+pub(super) fn working_root() -> PathBuf {
     Suite::root_of(&paths::absolute(Path::new(".")))
 }
 
 /// The root of the suite that a path is in, or would be in if it existed.
-fn root_around(path: &Path) -> PathBuf {
+pub(super) fn root_around(path: &Path) -> PathBuf {
     let nearest_folder = path.ancestors().find(|above| above.is_dir());
     Suite::root_of(nearest_folder.unwrap_or(path))
 }
@@ -112,27 +114,51 @@ fn roots_within(top: &Path) -> Vec<PathBuf> {
 
 /// Exactly one case, by its file or by its name in the suite around the working folder.
 pub(crate) fn one_case(given: &Path) -> Result<(Suite, CaseFile)> {
-    let path = file_of_case(given)?;
-    let folder = path.parent().unwrap_or(&path);
-    let suite = Suite::open(&Suite::root_of(folder))?;
-
-    let name = suite.case_name(&path);
-    Ok((suite, CaseFile { name, path }))
-}
-
-fn file_of_case(given: &Path) -> Result<PathBuf> {
     let path = paths::absolute(given);
+    if path.is_file()
+        && !paths::has_extension(&path, "toml")
+        && let Some(suite) = asked_folders::suite_holding(&path)
+    {
+        return frames::one_frame(suite, given);
+    }
     if path.is_file() {
-        return Ok(path);
+        return written_case(path);
+    }
+    if let Some((file, label)) = permuted::split_label(&path) {
+        let (suite, file) = written_case(file)?;
+        return Ok((suite, file.permutation(label)));
     }
 
-    let suite = Suite::open(&working_root())?;
-    if let Some(named) = suite.case_file(&given.to_string_lossy()) {
-        return Ok(paths::absolute(&named));
+    if let Some(found) = case_by_name(given)? {
+        return Ok(found);
     }
-
     if path.is_dir() {
         return Err(problem!("{} is a folder", paths::shown(&path)).help("name one case file"));
     }
     Err(missing(&path))
+}
+
+fn written_case(path: PathBuf) -> Result<(Suite, CaseFile)> {
+    let folder = path.parent().unwrap_or(&path);
+    let suite = Suite::open(&Suite::root_of(folder))?;
+    let file = CaseFile::written(suite.case_name(&path), path);
+    Ok((suite, file))
+}
+
+fn case_by_name(given: &Path) -> Result<Option<(Suite, CaseFile)>> {
+    let name = given.to_string_lossy();
+    let suite = Suite::open(&working_root())?;
+    if let Some(path) = suite.case_file(&name) {
+        return written_case(paths::absolute(&path)).map(Some);
+    }
+    if let Some(permutation) = suite.find_case(&name) {
+        return Ok(Some((suite, permutation)));
+    }
+
+    for folder in suite.declared_folders() {
+        if let Ok(found) = frames::one_frame(suite.of_folder(folder)?, given) {
+            return Ok(Some(found));
+        }
+    }
+    Ok(None)
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::found::SuiteCases;
 use super::missing::missing;
-use super::{CaseFile, misplaced};
+use super::{AskedFolder, CaseFile, asked_folders, misplaced, permuted};
 use crate::base::paths;
 use crate::base::problem::{Problem, Result, problem};
 use crate::case::suite::{CONFIG_FILE, Suite};
@@ -16,9 +16,10 @@ use crate::case::suite::{CONFIG_FILE, Suite};
 pub(super) struct CaseWalk {
     /// By root; `None` where the configuration is broken.
     pub suites: BTreeMap<PathBuf, Option<SuiteCases>>,
+    pub folders: Vec<AskedFolder>,
     pub problems: Vec<Problem>,
     pub warnings: Vec<String>,
-    /// How many case files have been met.
+    /// How many case files and folders of frames have been met.
     pub case_count: usize,
     /// Finding a root asks the disk about every folder above, so it is done once a folder.
     roots_by_folder: HashMap<PathBuf, PathBuf>,
@@ -27,17 +28,25 @@ pub(super) struct CaseWalk {
 impl CaseWalk {
     /// Adds a path that the user gave.
     pub(super) fn add(&mut self, path: &Path) -> Result<()> {
+        if let Some(suite) = asked_folders::suite_holding(path) {
+            self.add_frames(suite, Some(path));
+            return Ok(());
+        }
         if path.is_dir() {
             return self.add_folder(path, &mut Vec::new());
+        }
+        if let Some((file, label)) = permuted::split_label(path) {
+            return self.add_file(file, Some(label));
         }
         if !path.exists() {
             return Err(missing(path));
         }
         if !paths::has_extension(path, "toml") || path.ends_with(CONFIG_FILE) {
-            return Err(problem!("{} is not a case", paths::shown(path))
-                .help("cases are .toml files; `compare` and `triage` take images"));
+            return Err(problem!("{} is not a case", paths::shown(path)).help(
+                "cases are .toml files; for a folder of frames, give --images and --goldens",
+            ));
         }
-        self.add_file(path.to_owned())
+        self.add_file(path.to_owned(), None)
     }
 
     /// `None` if the suite's configuration is broken, which is reported only once.
@@ -61,7 +70,14 @@ impl CaseWalk {
         self.suites.get_mut(root)?.as_mut()
     }
 
-    fn add_file(&mut self, path: PathBuf) -> Result<()> {
+    /// `part` is the frame or the folder of them that was named, unless all are meant.
+    fn add_frames(&mut self, suite: Suite, part: Option<&Path>) {
+        self.case_count += 1;
+        asked_folders::add(&mut self.folders, suite, part);
+    }
+
+    /// `label` picks one of its permutations.
+    fn add_file(&mut self, path: PathBuf, label: Option<&str>) -> Result<()> {
         if path.to_str().is_none() {
             let shown = paths::shown(&path);
             return Err(problem!("the path {shown} is not valid Unicode").help("rename it"));
@@ -69,8 +85,11 @@ impl CaseWalk {
 
         let folder = path.parent().unwrap_or(&path);
         if let Some((suite, cases)) = self.suite_of(folder) {
-            let name = suite.case_name(&path);
-            cases.push(CaseFile { name, path });
+            let file = CaseFile::written(suite.case_name(&path), path);
+            cases.push(match label {
+                Some(label) => file.permutation(label),
+                None => file,
+            });
             self.case_count += 1;
         }
         Ok(())
@@ -86,12 +105,23 @@ impl CaseWalk {
         let Some((suite, _)) = self.suite_of(folder) else {
             return Ok(());
         };
-        // A suite that has a cases folder is searched there alone.
-        if suite.root == folder && suite.cases != folder && suite.cases.is_dir() {
-            let cases = suite.cases.clone();
-            return self.add_folder(&cases, above);
+        let suite = suite.clone();
+        if suite.root == folder {
+            for frames in suite.declared_folders() {
+                self.add_frames(suite.of_folder(frames)?, None);
+            }
         }
-        let rules = FolderRules::of(folder, suite);
+        if suite.root == folder && suite.cases != folder {
+            // A suite that has a cases folder is searched there alone.
+            if suite.cases.is_dir() {
+                return self.add_folder(&suite.cases, above);
+            }
+            // One of frames lies at the top of a project, whose other TOML files are no cases.
+            if !suite.config.images.is_empty() {
+                return Ok(());
+            }
+        }
+        let rules = FolderRules::of(folder, &suite);
 
         let entries = folder
             .read_dir()
@@ -129,7 +159,7 @@ impl CaseWalk {
             return self.add_folder(path, above);
         }
         if entry.is_case() {
-            return self.add_file(entry.path);
+            return self.add_file(entry.path, None);
         }
 
         if entry.file_type.is_symlink() {

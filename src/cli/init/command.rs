@@ -1,4 +1,4 @@
-//! `init`: makes a working suite from a case of the gallery.
+//! Writes the files of a new suite.
 
 use std::path::PathBuf;
 
@@ -6,12 +6,14 @@ use clap::Args;
 use include_dir::{Dir, File, include_dir};
 use serde_json::json;
 
-use super::exit::Exit;
-use super::printer::Printer;
+use super::folders::{self, FolderPair};
 use crate::base::paths;
 use crate::base::problem::{Problem, Result};
 use crate::base::words::shell_path;
 use crate::case::suite::{CONFIG_FILE, Suite};
+use crate::cli::exit::Exit;
+use crate::cli::options::FolderArgs;
+use crate::cli::printer::Printer;
 use crate::disk::{self, FileKind};
 use crate::report::terminal::{GOOD, NOTE, WARN};
 use crate::results::VERSION;
@@ -36,11 +38,13 @@ pub(crate) struct InitArgs {
     #[arg(default_value = ".")]
     pub folder: PathBuf,
     /// The gallery case to start from
-    #[arg(long, default_value = "half-pixel-seam")]
+    #[arg(long, default_value = "half-pixel-seam", conflicts_with = "images")]
     pub template: String,
     /// List the templates
     #[arg(long)]
     pub list: bool,
+    #[command(flatten)]
+    pub frames: FolderArgs,
 }
 
 /// A case of the gallery.
@@ -52,41 +56,106 @@ struct GalleryTemplate {
 /// A file of the new suite.
 struct StarterFile {
     path: PathBuf,
-    bytes: &'static [u8],
+    bytes: Vec<u8>,
 }
 
-pub(super) fn init(args: &InitArgs, printer: Printer) -> Result<Exit> {
+pub(crate) fn init(args: &InitArgs, printer: Printer) -> Result<Exit> {
     let templates = templates();
     if args.list {
         list(&templates, printer);
         return Ok(Exit::SUCCESS);
     }
 
-    let template = find(&templates, &args.template)?;
     let suite = Suite::open(&paths::absolute(&args.folder))?;
+    let mut offered = Vec::new();
+    let created = match args.frames.frames()? {
+        Some(frames) => {
+            let pair = FolderPair::named(&suite.of_folder(frames)?, &args.frames.exclude);
+            start_with_folder(&suite, &pair, printer)?
+        }
+        None => {
+            if suite.config.images.is_empty() {
+                offered = folders::find(&suite);
+            }
+            start_with_case(&suite, find(&templates, &args.template)?, &offered, printer)?
+        }
+    };
 
+    printer.json(&json!({
+        "version": VERSION,
+        "created": created,
+        "folders": offered,
+    }));
+    Ok(Exit::SUCCESS)
+}
+
+fn start_with_folder(suite: &Suite, pair: &FolderPair, printer: Printer) -> Result<Vec<String>> {
+    let config = suite.root.join(CONFIG_FILE);
+    let has_config = config.exists();
+    let created = create(common_files(suite, pair.as_toml()), printer)?;
+
+    if has_config {
+        printer.labelled(
+            NOTE,
+            &format!("add to {}", paths::shown(&config)),
+            &format!("\n{}", pair.as_toml().trim_end()),
+        );
+    }
+    let root = shell_path(&paths::shown(&suite.root));
+    printer.status(NOTE, "Next", &format!("rendercheck run {root}"));
+    Ok(created)
+}
+
+/// `offered` go into the configuration as comments.
+fn start_with_case(
+    suite: &Suite,
+    template: &GalleryTemplate,
+    offered: &[FolderPair],
+    printer: Printer,
+) -> Result<Vec<String>> {
+    let mut config = CONFIG.to_owned();
+    for pair in offered {
+        config += "\n# With these lines, each picture in the folder is a case:\n";
+        for line in pair.as_toml().lines() {
+            config += &format!("# {line}\n");
+        }
+    }
+    let mut files = common_files(suite, config);
+    files.extend(template_files(suite, template));
+    let created = create(files, printer)?;
+
+    let cases = shell_path(&paths::shown(&suite.cases));
+    printer.status(
+        NOTE,
+        "Next",
+        &format!("rendercheck bless {cases} && rendercheck run {cases}"),
+    );
+    for pair in offered {
+        printer.status(GOOD, "Found", &pair.in_words());
+        printer.status(
+            NOTE,
+            "Next",
+            &format!("to check them with no case: {}", pair.command(&suite.root)),
+        );
+    }
+    Ok(created)
+}
+
+/// Returns those that did not exist.
+fn create(files: Vec<StarterFile>, printer: Printer) -> Result<Vec<String>> {
     let mut created = Vec::new();
-    for file in starter_files(&suite, template) {
+    for file in files {
         let shown = paths::shown(&file.path);
         // Unlike `exists`, this sees a link that leads nowhere.
         if file.path.symlink_metadata().is_ok() {
             printer.status(WARN, "Kept", &format!("{shown}, which exists already"));
             continue;
         }
-        disk::write(&file.path, file.bytes, FileKind::Gift)?;
+        disk::write(&file.path, &file.bytes, FileKind::Gift)?;
         printer.status(GOOD, "Created", &shown);
         created.push(shown);
     }
-
-    let cases = shell_path(&paths::shown(&suite.cases));
-    let next = format!("rendercheck bless {cases} && rendercheck run {cases}");
-    printer.status(NOTE, "Next", &next);
-
-    printer.json(&json!({
-        "version": VERSION,
-        "created": created,
-    }));
-    Ok(Exit::SUCCESS)
+    Ok(created)
 }
 
 /// In the order of their names.
@@ -116,26 +185,29 @@ fn list(templates: &[GalleryTemplate], printer: Printer) {
     }));
 }
 
-fn starter_files(suite: &Suite, template: &GalleryTemplate) -> Vec<StarterFile> {
-    let mut files = vec![
+fn common_files(suite: &Suite, config: String) -> Vec<StarterFile> {
+    vec![
         StarterFile {
             path: suite.root.join(CONFIG_FILE),
-            bytes: CONFIG.as_bytes(),
-        },
-        StarterFile {
-            path: suite.cases.join(format!("{}.toml", template.name)),
-            bytes: template.text.as_bytes(),
+            bytes: config.into_bytes(),
         },
         StarterFile {
             path: suite.reports.join(".gitignore"),
-            bytes: b"*\n",
+            bytes: b"*\n".to_vec(),
         },
-    ];
+    ]
+}
+
+fn template_files(suite: &Suite, template: &GalleryTemplate) -> Vec<StarterFile> {
+    let mut files = vec![StarterFile {
+        path: suite.cases.join(format!("{}.toml", template.name)),
+        bytes: template.text.into(),
+    }];
     for file in GALLERY.files() {
         if template.names_file(file) {
             files.push(StarterFile {
                 path: suite.cases.join(file.path()),
-                bytes: file.contents(),
+                bytes: file.contents().to_vec(),
             });
         }
     }

@@ -12,10 +12,12 @@ use crate::base::problem::{Result, problem};
 use crate::disk::FileKind;
 use crate::picture::decode;
 
-/// Pictures that are not read, whatever their first bytes look like.
-const UNREAD_PICTURES: [&str; 17] = [
-    "avif", "bin", "dat", "dds", "eps", "exr", "hdr", "heic", "jxl", "ktx2", "pdf", "ps", "raw",
-    "rgb", "svg", "xbm", "xpm",
+/// Frames that are not read, whatever their first bytes look like.
+const UNREAD_FRAMES: [&str; 7] = ["avif", "dds", "exr", "hdr", "heic", "jxl", "ktx2"];
+
+/// Files that are not read, and are as often something else as they are frames.
+const UNREAD_PICTURES: [&str; 10] = [
+    "bin", "dat", "eps", "pdf", "ps", "raw", "rgb", "svg", "xbm", "xpm",
 ];
 
 /// Enough of a file's start to tell text from anything else.
@@ -26,18 +28,18 @@ const ESCAPE: char = '\u{1b}';
 
 /// A folder's files, by their paths from it.
 #[derive(Default)]
-pub(super) struct FolderListing {
+pub(crate) struct FolderListing {
     pub pictures: BTreeSet<PathBuf>,
     pub others: BTreeSet<PathBuf>,
 }
 
 impl FolderListing {
-    /// `out` is where this comparison's own pictures go, which may be inside the folder.
-    pub(super) fn read(folder: &Path, out: Option<&Path>) -> Result<Self> {
+    /// `elsewhere` are folders that are for something else, and may lie inside it.
+    pub(crate) fn read(folder: &Path, elsewhere: &[&Path]) -> Result<Self> {
         let walk = WalkDir::new(folder).follow_links(true).into_iter();
 
         let mut listing = Self::default();
-        for entry in walk.filter_entry(|entry| should_enter(entry, out)) {
+        for entry in walk.filter_entry(|entry| should_enter(entry, elsewhere)) {
             let entry =
                 entry.map_err(|error| problem!("cannot read {}: {error}", paths::shown(folder)))?;
             let path = entry.path();
@@ -58,12 +60,13 @@ impl FolderListing {
     }
 }
 
-fn should_enter(entry: &DirEntry, out: Option<&Path>) -> bool {
+fn should_enter(entry: &DirEntry, elsewhere: &[&Path]) -> bool {
     if entry.depth() == 0 {
         return true;
     }
-    let is_output = out.is_some_and(|out| paths::absolute(entry.path()) == paths::absolute(out));
-    !is_output && entry.file_name() != ".git"
+    let path = paths::absolute(entry.path());
+    let is_elsewhere = elsewhere.iter().any(|other| path == paths::absolute(other));
+    !is_elsewhere && entry.file_name() != ".git"
 }
 
 /// `name` is its path from the folder.
@@ -84,11 +87,19 @@ fn is_sidecar(path: &Path) -> bool {
     paths::has_extension(path, "toml") && FileKind::Sidecar.recognises(path)
 }
 
+pub(crate) fn is_surely_picture(path: &Path) -> bool {
+    has_frames_extension(path)
+        || paths::read_head(path, HEAD_BYTES).is_some_and(|head| decode::size(&head, path).is_ok())
+}
+
+fn has_frames_extension(path: &Path) -> bool {
+    paths::has_any_extension(path, decode::EXTENSIONS)
+        || paths::has_any_extension(path, &UNREAD_FRAMES)
+}
+
 /// Whatever is not surely something else may be a picture in a format that is not read.
 fn may_be_picture(path: &Path) -> bool {
-    if paths::has_any_extension(path, decode::EXTENSIONS)
-        || paths::has_any_extension(path, &UNREAD_PICTURES)
-    {
+    if has_frames_extension(path) || paths::has_any_extension(path, &UNREAD_PICTURES) {
         return true;
     }
     let Some(head) = paths::read_head(path, HEAD_BYTES) else {
