@@ -1,9 +1,10 @@
-//! Times rendercheck beside bare wgpu, piglit and odiff: `cargo bench --bench speed`.
+//! Times rendercheck beside bare wgpu, piglit, odiff and an engine by itself: `cargo bench --bench speed`.
 //!
 //! It needs Linux and lavapipe. A peer that is not installed is named and left out.
 
 mod bare;
 mod measure;
+mod served;
 mod squares;
 #[path = "../support/mod.rs"]
 mod support;
@@ -31,6 +32,9 @@ const ODIFF_DIFFERENT: i32 = 22;
 
 /// With this option and a number of frames, the benchmark is its own peer: bare wgpu.
 const BARE_OPTION: &str = "--bare=";
+
+/// With this option, only the served sweep is measured.
+const SERVED_OPTION: &str = "--served";
 
 const SMALL_FRAME: [u32; 2] = [128, 128];
 const FULL_HD_FRAME: [u32; 2] = [1920, 1080];
@@ -242,6 +246,11 @@ fn main() -> Result<()> {
 
     let scratch = tempfile::tempdir()?;
     let root = scratch.path();
+    served::race_engine(root)?;
+    if env::args().any(|argument| argument == SERVED_OPTION) {
+        return Ok(());
+    }
+
     let suites = Suites::write(root);
 
     race_piglit(root, &suites)?;

@@ -148,16 +148,11 @@ fn watch_runs_only_what_a_saved_file_affects() {
     ]);
     project.run("bless").exits(0);
 
-    let log = File::create(project.path("log")).unwrap();
-    let mut watch = project.command("run --watch").stdout(log).spawn().unwrap();
-    eventually(|| project.text("log").contains("Watching"));
-
+    let watch = project.watch("");
     project.write("art/b.ppm", "P3 1 1 255 200 2 3\n");
-    eventually(|| project.text("log").contains("with 1 red"));
-    watch.kill().unwrap();
-    watch.wait().unwrap();
+    watch.comes_to(1);
 
-    assert_eq!(project.text("log").matches("PASS a").count(), 1);
+    assert_eq!(watch.log().matches("PASS a").count(), 1);
     let results = project.read_json("reports/results.json");
     assert_eq!(statuses(&results), ["pass", "fail"]);
 }

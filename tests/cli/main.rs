@@ -10,15 +10,21 @@ mod drawing;
 #[cfg(unix)]
 mod external;
 mod faults;
+mod folders;
 mod fuzz;
 mod goldens;
+mod history;
 mod inspecting;
 mod library;
 mod ownership;
 mod parameters;
 mod portable;
+#[cfg(unix)]
+mod served;
 mod shaders;
+mod sharing;
 mod stale_results;
+mod suggesting;
 mod support;
 mod sweeps;
 mod triage;

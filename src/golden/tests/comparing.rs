@@ -28,11 +28,11 @@ fn ignoring(areas: &[[u32; 4]]) -> Tolerance {
     }
 }
 
-/// The golden, with the first pixels of its top row brighter by these levels.
+/// The golden, with the first pixels, row by row, brighter by these levels.
 fn brighter_by(levels: &[u8]) -> Frame {
     let mut frame = plain(GOLDEN);
-    for (x, level) in (0..).zip(levels) {
-        frame[Pixel::new(x, 0)] = grey(GOLDEN + level);
+    for (pixel, level) in SIZE.rect().pixels().zip(levels) {
+        frame[pixel] = grey(GOLDEN + level);
     }
     frame
 }

@@ -8,7 +8,10 @@ use image::{DynamicImage, RgbImage, RgbaImage};
 use serde_json::Value;
 use tempfile::TempDir;
 
+use super::eventually;
 use super::said::Said;
+
+const WATCH_LOG: &str = ".watch-log";
 
 pub(crate) struct Project(TempDir);
 
@@ -125,6 +128,26 @@ impl Project {
         self.run(&format!("{arguments} --format json"))
     }
 
+    /// Runs the command with `typed` as its standard input.
+    #[track_caller]
+    pub(crate) fn run_typing(&self, arguments: &str, typed: &str) -> Said {
+        self.write(".typed", typed);
+        let input = fs::File::open(self.path(".typed")).unwrap();
+        Said::by(self.command(arguments).stdin(input))
+    }
+
+    /// Starts `run --watch` with further arguments, and waits for its first round.
+    pub(crate) fn watch(&self, arguments: &str) -> Watch<'_> {
+        let log = fs::File::create(self.path(WATCH_LOG)).unwrap();
+        let mut command = self.command(format!("run --watch {arguments}").trim_end());
+        let watch = Watch {
+            project: self,
+            child: command.stdout(log).spawn().unwrap(),
+        };
+        eventually(|| watch.log().contains("Watching"));
+        watch
+    }
+
     /// Starts the command, and throws its standard output away.
     pub(crate) fn start(&self, arguments: &str) -> Child {
         let mut command = self.command(arguments);
@@ -155,5 +178,31 @@ impl Project {
         let adapter = results["adapter"]["name"].as_str().unwrap();
         let is_driver = !["reference", "none"].contains(&adapter);
         assert!(is_driver, "this test needs a driver, and ran on {adapter}");
+    }
+}
+
+/// Dropping it kills the command.
+pub(crate) struct Watch<'a> {
+    project: &'a Project,
+    child: Child,
+}
+
+impl Watch<'_> {
+    pub(crate) fn log(&self) -> String {
+        self.project.text(WATCH_LOG)
+    }
+
+    /// Waits until a round has ended with so many red.
+    #[track_caller]
+    pub(crate) fn comes_to(&self, red: usize) {
+        let ending = format!("with {red} red in all; Ctrl-C stops\n");
+        eventually(|| self.log().ends_with(&ending));
+    }
+}
+
+impl Drop for Watch<'_> {
+    fn drop(&mut self) {
+        self.child.kill().unwrap();
+        self.child.wait().unwrap();
     }
 }

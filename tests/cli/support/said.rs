@@ -74,6 +74,17 @@ pub(crate) fn statuses(results: &Value) -> Vec<&str> {
         .collect()
 }
 
+/// Each case as `NAME STATUS`, in order.
+#[track_caller]
+pub(crate) fn verdicts(results: &Value) -> Vec<String> {
+    let cases = results["cases"].as_array().unwrap().iter();
+    let names = cases.map(|case| case["name"].as_str().unwrap());
+    names
+        .zip(statuses(results))
+        .map(|(name, status)| format!("{name} {status}"))
+        .collect()
+}
+
 /// The warnings of a case that passed. One that ended in an error has none, which proves nothing.
 #[track_caller]
 pub(crate) fn warnings(case: &Value) -> Vec<&str> {
