@@ -10,11 +10,6 @@ use crate::results::{GoldenFigures, Measured, Verdict};
 /// Further reasons for forgiving are only counted.
 const MOST_REASONS_NAMED: usize = 9;
 
-/// A tolerance of this many pixels lets through the seam between two small tiles.
-pub(crate) const SHORT_SEAM_PIXELS: usize = 16;
-/// One of this many levels lets through a line that is plain to see.
-const VISIBLE_SEAM_LEVELS: usize = 16;
-
 /// `whole` is the frame, which is where a verdict points when nothing differs. `compared` of its pixels count.
 pub(super) fn decide(
     difference: Difference,
@@ -96,7 +91,7 @@ fn smallest_tolerance(figures: &GoldenFigures) -> String {
 
 /// To follow a suggested tolerance. Empty if there is nothing to warn of.
 pub(crate) fn seam_warning(tolerance: TolerancePair) -> &'static str {
-    if tolerance.pixels >= SHORT_SEAM_PIXELS || tolerance.channel >= VISIBLE_SEAM_LEVELS {
+    if tolerance.hides_a_seam() {
         " (which would hide a seam)"
     } else {
         ""

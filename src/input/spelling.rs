@@ -105,11 +105,21 @@ fn json_within(node: &Node, params: &Params, depth: usize) -> serde_json::Value 
             .map(|entry| (entry.key.clone(), inner(&entry.node)))
             .collect(),
         Value::Text(text) if is_plain_text(text) => text.as_str().into(),
-        Value::Text(text) => match expression::typed_number(node, &params.clone()) {
-            Ok(number) if number.is_float => number.value.into(),
-            Ok(number) => (number.value as i64).into(),
-            Err(_) => text.as_str().into(),
-        },
+        Value::Text(text) => json_number(node, params).unwrap_or_else(|| text.as_str().into()),
+    }
+}
+
+/// An expression's value. It is whole if it comes out so from whole numbers alone.
+fn json_number(node: &Node, params: &Params) -> Option<serde_json::Value> {
+    let value = value_of(node, params)?;
+    let is_of_floats = expression::typed_number(node, &params.clone())
+        .ok()?
+        .is_float;
+    let whole = value as i64;
+    if is_of_floats || whole as f64 != value {
+        Some(value.into())
+    } else {
+        Some(whole.into())
     }
 }
 

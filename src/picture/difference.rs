@@ -16,6 +16,11 @@ const STRETCH_PIXELS: usize = 64;
 /// No two pixels differ by more than this tolerance.
 const WIDEST_TOLERANCE: usize = 255;
 
+/// A tolerance of this many pixels lets through the seam between two small tiles.
+pub(crate) const SHORT_SEAM_PIXELS: usize = 16;
+/// One of this many levels lets through a line that is plain to see.
+const VISIBLE_LEVELS: usize = 16;
+
 /// The length of a histogram's bar that stands for every differing pixel.
 const FULL_BAR: usize = 30;
 
@@ -47,9 +52,14 @@ pub(crate) struct TolerancePair {
 }
 
 impl TolerancePair {
-    /// The channel counts twice, since it is allowed to every pixel.
-    fn looseness(&self) -> usize {
-        (self.channel + 1).pow(2) * (self.pixels + 1)
+    pub(crate) fn hides_a_seam(self) -> bool {
+        self.pixels >= SHORT_SEAM_PIXELS || self.channel >= VISIBLE_LEVELS
+    }
+
+    /// Levels that can be seen count twice, since they are allowed to every pixel.
+    fn looseness(self) -> usize {
+        let power = if self.channel >= VISIBLE_LEVELS { 2 } else { 1 };
+        (self.channel + 1).pow(power) * (self.pixels + 1)
     }
 }
 
@@ -206,7 +216,7 @@ impl Difference {
         });
         pairs
             .filter(|pair| pair.pixels < compared)
-            .min_by_key(TolerancePair::looseness)
+            .min_by_key(|pair| (pair.hides_a_seam(), pair.looseness()))
     }
 
     /// The sum over all pixels of the worst channel's difference.

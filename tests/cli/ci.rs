@@ -1,10 +1,8 @@
 //! What CI services and editors get.
 
-use std::fs::File;
-
 use serde_json::Value;
 
-use crate::support::{Project, RECT, Said, eventually, statuses};
+use crate::support::{Project, RECT, Said, statuses};
 
 /// Twelve cases, of which only three have a golden.
 fn mixed() -> Project {

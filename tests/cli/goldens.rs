@@ -40,7 +40,7 @@ fn a_golden_is_missing_then_blessed_then_explains_a_change() {
         .run("run")
         .exits(1)
         .says("6 pixels in [2, 2, 5, 3], by up to 255 levels")
-        .says("or pixels = 6")
+        .says("channel = 0, pixels = 6")
         .says("moved by (+1.00, 0.00) px")
         .says("cases/a.toml changed")
         .says("+   3 | x = 3");

@@ -144,7 +144,7 @@ fn a_fault_costs_one_case_and_leaves_no_process() {
         ),
     ];
     for (fault, complaint, engines) in faults {
-        let project = engine(&format!("{DETACHES}; {fault}"));
+        let project = engine(&format!("asked['frame'] == 0 and {DETACHES}; {fault}"));
         project.write("cases/b.toml", format!("{CASE}[frames]\ncount = 3"));
         let said = project.run_json("run --jobs 1 --timeout 3").exits(2);
         let results = said
@@ -197,6 +197,18 @@ fn an_assertion_may_ask_the_engine_in_the_middle_of_a_sweep() {
         results["cases"][0]["sweep"]["ranges"][0]["failing"],
         json!([["13", "14"]])
     );
+}
+
+#[test]
+fn a_frame_that_is_no_longer_wanted_does_the_engine_no_harm() {
+    // The bug is noticed at its first frame, when the second has been asked for already.
+    let project = engine("time.sleep(0.1)");
+    project.write(
+        "cases/b.toml",
+        format!("{CASE}[bug]\nred = 200\n[frames]\ncount = 2"),
+    );
+    project.run("run --jobs 1").exits(0);
+    assert_eq!(started(&project).len(), 1);
 }
 
 #[test]

@@ -7,9 +7,9 @@ use glam::{Mat4, Vec2, Vec4, vec3};
 use wgpu::BlendState;
 
 use crate::diagnose;
-use crate::golden::verdict::SHORT_SEAM_PIXELS;
 use crate::picture::Frame;
 use crate::picture::color::{self, Rgba};
+use crate::picture::difference::SHORT_SEAM_PIXELS;
 use crate::picture::geometry::{Pixel, Rect};
 use crate::scene::{Draw, Scene, TargetId};
 

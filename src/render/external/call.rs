@@ -2,10 +2,9 @@
 
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use tempfile::TempDir;
-
-use super::engine::Ticket;
+use super::engine::{OutputFile, Ticket};
 use super::once::OneRun;
 use super::placeholders::Placeholders;
 use super::{DeclaredRenderer, Engines, SignOfLife};
@@ -33,13 +32,12 @@ enum CallProgress {
     Done(Frame),
 }
 
-/// Where the frame is to appear.
+/// What is expected of the program.
 struct Output<'a> {
     renderer: DeclaredRenderer<'a>,
-    path: PathBuf,
+    file: Rc<OutputFile>,
     /// The size that the case states.
     size: Option<Size>,
-    scratch: TempDir,
 }
 
 impl<'a> Call<'a> {
@@ -53,11 +51,12 @@ impl<'a> Call<'a> {
     ) -> Result<Self> {
         let _scope = timing::scope("external");
         let output = Output::new(renderer, job)?;
-        let placeholders = Placeholders::new(job, &output.path, output.scratch.path());
+        let placeholders = Placeholders::new(job, &output.file.path, output.file.scratch.path());
         let progress = if renderer.keys.serve {
             let request = placeholders.request(renderer.keys.scene);
-            let asked = request
-                .and_then(|request| engines.ask(renderer, request, &output.path, files, alive));
+            let asked = request.and_then(|request| {
+                engines.ask(renderer, request, output.file.clone(), files, alive)
+            });
             asked.map(CallProgress::Asked)
         } else {
             output.run_command(&placeholders, files, alive)
@@ -105,9 +104,11 @@ impl<'a> Output<'a> {
             .map_err(|error| Problem::io("create a folder in", &std::env::temp_dir(), &error))?;
         Ok(Self {
             renderer,
-            path: output_path(renderer, scratch.path()),
+            file: Rc::new(OutputFile {
+                path: output_path(renderer, scratch.path()),
+                scratch,
+            }),
             size: job.invocation.size,
-            scratch,
         })
     }
 
@@ -128,10 +129,10 @@ impl<'a> Output<'a> {
         }
 
         let _turn = self.take_turn(alive);
-        let before = FileStamp::of(&self.path);
+        let before = FileStamp::of(&self.file.path);
         let printed = OneRun::start(self.renderer, launch.command)?.finish(alive)?;
-        if before.is_some() && before == FileStamp::of(&self.path) {
-            let shown = paths::shown(&self.path);
+        if before.is_some() && before == FileStamp::of(&self.file.path) {
+            let shown = paths::shown(&self.file.path);
             return Err(problem!(
                 "{shown} is stale: the program did not write it again{printed}"
             ));
@@ -151,7 +152,7 @@ impl<'a> Output<'a> {
 
     /// `printed` gives the program's last output, for an error.
     fn read(&self, printed: &dyn Fn() -> String) -> Result<Frame> {
-        if !self.path.exists() {
+        if !self.file.path.exists() {
             let help = if self.renderer.keys.serve {
                 "it must write the file that the request's `output` names, and only then answer"
             } else {
@@ -159,7 +160,7 @@ impl<'a> Output<'a> {
             };
             return Err(problem!("it wrote no frame{}", printed()).help(help));
         }
-        let bytes = paths::read(&self.path, limits::FILE_BYTES)?;
+        let bytes = paths::read(&self.file.path, limits::FILE_BYTES)?;
         self.decode(&bytes).map_err(|mut problem| {
             problem.message += &printed();
             problem
@@ -169,7 +170,7 @@ impl<'a> Output<'a> {
     fn decode(&self, bytes: &[u8]) -> Result<Frame> {
         let frame = match &self.renderer.keys.raw {
             Some(raw) => raw.decode(bytes, self.size)?,
-            None => decode::decode(bytes, &self.path)?,
+            None => decode::decode(bytes, &self.file.path)?,
         };
         if let Some(size) = self.size
             && size != frame.size()

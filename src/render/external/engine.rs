@@ -2,11 +2,13 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::io::{self, BufRead, BufReader, PipeWriter, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{ChildStdin, ChildStdout, Command, Stdio};
 use std::rc::Rc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
 
 use super::SignOfLife;
 use super::answer::{self, Said};
@@ -32,9 +34,16 @@ pub(super) struct Engine {
     unanswered: Option<Rc<Question>>,
 }
 
+/// Where a frame is to appear.
+pub(super) struct OutputFile {
+    pub path: PathBuf,
+    /// It lasts until the engine has answered, even if nobody wants that frame any more.
+    pub scratch: TempDir,
+}
+
 struct Question {
     id: u64,
-    output: PathBuf,
+    output: Rc<OutputFile>,
     time_limit: Duration,
     answer: OnceCell<Result<()>>,
 }
@@ -98,7 +107,7 @@ impl Engine {
     pub(super) fn ask(
         engine: &Rc<RefCell<Self>>,
         mut request: serde_json::Value,
-        output: &Path,
+        output: Rc<OutputFile>,
         time_limit: Duration,
     ) -> Ticket {
         let mut this = engine.borrow_mut();
@@ -111,7 +120,7 @@ impl Engine {
 
         let question = Rc::new(Question {
             id: this.last_id,
-            output: output.to_owned(),
+            output,
             time_limit,
             answer: OnceCell::new(),
         });
@@ -163,7 +172,7 @@ impl Engine {
     /// `None` for a line of its log.
     fn hear(&mut self, line: &str, question: &Question) -> Option<Result<()>> {
         let id = question.id;
-        match answer::read(line, id, &|| question.output.exists()) {
+        match answer::read(line, id, &|| question.output.path.exists()) {
             Said::Log => None,
             Said::Drawn => Some(Ok(())),
             Said::Failed(why) => Some(Err(problem!("{why}{}", self.log.quoted()))),

@@ -2,11 +2,11 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::declared::Launch;
-use super::engine::{Engine, Ticket};
+use super::engine::{Engine, OutputFile, Ticket};
 use super::{DeclaredRenderer, SignOfLife};
 use crate::base::paths::FileStamp;
 use crate::base::problem::{Result, problem};
@@ -34,7 +34,7 @@ impl Engines {
         &mut self,
         renderer: DeclaredRenderer<'_>,
         request: serde_json::Value,
-        output: &Path,
+        output: Rc<OutputFile>,
         files: &Files,
         alive: SignOfLife<'_>,
     ) -> Result<Ticket> {
