@@ -19,7 +19,7 @@ mod library;
 mod ownership;
 mod parameters;
 mod portable;
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 mod served;
 mod shaders;
 mod sharing;

@@ -56,8 +56,8 @@ fn text_reaches_an_engine_as_written_and_an_expression_evaluated() {
         "params.version = '1.0'
         sweep.version = ['1.10', '007']",
     );
-    swept.run("run").exits(0);
-    swept.run("run --sweep version=3.10,3.20").exits(0);
+    swept.run("run --jobs 1").exits(0);
+    swept.run("run --jobs 1 --sweep version=3.10,3.20").exits(0);
     assert_eq!(swept.text("arguments"), "1.0\n1.10\n007\n1.0\n3.10\n3.20\n");
 }
 
@@ -72,7 +72,7 @@ fn a_sweep_ends_on_its_last_value_whatever_the_step() {
     ];
     for (range, expected) in ranges {
         let project = engine("'{x}'", &format!("params.x = 9\nsweep.x = {{ {range} }}"));
-        project.run("run").exits(0);
+        project.run("run --jobs 1").exits(0);
 
         let arguments = project.text("arguments");
         let values: Vec<&str> = arguments.split_whitespace().collect();
@@ -98,7 +98,7 @@ fn a_float_define_stays_a_float_at_a_whole_value() {
         let project = Project::with_case(&case([4, 4], &rest));
         project.write("cases/s.frag", QUARTER_OF_GAIN);
 
-        project.run("run").exits(0).says("3 sweep points");
+        project.run("run --jobs 1").exits(0).says("3 sweep points");
         project.run("run --set gain=1").exits(0);
     }
 }
@@ -120,8 +120,10 @@ fn a_random_parameter_has_one_value_in_a_frame() {
             { kind = 'pixel', at = '$at', color = 'red' },
         ]";
     let project = Project::with_case(&case([64, 4], rest));
-    project.run("run").exits(0);
-    project.run("run --set x=floor(random()*50)").exits(0);
+    project.run("run --jobs 1").exits(0);
+    project
+        .run("run --jobs 1 --set x=floor(random()*50)")
+        .exits(0);
 
     // It has another value in the next frame.
     let with_stable = "expect = [{ kind = 'stable', rect = [0, 0, 64, 2] },";

@@ -51,12 +51,10 @@ fn started(project: &Project) -> Vec<String> {
     project.text("started").lines().map(str::to_owned).collect()
 }
 
+/// One that is dead may stay listed, in the state Z.
 fn is_alive(process: &str) -> bool {
-    let listed = Command::new("ps")
-        .args(["-o", "stat=", "-p", process])
-        .output()
-        .unwrap();
-    !matches!(listed.stdout.trim_ascii().first(), None | Some(b'Z'))
+    let status = std::fs::read_to_string(format!("/proc/{process}/stat"));
+    status.is_ok_and(|status| !status.contains(") Z "))
 }
 
 #[track_caller]
