@@ -4,6 +4,15 @@ inputs:
   path:
     description: The folder or file of cases.
     default: cases
+  images:
+    description: A folder of frames to check instead. It needs `goldens`.
+    default: ""
+  goldens:
+    description: The folder of their goldens.
+    default: ""
+  variant:
+    description: The back end or platform whose goldens to prefer.
+    default: ""
   adapter:
     description: The adapter to draw with.
     default: lavapipe
@@ -27,9 +36,15 @@ runs:
     - shell: bash
       env:
         CASES: ${{ inputs.path }}
+        IMAGES: ${{ inputs.images }}
+        GOLDENS: ${{ inputs.goldens }}
+        RENDERCHECK_VARIANT: ${{ inputs.variant || env.RENDERCHECK_VARIANT }}
         SHARD: ${{ inputs.shard }}
         RENDERCHECK_ADAPTER: ${{ inputs.adapter }}
-      run: rendercheck run ${SHARD:+--shard "$SHARD"} -- "$CASES"
+      run: |
+        what=(-- "$CASES")
+        [ -z "$IMAGES" ] || what=(--images="$IMAGES" --goldens="$GOLDENS")
+        rendercheck run ${SHARD:+--shard "$SHARD"} "${what[@]}"
     - if: always()
       uses: actions/upload-artifact@v4
       with:

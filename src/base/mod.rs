@@ -1,5 +1,6 @@
 //! What every layer needs, and none of it about pictures.
 
+pub(crate) mod descendants;
 pub(crate) mod limits;
 pub(crate) mod logging;
 pub(crate) mod panics;

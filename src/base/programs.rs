@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::process;
+use super::{descendants, process};
 
 /// Each wait between two looks at a program is this fraction of its time so far, within the bounds below.
 /// So a quick program is hardly delayed, and a slow one is hardly polled.
@@ -57,8 +57,8 @@ pub(crate) fn kill_all() {
 
 fn kill_orphans() {
     if HAS_ADOPTED_ORPHANS.load(Ordering::Relaxed) {
-        process::kill_descendants(std::process::id());
-        process::reap_children();
+        descendants::kill(std::process::id());
+        descendants::reap_children();
     }
 }
 
@@ -86,7 +86,7 @@ impl Program {
     /// For one that stays alive. What it starts in other groups is ended too, if it crashes and leaves that behind.
     pub(crate) fn spawn_lasting(command: Command) -> io::Result<Self> {
         if LISTENER.get().is_some() && !HAS_ADOPTED_ORPHANS.swap(true, Ordering::Relaxed) {
-            process::adopt_orphans();
+            descendants::adopt_orphans();
         }
         Self::spawn(command)
     }
@@ -130,7 +130,7 @@ impl Drop for Program {
     fn drop(&mut self) {
         let group = self.child.id();
         if self.status().is_none() {
-            process::kill_descendants(group);
+            descendants::kill(group);
         }
         process::kill_group(group);
         drop(self.child.wait());

@@ -10,6 +10,7 @@ mod golden_id;
 mod golden_name;
 mod golden_settings;
 pub(crate) mod header;
+mod inherit;
 mod install;
 pub(crate) mod kind;
 mod load;

@@ -5,6 +5,7 @@ mod ci_files;
 mod commands;
 mod dispatch;
 mod exit;
+mod folder_args;
 mod lock;
 mod misuse;
 mod options;

@@ -1,6 +1,7 @@
 //! What can be asked about a case, each with its request and its reply, and the session that answers.
 
 mod audit;
+mod blank;
 mod bless;
 mod inspect;
 mod kinds;
@@ -14,6 +15,7 @@ mod suite_pass;
 mod triage;
 
 pub(crate) use audit::AuditRequest;
+pub(crate) use blank::unjudged;
 pub(crate) use bless::BlessRequest;
 pub(crate) use inspect::InspectRequest;
 pub(crate) use kinds::{Answer, CaseTask, Checked, ListedInputs, SuiteTask};
@@ -23,5 +25,5 @@ pub(crate) use replay::ReplayRequest;
 pub(crate) use run::RunRequest;
 pub(crate) use session::{Listener, Session};
 pub(crate) use suggest::SuggestRequest;
-pub(crate) use suite_pass::{check_cases, unjudged};
+pub(crate) use suite_pass::check_cases;
 pub(crate) use triage::TriageRequest;

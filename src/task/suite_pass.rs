@@ -4,13 +4,14 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Instant;
 
+use super::blank::{fail_as_vanished, unjudged};
 use super::session::{self, CaseProgress};
 use super::{Checked, ListedInputs, Order, Session, Setup, SuiteTask};
 use crate::base::problem::Result;
-use crate::base::{logging, paths, timing, words};
+use crate::base::{logging, timing, words};
 use crate::case::adapter::AdapterChoice;
 use crate::case::suite::Suite;
-use crate::case::suite::discover::{CaseFile, CaseForm, Vanished};
+use crate::case::suite::discover::{CaseFile, CaseForm};
 use crate::case::{Case, FrameSpec};
 use crate::judge::{BATCH_WEIGHT, CaseFrame, FrameSource, Judge, JudgeOptions, Sources};
 use crate::render::{Capture, Job};
@@ -310,30 +311,6 @@ impl<T: SuiteTask> SuitePass<'_, '_, T> {
         }
         detail
     }
-}
-
-/// All that a result says of a case before it is loaded.
-pub(crate) fn unjudged(suite: &Suite, file: &CaseFile) -> CaseResult {
-    CaseResult {
-        permutation: file.label().map(str::to_owned),
-        folder: suite.folder_record().map(Box::new),
-        ..CaseResult::unjudged(&file.name, &file.path)
-    }
-}
-
-fn fail_as_vanished(vanished: &Vanished, result: &mut CaseResult) {
-    let goldens = vanished.goldens.iter().map(|path| paths::shown(path));
-    let goldens = goldens.collect::<Vec<_>>().join(", ");
-    let mut verdict = Verdict::fail_overall(format!("the frame of {goldens} has vanished"));
-    if let Some(stale) = &vanished.stale_frame {
-        let stale = paths::shown(stale);
-        verdict = verdict.with_detail(format!(
-            "{stale} is left from an earlier run: the renderer did not write it this time"
-        ));
-    }
-    result.checks.push(Check::new(CheckKind::Golden, verdict));
-    result.status = Status::Fail;
-    result.vanished = true;
 }
 
 fn fail_if_leaky(memory: &Memory, result: &mut CaseResult) {

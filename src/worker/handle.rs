@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::protocol::{Instruction, MARK, PIPE_BYTES};
 use super::schedule::Batch;
+use crate::base::descendants;
 use crate::base::problem::{Problem, problem};
 use crate::base::process::{self, Tail, WORKER_VARIABLE};
 use crate::base::programs::{self, ProgramEvent};
@@ -39,7 +40,7 @@ fn forget_group(group: u32) {
 pub(crate) fn interrupt() -> ! {
     // The lock is held to the end, so that the pool cannot go on as if its workers had crashed.
     let groups = GROUPS.lock();
-    process::kill_descendants(std::process::id());
+    descendants::kill(std::process::id());
     if let Ok(groups) = &groups {
         for &group in groups.iter() {
             process::kill_group(group);
@@ -156,7 +157,7 @@ impl Worker {
 
     pub(super) fn kill(&mut self) {
         if self.has_programs() && self.is_running() {
-            process::kill_descendants(self.process.id());
+            descendants::kill(self.process.id());
         }
         for group in self.programs.drain(..) {
             process::kill_group(group);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::cli::options::FolderArgs;
+use crate::cli::folder_args::FolderArgs;
 
 #[derive(Args)]
 pub(crate) struct HistoryArgs {

@@ -12,7 +12,7 @@ use crate::base::problem::{Problem, Result};
 use crate::base::words::shell_path;
 use crate::case::suite::{CONFIG_FILE, Suite};
 use crate::cli::exit::Exit;
-use crate::cli::options::FolderArgs;
+use crate::cli::folder_args::FolderArgs;
 use crate::cli::printer::Printer;
 use crate::disk::{self, FileKind};
 use crate::report::terminal::{GOOD, NOTE, WARN};

@@ -3,6 +3,7 @@
 mod asked;
 mod folders;
 mod one_case;
+mod overrides;
 mod select;
 mod verify;
 

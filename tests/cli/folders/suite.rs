@@ -265,6 +265,18 @@ fn folders_and_cases_share_a_run_and_a_path_picks_among_them() {
 }
 
 #[test]
+fn a_case_beside_the_configuration_is_not_dropped_in_silence() {
+    let project = one_of_each();
+    project.write("rendercheck.toml", DECLARED);
+    project.write("pyproject.toml", "[tool]");
+    project.run("run out/same.png").exits(0);
+    project.run("run").exits(1).never_says("is not read");
+
+    project.write("ui/box.toml", RECT);
+    project.run("run").exits(1).says("ui/box.toml is not read");
+}
+
+#[test]
 fn init_offers_the_folders_that_it_finds() {
     let project = Project::new();
     for folder in ["tests/__snapshots__", "build/frames", "build/diff"] {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::toml_files;
 use crate::base::paths;
 use crate::base::problem::{Problem, Result, problem};
+use crate::case::suite::{CONFIG_FILE, Suite};
 use crate::disk::FileKind;
 use crate::input::node::Node;
 use crate::input::source::Source;
@@ -29,6 +30,19 @@ pub(super) fn warn_of_hidden_case(hidden: &Path, warnings: &mut Vec<String>) {
     if let Some(case) = case_within(hidden) {
         let case = paths::shown(&case);
         warnings.push(format!("{case} is not read, since it is hidden"));
+    }
+}
+
+/// A suite that has `[[images]]` is searched for cases in its cases folder alone, even if it has none.
+pub(super) fn warn_of_case_outside(suite: &Suite, warnings: &mut Vec<String>) {
+    let mut cases = toml_files(&suite.root)
+        .filter(|path| !path.ends_with(CONFIG_FILE) && looks_like_case(path));
+    if let Some(case) = cases.find(|case| Suite::root_of(case) == suite.root) {
+        let case = paths::shown(&case);
+        let folder = paths::shown(&suite.cases);
+        warnings.push(format!(
+            "{case} is not read: beside [[images]], cases are looked for in {folder} alone"
+        ));
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::clashes::{drop_name_clashes, drop_shared_goldens};
 use super::missing::missing;
 use super::walk::CaseWalk;
-use super::{CaseFile, Discovered, asked_folders, frames, permuted, toml_files};
+use super::{CaseFile, Discovered, asked_folders, one_frame, permuted, toml_files};
 use crate::base::paths;
 use crate::base::problem::{Result, problem};
 use crate::case::suite::layout::DEFAULT_CASES;
@@ -119,7 +119,7 @@ pub(crate) fn one_case(given: &Path) -> Result<(Suite, CaseFile)> {
         && !paths::has_extension(&path, "toml")
         && let Some(suite) = asked_folders::suite_holding(&path)
     {
-        return frames::one_frame(suite, given);
+        return one_frame(suite, given);
     }
     if path.is_file() {
         return written_case(path);
@@ -156,7 +156,7 @@ fn case_by_name(given: &Path) -> Result<Option<(Suite, CaseFile)>> {
     }
 
     for folder in suite.declared_folders() {
-        if let Ok(found) = frames::one_frame(suite.of_folder(folder)?, given) {
+        if let Ok(found) = one_frame(suite.of_folder(folder)?, given) {
             return Ok(Some(found));
         }
     }

@@ -118,6 +118,7 @@ impl CaseWalk {
             }
             // One of frames lies at the top of a project, whose other TOML files are no cases.
             if !suite.config.images.is_empty() {
+                misplaced::warn_of_case_outside(&suite, &mut self.warnings);
                 return Ok(());
             }
         }
