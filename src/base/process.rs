@@ -18,6 +18,9 @@ const QUOTED_LINES: usize = 12;
 /// How long to wait for the rest of an ended child's output. A process that it started may hold the pipe open.
 const LAST_OUTPUT_WAIT: Duration = Duration::from_millis(200);
 
+/// Starts a line of our own among the child's.
+const MARK: &str = "[rendercheck] ";
+
 /// Marks a complaint that graphics libraries print wherever there is no desktop session.
 const HARMLESS_COMPLAINT: &str = "XDG_RUNTIME_DIR";
 
@@ -80,12 +83,26 @@ impl Tail {
         Self { bytes, closed }
     }
 
+    /// Adds a line of our own, to part what the child has printed so far from what follows.
+    pub(crate) fn mark(&self, line: &str) {
+        if let Ok(mut bytes) = self.bytes.lock()
+            && !bytes.is_empty()
+        {
+            bytes.extend(format!("\n{MARK}{line}\n").as_bytes());
+            keep_last(&mut bytes);
+        }
+    }
+
     /// Its last lines, as the end of an error message. Call it once the child has ended.
     pub(crate) fn quoted(&self) -> String {
         let _ = self.closed.recv_timeout(LAST_OUTPUT_WAIT);
 
         let text = self.text();
-        let lines: Vec<&str> = text.lines().filter(|line| is_worth_quoting(line)).collect();
+        let mut lines: Vec<&str> = text.lines().filter(|line| is_worth_quoting(line)).collect();
+        // The marks of cases in which it printed nothing would crowd out what it did print.
+        lines.reverse();
+        lines.dedup_by(|earlier, later| earlier.starts_with(MARK) && later.starts_with(MARK));
+        lines.reverse();
         if lines.is_empty() {
             return String::new();
         }
@@ -115,10 +132,13 @@ fn keep_end(mut stream: impl Read, kept: &Mutex<Vec<u8>>) {
             return;
         };
         kept.extend_from_slice(&chunk[..count]);
-
-        let excess = kept.len().saturating_sub(TAIL_BYTES);
-        kept.drain(..excess);
+        keep_last(&mut kept);
     }
+}
+
+fn keep_last(bytes: &mut Vec<u8>) {
+    let excess = bytes.len().saturating_sub(TAIL_BYTES);
+    bytes.drain(..excess);
 }
 
 fn is_worth_quoting(line: &str) -> bool {

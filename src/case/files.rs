@@ -174,7 +174,7 @@ impl Files {
     pub(crate) fn note_renderer_file(&self, file: &RendererFile) {
         let is_input = match file {
             RendererFile::Source(path) => self.text(path).is_ok() || self.bytes(path).is_ok(),
-            RendererFile::Built(_) => false,
+            RendererFile::Watched(_) => false,
         };
         if !is_input {
             self.watched.borrow_mut().insert(file.path().to_owned());

@@ -5,6 +5,9 @@ use crate::input::node::{Entry, Node, Value};
 /// The lists at the top level that are joined. Any other is replaced.
 const JOINED_LISTS: [&str; 2] = ["draw", "expect"];
 
+/// A texture has one of these, unless it is a render target.
+const TEXTURE_SOURCES: [&str; 4] = ["file", "rows", "pattern", "of"];
+
 /// These say something of one file, and would silence every case that starts from it.
 const NOT_INHERITED: [&str; 2] = ["skip", "xfail"];
 
@@ -25,6 +28,7 @@ pub(super) fn inherit(mut base: Node, mut own: Node) -> Node {
     if camera_kind(&own).is_some_and(|kind| camera_kind(&base).unwrap_or("pixel") != kind) {
         take(&mut base, "camera");
     }
+    drop_replaced_textures(&mut base, &own);
     if let Value::Table(entries) = &mut own.value {
         for entry in entries {
             if JOINED_LISTS.contains(&entry.key.as_str()) {
@@ -33,6 +37,28 @@ pub(super) fn inherit(mut base: Node, mut own: Node) -> Node {
         }
     }
     merged(base, own)
+}
+
+/// Nor do the keys of a texture from a file mean anything to a pattern of the same name.
+fn drop_replaced_textures(base: &mut Node, own: &Node) {
+    let Value::Table(sections) = &mut base.value else {
+        return;
+    };
+    let Some(inherited) = sections.iter_mut().find(|section| section.key == "texture") else {
+        return;
+    };
+    for texture in own.table("texture").unwrap_or_default() {
+        let source = source_of(&texture.node);
+        if source.is_some() && source != inherited.node.get(&texture.key).and_then(source_of) {
+            take(&mut inherited.node, &texture.key);
+        }
+    }
+}
+
+fn source_of(texture: &Node) -> Option<&'static str> {
+    TEXTURE_SOURCES
+        .into_iter()
+        .find(|key| texture.get(key).is_some())
 }
 
 fn camera_kind(root: &Node) -> Option<&str> {

@@ -8,8 +8,8 @@ use super::sequence::{self, RecordedInput};
 use super::strictness::{self, Strictness};
 use super::suite::discover::{CaseFile, CaseForm};
 use super::suite::{self, Suite};
-use super::{Case, GoldenMode, bases, golden_name, permutations, sweep};
-use crate::base::problem::{Problem, Result, problem, require};
+use super::{Case, GoldenMode, bases, doubts, golden_name, permutations};
+use crate::base::problem::{Result, problem, require};
 use crate::input::deserialize::{self, Keys, names_of};
 use crate::input::node::Node;
 use crate::input::params::{Params, is_identifier};
@@ -76,13 +76,6 @@ impl Case {
     /// Such a case can still be drawn and looked at, which is how it gets its first assertions.
     pub(crate) fn refuse_if_it_checks_nothing(&self) -> Result<()> {
         check_has_checks(self).map_err(|problem| self.locate(problem))
-    }
-
-    /// The permuted parameters that nothing reads, so that their cases all draw the same.
-    pub(crate) fn idle_permutations(&self) -> impl Iterator<Item = &str> {
-        let axes = self.root.table(permutations::KEY).unwrap_or_default();
-        let names = axes.iter().map(|axis| axis.key.as_str());
-        names.filter(|name| !sweep::is_used(self, name))
     }
 }
 
@@ -174,7 +167,7 @@ fn check_parameter_name(name: &str, top_level: &[Keys]) -> Result<()> {
 
 fn validate(case: &Case) -> Result<()> {
     check_overridden_names(case)?;
-    check_permuted_names(case)?;
+    doubts::check_permuted_names(case)?;
 
     // Only a failure shows it, which is too late to learn that it is missing.
     if case.about.skip.is_none() {
@@ -213,18 +206,6 @@ fn check_overridden_names(case: &Case) -> Result<()> {
         case.written
             .lookup(&entry.key)
             .map_err(|problem| problem.at(entry.key_span))?;
-    }
-    Ok(())
-}
-
-/// `[permutations]` may bring in a parameter, but one that nothing reads either is a misspelling.
-fn check_permuted_names(case: &Case) -> Result<()> {
-    let declared = case.root.table("params")?;
-    for name in case.idle_permutations() {
-        if !declared.iter().any(|entry| entry.key == name) {
-            let known = declared.iter().map(|entry| &entry.key);
-            return Err(Problem::unknown("parameter", name, known).key(permutations::KEY));
-        }
     }
     Ok(())
 }

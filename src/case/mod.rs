@@ -4,6 +4,7 @@ pub(crate) mod adapter;
 pub(crate) mod bases;
 mod decoded_images;
 mod document;
+mod doubts;
 pub(crate) mod files;
 mod frame_spec;
 mod golden_id;

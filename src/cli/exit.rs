@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use crate::results::{Results, Status};
+use crate::results::{CaseResult, Results, Status};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Exit(u8);
@@ -21,12 +21,12 @@ impl Exit {
         self.0
     }
 
-    /// A commit at which every case is skipped is not known to be good either.
+    /// Nor is a commit known to be good or bad if it has skipped every case, or lacks only a golden or a frame.
     pub(crate) fn of_bisect_run(results: &Results) -> Self {
         match Self::of_run(results) {
-            Self::ERROR => Self::BISECT_SKIP,
-            _ if results.is_all_skipped() => Self::BISECT_SKIP,
-            exit => exit,
+            Self::SUCCESS if !results.is_all_skipped() => Self::SUCCESS,
+            Self::FAILED if !results.red().all(CaseResult::had_nothing_to_compare) => Self::FAILED,
+            _ => Self::BISECT_SKIP,
         }
     }
 

@@ -43,7 +43,7 @@ impl SuiteRun<'_> {
             .status(GOOD, self.verb, &format!("{count} in {root}"));
 
         let mut ticker = Ticker::start(self);
-        let reply = pool.check(
+        let mut reply = pool.check(
             task,
             self.suite,
             self.cases,
@@ -51,6 +51,8 @@ impl SuiteRun<'_> {
             &mut |result, adapter| ticker.case_ended(result, adapter),
         );
         ticker.finish();
+        // The next round of `--watch` must not be drawn by an engine that has old modules loaded.
+        reply.results.warnings.extend(pool.dismiss_engines());
         reply
     }
 }

@@ -64,6 +64,8 @@ impl GoldenChange {
 pub(crate) enum SidecarReason {
     /// The scene is another, and gives the same frame.
     SceneChanged,
+    /// A renderer's script or input is another, and gives the same frame.
+    RendererChanged,
     /// It holds merge markers.
     Damaged,
     /// There is none, or none of this picture.
@@ -74,6 +76,7 @@ impl SidecarReason {
     fn words(self) -> &'static str {
         match self {
             Self::SceneChanged => "the same frame, of a changed scene",
+            Self::RendererChanged => "the same frame, of a changed renderer",
             Self::Damaged => "repaired",
             Self::Unrecorded => "recorded",
         }

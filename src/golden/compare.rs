@@ -128,6 +128,10 @@ impl<'a> Rules<'a> {
         // The ignored areas may have been moved along with the size.
         let ignored = ignored.or_else(|_| self.ignored(frame.size()))?;
         let distance = frame.size().distance(golden.size());
+        let compared = count_compared(frame.size().shared_with(golden.size()), &ignored);
+        if self.tolerance.pixels.of(compared) >= compared {
+            return Ok(Comparison::of_other_size(frame, golden));
+        }
         if distance <= self.tolerance.size {
             return self.compare_shared(frame, golden, &ignored);
         }

@@ -77,6 +77,8 @@ fn log(file: &Path, start: &str, most: usize) -> Result<Vec<Commit>> {
         "--no-follow",
         "--no-show-signature",
         "--date-order",
+        // A merge that kept one side would else hide that the other had changed the file too.
+        "--simplify-merges",
         LOG_FORMAT,
         &count,
         start,

@@ -1,6 +1,6 @@
 //! Goldens that nothing uses any more, and removing them.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -10,7 +10,7 @@ use super::store;
 use crate::base::problem::Result;
 use crate::case::suite::Suite;
 use crate::case::suite::discover::CaseFile;
-use crate::case::{Case, GoldenId};
+use crate::case::{Case, GoldenId, GoldenMode};
 use crate::disk::{self, FileKind};
 use crate::picture::decode;
 use crate::results::Sidecar;
@@ -76,11 +76,13 @@ pub(crate) fn find(suite: &Suite, known: &HashSet<&str>) -> Vec<Orphan> {
         return Vec::new();
     }
 
-    let mut lengths = CaseLengths::new(suite);
+    let mut sequences = SequenceGoldens::new(suite);
     let mut owned_files = Vec::new();
     let mut unowned_pictures = BTreeSet::new();
-    for file in store::files(suite) {
-        if is_owned(&file, suite, known) && !lengths.is_past_the_end(&file) {
+    let mut files: Vec<PathBuf> = store::files(suite).collect();
+    files.sort_unstable_by(|one, other| one.as_os_str().cmp(other.as_os_str()));
+    for file in files {
+        if is_owned(&file, suite, known) && !sequences.is_dropped(&file) {
             owned_files.push(file);
         } else if GoldenId::is_picture_path(&file) {
             unowned_pictures.insert(file);
@@ -121,44 +123,46 @@ fn is_owned(file: &Path, suite: &Suite, known: &HashSet<&str>) -> bool {
     is_known || claims::has_case_for(suite, &name) || claims::is_of_a_folder(suite, file)
 }
 
-/// The last frame of each case that has goldens of earlier frames. `None` if it does not load.
-struct CaseLengths {
+/// Knows which frames of a case have goldens.
+struct SequenceGoldens {
     suite: Rc<Suite>,
-    last_frames: HashMap<String, Option<u32>>,
+    /// The one that was asked about last, if it loads. In the order of their names, its goldens come together.
+    case: Option<Case>,
 }
 
-impl CaseLengths {
+impl SequenceGoldens {
     fn new(suite: &Suite) -> Self {
         Self {
             suite: Rc::new(suite.clone()),
-            last_frames: HashMap::new(),
+            case: None,
         }
     }
 
-    /// Whether it is `NAME@frame-N`, left from when the case had more frames.
-    fn is_past_the_end(&mut self, file: &Path) -> bool {
+    /// Whether it is `NAME@frame-N`, and that frame of the case has no such golden any more.
+    fn is_dropped(&mut self, file: &Path) -> bool {
         let name = GoldenId::name_of_file(file, &self.suite.golden);
         let mut ids =
             GoldenId::possible_cases(&name).filter_map(|case| GoldenId::parse(case, &name));
-        let Some(GoldenId {
-            case,
-            frame: Some(frame),
-            ..
-        }) = ids.find(|id| id.frame.is_some())
+        let Some((frame, case)) = ids.find_map(|id| Some((id.frame?, id.case))) else {
+            return false;
+        };
+        let Some(case) = self
+            .load(&case)
+            .filter(|case| case.golden_mode() != GoldenMode::Off)
         else {
             return false;
         };
         // The last frame's golden has no number.
-        let is_past = self.last_frame(case).is_some_and(|last| frame >= last);
-        is_past && self.suite.find_case(&name).is_none()
+        let is_kept = case.has_golden(frame) && frame != case.last_frame();
+        !is_kept && self.suite.find_case(&name).is_none()
     }
 
-    fn last_frame(&mut self, name: String) -> Option<u32> {
-        let suite = &self.suite;
-        *self.last_frames.entry(name).or_insert_with_key(|name| {
-            let case = Case::load(suite.clone(), &suite.find_case(name)?, &[]);
-            Some(case.ok()?.last_frame())
-        })
+    fn load(&mut self, name: &str) -> Option<&Case> {
+        if self.case.as_ref().is_none_or(|case| case.name != name) {
+            let file = self.suite.find_case(name)?;
+            self.case = Case::load(self.suite.clone(), &file, &[]).ok();
+        }
+        self.case.as_ref()
     }
 }
 

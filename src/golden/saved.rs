@@ -1,13 +1,14 @@
 //! Accepts the very frames that an earlier run saved, without drawing them again.
 
 use std::path::Path;
+use std::time::SystemTime;
 
 use super::accept::{self, Accepted, GoldenChange, Offer, Refusal, Terms};
 use super::store::Golden;
 use crate::base::problem::{Problem, Result, problem};
 use crate::base::{limits, paths};
 use crate::case::GoldenId;
-use crate::case::suite::Suite;
+use crate::case::suite::{Suite, Variant};
 use crate::input::source::Source;
 use crate::picture::{Frame, decode};
 use crate::results::{CaseResult, PendingFrame, Results};
@@ -26,6 +27,19 @@ pub(crate) fn check_suite(suite: &Suite, results: &Results, terms: &Terms) -> Re
 
     let problem = problem!("the report is of the suite in {theirs}, not of the one in {ours}");
     Err(problem.help("name that suite; if it has moved, `bless --from` takes --force"))
+}
+
+/// The run has settled which golden each frame is for, so no other variant can be asked of it.
+pub(crate) fn check_variant(asked: Option<&Variant>, results: &Results) -> Result<()> {
+    match asked {
+        Some(asked) if results.variant.as_deref() != Some(asked.as_str()) => {
+            let problem = problem!("the report is not of a run with the variant `{asked}`");
+            Err(problem.help(format!(
+                "run with --variant {asked} first, or accept this report without a variant"
+            )))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Nothing is written unless every pending frame of the case is still good.
@@ -86,9 +100,9 @@ fn offer<'a>(
         if present_digest? != pending.replaces {
             return Err(stale("its golden has changed since that run"));
         }
-        // A folder may hold another build's frames. What is accepted is the frame that was shown.
-        if suite.frames.is_none() {
-            check_inputs_unchanged(suite, pending)?;
+        match suite.frames {
+            Some(_) => check_frame_not_redrawn(suite, reports, case, pending)?,
+            None => check_inputs_unchanged(suite, pending)?,
         }
     }
 
@@ -127,6 +141,33 @@ fn read_saved_frame(
 fn picture_digest(golden: &Golden<'_>) -> Result<Option<String>> {
     let picture = golden.read()?;
     Ok(picture.as_ref().map(Frame::digest))
+}
+
+/// Only a report that was made here is held to the folder. One from CI has frames that this machine never drew.
+fn check_frame_not_redrawn(
+    suite: &Suite,
+    reports: &Path,
+    case: &str,
+    pending: &PendingFrame,
+) -> Result<()> {
+    let Some(file) = suite.frame_file(case) else {
+        return Ok(());
+    };
+    let is_newer = modified(&file) > modified(&reports.join(&pending.file));
+    if !is_newer || !paths::is_same_file(reports, &suite.reports) {
+        return Ok(());
+    }
+    if decode::read(&file).is_ok_and(|frame| frame.digest() == pending.sidecar.pixels) {
+        return Ok(());
+    }
+    Err(stale(&format!(
+        "{} has been drawn anew since that run",
+        paths::shown(&file)
+    )))
+}
+
+fn modified(file: &Path) -> Option<SystemTime> {
+    file.metadata().ok()?.modified().ok()
 }
 
 fn check_inputs_unchanged(suite: &Suite, pending: &PendingFrame) -> Result<()> {

@@ -116,6 +116,14 @@ impl Sidecar {
         changes
     }
 
+    /// Whether a file that the case has read, other than its own, is not as it is recorded.
+    pub(crate) fn has_other_files(&self, case: &Case) -> bool {
+        let mut now = input_digests(case);
+        now.remove(&input_name(case, &case.source.path));
+        now.iter()
+            .any(|(name, digest)| self.inputs.get(name) != Some(digest))
+    }
+
     fn changed_inputs(&self, now: &Self) -> Vec<String> {
         let mut changes = Vec::new();
         for (path, digest) in &now.inputs {

@@ -121,6 +121,10 @@ fn outdated_record(
 
     let sidecar = golden.sidecar_of(picture);
     if let Ok(sidecar) = &sidecar {
+        // Or a later failure would blame a file that had changed before this bless.
+        if is_same_picture && case.root.get("renderer").is_some() && sidecar.has_other_files(case) {
+            return Some(GoldenChange::Sidecar(SidecarReason::RendererChanged));
+        }
         let likeness = blessed_case::compare_scenes(sidecar, case, checked.number, portable_scene?);
         if matches!(likeness, Ok(Likeness::Same)) {
             return None;

@@ -306,7 +306,10 @@ impl GoldenCheck<'_> {
         if let Some(overrides) = overrides {
             changes.push(format!("the command line: {overrides}"));
         }
-        if changes.is_empty() {
+        if changes.is_empty() && !now.used_an_adapter() {
+            let unrecorded = "nothing that was recorded; a renderer's settings are not, and of its files only its scripts and `inputs` are";
+            changes.push(unrecorded.to_owned());
+        } else if changes.is_empty() {
             changes.push(
                 "nothing that was recorded: not the case, its files or the adapter".to_owned(),
             );

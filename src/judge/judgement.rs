@@ -89,11 +89,7 @@ impl<'a> Judge<'a> {
         }
 
         result.warnings.extend(self.checker.warnings());
-        for name in self.case.idle_permutations() {
-            result.warnings.push(format!(
-                "nothing uses `{name}`, so its permutations all draw the same"
-            ));
-        }
+        result.warnings.extend(self.case.doubts());
         drop_repeats(&mut result.warnings);
         let has_failure = result.failed_checks().next().is_some();
         result.status = if has_failure {

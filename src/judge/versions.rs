@@ -59,7 +59,9 @@ impl VersionChange {
 pub(crate) enum Union {
     /// It is each one's change where only that one made any. `overlap` is where both did, in different ways.
     Both { overlap: Option<Tally> },
-    /// It differs from that, outside any overlap.
+    /// They overlap there, and it differs from that only where one of them made a change.
+    Entangled(Tally),
+    /// It differs from that in some other way.
     Other(VersionChange),
     /// The four are not of one size, or nothing lies outside the overlap.
     Unknown,
@@ -93,15 +95,26 @@ impl Union {
             }
         });
 
-        if together.pixels() != frame.pixels() {
-            return Self::Other(VersionChange::between(&together, frame));
+        let overlap = Tally::of(overlapping.into_iter());
+        let mut wrong = size
+            .rect()
+            .pixels()
+            .filter(|&pixel| together[pixel] != frame[pixel])
+            .peekable();
+        if wrong.peek().is_none() {
+            return if has_own_change {
+                Self::Both { overlap }
+            } else {
+                Self::Unknown
+            };
         }
-        if !has_own_change {
-            return Self::Unknown;
+        // One branch may have moved what the other recoloured, which changes more than the overlap.
+        if let Some(overlap) = overlap
+            && wrong.all(|pixel| together[pixel] != base[pixel])
+        {
+            return Self::Entangled(overlap);
         }
-        Self::Both {
-            overlap: Tally::of(overlapping.into_iter()),
-        }
+        Self::Other(VersionChange::between(&together, frame))
     }
 
     pub(crate) fn in_words(&self) -> String {
@@ -111,6 +124,9 @@ impl Union {
                 overlap: Some(overlap),
             } => format!(
                 "the frame is both changes together, as far as can be told: look at where they overlap, {overlap}"
+            ),
+            Self::Entangled(overlap) => format!(
+                "the frame differs only where the branches made changes, but whether it is both together cannot be told: they overlap in {overlap}"
             ),
             Self::Other(rest) => format!(
                 "the frame is not just both changes together; besides them: {}",

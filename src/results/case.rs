@@ -180,6 +180,13 @@ impl CaseResult {
         self.failed_checks().any(Check::is_golden)
     }
 
+    /// Whether it fails only for want of a golden or of a frame.
+    pub(crate) fn had_nothing_to_compare(&self) -> bool {
+        // A golden's check has a place in the frame only if there were two pictures.
+        self.failed_checks()
+            .all(|check| check.is_golden() && check.verdict.rect.is_none())
+    }
+
     /// Whether accepting its frames is all that it takes to make it green.
     pub(crate) fn is_blessable(&self) -> bool {
         !self.pending.is_empty() && !self.fails_assertions()

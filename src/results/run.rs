@@ -38,6 +38,9 @@ pub(crate) struct Results {
     pub selection: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub provenance: Option<Provenance>,
+    /// What `--variant` named.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub variant: Option<String>,
     /// The suite's root, from the top of its repository if it is in one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub suite: Option<String>,
@@ -59,6 +62,7 @@ impl Default for Results {
             shard: None,
             selection: None,
             provenance: None,
+            variant: None,
             suite: None,
             timings: Timings::default(),
         }
@@ -92,6 +96,7 @@ impl Results {
             shard: self.shard,
             selection: self.selection.clone(),
             provenance: self.provenance.clone(),
+            variant: self.variant.clone(),
             suite: None,
             timings: self.timings.clone(),
         }
@@ -163,6 +168,9 @@ impl Results {
     pub(crate) fn absorb(&mut self, other: Self) {
         if self.adapter.is_none() {
             self.adapter = other.adapter;
+        }
+        if self.variant.is_none() {
+            self.variant = other.variant;
         }
         self.cases.extend(other.cases);
         self.errors.extend(other.errors);

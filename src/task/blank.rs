@@ -24,6 +24,11 @@ pub(super) fn fail_as_vanished(vanished: &Vanished, result: &mut CaseResult) {
             "{stale} is left from an earlier run: the renderer did not write it this time"
         ));
     }
+    if result.name.contains('@') {
+        verdict = verdict.with_detail(
+            "if it is a variant's golden, list that in `variants = [...]` in rendercheck.toml",
+        );
+    }
     result.checks.push(Check::new(CheckKind::Golden, verdict));
     result.status = Status::Fail;
     result.vanished = true;

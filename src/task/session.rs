@@ -1,5 +1,6 @@
 //! The adapters and engines that stay open from one order to the next, and whoever hears how the work goes.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::{Answer, CaseTask, Setup};
@@ -58,9 +59,9 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Lets the renderers that stay alive end by themselves.
-    pub(crate) fn dismiss_engines(&mut self) {
-        self.engines.dismiss_all();
+    /// Lets the renderers that stay alive end by themselves. Returns a warning for each that ended badly.
+    pub(crate) fn dismiss_engines(&mut self) -> BTreeSet<String> {
+        self.engines.dismiss_all()
     }
 
     /// Runs the renderer of a folder of frames.

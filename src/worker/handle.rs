@@ -11,15 +11,12 @@ use super::schedule::Batch;
 use crate::base::descendants;
 use crate::base::problem::{Problem, problem};
 use crate::base::process::{self, Tail, WORKER_VARIABLE};
-use crate::base::programs::{self, ProgramEvent};
+use crate::base::programs::ProgramEvent;
 
 /// What a shell reports for a command that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
 /// Time for the killed to die, so that none is seen to outlive the command.
 const TIME_TO_DIE: Duration = Duration::from_millis(50);
-
-/// Time for a worker to let its engines end by themselves.
-const TIME_TO_FINISH: Duration = Duration::from_secs(5);
 
 /// The process groups that Ctrl-C must end.
 static GROUPS: Mutex<Vec<u32>> = Mutex::new(Vec::new());
@@ -69,6 +66,8 @@ pub(super) struct Worker {
     errors: Tail,
     /// The process groups of the users' programs that it is running.
     programs: Vec<u32>,
+    /// Whether it has run any since its engines were last dismissed.
+    pub has_run_programs: bool,
     /// How many cores it was last told are its own.
     cores: usize,
 }
@@ -99,6 +98,7 @@ impl Worker {
             process,
             errors: Tail::follow(errors),
             programs: Vec::new(),
+            has_run_programs: false,
             cores: 1,
         })
     }
@@ -132,6 +132,7 @@ impl Worker {
             ProgramEvent::Started(group) => {
                 remember_group(group);
                 self.programs.push(group);
+                self.has_run_programs = true;
             }
             ProgramEvent::Ended(group) => {
                 forget_group(group);
@@ -142,17 +143,6 @@ impl Worker {
 
     pub(super) fn has_programs(&self) -> bool {
         !self.programs.is_empty()
-    }
-
-    /// Follows [`Instruction::Finish`], which was sent at `since`.
-    pub(super) fn wait_to_finish(&mut self, since: Instant) {
-        if programs::wait(&mut self.process, since, TIME_TO_FINISH, &|| {})
-            .is_some_and(|status| status.success())
-        {
-            for group in self.programs.drain(..) {
-                forget_group(group);
-            }
-        }
     }
 
     pub(super) fn kill(&mut self) {

@@ -1,5 +1,6 @@
 //! Hands cases to worker processes, and replaces a worker that crashes or hangs.
 
+use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
@@ -17,6 +18,9 @@ use crate::task::{Order, Setup};
 
 /// A worker keeps its programs' time limits itself, and says more about a time-out. It gets this long to say it.
 const TIME_TO_REPORT: Duration = Duration::from_secs(2);
+
+/// Longer than a worker waits for one engine to end.
+const TIME_TO_DISMISS: Duration = Duration::from_secs(5);
 
 pub(crate) struct Pool {
     most_workers: usize,
@@ -143,6 +147,39 @@ impl Pool {
         }
     }
 
+    /// Ends the renderers that stay alive, so that later work gets new ones. Returns a warning for each that ended badly.
+    pub(crate) fn dismiss_engines(&mut self) -> BTreeSet<String> {
+        let mut awaited = Vec::new();
+        for worker in &mut self.workers {
+            if std::mem::take(&mut worker.has_run_programs) && !worker.is_busy() {
+                drop(worker.send(&Instruction::DismissEngines));
+                awaited.push(worker.id);
+            }
+        }
+
+        let mut warnings = BTreeSet::new();
+        while !awaited.is_empty()
+            && let Ok(heard) = self.heard.recv_timeout(TIME_TO_DISMISS)
+        {
+            let (id, message) = match heard {
+                Heard::Line(id, line) => (id, serde_json::from_str::<Message<()>>(&line).ok()),
+                Heard::End(id) => (id, Some(Message::Dismissed(BTreeSet::new()))),
+            };
+            match (
+                message,
+                self.workers.iter_mut().find(|worker| worker.id == id),
+            ) {
+                (Some(Message::Program(event)), Some(worker)) => worker.note_program(event),
+                (Some(Message::Dismissed(more)), _) => {
+                    warnings.extend(more);
+                    awaited.retain(|other| *other != id);
+                }
+                _ => {}
+            }
+        }
+        warnings
+    }
+
     /// Until every worker is busy, or no case is waiting.
     fn hand_out<Reply>(&mut self, active: &mut ActiveWork<'_, Reply>) {
         while active.schedule.has_more() {
@@ -208,7 +245,7 @@ impl Pool {
         match message {
             Message::Adapter(adapter) => active.adapter = adapter,
             Message::Alive(place) => worker.batch.set_current(place),
-            Message::Program(_) => {}
+            Message::Program(_) | Message::Dismissed(_) => {}
             Message::Done(place, reply) => {
                 if let Some(case) = worker.batch.finish(place) {
                     active.end(case, Ok(reply));
@@ -243,16 +280,7 @@ impl Pool {
 
 impl Drop for Pool {
     fn drop(&mut self) {
-        let since = Instant::now();
-        let mut with_engines: Vec<&mut Worker> = self.workers.iter_mut().collect();
-        with_engines.retain(|worker| worker.has_programs() && !worker.is_busy());
-        for worker in &mut with_engines {
-            drop(worker.send(&Instruction::Finish));
-        }
-        for worker in with_engines {
-            worker.wait_to_finish(since);
-        }
-
+        self.dismiss_engines();
         // All are killed before any is waited for, so that they die together.
         for worker in &mut self.workers {
             worker.kill();

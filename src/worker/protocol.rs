@@ -1,5 +1,7 @@
 //! What the main process and a worker say to each other, one JSON line at a time.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use crate::base::problem::Problem;
@@ -23,8 +25,8 @@ pub(super) enum Instruction {
     Work(Box<Assignment>),
     /// So many cores are now the worker's own, since others have nothing to do.
     Cores(usize),
-    /// There is no more work. Its engines may end in their own time.
-    Finish,
+    /// It is answered by [`Message::Dismissed`].
+    DismissEngines,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -78,6 +80,8 @@ pub(super) enum Message<Reply> {
     Alive(usize),
     Program(ProgramEvent),
     Done(usize, Reply),
+    /// Its engines have ended. These are warnings of those that ended badly.
+    Dismissed(BTreeSet<String>),
     /// The worker's last words: the fault is rendercheck's own.
     Panicked(Problem),
 }

@@ -31,41 +31,43 @@ pub(crate) fn serve_if_asked() {
     panics::report_plainly();
     keep_freed_memory();
     programs::report_to(report_program);
-    let assignments = read_in_background();
+    let instructions = read_in_background();
     let pipe = Pipe::new();
     let mut session = Session::new(&pipe, Steering::Allowed);
-    while let Ok(Some(assignment)) = assignments.recv() {
+    for instruction in instructions {
+        let Instruction::Work(assignment) = instruction else {
+            pipe.send_now(&Notice::Dismissed(session.dismiss_engines()));
+            continue;
+        };
         // Nothing that the panic may have left half done is used again.
         let fulfilled = std::panic::catch_unwind(AssertUnwindSafe(|| {
             fulfil(&mut session, &assignment, &pipe)
         }));
         if fulfilled.is_err() {
             pipe.send_now(&Notice::Panicked(panics::latest()));
-            leave();
+            break;
         }
         pipe.flush();
     }
-    session.dismiss_engines();
     leave()
 }
 
 /// However the main process ends, the pipe closes. A thread of its own notices that even if a driver hangs.
 ///
-/// `None` comes when there is no more work.
-fn read_in_background() -> Receiver<Option<Box<Assignment>>> {
-    let (sender, assignments) = mpsc::channel();
+/// A grant of cores takes effect at once, and is not passed on.
+fn read_in_background() -> Receiver<Instruction> {
+    let (sender, instructions) = mpsc::channel();
     std::thread::spawn(move || {
         for line in std::io::stdin().lock().lines().map_while(Result::ok) {
             match serde_json::from_str(&line) {
-                Ok(Instruction::Work(assignment)) => drop(sender.send(Some(assignment))),
                 Ok(Instruction::Cores(count)) => CORES.store(count, Ordering::Relaxed),
-                Ok(Instruction::Finish) => drop(sender.send(None)),
+                Ok(instruction) => drop(sender.send(instruction)),
                 Err(_) => break,
             }
         }
         leave()
     });
-    assignments
+    instructions
 }
 
 fn leave() -> ! {

@@ -116,6 +116,12 @@ fn bisect_skips_what_could_not_be_checked() {
         project.write("cases/a.toml", case);
         project.run("run --bisect").exits(code);
     }
+    project.write("cases/a.toml", RECT);
+    project.write("cases/unblessed.toml", RECT);
+    project.run("run --bisect").exits(125);
+    project.write("cases/a.toml", rect_at(3));
+    project.run("run --bisect").exits(1);
+
     for arguments in ["cases/none.toml", "--junit cases/a.toml", "--no-such-flag"] {
         project.run(&format!("run --bisect {arguments}")).exits(125);
     }
@@ -166,6 +172,9 @@ fn a_failure_says_what_each_branch_changed_at_every_stage_of_a_merge() {
     git(&project, "add --all").exits(0);
     run().says("the frame is just both changes together");
     commit(&project, "merge");
+    // The merge kept one side, and the other's bless is part of the story all the same.
+    let history = project.run_json("history snaps/a.png").exits(0).json();
+    assert_eq!(history["commits"].as_array().unwrap().len(), 4);
     run().says("the frame is just both changes together");
 
     draw(&project, &[RED_BOX, BLUE_BOX, (20, [0, 255, 0])]);
@@ -190,4 +199,16 @@ fn where_the_changes_overlap_nothing_is_vouched_for() {
         .run(&format!("run {FOLDERS}"))
         .exits(1)
         .says("look at where they overlap, 12 pixels");
+}
+
+#[test]
+fn a_change_that_acts_on_the_other_is_not_called_a_further_fault() {
+    // One branch's box is red and the other's lies 2 px further right. Together they may well give a red one there.
+    let project = in_conflict((6, [0, 0, 255]));
+    draw(&project, &[(6, RED_BOX.1)]);
+    project
+        .run(&format!("run {FOLDERS}"))
+        .exits(1)
+        .says("cannot be told")
+        .never_says("besides them");
 }

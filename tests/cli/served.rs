@@ -110,6 +110,7 @@ fn a_request_has_each_parameter_in_its_own_type() {
     let expected = json!({
         "version": 1, "id": 2, "case": "a", "width": 2, "height": 2, "frame": 1, "time": 0.5,
         "params": { "red": 9, "zoom": 2.0, "half": 4.5, "name": "1.10", "on": true, "at": [1, 10] },
+        "written": { "half": "red / 2" },
     });
     assert_eq!(Value::from(request.clone()), expected);
 }
@@ -234,6 +235,98 @@ fn a_script_is_an_input_and_a_log_is_not() {
         watch.log()
     );
     assert_eq!(watch.log().matches("Watching").count(), 2);
+}
+
+#[test]
+fn a_bless_records_an_input_that_has_changed_without_changing_the_frame() {
+    let project = engine("pass");
+    project.write(
+        "cases/a.toml",
+        "size = [2, 2]\nrenderer = 'e'\nparams.red = 9",
+    );
+    project.run("bless cases/a.toml").exits(0);
+
+    project.write("lib/shade.py", "GREEN = 0");
+    project.write("rendercheck.toml", format!("{CONFIG}inputs = ['lib']"));
+    project.edit(
+        "engine.py",
+        ", 0, 0]",
+        ", __import__('lib.shade').shade.GREEN, 0]",
+    );
+    project
+        .run("bless cases/a.toml")
+        .exits(0)
+        .says("of a changed renderer");
+    project
+        .run("bless cases/a.toml")
+        .exits(0)
+        .says("Wrote 0 goldens");
+
+    project.write("lib/shade.py", "GREEN = 99");
+    project
+        .run("run cases/a.toml")
+        .exits(1)
+        .says("since the bless: lib/shade.py changed\n");
+}
+
+#[test]
+fn each_round_of_a_watch_has_a_new_engine_and_a_script_may_come_back() {
+    let project = engine("pass");
+    project.write("green", "0");
+    project.edit(
+        "engine.py",
+        "for line in",
+        "green = int(open('green').read())\nfor line in",
+    );
+    project.edit("engine.py", ", 0, 0]", ", green, 0]");
+    let watch = project.watch("cases/a.toml");
+
+    project.rename("engine.py", "away");
+    watch.comes_to(1);
+    project.rename("away", "engine.py");
+    watch.comes_to(0);
+
+    project.write("green", "99");
+    project.write("cases/a.toml", CASE);
+    watch.comes_to(1);
+}
+
+#[test]
+fn an_engine_that_ends_badly_is_heard_and_earlier_output_is_set_apart() {
+    let project = engine("pass");
+    project.edit(
+        "engine.py",
+        "open(\"tidied\", \"w\")",
+        "sys.exit('48 bytes leaked')",
+    );
+    project
+        .run("run")
+        .exits(0)
+        .says("after its last frame")
+        .says("48 bytes leaked");
+
+    engine("sys.exit(3)")
+        .run("run --jobs 1")
+        .exits(2)
+        .says("[rendercheck] asked for \"b\"");
+}
+
+#[test]
+fn a_misspelt_permutation_is_not_hidden_by_an_engine_that_takes_any_parameter() {
+    let project = engine("pass");
+    project.write(
+        "cases/a.toml",
+        format!("permutations.redd = [1, 2]\n{CASE}"),
+    );
+    project
+        .run("run cases/a.toml")
+        .exits(2)
+        .says("did you mean `red`");
+    project.edit("cases/a.toml", "redd", "filter");
+    project
+        .run("run cases/a.toml")
+        .exits(0)
+        .says("whether the renderer reads `filter`");
 }
 
 #[test]

@@ -96,6 +96,26 @@ fn a_change_to_the_base_is_never_put_down_to_the_driver() {
 }
 
 #[test]
+fn a_texture_from_another_source_replaces_the_inherited_one() {
+    let project = extending("texture.t = { pattern = 'checker', size = [4, 4], cell = 2 }");
+    project.edit(
+        "presets/base.toml",
+        "[params]",
+        "texture.t.file = 'missing.png'\n[params]",
+    );
+    project.run("run").exits(0);
+}
+
+#[test]
+fn extends_below_params_gets_a_note() {
+    let project = Project::with_case(&RECT.replace("x = 2", "x = 2\nextends = 'base.toml'"));
+    project
+        .run("bless")
+        .exits(0)
+        .says("`extends` is below [params]");
+}
+
+#[test]
 fn the_new_keys_may_still_name_parameters() {
     let case = RECT.replace(
         "x = 2",
@@ -217,4 +237,7 @@ fn with_a_golden_for_every_frame_the_first_that_differs_is_named() {
     project.edit("cases/a.toml", "count = 8", "count = 5");
     project.run("bless --prune").exits(0);
     assert_eq!(project.count_entries("golden"), 2 * 5);
+
+    project.edit("cases/a.toml", "'all'", "[1, 4]");
+    project.run("run").exits(0).says_times("Orphan", 3);
 }

@@ -80,7 +80,7 @@ pub(crate) struct ImagesKeys {
     pub goldens: Literal,
     /// A renderer that is run once first, to fill the folder. In its command, `{output}` is the folder.
     pub renderer: Option<Literal>,
-    /// Files in either folder that are no frames, by their paths from it.
+    /// Files in either folder that are no frames, by their names or paths, or those of their folders.
     #[serde(default)]
     pub exclude: Patterns,
     /// Goes before the names of its cases, with a `/`, to tell them from those of another folder.
@@ -111,7 +111,7 @@ pub(crate) struct CommandKeys {
     /// With `serve`, each request also names a JSON file of the case's draws.
     #[serde(default)]
     pub scene: bool,
-    /// Files that the program reads, besides the scripts that `command` names.
+    /// Files and folders that the program reads, besides the scripts that `command` names.
     #[serde(default)]
     pub inputs: Vec<Literal>,
 }
@@ -140,9 +140,9 @@ impl CommandKeys {
         );
         for Literal(input) in &self.inputs {
             require!(
-                resolve(root, input).is_file(),
+                resolve(root, input).exists(),
                 "inputs",
-                "the input {input} is not a file"
+                "there is no file or folder {input}; `inputs` takes no patterns"
             );
         }
         Ok(())

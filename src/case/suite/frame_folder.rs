@@ -8,6 +8,7 @@ use super::config::ImagesKeys;
 use super::{Patterns, Suite, resolve};
 use crate::base::paths;
 use crate::base::problem::{Problem, Result, problem, require};
+use crate::picture::decode;
 use crate::results::FolderRecord;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -145,6 +146,16 @@ impl Suite {
             .collect();
         let files = keys.files(&self.root, &arguments);
         files.iter().map(|file| file.path().to_owned()).collect()
+    }
+
+    /// The picture that its folder has for a case now.
+    pub(crate) fn frame_file(&self, case: &str) -> Option<PathBuf> {
+        let frames = self.frames.as_ref()?;
+        let name = case.strip_prefix(&frames.prefix)?;
+        let mut files = decode::EXTENSIONS
+            .iter()
+            .map(|extension| frames.folder.join(format!("{name}.{extension}")));
+        files.find(|file| file.is_file())
     }
 
     /// What a case's name has before the name of its golden.

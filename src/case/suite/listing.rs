@@ -98,7 +98,7 @@ fn has_frames_extension(path: &Path) -> bool {
 }
 
 /// Whatever is not surely something else may be a picture in a format that is not read.
-fn may_be_picture(path: &Path) -> bool {
+pub(crate) fn may_be_picture(path: &Path) -> bool {
     if has_frames_extension(path) || paths::has_any_extension(path, &UNREAD_PICTURES) {
         return true;
     }

@@ -26,19 +26,25 @@ impl Patterns {
         let mut globs = Vec::new();
         for pattern in &written {
             let pattern = pattern.replace('\\', "/");
-            let pattern = pattern.trim_start_matches("./");
+            let pattern = pattern.trim_start_matches("./").trim_end_matches('/');
             globs.push(Glob::new(pattern).map_err(|error| error.to_string())?);
         }
         let globs = GlobSet::new(globs).map_err(|error| error.to_string())?;
         Ok(Self { written, globs })
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
-        self.written.is_empty()
+    pub(crate) fn with(&self, other: &Self) -> Result<Self, String> {
+        Self::new([&self.written[..], &other.written].concat())
     }
 
-    pub(crate) fn matches(&self, name: &str) -> bool {
+    fn matches(&self, name: &str) -> bool {
         self.globs.is_match(name)
+    }
+
+    /// By its path or its name, or by those of a folder that it is in.
+    pub(crate) fn matches_file(&self, file: &Path) -> bool {
+        let mut paths = file.ancestors().chain(file.iter().map(Path::new));
+        paths.any(|path| !path.as_os_str().is_empty() && self.globs.is_match(path))
     }
 
     /// A case has no extension in its name, but people write `*.png`. `file` is where it comes from.

@@ -11,4 +11,4 @@ pub(crate) use flags::{Strategy, SweepFlags};
 pub(crate) use keys::AxisKeys;
 pub(crate) use points::Sweep;
 pub(crate) use read::swept_names;
-pub(super) use usage::is_used;
+pub(super) use usage::{asks_a_server, is_named};

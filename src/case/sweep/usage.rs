@@ -8,12 +8,16 @@ use crate::input::params::in_identifier;
 /// To be named under these keys is not to be read.
 const KEYS_THAT_READ_NOTHING: [&str; 3] = ["description", "sweep", "permutations"];
 
-pub(in crate::case) fn is_used(case: &Case, name: &str) -> bool {
-    is_in_case(case, name) || is_in_a_command(&case.suite().config, name) || asks_a_server(case)
+pub(super) fn is_used(case: &Case, name: &str) -> bool {
+    is_named(case, name) || asks_a_server(case)
+}
+
+pub(in crate::case) fn is_named(case: &Case, name: &str) -> bool {
+    is_in_case(case, name) || is_in_a_command(&case.suite().config, name)
 }
 
 /// A renderer that stays alive is sent every parameter.
-fn asks_a_server(case: &Case) -> bool {
+pub(in crate::case) fn asks_a_server(case: &Case) -> bool {
     let mut renderers = case.suite().config.renderer.iter();
     renderers.any(|(name, keys)| keys.serve && names_renderer(case, name))
 }

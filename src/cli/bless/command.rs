@@ -23,6 +23,9 @@ use crate::results::{CaseResult, Results, Status};
 use crate::task::{BlessRequest, Tags};
 use crate::worker::{Pool, SuiteReply};
 
+const NO_PLACE_FOR_REASON: &str =
+    "a folder's goldens have no sidecar to keep --reason in; give it in the commit";
+
 /// The output of `--format json`.
 #[derive(Serialize)]
 struct BlessDocument {
@@ -49,7 +52,7 @@ pub(crate) fn bless(args: &BlessArgs, global: &Global, printer: Printer) -> Resu
     let mut selected = Selected::find(&args.selection, global);
     let mut earlier = None;
     match &args.from {
-        Some(reports) => earlier = Some(EarlierRun::read(reports, &mut selected)?),
+        Some(reports) => earlier = Some(EarlierRun::read(reports, &mut selected, global)?),
         None => fill_folders(&mut selected, args, global, printer),
     }
 
@@ -76,6 +79,10 @@ pub(crate) fn bless(args: &BlessArgs, global: &Global, printer: Printer) -> Resu
         earlier.conclude(&selected, &mut results, printer)?;
     }
     selected.conclude(&mut results, &[]);
+
+    if args.reason.is_some() && results.cases.iter().any(|case| case.folder.is_some()) {
+        results.warnings.push(NO_PLACE_FOR_REASON.to_owned());
+    }
 
     // Before any orphan goes.
     for line in &blesser.renames {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::base::paths;
 use crate::base::problem::{Problem, Result, problem};
 use crate::case::suite::Suite;
+use crate::cli::options::Global;
 use crate::cli::printer::Printer;
 use crate::cli::selection::{Selected, SelectedSuite, case_names};
 use crate::golden::accept::{Refusal, Terms};
@@ -23,8 +24,9 @@ pub(super) struct EarlierRun {
 
 impl EarlierRun {
     /// Gives `selected` the cases of its folders of frames.
-    pub(super) fn read(reports: &Path, selected: &mut Selected) -> Result<Self> {
+    pub(super) fn read(reports: &Path, selected: &mut Selected, global: &Global) -> Result<Self> {
         let results = ReportFolder::new(reports).read_checked()?;
+        saved::check_variant(global.suite_flags()?.variant.as_ref(), &results)?;
         selected.list_reported_folders(&results);
         Ok(Self {
             reports: reports.to_owned(),

@@ -1,7 +1,6 @@
 //! `bless --prune`: removes the goldens whose case or frame is gone.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::BlessArgs;
@@ -79,14 +78,14 @@ fn reason_to_keep_all(suites: Vec<(Suite, Vec<CaseFile>)>, results: &Results) ->
     if Exit::of_run(results) != Exit::SUCCESS {
         return Some("an orphan may belong to a case that was not found or not blessed".to_owned());
     }
-    let case = paths::shown(&unblessed_case(suites, results)?);
+    let case = unblessed_case(suites, results)?;
     Some(format!(
         "{case} has no golden yet, and may be an orphan's case under a new name"
     ))
 }
 
 /// A case that this bless left out, and that wants a golden which it does not have.
-fn unblessed_case(suites: Vec<(Suite, Vec<CaseFile>)>, results: &Results) -> Option<PathBuf> {
+fn unblessed_case(suites: Vec<(Suite, Vec<CaseFile>)>, results: &Results) -> Option<String> {
     let mut blessed_files = HashSet::new();
     for result in &results.cases {
         blessed_files.insert((result.file.as_str(), result.name.as_str()));
@@ -102,7 +101,8 @@ fn unblessed_case(suites: Vec<(Suite, Vec<CaseFile>)>, results: &Results) -> Opt
                 continue;
             }
             if may_want_golden(&suite, &case) {
-                return Some(case.path);
+                let file = paths::shown(&case.path);
+                return Some(case.label().map_or(file, |_| case.name.clone()));
             }
         }
     }

@@ -53,8 +53,11 @@ pub(super) fn compare(
         triptych = Some(write_pictures(&reference, &image, &diagnosis, out)?);
     }
     let mut report = report::describe(name, &difference, mismatch, diagnosis);
-    if let Some(Measured::Golden(figures)) = &comparison.verdict.measured {
-        report.suggest(figures.tightest);
+    match (&comparison.verdict.measured, &comparison.verdict.detail) {
+        (Some(Measured::Golden(figures)), _) => report.suggest(figures.tightest),
+        // Pictures of two sizes have no figures.
+        (_, Some(advice)) => report.text += &terminal::labelled(NOTE, "note", advice),
+        _ => {}
     }
     if let Some(triptych) = triptych {
         report.text += &terminal::labelled(NOTE, "triptych", &paths::shown(&triptych));

@@ -103,16 +103,17 @@ fn write_strip(
         return Ok(None);
     }
 
-    let (path, kind) = match &args.output {
-        // Naming a picture lets it be replaced, unless it is the golden.
-        Some(path) if paths::is_same_file(path, &golden.path) => (path.clone(), FileKind::Gift),
-        Some(path) => (paths::absolute(path), FileKind::NamedPicture),
-        None => (
-            golden.reports.join(format!("history/{}.png", golden.name)),
-            FileKind::Picture,
-        ),
+    let path = match &args.output {
+        Some(path) => paths::absolute(path),
+        None => golden.reports.join(format!("history/{}.png", golden.name)),
     };
     let picture = strip::draw(&format!("{}, oldest first", golden.name), &cells);
+    // A blessed golden is a picture that rendercheck made, too.
+    let kind = if paths::is_same_file(&path, &golden.path) {
+        FileKind::Gift
+    } else {
+        FileKind::Picture
+    };
     disk::write(&path, &encode::quick_png(&picture), kind)?;
     Ok(Some(path))
 }

@@ -94,15 +94,17 @@ fn start_with_folder(suite: &Suite, pair: &FolderPair, printer: Printer) -> Resu
     let has_config = config.exists();
     let created = create(common_files(suite, pair.as_toml()), printer)?;
 
+    let mut next = format!("rendercheck run {}", shell_path(&paths::shown(&suite.root)));
     if has_config {
-        printer.labelled(
-            NOTE,
-            &format!("add to {}", paths::shown(&config)),
-            &format!("\n{}", pair.as_toml().trim_end()),
+        let request = format!(
+            "no frame is checked until {} has these lines:\n{}",
+            paths::shown(&config),
+            pair.as_toml()
         );
+        printer.labelled(WARN, "left to do", request.trim_end());
+        next.insert_str(0, "once you have added them: ");
     }
-    let root = shell_path(&paths::shown(&suite.root));
-    printer.status(NOTE, "Next", &format!("rendercheck run {root}"));
+    printer.status(NOTE, "Next", &next);
     Ok(created)
 }
 

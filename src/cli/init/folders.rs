@@ -8,8 +8,8 @@ use serde::Serialize;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::base::paths;
-use crate::base::words::{plural, shell_path};
-use crate::case::suite::Suite;
+use crate::base::words::{plural, shell_path, shell_word};
+use crate::case::suite::{Patterns, Suite};
 use crate::picture::decode;
 
 /// A folder with a word that starts so in its name holds goldens,
@@ -20,11 +20,20 @@ const GOLDEN_WORDS: [&str; 7] = [
     "gold",
     "reference",
     "refs",
-    "snapshot",
+    "snaps",
 ];
 /// unless it also has one of these.
 const FRAME_WORDS: [&str; 7] = [
     "actual", "current", "diff", "new", "out", "received", "result",
+];
+
+/// What other tools leave among their goldens after a failure.
+const LEFTOVERS: [&str; 5] = [
+    "*.diff.png",
+    "*.new.png",
+    "*.old.png",
+    "__diff_output__",
+    "__received_output__",
 ];
 
 /// `init` may be run at the top of a disk, so the search ends after this many files.
@@ -91,7 +100,11 @@ impl FolderPair {
     pub(super) fn command(&self, root: &Path) -> String {
         let [images, goldens] = [self.images(), &self.goldens]
             .map(|folder| shell_path(&paths::shown(&root.join(folder))));
-        format!("rendercheck run --images {images} --goldens {goldens}")
+        let mut command = format!("rendercheck run --images {images} --goldens {goldens}");
+        for pattern in &self.exclude {
+            command += &format!(" --exclude {}", shell_word(pattern));
+        }
+        command
     }
 }
 
@@ -99,7 +112,10 @@ impl FolderPair {
 pub(super) fn find(suite: &Suite) -> Vec<FolderPair> {
     let mut goldens_by_folder: BTreeMap<PathBuf, Vec<PathBuf>> = BTreeMap::new();
     let mut others = Vec::new();
-    for picture in pictures_below(suite) {
+    let mut pictures = pictures_below(suite);
+    let leftovers = take_leftovers(&mut pictures);
+    for picture in pictures {
+        let picture = picture.with_extension("");
         match golden_folder_of(&picture) {
             Some(folder) => goldens_by_folder.entry(folder).or_default().push(picture),
             None => others.push(picture),
@@ -113,7 +129,7 @@ pub(super) fn find(suite: &Suite) -> Vec<FolderPair> {
             images: images.map(|images| paths::relative(&images, Path::new(""))),
             goldens: paths::relative(&folder, Path::new("")),
             golden_count: goldens.len(),
-            exclude: Vec::new(),
+            exclude: patterns_needed_in(&folder, &leftovers),
         });
     }
     pairs.sort_by_key(|pair| Reverse((pair.images.is_some(), pair.golden_count)));
@@ -121,7 +137,27 @@ pub(super) fn find(suite: &Suite) -> Vec<FolderPair> {
     pairs
 }
 
-/// By their paths from the root, without the extension. The goldens of TOML cases are left out.
+/// Each with the pattern that it answers to.
+fn take_leftovers(pictures: &mut Vec<PathBuf>) -> Vec<(&'static str, PathBuf)> {
+    let mut leftovers = Vec::new();
+    for written in LEFTOVERS {
+        let pattern = Patterns::new(vec![written.to_owned()]).unwrap_or_default();
+        let matching = pictures.extract_if(.., |picture| pattern.matches_file(picture));
+        leftovers.extend(matching.map(|picture| (written, picture)));
+    }
+    leftovers
+}
+
+fn patterns_needed_in(folder: &Path, leftovers: &[(&str, PathBuf)]) -> Vec<String> {
+    let inside = leftovers
+        .iter()
+        .filter(|(_, picture)| picture.starts_with(folder));
+    let mut patterns: Vec<String> = inside.map(|(pattern, _)| pattern.to_string()).collect();
+    patterns.dedup();
+    patterns
+}
+
+/// By their paths from the root. The goldens of TOML cases are left out.
 fn pictures_below(suite: &Suite) -> Vec<PathBuf> {
     let walk = WalkDir::new(&suite.root).into_iter();
     let entries = walk
@@ -135,7 +171,7 @@ fn pictures_below(suite: &Suite) -> Vec<PathBuf> {
             && !path.with_extension("toml").exists()
             && let Ok(below) = path.strip_prefix(&suite.root)
         {
-            pictures.push(below.with_extension(""));
+            pictures.push(below.to_owned());
         }
     }
     pictures

@@ -51,6 +51,7 @@ fn open(args: &ReviewArgs, global: &Global) -> Result<ReviewState> {
         adapter: global.adapter,
         ..Terms::default()
     };
+    saved::check_variant(global.suite_flags()?.variant.as_ref(), &results)?;
     saved::check_suite(&suite, &results, &terms)?;
     Ok(ReviewState::new(
         suite,

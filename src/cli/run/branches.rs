@@ -141,6 +141,7 @@ impl<'a> Contest<'a> {
         }
         match union {
             Union::Both { overlap } => change.regions.extend(overlap.map(|tally| tally.bounds)),
+            Union::Entangled(overlap) => change.regions.push(overlap.bounds),
             Union::Other(rest) => change.regions = rest.regions,
             Union::Unknown => {}
         }

@@ -9,7 +9,7 @@ use crate::base::words::{plural, shell_path, shell_word};
 use crate::case::suite::Suite;
 use crate::cli::options::Overrides;
 use crate::cli::selection::{Selected, SelectedSuite};
-use crate::results::{CaseResult, Results};
+use crate::results::{CaseResult, Results, Setting, Shard};
 
 pub(super) fn next_steps(results: &Results, args: &RunArgs, selected: &Selected) -> Vec<String> {
     let (blessable, broken): (Vec<&CaseResult>, Vec<&CaseResult>) = results
@@ -58,7 +58,10 @@ fn step_to_fix(broken: &[&CaseResult], args: &RunArgs, flags: &str) -> Option<St
     }
 
     let file = shell_path(&broken.first()?.argument());
-    Some(format!("once it is fixed: rendercheck run {file}{flags}"))
+    let overrides = override_flags(&args.overrides.set, args.overrides.bug);
+    Some(format!(
+        "once it is fixed: rendercheck run {file}{flags}{overrides}"
+    ))
 }
 
 /// A frame that was drawn elsewhere has no draws to show.
@@ -73,13 +76,7 @@ fn inspect_flags(case: &CaseResult, overrides: &Overrides) -> String {
         settings.extend_from_slice(&sweep.simplest);
     }
 
-    let mut flags = String::new();
-    for setting in settings {
-        flags += &format!(" --set {}", shell_word(&setting.to_string()));
-    }
-    if overrides.bug {
-        flags += " --bug";
-    }
+    let mut flags = override_flags(&settings, overrides.bug);
     if let Some(wrong) = case.failed_checks().find_map(|check| check.verdict.rect) {
         flags += &format!(" --pixel {},{}", wrong.x, wrong.y);
     }
@@ -109,8 +106,12 @@ fn step_to_accept(
         _ => {
             let changes = plural(changed.len(), "change");
             let reviews = review_commands(changed, args, selected);
-            let mut all = format!("rendercheck bless{}{flags}", given_paths(args));
-            if changed.iter().any(|case| case.vanished) {
+            let mut all = format!(
+                "rendercheck bless{}{}{flags}",
+                given_paths(args),
+                narrowing_flags(args)
+            );
+            if changed.iter().any(|case| case.vanished) && !selected.has_unrelated_goldens {
                 all += " --prune";
             }
             Some(format!(
@@ -143,6 +144,32 @@ fn review_commands(changed: &[&CaseResult], args: &RunArgs, selected: &Selected)
         }
     }
     commands.join(", then ")
+}
+
+/// Without these, a bless would accept changes that this run has not shown.
+fn narrowing_flags(args: &RunArgs) -> String {
+    let selection = &args.selection;
+    let mut words = String::new();
+    for (flag, values) in [("--filter", &selection.filter), ("--tag", &selection.tag)] {
+        for value in values {
+            words += &format!(" {flag}={}", shell_word(value));
+        }
+    }
+    if let Some(Shard { index, count }) = selection.shard {
+        words += &format!(" --shard {index}/{count}");
+    }
+    words
+}
+
+fn override_flags(settings: &[Setting], bug: bool) -> String {
+    let mut flags = String::new();
+    for setting in settings {
+        flags += &format!(" --set {}", shell_word(&setting.to_string()));
+    }
+    if bug {
+        flags += " --bug";
+    }
+    flags
 }
 
 /// The paths of this run's command line, each after a space.

@@ -13,7 +13,8 @@ pub(super) fn discover_asked(selection: &Selection, global: &Global) -> Discover
         ),
     };
 
-    let flagged = suite_flags(selection, global).and_then(|flags| give_flags(&mut found, &flags));
+    let flagged =
+        suite_flags(selection, global, &found).and_then(|flags| give_flags(&mut found, &flags));
     if let Err(problem) = flagged {
         // Nothing runs, and none of the suites keeps its last results.
         found.problems.push(problem);
@@ -39,14 +40,14 @@ fn of_named_folder(asked: Result<AskedFolder>) -> Discovered {
     found
 }
 
-fn suite_flags(selection: &Selection, global: &Global) -> Result<SuiteFlags> {
+fn suite_flags(selection: &Selection, global: &Global, found: &Discovered) -> Result<SuiteFlags> {
     let tolerance = &selection.tolerance;
-    if tolerance.is_given() && selection.folder.images.is_none() {
+    if tolerance.is_given() && !found.suites.is_empty() {
         let problem = problem!(
-            "`{}` needs --images and --goldens",
+            "`{}` is for folders of frames, and this run has TOML cases",
             tolerance.spelt().trim_start()
         );
-        return Err(problem.help("elsewhere, an [[override]] in rendercheck.toml sets a tolerance"));
+        return Err(problem.help("name only a folder of frames, or set a tolerance with an [[override]] in rendercheck.toml"));
     }
     Ok(SuiteFlags {
         mode: tolerance.mode,

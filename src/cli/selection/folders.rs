@@ -46,6 +46,7 @@ impl Selected {
         let mut listed = discover::list_frames(&asked, before);
         self.results.errors.extend(listed.problems);
         self.results.warnings.extend(listed.warnings);
+        self.has_unrelated_goldens |= listed.has_unrelated_goldens;
         self.drop_taken_names(&asked.suite, &mut listed.cases);
         if !listed.cases.is_empty() {
             self.add_suite(asked.suite, listed.cases);

@@ -33,7 +33,9 @@ impl OneCase {
         overrides: &Overrides,
         global: &Global,
     ) -> Result<Self> {
-        if !listing::is_surely_picture(path) {
+        let is_case =
+            paths::has_extension(path, "toml") || !path.is_file() || !listing::may_be_picture(path);
+        if is_case && !listing::is_surely_picture(path) {
             return Self::find(path, overrides, global);
         }
         path.metadata()

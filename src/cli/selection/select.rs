@@ -22,6 +22,8 @@ pub(crate) struct Selected {
     /// The roots of suites that were asked for and gave no case.
     pub idle_roots: Vec<PathBuf>,
     pub tags: Tags,
+    /// No frame of some folder has any of its goldens, which may well be a folder named by mistake.
+    pub has_unrelated_goldens: bool,
     pub in_other_shards: Vec<LeftOutCase>,
     pub(super) filtered_out: Vec<LeftOutCase>,
     /// Of the cases that the filters left, in all shards together.
@@ -61,6 +63,7 @@ impl Selected {
             },
             idle_roots: found.idle_roots,
             tags: Tags(selection.tag.clone()),
+            has_unrelated_goldens: false,
             in_other_shards: Vec::new(),
             filtered_out: Vec::new(),
             matched_names: Vec::new(),
@@ -98,6 +101,7 @@ impl Selected {
                 self.in_other_shards.push(LeftOutCase::new(&suite, case));
             }
         }
+        self.results.variant = suite.flags.variant.as_ref().map(ToString::to_string);
         self.suites.push(SelectedSuite { suite, cases });
 
         self.results.filtered_out = self.filtered_out.len();

@@ -12,6 +12,7 @@ use crate::golden::store::Golden;
 use crate::judge::{CaseFrame, Judge, goldens};
 use crate::picture::Frame;
 use crate::picture::color::Hex;
+use crate::picture::geometry::Pixel;
 use crate::results::{CaseResult, Check, CheckKind, Status, Verdict, Weakness, WeaknessKind};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -141,7 +142,7 @@ fn unnoticed(
             fault.name(),
             fault.difference.summary()
         ),
-        remedy: catching_assertion(shown, fault),
+        remedy: catching_assertion(case, shown, fault),
         location: None,
     };
     // A picture in a folder has nowhere to put an assertion.
@@ -154,12 +155,17 @@ fn unnoticed(
     weakness
 }
 
-fn catching_assertion(shown: &CaseFrame, fault: &PlantedFault<'_>) -> String {
+fn catching_assertion(case: &Case, shown: &CaseFrame, fault: &PlantedFault<'_>) -> String {
+    let kinds = fault.mutation.remedy(shown.drawn_scene().is_some());
+    // This pixel may have another colour in the case's other pictures.
+    if case.has_sweep() || case.frame_count() > 1 {
+        return format!(
+            "use {kinds}; `rendercheck suggest` looks for some that hold throughout the case"
+        );
+    }
+    let Pixel { x, y } = fault.worst;
+    let color = Hex(shown.frame[fault.worst]);
     format!(
-        "use {}; this would catch it: [[expect]] kind = \"pixel\", at = [{}, {}], color = \"{}\"",
-        fault.mutation.remedy(shown.drawn_scene().is_some()),
-        fault.worst.x,
-        fault.worst.y,
-        Hex(shown.frame[fault.worst])
+        "use {kinds}; this would catch it:\n[[expect]]\nkind = \"pixel\"\nat = [{x}, {y}]\ncolor = \"{color}\""
     )
 }

@@ -151,9 +151,10 @@ pub(super) fn catching_tolerance(given: &Tolerance, comparison: &Comparison) -> 
     let difference = &comparison.difference;
     let beyond = difference.beyond(given.channel as usize);
     if beyond > 0 {
-        let allowed = plural(comparison.allowed_pixels, "pixel");
+        let allowed = comparison.allowed_pixels;
+        let beyond = plural(beyond, "pixel");
         return format!(
-            "the tolerance allows {allowed} here, and fewer than {beyond} would catch it"
+            "with this fault the frame is off its golden in {beyond}, and the tolerance allows {allowed}; lower `pixels`"
         );
     }
     if difference.tally.is_some() {

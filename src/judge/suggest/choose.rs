@@ -196,6 +196,14 @@ fn limits_of(case: &Case, shown: &CaseFrame) -> Vec<String> {
             "they are of the frame under --set or --bug, not of the case as written".to_owned(),
         );
     }
+    let mut lines = case.source.text.lines();
+    if lines.any(|line| {
+        line.split('=')
+            .next()
+            .is_some_and(|key| key.trim() == "expect")
+    }) {
+        notes.push("the case has `expect = [...]`, beside which TOML allows no [[expect]]; write all in one way".to_owned());
+    }
     if shown.frame.is_blank() {
         notes.push("the frame is all one colour".to_owned());
     }

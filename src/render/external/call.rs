@@ -156,7 +156,7 @@ impl<'a> Output<'a> {
             let help = if self.renderer.keys.serve {
                 "it must write the file that the request's `output` names, and only then answer"
             } else {
-                "it must write the file that `{output}` names"
+                "it must write the file that `{output}` names; one that reads requests needs `serve = true`"
             };
             return Err(problem!("it wrote no frame{}", printed()).help(help));
         }

@@ -31,6 +31,7 @@ pub(super) struct Engine {
     lines: Receiver<String>,
     log: Tail,
     last_id: u64,
+    last_case: serde_json::Value,
     unanswered: Option<Rc<Question>>,
 }
 
@@ -99,6 +100,7 @@ impl Engine {
             lines,
             log: Tail::follow(log_reader),
             last_id: 0,
+            last_case: serde_json::Value::Null,
             unanswered: None,
         })
     }
@@ -111,6 +113,10 @@ impl Engine {
         time_limit: Duration,
     ) -> Ticket {
         let mut this = engine.borrow_mut();
+        if this.last_case != request["case"] {
+            this.last_case = request["case"].clone();
+            this.log.mark(&format!("asked for {}", this.last_case));
+        }
         this.last_id += 1;
         request["id"] = this.last_id.into();
         if let Some(requests) = &this.requests {
@@ -177,8 +183,9 @@ impl Engine {
             Said::Drawn => Some(Ok(())),
             Said::Failed(why) => Some(Err(problem!("{why}{}", self.log.quoted()))),
             Said::Garbled => {
-                let problem =
-                    self.give_up(&format!("its answer to request {id} is garbled: {line}"));
+                let problem = self.give_up(&format!(
+                    "its answer to request {id} is garbled, or repeats an earlier one: {line}"
+                ));
                 Some(Err(problem.help(format!(
                     "it must print {{\"id\": {id}}} once, as JSON"
                 ))))
@@ -206,10 +213,14 @@ impl Engine {
     }
 
     /// Closes its input, and gives it time to tidy up. What is left of it then is ended.
-    pub(super) fn dismiss(&mut self, alive: SignOfLife<'_>) {
+    ///
+    /// Returns what went wrong, if it ended badly: that is where a leak checker speaks.
+    pub(super) fn dismiss(&mut self) -> Option<Problem> {
         self.requests = None;
-        self.wait_for_end(alive);
+        let status = self.wait_for_end(&|| {});
         self.program = None;
+        let failure = status.filter(|status| !status.success())?;
+        Some(self.give_up(&format!("it ended with {failure} after its last frame")))
     }
 }
 

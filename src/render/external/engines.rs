@@ -1,31 +1,22 @@
 //! The renderers that stay alive in one process, each started when it is first needed.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::declared::Launch;
 use super::engine::{Engine, OutputFile, Ticket};
 use super::{DeclaredRenderer, SignOfLife};
-use crate::base::paths::FileStamp;
 use crate::base::problem::{Result, problem};
 use crate::case::files::Files;
 
 /// By their suite's root and their name.
 #[derive(Default)]
-pub(crate) struct Engines(HashMap<(PathBuf, String), Started>);
-
-struct Started {
-    engine: Rc<RefCell<Engine>>,
-    version: Rc<EngineVersion>,
-}
-
-/// Under `--watch`, an engine is started again when one of these has changed.
-#[derive(PartialEq)]
-struct EngineVersion {
-    keys: String,
-    files: Vec<Option<FileStamp>>,
+pub(crate) struct Engines {
+    started: HashMap<(PathBuf, String), Rc<RefCell<Engine>>>,
+    /// Of those that ended badly with no request open, which is no case's fault.
+    complaints: BTreeSet<String>,
 }
 
 impl Engines {
@@ -38,29 +29,51 @@ impl Engines {
         files: &Files,
         alive: SignOfLife<'_>,
     ) -> Result<Ticket> {
-        let version = files.once(format!("engine {}", renderer.name), || {
-            version_of(renderer, files)
-        })?;
-        let key = (renderer.root.to_owned(), renderer.name.to_owned());
-
-        let started = match self.0.remove(&key) {
-            Some(started) if started.is_usable(&version, alive) => started,
-            outdated => {
-                if let Some(outdated) = outdated {
-                    outdated.engine.borrow_mut().dismiss(alive);
-                }
-                Started::new(renderer, version)?
+        files.once(format!("engine {}", renderer.name), || {
+            for file in launch(renderer)?.files {
+                files.note_renderer_file(&file);
             }
+            Ok(())
+        })?;
+
+        let key = (renderer.root.to_owned(), renderer.name.to_owned());
+        let engine = match self.take_ready(&key, alive) {
+            Some(engine) => engine,
+            None => start(renderer)?,
         };
-        let ticket = Engine::ask(&started.engine, request, output, renderer.time_limit);
-        self.0.insert(key, started);
+        let ticket = Engine::ask(&engine, request, output, renderer.time_limit);
+        self.started.insert(key, engine);
         Ok(ticket)
     }
 
-    pub(crate) fn dismiss_all(&mut self) {
-        for (_, started) in self.0.drain() {
-            started.engine.borrow_mut().dismiss(&|| {});
+    /// Waits until it has answered its last request. `None` if it is not running by then.
+    fn take_ready(
+        &mut self,
+        key: &(PathBuf, String),
+        alive: SignOfLife<'_>,
+    ) -> Option<Rc<RefCell<Engine>>> {
+        let engine = self.started.remove(key)?;
+        engine.borrow_mut().settle(alive);
+        if engine.borrow_mut().is_running() {
+            return Some(engine);
         }
+        self.dismiss(&key.1, &engine);
+        None
+    }
+
+    fn dismiss(&mut self, name: &str, engine: &RefCell<Engine>) {
+        if let Some(problem) = engine.borrow_mut().dismiss() {
+            self.complaints
+                .insert(format!("renderer `{name}`: {problem}"));
+        }
+    }
+
+    /// Returns a warning for each that has ended badly.
+    pub(crate) fn dismiss_all(&mut self) -> BTreeSet<String> {
+        for ((_, name), engine) in std::mem::take(&mut self.started) {
+            self.dismiss(&name, &engine);
+        }
+        std::mem::take(&mut self.complaints)
     }
 }
 
@@ -70,22 +83,10 @@ impl Drop for Engines {
     }
 }
 
-impl Started {
-    fn new(renderer: DeclaredRenderer<'_>, version: Rc<EngineVersion>) -> Result<Self> {
-        let engine = Engine::start(launch(renderer)?.command)
-            .map_err(|error| renderer.cannot_start(&error))?;
-        Ok(Self {
-            engine: Rc::new(RefCell::new(engine)),
-            version,
-        })
-    }
-
-    /// Waits until it has answered its last request.
-    fn is_usable(&self, version: &EngineVersion, alive: SignOfLife<'_>) -> bool {
-        let mut engine = self.engine.borrow_mut();
-        engine.settle(alive);
-        engine.is_running() && *self.version == *version
-    }
+fn start(renderer: DeclaredRenderer<'_>) -> Result<Rc<RefCell<Engine>>> {
+    let engine =
+        Engine::start(launch(renderer)?.command).map_err(|error| renderer.cannot_start(&error))?;
+    Ok(Rc::new(RefCell::new(engine)))
 }
 
 fn launch(renderer: DeclaredRenderer<'_>) -> Result<Launch> {
@@ -93,17 +94,4 @@ fn launch(renderer: DeclaredRenderer<'_>) -> Result<Launch> {
         let problem = problem!("with `serve` it is started once for many frames, so its command has no {{{name}}}");
         Err(problem.help("each request holds the output, the size, the frame and the parameters; `scene = true` adds the scene"))
     })
-}
-
-fn version_of(renderer: DeclaredRenderer<'_>, files: &Files) -> Result<Rc<EngineVersion>> {
-    let mut stamps = Vec::new();
-    for file in launch(renderer)?.files {
-        files.note_renderer_file(&file);
-        stamps.push(FileStamp::of(file.path()));
-    }
-    let keys = format!("{:?}", renderer.keys);
-    Ok(Rc::new(EngineVersion {
-        keys,
-        files: stamps,
-    }))
 }

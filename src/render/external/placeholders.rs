@@ -123,6 +123,14 @@ impl<'a> Placeholders<'a> {
             "time": self.params.time,
             "params": params,
         });
+        // A string that was evaluated may have been meant as text, such as "time".
+        for (name, node) in self.params.iter() {
+            if let Some(text) = node.text()
+                && !request["params"][name].is_string()
+            {
+                request["written"][name] = text.into();
+            }
+        }
         if with_scene {
             request["scene"] = self.written_scene()?.display().to_string().into();
         }

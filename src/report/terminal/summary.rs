@@ -1,7 +1,7 @@
 //! What is said when a run is over.
 
 use super::details::details;
-use super::lines::{BAD, GOOD, WARN, problem, status};
+use super::lines::{BAD, GOOD, WARN, indented, problem, status};
 use super::progress::fallback;
 use crate::base::words::{plural, some_of};
 use crate::results::{Group, Results};
@@ -37,7 +37,10 @@ pub(crate) fn summary(results: &Results) -> String {
         text += &status(WARN, "Orphan", &format!("{orphan} has no case"));
     }
     for warning in &results.warnings {
-        text += &status(WARN, "Note", warning);
+        // It may end in a program's last output.
+        let (first_line, rest) = warning.split_once('\n').unwrap_or((warning, ""));
+        text += &status(WARN, "Note", first_line);
+        text += &indented(rest);
     }
     text + &totals(results) + &fallback(&results.adapter)
 }

@@ -42,7 +42,7 @@ fn a_short_seam_is_planted_and_the_advice_fits_a_folder() {
         .exits(1)
         .says_times("went unnoticed", 2)
         .says("a short seam went unnoticed")
-        .says("allows 40 pixels here, and fewer than 16 would catch it")
+        .says("in 16 pixels, and the tolerance allows 40")
         .never_says("[[expect]]")
         .never_says("portable");
 }

@@ -1,6 +1,7 @@
 //! Running, blessing and reviewing a folder.
 
 use std::fs;
+use std::time::{Duration, SystemTime};
 
 use super::{BLUE, DECLARED, FOLDERS, GREY, RED, one_of_each};
 use crate::support::{Project, RECT, verdicts};
@@ -126,6 +127,92 @@ fn a_report_alone_cannot_lead_a_bless_out_of_the_suite() {
         .says("--goldens");
     project.run_typing("review", "a\na\na\n").says("refused");
     assert!(!project.has(".git"));
+}
+
+#[test]
+fn the_suggested_bless_accepts_no_more_than_the_run_showed() {
+    let project = one_of_each();
+    project.paint("out/ui/new.png", GREY);
+    let said = project.run(&format!("run {FOLDERS} --filter ui/")).exits(1);
+    let (_, bless) = said
+        .text
+        .trim_end()
+        .split_once("all at once: rendercheck ")
+        .unwrap();
+    project.run(bless).exits(0).says("Wrote 2 goldens");
+    assert!(!project.has("snaps/new.png") && project.has("snaps/gone.png"));
+}
+
+#[test]
+fn pruning_is_not_suggested_where_no_name_matches() {
+    let project = Project::new();
+    project.paint("out/a-received.png", RED);
+    project.paint("snaps/a.png", RED);
+    project
+        .run(&format!("run {FOLDERS}"))
+        .exits(1)
+        .says("check both folders")
+        .never_says("--prune");
+}
+
+#[test]
+fn a_review_refuses_what_has_been_drawn_anew_since_the_run() {
+    let project = one_of_each();
+    project.run(&format!("run {FOLDERS}")).exits(1);
+    let later = SystemTime::now() + Duration::from_secs(5);
+    for (name, color) in [
+        ("out/gone.png", RED),
+        ("out/ui/changed.png", GREY),
+        ("out/new.png", GREY),
+    ] {
+        project.paint(name, color);
+        fs::File::options()
+            .write(true)
+            .open(project.path(name))
+            .unwrap()
+            .set_modified(later)
+            .unwrap();
+    }
+    project
+        .run_typing("review", "a\na\na\n")
+        .exits(2)
+        .says("1 accepted, 0 rejected, 2 refused");
+    assert!(project.has("snaps/gone.png"));
+
+    // CI's frames are accepted, whatever this machine draws.
+    project.rename("reports", "from-ci");
+    project.run("bless --from from-ci").exits(0);
+    assert_eq!(
+        project.image("snaps/ui/changed.png")[(0, 0)].0,
+        [0, 0, 255, 255]
+    );
+}
+
+#[test]
+fn an_exclusion_may_name_a_folder_and_adds_to_the_configurations() {
+    let project = Project::with(&[(
+        "rendercheck.toml",
+        &format!("{DECLARED}exclude = '*.old.png'"),
+    )]);
+    for name in [
+        "out/a",
+        "snaps/a",
+        "snaps/a.old",
+        "snaps/ui/__diff_output__/a",
+    ] {
+        project.paint(&format!("{name}.png"), RED);
+    }
+    project.run("run").exits(1);
+    project
+        .run(&format!("run {FOLDERS} --exclude __diff_output__/"))
+        .exits(0);
+
+    project.remove("rendercheck.toml");
+    project
+        .run("init")
+        .exits(0)
+        .says("1 golden in snaps")
+        .says("--exclude '*.old.png' --exclude __diff_output__");
 }
 
 #[test]

@@ -161,6 +161,15 @@ fn a_size_tolerance_still_compares_what_both_have() {
     project.run(&format!("run {FOLDERS} --size 1")).exits(0);
     project.run("compare snaps out --size 1").exits(0);
 
+    project
+        .run("compare snaps out")
+        .exits(1)
+        .says("size = 1 would");
+    // All that both have is ignored.
+    project
+        .run(&format!("run {FOLDERS} --size 1 --ignore 0,0,99,39"))
+        .exits(1);
+
     save_cut(&[], 38);
     project.run(&format!("run {FOLDERS} --size 1")).exits(1);
 

@@ -59,6 +59,27 @@ fn a_review_of_a_variants_run_leaves_the_plain_golden_alone() {
 }
 
 #[test]
+fn a_report_cannot_be_accepted_for_another_variant_than_it_was_run_with() {
+    let project = with_one_that_differs();
+    for run in ["run", "run --variant vk"] {
+        project.run(run).exits(1);
+        project
+            .run("bless --from reports --variant gl")
+            .exits(2)
+            .says("not of a run with the variant");
+        project.run_typing("review --variant gl", "a\n").exits(2);
+    }
+    project
+        .run("bless --from reports --variant vk")
+        .exits(0)
+        .says("b@vk.png");
+    project
+        .run("bless --variant 2x")
+        .exits(0)
+        .says("variants = [\"2x\"]");
+}
+
+#[test]
 fn a_vanished_frame_with_an_at_sign_is_not_taken_for_a_variant_in_silence() {
     let project = Project::new();
     for name in ["icon", "tab", "tab@hover"] {

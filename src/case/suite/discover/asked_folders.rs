@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::AskedFolder;
 use super::select::{root_around, working_root};
 use crate::base::paths;
-use crate::base::problem::{Result, problem};
+use crate::base::problem::{Problem, Result, problem};
 use crate::case::suite::{CONFIG_FILE, FrameFolder, Suite};
 
 /// The folder of `--images`, in the suite around the working folder. `given` narrows it to some of its frames.
@@ -20,9 +20,7 @@ pub(crate) fn named_folder(mut frames: FrameFolder, given: &[PathBuf]) -> Result
     {
         frames.renderer = same.renderer;
         frames.prefix = same.prefix;
-        if frames.exclude.is_empty() {
-            frames.exclude = same.exclude;
-        }
+        frames.exclude = frames.exclude.with(&same.exclude).map_err(Problem::new)?;
     }
 
     let mut parts = Vec::new();

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::clashes::drop_name_clashes;
 use super::named_frames::{is_asked_for, is_in_part};
 use super::pictures::{Picture, frame_case, goldens_of, pictures_in, vanished_case};
-use super::variants::{GoldenOwner, VariantRule};
+use super::variants::{self, GoldenOwner, VariantRule};
 use super::{AskedFolder, CaseFile, FrameStamps};
 use crate::base::paths;
 use crate::base::problem::{Problem, Result, problem};
@@ -22,6 +22,8 @@ pub(crate) struct ListedFrames {
     pub cases: Vec<CaseFile>,
     pub problems: Vec<Problem>,
     pub warnings: Vec<String>,
+    /// There are goldens, and every one's frame has vanished.
+    pub has_unrelated_goldens: bool,
 }
 
 pub(crate) fn list_frames(asked: &AskedFolder, before: &FrameStamps) -> ListedFrames {
@@ -59,6 +61,8 @@ impl ListedFrames {
         self.refuse_doubles(&goldens);
         self.note_unchecked("left from an earlier run", &stale);
         let vanished = self.find_vanished(suite, &fresh, &goldens, &stale);
+
+        self.note_doubtful_setup(suite, &goldens, &vanished);
 
         self.cases = fresh.into_iter().map(frame_case).collect();
         drop_name_clashes(&mut self.cases, &mut self.problems);
@@ -103,6 +107,34 @@ impl ListedFrames {
             cases.push(vanished_case(name.to_owned(), goldens, stale_frame));
         }
         cases
+    }
+
+    fn note_doubtful_setup(&mut self, suite: &Suite, goldens: &[Picture], vanished: &[CaseFile]) {
+        let folder = paths::shown(&suite.golden);
+        if !suite.golden.exists() {
+            self.warnings.push(format!(
+                "there was no folder {folder}, so every frame is new"
+            ));
+        }
+
+        let left_over: usize = vanished
+            .iter()
+            .filter_map(CaseFile::vanished)
+            .map(|left| left.goldens.len())
+            .sum();
+        if left_over > 0 && left_over == goldens.len() {
+            self.has_unrelated_goldens = true;
+            self.warnings.push(format!("no frame has the name of any picture in {folder}; check both folders before you prune"));
+        }
+
+        if let Some(variant) = &suite.flags.variant
+            && suite.config.variants.is_none()
+            && !variants::reads_as_variant(variant.as_str())
+        {
+            self.warnings.push(format!(
+                "other runs take the goldens of `{variant}` for vanished frames, unless rendercheck.toml has `variants = [\"{variant}\"]`"
+            ));
+        }
     }
 
     fn note_unchecked(&mut self, why: &str, files: &[Picture]) {

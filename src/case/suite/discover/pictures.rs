@@ -82,7 +82,7 @@ pub(super) fn pictures_in(
     let mut pictures = Vec::new();
     for file in FolderListing::read(folder, &elsewhere)?.pictures {
         let path = folder.join(&file);
-        if frames.exclude.matches(&paths::relative(&path, folder)) {
+        if frames.exclude.matches_file(&file) {
             continue;
         }
         if file.to_str().is_none() {

@@ -90,9 +90,11 @@ impl<'a> VariantRule<'a> {
     }
 
     fn looks_like_variant(&self, suffix: &str) -> bool {
-        self.declared.is_none()
-            && suffix.starts_with(char::is_alphabetic)
-            && suffix.parse::<Variant>().is_ok()
-            && !self.frame_suffixes.contains(suffix)
+        self.declared.is_none() && reads_as_variant(suffix) && !self.frame_suffixes.contains(suffix)
     }
+}
+
+/// `2x` and its like mark a frame's resolution far more often.
+pub(super) fn reads_as_variant(suffix: &str) -> bool {
+    suffix.starts_with(char::is_alphabetic) && suffix.parse::<Variant>().is_ok()
 }
