@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::align::Alignment;
 use super::cause::Cause;
 use super::causes::motion;
+use crate::base::words::plural;
 use crate::picture::Frame;
 use crate::picture::geometry::Rect;
 
@@ -195,8 +196,13 @@ impl Diagnosis {
         }
         if let Some(Noise { kind, levels }) = &self.noise {
             let kind = kind.words();
+            let amount = if *levels < 1.0 {
+                "less than a level".to_owned()
+            } else {
+                format!("about {}", plural(*levels as usize, "level"))
+            };
             remarks.push(format!(
-                "{kind} of about {levels} levels near edges is set aside as noise"
+                "{kind} of {amount} near edges is set aside as noise"
             ));
         }
         remarks.extend(self.notes.iter().cloned());

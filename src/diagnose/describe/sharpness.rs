@@ -43,7 +43,7 @@ const LEAST_ALONG_DETAIL: f32 = 0.2;
 
 /// By trying blurs on each picture.
 pub(super) fn by_blurring(pair: &FramePair<'_>, region: &Region) -> Option<SharpnessChange> {
-    if region.one_sidedness(pair) > MOST_ONE_SIDED {
+    if region.one_sidedness(pair) > MOST_ONE_SIDED || region.only_trades_colors(pair) {
         return None;
     }
     // A blur changes the neighbours of an edge's pixels too, which anti-aliasing does not.

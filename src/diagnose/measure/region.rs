@@ -7,7 +7,7 @@ use glam::Vec4;
 use super::grid::{Grid, Point, bounds_of, point_of};
 use super::pair::FramePair;
 use super::sample::{Vote, spread};
-use super::visible::around;
+use super::visible::{Visible, around, stored};
 use crate::picture::geometry::{Rect, Size};
 
 /// A region is judged on at most this many of its pixels.
@@ -152,6 +152,17 @@ impl Region {
             gross += pair.change(point).length();
         }
         net.length() / gross.max(f32::MIN_POSITIVE)
+    }
+
+    /// Whether its sample has the same colours in both pictures, each as often. A blur or a blend makes new ones.
+    pub(crate) fn only_trades_colors(&self, pair: &FramePair<'_>) -> bool {
+        let [before, after] = [pair.reference, pair.image].map(|frame| {
+            let colors = self.sample.iter().map(|&point| stored(frame.seen(point)));
+            let mut colors: Vec<_> = colors.collect();
+            colors.sort_unstable();
+            colors
+        });
+        before == after
     }
 
     /// Those of its pixels for which `holds`.

@@ -37,6 +37,26 @@ fn an_offset_of_the_frame() {
 }
 
 #[test]
+fn a_small_shape_moves_by_whole_pixels_even_in_a_corner() {
+    let moves = [
+        ([9, 9], [10, 9]),
+        ([0, 0], [1, 0]),
+        ([0, 0], [1, 1]),
+        ([0, 0], [0, 1]),
+        ([124, 0], [123, 0]),
+        ([124, 92], [124, 91]),
+    ];
+    for (from, to) in moves.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]) {
+        let [dx, dy] = [0, 1].map(|axis| f64::from(to[axis]) - f64::from(from[axis]));
+        let wanted = json!({ "cause": "offset", "dx": dx, "dy": dy });
+        for rest in [ground(), with_box(ground(), [50, 40, 20, 20], ORANGE)] {
+            let at = |[x, y]: [u32; 2]| with_box(rest.clone(), [x, y, 4, 4], ORANGE);
+            assert_named(&at(from), &at(to), wanted.clone());
+        }
+    }
+}
+
+#[test]
 fn an_offset_of_a_part() {
     let shift = Affine2::from_translation(Vec2::new(0.5, -0.5));
     assert_named_on_any_edges(

@@ -1,6 +1,7 @@
 //! The frame, or a part of it, has moved, grown or turned.
 
 mod chance;
+mod copy;
 mod filter;
 mod fit;
 mod guesses;

@@ -10,17 +10,20 @@ use super::fit::Fit;
 use super::telling::Fitted;
 use super::transform::{Model, Motion};
 use super::wording::{self, EXACT};
-use super::{guesses, sprite};
+use super::{copy, guesses, sprite};
 use crate::diagnose::causes::Explanation;
 use crate::diagnose::describe::Survey;
 use crate::diagnose::measure::{
-    FramePair, Point, Region, SIDES, Visible, around, contains, smoothed, spread,
+    FramePair, Point, Region, SIDES, Visible, around, contains, points_in, smoothed, spread,
 };
 use crate::picture::Frame;
 use crate::picture::geometry::Rect;
 
 /// Fewer pixels fit some move by chance.
 const LEAST_PIXELS: usize = 12;
+
+/// This many will do if all within their bounds is an exact copy, as when 3 × 3 pixels move by one.
+const LEAST_PIXELS_COPIED: usize = 6;
 
 /// The fit is made on this many points, and checked on this many.
 const FITTED: usize = 600;
@@ -53,6 +56,9 @@ const MARGIN_OF_LARGE_TURN: f32 = 0.12;
 const AS_GOOD: f32 = 0.03;
 
 pub(crate) fn explain_shift(pair: &FramePair<'_>, region: &Region) -> Option<Explanation> {
+    if let Some(explanation) = explain_small_copy(pair, region) {
+        return Some(explanation);
+    }
     explain_by(pair, region, |part| {
         let shift = part.best_shift();
         if !(LEAST_FOR_SHIFT..SETTLES_IT).contains(&shift.removed) {
@@ -64,6 +70,22 @@ pub(crate) fn explain_shift(pair: &FramePair<'_>, region: &Region) -> Option<Exp
         }
         shift
     })
+}
+
+/// A part that is small enough for every pixel in its bounds to be checked.
+fn explain_small_copy(pair: &FramePair<'_>, region: &Region) -> Option<Explanation> {
+    let is_small = region.points.len() >= LEAST_PIXELS_COPIED && region.bounds.area() <= CHECKED;
+    if !is_small || !region.only_trades_colors(pair) {
+        return None;
+    }
+
+    let part = Part {
+        pair,
+        region,
+        points: points_in(region.bounds).collect(),
+    };
+    let motion = copy::exact(pair, &part.points, &guesses::shifts(pair, region))?;
+    part.explanation(part.score(motion))
 }
 
 pub(crate) fn explain_scale_or_turn(pair: &FramePair<'_>, region: &Region) -> Option<Explanation> {

@@ -7,7 +7,7 @@ use super::fit::Fit;
 use super::telling::Fitted;
 use super::transform::{Model, Motion, drawn_like};
 use super::wording::{self, EXACT};
-use super::{guesses, part};
+use super::{copy, guesses, part};
 use crate::diagnose::causes::FrameExplanation;
 use crate::diagnose::measure::{
     FramePair, Point, Visible, Vote, anywhere, contains, detail_of, spread,
@@ -168,7 +168,14 @@ impl<'a> Evidence<'a> {
     }
 
     fn best_move(&self) -> Scored {
-        let shift = self.best_shift(guesses::shifts(self.pair, &self.pair.changed));
+        let guesses = guesses::shifts(self.pair, &self.pair.changed);
+        let copied =
+            copy::exact(self.pair, &self.points, &guesses).map(|motion| self.score(motion));
+        if let Some(copied) = copied.filter(|copied| copied.precision >= SETTLES_IT) {
+            return copied;
+        }
+
+        let shift = self.best_shift(guesses);
         if shift.precision >= SETTLES_IT {
             return shift;
         }
