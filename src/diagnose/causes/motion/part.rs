@@ -85,7 +85,13 @@ fn explain_small_copy(pair: &FramePair<'_>, region: &Region) -> Option<Explanati
         points: points_in(region.bounds).collect(),
     };
     let motion = copy::exact(pair, &part.points, &guesses::shifts(pair, region))?;
-    part.explanation(part.score(motion))
+    part.explanation(Scored {
+        motion,
+        filter: Filter::Nearest.fit(pair, motion, &part.points),
+        // What it uncovered at the border has the colours that it covered elsewhere, so nothing is left over.
+        removed: 1.0,
+        is_sprite: true,
+    })
 }
 
 pub(crate) fn explain_scale_or_turn(pair: &FramePair<'_>, region: &Region) -> Option<Explanation> {
