@@ -154,3 +154,23 @@ fn watch_runs_only_what_a_saved_file_affects() {
     let results = project.read_json("reports/results.json");
     assert_eq!(statuses(&results), ["pass", "fail"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn watch_hears_of_an_input_that_is_saved_during_the_first_round() {
+    let renderer = r#"
+        [renderer.copy]
+        command = ['sh', '-c', 'cp art/b.ppm "$0"; sleep 0.1; cp next.ppm art/b.ppm && rm next.ppm; true', '{output}']
+        extension = 'ppm'
+        inputs = ['art']
+    "#;
+    let project = Project::with(&[
+        ("rendercheck.toml", renderer),
+        ("cases/b.toml", "size = [1, 1]\nrenderer = 'copy'"),
+        ("art/b.ppm", "P3 1 1 255 1 2 3\n"),
+    ]);
+    project.run("bless").exits(0);
+
+    project.write("next.ppm", "P3 1 1 255 200 2 3\n");
+    project.watch("").comes_to(1);
+}

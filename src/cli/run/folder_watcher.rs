@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::affected::LastResults;
 use crate::base::problem::{Result, problem};
 use crate::case::suite::Suite;
 use crate::cli::selection::SelectedSuite;
@@ -19,6 +18,8 @@ pub(super) struct FolderWatcher {
     watcher: RecommendedWatcher,
     followed: BTreeSet<PathBuf>,
     changes: Receiver<PathBuf>,
+    /// Files that were saved before their folder was followed.
+    unheard: Vec<PathBuf>,
 }
 
 impl FolderWatcher {
@@ -30,6 +31,7 @@ impl FolderWatcher {
             watcher,
             followed: BTreeSet::new(),
             changes,
+            unheard: Vec::new(),
         })
     }
 
@@ -60,10 +62,16 @@ impl FolderWatcher {
         }
     }
 
-    pub(super) fn follow_inputs(&mut self, last_results: &LastResults) {
-        for result in last_results.values().flatten() {
-            for input in &result.inputs {
-                self.follow_file(input);
+    /// Only a round tells which files it reads, so one that was saved since it `started` may not have been heard of.
+    pub(super) fn follow_inputs(&mut self, inputs: &BTreeSet<&PathBuf>, started: SystemTime) {
+        let followed_before = self.followed.clone();
+        for input in inputs {
+            self.follow_file(input);
+            let was_followed = input
+                .parent()
+                .is_some_and(|folder| followed_before.contains(folder));
+            if !was_followed && is_saved_since(input, started) {
+                self.unheard.push(input.to_path_buf());
             }
         }
     }
@@ -86,10 +94,11 @@ impl FolderWatcher {
     }
 
     pub(super) fn wait_for_changes(&mut self) -> Result<Vec<PathBuf>> {
-        let Ok(first) = self.changes.recv() else {
-            return Err(problem!("the file watcher stopped"));
-        };
-        let mut changed = vec![first];
+        let mut changed = std::mem::take(&mut self.unheard);
+        if changed.is_empty() {
+            let first = self.changes.recv();
+            changed.push(first.map_err(|_| problem!("the file watcher stopped"))?);
+        }
         while let Ok(path) = self.changes.recv_timeout(QUIET) {
             changed.push(path);
         }
@@ -100,6 +109,11 @@ impl FolderWatcher {
         }
         Ok(changed)
     }
+}
+
+fn is_saved_since(file: &Path, time: SystemTime) -> bool {
+    let saved = file.metadata().and_then(|metadata| metadata.modified());
+    saved.is_ok_and(|saved| (time..=SystemTime::now()).contains(&saved))
 }
 
 fn pass_on(event: notify::Result<notify::Event>, sender: &Sender<PathBuf>) {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use super::RunArgs;
 use super::affected::{CaseKey, LastResults, due_cases, key_of};
@@ -34,6 +35,7 @@ pub(super) fn watch(
     let mut changed = Vec::new();
 
     loop {
+        let started = SystemTime::now();
         let mut selected = Selected::find(&args.selection, global);
         // Before the round, so that a file that is saved during it is not missed.
         for asked in &selected.folders {
@@ -69,10 +71,9 @@ pub(super) fn watch(
         }
         last_census = Some(census);
 
-        watcher.follow_inputs(&last_results);
-        if let Some(image) = &image {
-            watcher.follow_file(image);
-        }
+        let results = last_results.values().flatten();
+        let inputs = results.flat_map(|result| &result.inputs).chain(&image);
+        watcher.follow_inputs(&inputs.collect(), started);
         changed = watcher.wait_for_changes()?;
     }
 }
