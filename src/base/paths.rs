@@ -167,6 +167,10 @@ fn cannot_read(path: &Path, error: &io::Error) -> Problem {
     }
 }
 
+pub(crate) fn modified(file: &Path) -> Option<SystemTime> {
+    file.metadata().ok()?.modified().ok()
+}
+
 /// It changes whenever a file is written again, even with the same contents.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct FileStamp {

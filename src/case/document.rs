@@ -61,9 +61,8 @@ impl Case {
         }
     }
 
-    /// Whether it is a picture in a folder of frames, and so has no keys of its own.
     pub(crate) fn is_picture(&self) -> bool {
-        matches!(self.form, CaseForm::Frame | CaseForm::Vanished(_))
+        self.form.is_picture()
     }
 
     /// By its keys alone, so that no adapter is opened for it on spec.

@@ -6,7 +6,7 @@ use super::files::Files;
 use super::header::{About, FrameKeys, SECTIONS};
 use super::sequence::{self, RecordedInput};
 use super::strictness::{self, Strictness};
-use super::suite::discover::{CaseFile, CaseForm};
+use super::suite::discover::CaseFile;
 use super::suite::{self, Suite};
 use super::{Case, GoldenMode, bases, doubts, golden_name, permutations};
 use crate::base::problem::{Result, problem, require};
@@ -26,7 +26,7 @@ impl Case {
     pub(crate) fn load(suite: Rc<Suite>, file: &CaseFile, settings: &[Setting]) -> Result<Self> {
         let files = Files::new(suite);
         let path = &file.path;
-        if matches!(file.form, CaseForm::Frame | CaseForm::Vanished(_)) {
+        if file.form.is_picture() {
             let no_keys = Source::decode(path, &[])?;
             return Self::parse(files, file, no_keys, settings);
         }

@@ -1,7 +1,6 @@
 //! Accepts the very frames that an earlier run saved, without drawing them again.
 
 use std::path::Path;
-use std::time::SystemTime;
 
 use super::accept::{self, Accepted, GoldenChange, Offer, Refusal, Terms};
 use super::store::Golden;
@@ -153,7 +152,7 @@ fn check_frame_not_redrawn(
     let Some(file) = suite.frame_file(case) else {
         return Ok(());
     };
-    let is_newer = modified(&file) > modified(&reports.join(&pending.file));
+    let is_newer = paths::modified(&file) > paths::modified(&reports.join(&pending.file));
     if !is_newer || !paths::is_same_file(reports, &suite.reports) {
         return Ok(());
     }
@@ -164,10 +163,6 @@ fn check_frame_not_redrawn(
         "{} has been drawn anew since that run",
         paths::shown(&file)
     )))
-}
-
-fn modified(file: &Path) -> Option<SystemTime> {
-    file.metadata().ok()?.modified().ok()
 }
 
 fn check_inputs_unchanged(suite: &Suite, pending: &PendingFrame) -> Result<()> {

@@ -24,17 +24,19 @@ pub(super) fn compare(
     out: Option<&Path>,
 ) -> Result<PairReport> {
     let name = &image.origin;
-    let mismatch = size_mismatch(&reference.frame, &image.frame);
-    let difference = match mismatch {
-        Some(mismatch) => difference_where_shared(mismatch),
-        None => Difference::between(&reference.frame, &image.frame),
-    };
-
-    let is_identical = mismatch.is_none() && difference.tally.is_none();
     // Even of identical pictures, so that a tolerance which cannot be right is refused.
     let comparison = leeway
         .compare(&reference.frame, &image.frame)
         .map_err(|problem| problem.context(name))?;
+    let mismatch = size_mismatch(&reference.frame, &image.frame);
+    let difference = match mismatch {
+        Some(mismatch) => difference_where_shared(mismatch),
+        // Nothing was ignored or forgiven, so that is the whole difference.
+        None if leeway.is_none() => comparison.difference,
+        None => Difference::between(&reference.frame, &image.frame),
+    };
+
+    let is_identical = mismatch.is_none() && difference.tally.is_none();
     if comparison.verdict.pass {
         if let Some(out) = out {
             remove_pictures(out);

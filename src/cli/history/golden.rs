@@ -42,7 +42,6 @@ fn is_frame_of(suite: &Suite, picture: &Path) -> bool {
 }
 
 fn of_picture(picture: &Path) -> AskedGolden {
-    let root = Suite::root_of(&paths::absolute(Path::new(".")));
     AskedGolden {
         name: picture
             .file_stem()
@@ -50,7 +49,7 @@ fn of_picture(picture: &Path) -> AskedGolden {
             .to_string_lossy()
             .into_owned(),
         path: paths::absolute(picture),
-        reports: Suite::reports_of(&root),
+        reports: Suite::reports_of(&discover::working_root()),
     }
 }
 

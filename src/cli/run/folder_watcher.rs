@@ -7,6 +7,7 @@ use std::time::{Duration, SystemTime};
 
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
+use crate::base::paths;
 use crate::base::problem::{Result, problem};
 use crate::case::suite::Suite;
 use crate::cli::selection::SelectedSuite;
@@ -77,7 +78,7 @@ impl FolderWatcher {
     }
 
     /// By its folder, since the file may not exist yet, or be replaced when it is saved.
-    pub(super) fn follow_file(&mut self, file: &Path) {
+    fn follow_file(&mut self, file: &Path) {
         if let Some(folder) = file.parent() {
             self.follow(folder, RecursiveMode::NonRecursive);
         }
@@ -112,8 +113,7 @@ impl FolderWatcher {
 }
 
 fn is_saved_since(file: &Path, time: SystemTime) -> bool {
-    let saved = file.metadata().and_then(|metadata| metadata.modified());
-    saved.is_ok_and(|saved| (time..=SystemTime::now()).contains(&saved))
+    paths::modified(file).is_some_and(|saved| (time..=SystemTime::now()).contains(&saved))
 }
 
 fn pass_on(event: notify::Result<notify::Event>, sender: &Sender<PathBuf>) {

@@ -1,12 +1,11 @@
 //! The commands to suggest after a run, each ready to paste into a shell.
 
 use std::collections::HashSet;
-use std::path::Path;
 
 use super::RunArgs;
 use crate::base::paths;
 use crate::base::words::{plural, shell_path, shell_word};
-use crate::case::suite::Suite;
+use crate::case::suite::discover;
 use crate::cli::options::Overrides;
 use crate::cli::selection::{Selected, SelectedSuite};
 use crate::results::{CaseResult, Results, Setting, Shard};
@@ -124,7 +123,7 @@ fn step_to_accept(
 /// A review is of one root, by default the one around the working folder.
 fn review_commands(changed: &[&CaseResult], args: &RunArgs, selected: &Selected) -> String {
     let changed_files: HashSet<&str> = changed.iter().map(|case| case.file.as_str()).collect();
-    let default_root = Suite::root_of(&paths::absolute(Path::new(".")));
+    let default_root = discover::working_root();
 
     let mut commands = Vec::new();
     for SelectedSuite { suite, cases } in &selected.suites {

@@ -83,11 +83,7 @@ fn solid_colors(frame: &Frame) -> Vec<(ColorShare, Rect)> {
 /// Its inside, its bounds, and its edges along the lines through its middle.
 fn describe(frame: &Frame, share: ColorShare, block: Rect) -> Vec<Candidate> {
     let color = share.color;
-    let mut candidates = vec![Candidate::new(
-        "fill",
-        color,
-        [format!("rect = {}", spelt(block))],
-    )];
+    let mut candidates = vec![Candidate::new("fill", color, [format!("rect = {block}")])];
     // What reaches every side is a background, whose edges are those of the things on it.
     if share.bounds == frame.rect() {
         return candidates;
@@ -96,7 +92,7 @@ fn describe(frame: &Frame, share: ColorShare, block: Rect) -> Vec<Candidate> {
     candidates.push(Candidate::new(
         "bounds",
         color,
-        [format!("equals = {}", spelt(share.bounds))],
+        [format!("equals = {}", share.bounds)],
     ));
     let middle = Pixel::new(block.x + block.width / 2, block.y + block.height / 2);
     for line in [Line::Row(middle.y), Line::Column(middle.x)] {
@@ -107,8 +103,4 @@ fn describe(frame: &Frame, share: ColorShare, block: Rect) -> Vec<Candidate> {
         }
     }
     candidates
-}
-
-fn spelt(rect: Rect) -> String {
-    format!("[{}, {}, {}, {}]", rect.x, rect.y, rect.width, rect.height)
 }

@@ -25,6 +25,13 @@ pub(crate) enum CaseForm {
     Vanished(Vanished),
 }
 
+impl CaseForm {
+    /// Whether it is a picture in a folder of frames, and so has no keys of its own.
+    pub(crate) fn is_picture(&self) -> bool {
+        matches!(self, Self::Frame | Self::Vanished(_))
+    }
+}
+
 /// What is left of a frame that its folder no longer has.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Vanished {

@@ -20,6 +20,6 @@ pub(crate) use found::{AskedFolder, CaseFile, CaseForm, Discovered, Vanished};
 pub(crate) use frames::list_frames;
 pub(crate) use named_frames::{is_asked_for, one_frame};
 pub(crate) use permuted::permutations_of;
-pub(crate) use select::{discover, one_case};
+pub(crate) use select::{discover, one_case, working_root};
 pub(crate) use stamps::FrameStamps;
 pub(crate) use toml_files::toml_files;

@@ -94,7 +94,7 @@ fn drop_empty_suites(found: &mut Discovered, asked: &[PathBuf]) {
 }
 
 /// The root of the suite around the working folder.
-pub(super) fn working_root() -> PathBuf {
+pub(crate) fn working_root() -> PathBuf {
     Suite::root_of(&paths::absolute(Path::new(".")))
 }
 
