@@ -1,6 +1,6 @@
 //! What a sidecar can tell of the case as it was blessed.
 
-use super::drivers::SUBPIXEL_BITS;
+use super::portable::SUBPIXEL_BITS;
 use super::sidecar::input_name;
 use crate::base::problem::{Problem, Result, problem};
 use crate::case::files::Files;
@@ -112,7 +112,8 @@ fn is_as_written(case: &Case, frame: u32, scene: &Scene) -> bool {
 }
 
 fn is_within_rounding(blessed: &Scene, present: &Scene) -> bool {
-    if blessed.size() != present.size() || blessed.has_own_shader() {
+    let has_own_shader = blessed.has_own_shader() || present.has_own_shader();
+    if blessed.size() != present.size() || has_own_shader {
         return false;
     }
 
@@ -133,7 +134,7 @@ fn draw_snapped(scene: &Scene, subpixel_bits: u32) -> Frame {
         ..Driver::EXACT
     };
     // An exact driver's lowest and highest frame are the same.
-    let [frame, _] = reference::bounds(scene, &driver, None);
+    let [frame, _] = reference::bounds(scene, &driver);
     frame
 }
 

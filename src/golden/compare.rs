@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{perceptual, portable, verdict};
+use super::portable::{self, Redraw};
+use super::{perceptual, verdict};
 use crate::base::problem::{Problem, Result, problem};
 use crate::case::{GoldenMode, Tolerance};
 use crate::picture::Frame;
@@ -64,35 +65,22 @@ pub(crate) struct Rules<'a> {
     pub tolerance: &'a Tolerance,
     /// What the frame was drawn from, unless it is foreign.
     pub scene: Option<&'a Scene>,
+    /// The adapter that drew it. Without one, nothing is put down to a driver where the scene has an own shader.
+    pub redraw: Option<Redraw<'a>>,
 }
 
 impl<'a> Rules<'a> {
     /// The scene, if its golden is one that can forgive a driver.
     pub(crate) fn portable_scene(&self) -> Option<&'a Scene> {
-        if self.mode == GoldenMode::Portable && self.why_strict().is_none() {
-            self.scene
-        } else {
-            None
-        }
+        self.scene.filter(|_| self.mode == GoldenMode::Portable)
     }
 
     /// Why a portable golden must be exact here.
     pub(crate) fn why_strict(&self) -> Option<&'static str> {
-        if self.mode != GoldenMode::Portable {
+        if self.mode != GoldenMode::Portable || self.scene.is_some() {
             return None;
         }
-        match self.scene {
-            None => Some(
-                "the golden is compared exactly: \
-                 nothing can be derived from a frame drawn elsewhere",
-            ),
-            Some(scene) if scene.has_own_shader() => Some(
-                "the golden is compared exactly: \
-                 nothing can be derived from a case's own shader \
-                 (`per_adapter = true` keeps one for each adapter)",
-            ),
-            Some(_) => None,
-        }
+        Some("the golden is compared exactly: nothing can be derived from a frame drawn elsewhere")
     }
 
     /// The areas that are not compared. Refuses a tolerance that does not fit the frame, or that
@@ -197,10 +185,15 @@ impl<'a> Rules<'a> {
             tightest: None,
         };
         let compared = count_compared(frame.size(), ignored);
-        Ok(Comparison {
-            heat_map: unforgiven.heat_map,
-            ..verdict::decide(difference, figures, self.tolerance, frame.rect(), compared)
-        })
+        let mut comparison =
+            verdict::decide(difference, figures, self.tolerance, frame.rect(), compared);
+        comparison.heat_map = unforgiven.heat_map;
+        if let Some(remark) = unforgiven.remark
+            && !comparison.verdict.pass
+        {
+            comparison.verdict = comparison.verdict.with_first_detail(remark);
+        }
+        Ok(comparison)
     }
 
     /// Takes what the mode forgives out of the difference between the frames.
@@ -211,7 +204,18 @@ impl<'a> Rules<'a> {
         };
 
         match (self.mode, self.portable_scene()) {
-            (GoldenMode::Portable, Some(scene)) => Ok(frames.forgive_drivers(scene, tally.bounds)),
+            (GoldenMode::Portable, Some(scene)) => {
+                let question = portable::Question {
+                    scene,
+                    redraw: self.redraw,
+                    frame: frames.frame,
+                    golden: frames.golden,
+                    differing: frames.differing_in(tally.bounds),
+                    allowed_levels: self.tolerance.channel as usize,
+                    allowed_pixels: self.tolerance.pixels.of(frames.count_compared()),
+                };
+                Ok(frames.without_forgiven(portable::forgive(question)?))
+            }
             (GoldenMode::Perceptual, _) => {
                 let limit = self.tolerance.flip.unwrap_or(perceptual::DEFAULT_LIMIT);
                 frames.forgive_unseen(limit, tally.count)
@@ -252,6 +256,8 @@ struct Unforgiven {
     forgiven: BTreeMap<String, usize>,
     max_flip: Option<f32>,
     heat_map: Option<Frame>,
+    /// What a failure says of the mode's reach.
+    remark: Option<String>,
 }
 
 impl Unforgiven {
@@ -261,6 +267,7 @@ impl Unforgiven {
             forgiven: BTreeMap::new(),
             max_flip: None,
             heat_map: None,
+            remark: None,
         }
     }
 }
@@ -282,21 +289,28 @@ impl ComparedFrames<'_> {
         Difference::within(self.frame, self.golden, self.frame.rect(), counts)
     }
 
-    /// `bounds` holds every compared pixel that differs.
-    fn forgive_drivers(&self, scene: &Scene, bounds: Rect) -> Unforgiven {
+    fn count_compared(&self) -> usize {
+        count_compared(self.frame.size(), self.ignored)
+    }
+
+    /// The compared pixels that differ, row by row.
+    fn differing_in(&self, bounds: Rect) -> Vec<Pixel> {
         let mut differing = Vec::new();
         for pixel in bounds.pixels() {
             if self.frame[pixel] != self.golden[pixel] && self.is_compared(pixel) {
                 differing.push(pixel);
             }
         }
-        let forgiveness = portable::forgive(scene, self.frame, self.golden, differing);
+        differing
+    }
 
+    fn without_forgiven(&self, forgiveness: portable::Forgiveness) -> Unforgiven {
         // Both go row by row, so only the next unforgiven pixel can be the one that is asked for.
         let mut unforgiven = forgiveness.unforgiven.into_iter().peekable();
         let difference = self.difference_where(|pixel| unforgiven.next_if_eq(&pixel).is_some());
         Unforgiven {
             forgiven: forgiveness.reasons,
+            remark: forgiveness.remark,
             ..Unforgiven::all_of(difference)
         }
     }
@@ -317,6 +331,7 @@ impl ComparedFrames<'_> {
             forgiven,
             max_flip: Some(errors.max()),
             heat_map: Some(errors.heat_map()),
+            remark: None,
         })
     }
 

@@ -5,7 +5,6 @@ pub(crate) mod blessed_case;
 pub(crate) mod branches;
 mod claims;
 pub(crate) mod compare;
-mod drivers;
 mod git;
 pub(crate) mod history;
 pub(crate) mod orphans;

@@ -1,5 +1,6 @@
 //! A case's frames against their goldens.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::{CaseFrame, FrameSource, Purpose};
@@ -82,7 +83,7 @@ pub(super) fn check<'a>(
                     &sidecar_text,
                 ));
             }
-            hold_against(case, shown, &golden, picture)?
+            hold_against(frames, shown, &golden, picture)?
         }
         _ => {
             // A tolerance that cannot be right is refused before the first bless.
@@ -97,7 +98,7 @@ pub(super) fn check<'a>(
     }
     let may_be_blessed = check.failed() || purpose == Purpose::Bless;
     let destination = match &accepted {
-        Ok(Some(_)) => destination(case, shown, &plain, &golden, &check)?,
+        Ok(Some(_)) => destination(frames, shown, &plain, &golden, &check)?,
         _ => Destination::Same,
     };
     Ok(GoldenCheck {
@@ -120,7 +121,7 @@ pub(super) fn check<'a>(
 
 /// `used` exists, and is either `plain` or its variant.
 fn destination<'a>(
-    case: &Case,
+    frames: &mut FrameSource<'_>,
     shown: &CaseFrame,
     plain: &Golden<'a>,
     used: &Golden<'a>,
@@ -133,7 +134,7 @@ fn destination<'a>(
     }
     if check.failed()
         && let Ok(Some(picture)) = plain.read()
-        && hold_against(case, shown, plain, &picture)?.verdict.pass
+        && hold_against(frames, shown, plain, &picture)?.verdict.pass
     {
         return Ok(Destination::Plain);
     }
@@ -187,6 +188,7 @@ pub(super) fn rules<'a>(case: &'a Case, scene: Option<&'a Scene>) -> Rules<'a> {
         mode: case.golden_mode(),
         tolerance: &case.strictness.tolerance,
         scene,
+        redraw: None,
     }
 }
 
@@ -203,12 +205,18 @@ fn likeness(
 
 /// Holds a frame against the golden's picture. A driver is forgiven only on the scene that was blessed.
 pub(super) fn hold_against(
-    case: &Case,
+    frames: &mut FrameSource<'_>,
     shown: &CaseFrame,
     golden: &Golden<'_>,
     picture: &Frame,
 ) -> Result<Comparison> {
-    let rules = rules(case, shown.drawn_scene());
+    let case = frames.case;
+    let frames = RefCell::new(frames);
+    let redraw = |scene: &Scene| frames.borrow_mut().draw(scene);
+    let rules = Rules {
+        redraw: Some(&redraw),
+        ..rules(case, shown.drawn_scene())
+    };
     let likeness = match rules.portable_scene() {
         Some(scene) if *shown.frame != *picture => likeness(case, shown, scene, golden, picture),
         _ => return rules.compare(&shown.frame, picture),
@@ -229,10 +237,7 @@ pub(super) fn hold_against(
         }
         _ => return Ok(comparison),
     };
-    comparison.verdict.detail = Some(match comparison.verdict.detail {
-        Some(below) => format!("{remark}\n{below}"),
-        None => remark,
-    });
+    comparison.verdict = comparison.verdict.with_first_detail(remark);
     Ok(comparison)
 }
 

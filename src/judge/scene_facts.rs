@@ -9,7 +9,7 @@ use super::scene_changes::{footprint, name_of};
 use crate::diagnose::{Alpha, BlendExchange, Hints, SceneFacts, StrayTexel};
 use crate::picture::color::Rgba;
 use crate::picture::geometry::{Pixel, Rect};
-use crate::render::reference::{self, Driver, Only};
+use crate::render::reference::{self, Driver, PixelSet};
 use crate::results::{Fate, Touch};
 use crate::scene::{Content, Draw, Scene};
 
@@ -118,9 +118,9 @@ impl SceneFacts for Traced {
 }
 
 fn colors_at(scene: &Scene, pixels: &[Pixel]) -> Vec<Rgba> {
-    let only = Only::new(scene.size(), pixels.iter().copied());
-    let [frame, _] = reference::bounds(scene, &Driver::EXACT, Some(&only));
-    pixels.iter().map(|&pixel| frame[pixel]).collect()
+    let wanted = PixelSet::of(scene.size(), pixels.iter().copied());
+    let frame = reference::bounds_at(scene, &Driver::EXACT, &wanted);
+    pixels.iter().map(|&pixel| frame.at(pixel).low).collect()
 }
 
 fn stray_texel_of(scene: &Scene, touch: &Touch) -> Option<StrayTexel> {

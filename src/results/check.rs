@@ -176,6 +176,15 @@ impl Verdict {
         });
         self
     }
+
+    /// Adds a line above those that it has.
+    pub(crate) fn with_first_detail(mut self, line: String) -> Self {
+        self.detail = Some(match self.detail {
+            Some(below) => format!("{line}\n{below}"),
+            None => line,
+        });
+        self
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

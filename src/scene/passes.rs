@@ -114,6 +114,12 @@ impl Scene {
         self.draws().any(|draw| draw.primitive == Primitive::Lines)
     }
 
+    pub(crate) fn has_multisampled_lines(&self) -> bool {
+        self.targeted_draws().any(|(target, draw)| {
+            draw.primitive == Primitive::Lines && self.resources.surface(target).samples > 1
+        })
+    }
+
     pub(crate) fn has_own_shader(&self) -> bool {
         self.draws().any(|draw| draw.program.is_some())
     }

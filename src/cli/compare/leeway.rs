@@ -34,6 +34,7 @@ impl Leeway {
             mode: self.mode,
             tolerance: &self.tolerance,
             scene: None,
+            redraw: None,
         };
         rules.compare(image, reference)
     }

@@ -50,6 +50,7 @@ pub(super) fn rules(mode: GoldenMode, tolerance: &Tolerance) -> Rules<'_> {
         mode,
         tolerance,
         scene: None,
+        redraw: None,
     }
 }
 

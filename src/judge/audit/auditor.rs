@@ -58,7 +58,7 @@ pub(crate) fn audit(judge: &mut Judge<'_>, result: &mut CaseResult) -> Result<Au
     result.checks.push(score.to_check());
     let mut shared_need = None;
     if let Some(stored) = &stored {
-        let need = ToleranceNeed::measure(judge.case, shown, stored)?;
+        let need = ToleranceNeed::measure(&mut judge.frames, shown, stored)?;
         match judge.case.strictness.origin {
             ToleranceOrigin::Case => found.extend(tolerance::slack_of(&[&need])),
             _ => shared_need = Some(need),
@@ -112,7 +112,12 @@ fn plant_faults(
         score.changed += 1;
         let mut comparison = None;
         if let Some(StoredGolden { golden, picture }) = stored {
-            comparison = Some(goldens::hold_against(case, &fault.frame, golden, picture)?);
+            comparison = Some(goldens::hold_against(
+                frames,
+                &fault.frame,
+                golden,
+                picture,
+            )?);
         }
 
         let fails_golden = comparison

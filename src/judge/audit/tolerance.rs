@@ -7,7 +7,7 @@ use crate::base::problem::{Location, Result};
 use crate::base::words::plural;
 use crate::case::{Case, Tolerance, ToleranceOrigin};
 use crate::golden::compare::Comparison;
-use crate::judge::{CaseFrame, goldens};
+use crate::judge::{CaseFrame, FrameSource, goldens};
 use crate::picture::difference::Difference;
 use crate::picture::geometry::Rect;
 use crate::results::{CaseResult, Status, Weakness, WeaknessKind};
@@ -37,12 +37,13 @@ pub(super) fn location_of(case: &Case) -> Option<Location> {
 
 impl ToleranceNeed {
     pub(super) fn measure(
-        case: &Case,
+        frames: &mut FrameSource<'_>,
         shown: &CaseFrame,
         stored: &StoredGolden<'_>,
     ) -> Result<Self> {
+        let case = frames.case;
         let given = case.strictness.tolerance.clone();
-        let comparison = goldens::hold_against(case, shown, &stored.golden, &stored.picture)?;
+        let comparison = goldens::hold_against(frames, shown, &stored.golden, &stored.picture)?;
         let pixels = comparison.difference.beyond(given.channel as usize);
 
         let shared = shown.frame.size().shared_with(stored.picture.size());
@@ -64,9 +65,7 @@ impl ToleranceNeed {
             has_pixels_to_spare: comparison.allowed_pixels > pixels,
             size: shown.frame.size().distance(stored.picture.size()),
             idle_areas,
-            could_be_portable: shown
-                .drawn_scene()
-                .is_some_and(|scene| !scene.has_own_shader()),
+            could_be_portable: shown.drawn_scene().is_some(),
         })
     }
 

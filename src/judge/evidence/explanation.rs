@@ -112,9 +112,7 @@ fn wrong_area(result: &CaseResult) -> Option<Rect> {
 fn setting_of(case: &Case, shown: &CaseFrame) -> Setting {
     match shown.drawn_scene() {
         None => Setting::ForeignFrame,
-        Some(scene) if case.golden_mode() == GoldenMode::Exact && !scene.has_own_shader() => {
-            Setting::CouldBePortable
-        }
+        Some(_) if case.golden_mode() == GoldenMode::Exact => Setting::CouldBePortable,
         Some(_) => Setting::Drawn,
     }
 }

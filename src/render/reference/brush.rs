@@ -8,9 +8,8 @@ use super::color_range::ColorRange;
 use super::depth::{DepthFreedom, FragmentDepth, PlaneId};
 use super::driver::Latitude;
 use super::interpolate::ARITHMETIC_ERROR;
-use super::only::Only;
 use super::sample::{Footprint, SampledTexture};
-use super::target::AttachedSamples;
+use super::target::{AttachedSamples, sample_offsets};
 use super::triangle::{Certainty, HALF_A_STEP, STEPS, ScreenTriangle, in_pixels};
 use crate::picture::geometry::{Pixel, Rect, Size};
 use crate::results::Fate;
@@ -26,6 +25,9 @@ const LINE_STRAY: f64 = 1.0;
 
 /// Any other fragment is evaluated at the pixel's centre, but for the rounding of fixed point.
 const CENTER_STRAY: f64 = HALF_A_STEP;
+
+/// A line or a point is clipped before it is widened, so it may paint this many pixels beyond its viewport.
+const SPILL: f64 = 1.0;
 
 /// One triangle of one draw.
 pub(super) struct Brush<'a> {
@@ -43,10 +45,17 @@ pub(super) struct Brush<'a> {
 /// A sample that the triangle covers.
 #[derive(Clone, Copy)]
 pub(super) struct CoveredSample {
-    /// Among the samples of the whole surface.
-    pub number: usize,
+    /// Among the samples of its pixel.
+    pub index: usize,
     /// In pixel space.
     at: DVec2,
+    certainty: Certainty,
+}
+
+/// Where a fragment is shaded.
+pub(super) struct ShadingSite {
+    pub at: DVec2,
+    pub stray: f64,
 }
 
 #[inline]
@@ -56,25 +65,14 @@ pub(super) fn center(pixel: Pixel) -> DVec2 {
 
 impl Brush<'_> {
     pub(super) fn fill(&self, target: &mut AttachedSamples<'_>) {
-        let area = self.area(target.surface.size);
-        for y in area.y..area.bottom() {
-            for x in area.x..area.right() {
-                self.paint(Pixel::new(x, y), target);
-            }
-        }
-    }
-
-    pub(super) fn fill_only(&self, only: &Only, target: &mut AttachedSamples<'_>) {
-        let area = self.area(target.surface.size);
-        for y in area.y..area.bottom() {
-            for x in only.columns(y, area) {
-                self.paint(Pixel::new(x, y), target);
-            }
+        let pixels = target.pixels;
+        for pixel in pixels.within(self.area(pixels.size())) {
+            self.paint(pixel, target);
         }
     }
 
     /// The pixels that it may paint.
-    fn area(&self, surface: Size) -> Rect {
+    pub(super) fn area(&self, surface: Size) -> Rect {
         if self.triangle.is_culled {
             return Rect::default();
         }
@@ -85,46 +83,57 @@ impl Brush<'_> {
     /// Gives the fate of the last sample that is covered. Culling and the scissor are the caller's.
     #[inline]
     pub(super) fn paint(&self, pixel: Pixel, target: &mut AttachedSamples<'_>) -> Fate {
-        let mut covered = self.covered(pixel, target);
-        match covered.next() {
-            Some(first) => self.paint_samples(pixel, first, covered, target),
-            None => Fate::Missed,
-        }
-    }
-
-    /// A fragment is shaded once, and then tested and blended at each of its samples.
-    fn paint_samples(
-        &self,
-        pixel: Pixel,
-        first: CoveredSample,
-        others: impl Iterator<Item = CoveredSample> + Clone,
-        target: &mut AttachedSamples<'_>,
-    ) -> Fate {
-        let samples = target.sample_offsets().len();
-        let is_at_centroid = self.draw.state.centroid && 1 + others.clone().count() < samples;
-        let shaded_at = if is_at_centroid {
-            first.at
-        } else {
-            center(pixel)
-        };
-        let stray = if is_at_centroid {
-            CENTROID_STRAY
-        } else if self.draw.primitive == Primitive::Lines {
-            LINE_STRAY
-        } else {
-            CENTER_STRAY
+        let offsets = sample_offsets(target.surface.samples);
+        let covered = self.covered(pixel, offsets);
+        let Some(site) = self.site_among(pixel, covered.clone(), offsets.len()) else {
+            return Fate::Missed;
         };
 
+        // A fragment is shaded once, and then tested and blended at each of its samples.
         let fragment = ShadedFragment {
-            color: self.shade(shaded_at, stray),
-            stray,
-            coverage: self.triangle.certainty(center(pixel)),
+            color: self.shade(site.at, site.stray),
+            stray: site.stray,
+            first_sample: target.first_sample(pixel),
         };
-        let mut fate = self.paint_sample(&fragment, first, target);
-        for sample in others {
+        let mut fate = Fate::Missed;
+        for sample in covered {
             fate = self.paint_sample(&fragment, sample, target);
         }
         fate
+    }
+
+    /// `None` if it covers none of the samples at these offsets.
+    pub(super) fn shading_site(
+        &self,
+        pixel: Pixel,
+        offsets: &'static [I64Vec2],
+    ) -> Option<ShadingSite> {
+        self.site_among(pixel, self.covered(pixel, offsets), offsets.len())
+    }
+
+    #[inline]
+    fn site_among(
+        &self,
+        pixel: Pixel,
+        mut covered: impl Iterator<Item = CoveredSample>,
+        samples: usize,
+    ) -> Option<ShadingSite> {
+        let first = covered.next()?;
+        if self.draw.state.centroid && 1 + covered.count() < samples {
+            return Some(ShadingSite {
+                at: first.at,
+                stray: CENTROID_STRAY,
+            });
+        }
+
+        let stray = match self.draw.primitive {
+            Primitive::Lines => LINE_STRAY,
+            Primitive::Points | Primitive::Triangles => CENTER_STRAY,
+        };
+        Some(ShadingSite {
+            at: center(pixel),
+            stray,
+        })
     }
 
     #[inline]
@@ -135,19 +144,20 @@ impl Brush<'_> {
         target: &mut AttachedSamples<'_>,
     ) -> Fate {
         let state = &self.draw.state;
+        let number = fragment.first_sample + sample.index;
         let mut fate = Fate::Drawn;
         if state.needs_depth_buffer() {
             let depth = self.depth(sample.at, fragment.stray);
-            fate = target.test(sample.number, &depth, state, fragment.coverage);
+            fate = target.test(number, &depth, state, sample.certainty);
         }
         if !matches!(fate, Fate::Drawn | Fate::Undecided) {
             return fate;
         }
 
         let format = target.surface.format;
-        let stored = &mut target.colors[sample.number];
+        let stored = &mut target.colors[number];
         let blended = blend(fragment.color, *stored, state, format, self.latitude);
-        *stored = if fate == Fate::Drawn && fragment.coverage == Certainty::Sure {
+        *stored = if fate == Fate::Drawn && sample.certainty == Certainty::Sure {
             blended
         } else {
             blended.hull(*stored)
@@ -155,39 +165,53 @@ impl Brush<'_> {
         fate
     }
 
-    /// The pixel's samples that lie in both the triangle and the viewport.
+    /// Of the pixel's samples at these offsets, those that lie in both the triangle and the viewport.
     #[inline]
     pub(super) fn covered(
         &self,
         pixel: Pixel,
-        target: &AttachedSamples<'_>,
+        offsets: &'static [I64Vec2],
     ) -> impl Iterator<Item = CoveredSample> + Clone + use<'_> {
-        let first = target.first_sample(pixel);
         let corner = I64Vec2::new(pixel.x.into(), pixel.y.into()) * STEPS as i64;
-        let offsets = target.sample_offsets().iter().enumerate();
-        offsets.filter_map(move |(index, &offset)| self.cover(first + index, corner + offset))
+        let offsets = offsets.iter().enumerate();
+        offsets.filter_map(move |(index, &offset)| self.cover(pixel, index, corner + offset))
     }
 
-    /// The sample with this number and fixed-point position, if it is covered.
+    /// The pixel's sample with this index and fixed-point position, if it is covered.
     #[inline]
-    fn cover(&self, number: usize, position: I64Vec2) -> Option<CoveredSample> {
+    fn cover(&self, pixel: Pixel, index: usize, position: I64Vec2) -> Option<CoveredSample> {
         if !self.triangle.covers(position) {
             return None;
         }
 
         // A guard band lets triangles reach beyond the viewport.
         let at = in_pixels(position);
-        if !self.is_in_viewport(at) {
+        let certainty = if self.is_in_viewport(at, 0.0) {
+            self.triangle.certainty(center(pixel))
+        } else if self.may_spill() && self.is_in_viewport(at, SPILL) {
+            Certainty::Unsure
+        } else {
             return None;
-        }
-        Some(CoveredSample { number, at })
+        };
+        Some(CoveredSample {
+            index,
+            at,
+            certainty,
+        })
     }
 
+    fn may_spill(&self) -> bool {
+        self.latitude == Latitude::Filtering && self.draw.primitive != Primitive::Triangles
+    }
+
+    /// Or within `margin` pixels of it.
     #[inline]
-    fn is_in_viewport(&self, at: DVec2) -> bool {
+    fn is_in_viewport(&self, at: DVec2, margin: f64) -> bool {
         let viewport = self.draw.state.viewport;
-        let columns = f64::from(viewport.x)..f64::from(viewport.x + viewport.width);
-        let rows = f64::from(viewport.y)..f64::from(viewport.y + viewport.height);
+        let right = f64::from(viewport.x + viewport.width);
+        let bottom = f64::from(viewport.y + viewport.height);
+        let columns = f64::from(viewport.x) - margin..right + margin;
+        let rows = f64::from(viewport.y) - margin..bottom + margin;
         columns.contains(&at.x) && rows.contains(&at.y)
     }
 
@@ -269,5 +293,6 @@ impl Brush<'_> {
 struct ShadedFragment {
     color: ColorRange,
     stray: f64,
-    coverage: Certainty,
+    /// Its number among those that the target holds.
+    first_sample: usize,
 }

@@ -34,6 +34,10 @@ impl ClipCorner {
         self.clip.w > self.clip.abs().max_element() * LEAST_SHARE_OF_W
     }
 
+    pub(super) fn is_behind_eye(&self) -> bool {
+        -self.clip.w > self.clip.abs().max_element() * LEAST_SHARE_OF_W
+    }
+
     fn lerp(self, other: Self, share: f64) -> Self {
         Self {
             clip: self.clip.lerp(other.clip, share),

@@ -47,6 +47,12 @@ pub(super) struct ColorRange {
 }
 
 impl ColorRange {
+    /// It holds nothing, so the first hull with it is the other one.
+    pub(super) const NONE: Self = Self {
+        low: Vec4::INFINITY,
+        high: Vec4::NEG_INFINITY,
+    };
+
     pub(super) fn exactly(value: Vec4) -> Self {
         Self {
             low: value,
@@ -88,22 +94,30 @@ impl ColorRange {
 }
 
 /// The lowest and the highest levels that a sample may hold.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct StoredColor {
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct StoredColor {
     pub low: Rgba,
     pub high: Rgba,
 }
 
 impl StoredColor {
+    #[inline]
+    pub(crate) fn exactly(color: Rgba) -> Self {
+        Self {
+            low: color,
+            high: color,
+        }
+    }
+
+    pub(crate) fn holds(self, color: Rgba) -> bool {
+        (0..4).all(|channel| (self.low[channel]..=self.high[channel]).contains(&color[channel]))
+    }
+
     /// The nearest level, and no other.
     #[inline]
     pub(super) fn nearest(shaded: Vec4, format: ColorFormat) -> Self {
         let levels = encoded(shaded, format).to_array();
-        let rounded = levels.map(|level| level.round_ties_even() as u8);
-        Self {
-            low: rounded,
-            high: rounded,
-        }
+        Self::exactly(levels.map(|level| level.round_ties_even() as u8))
     }
 
     /// Either neighbouring level, and `extra_levels` more on each side.
@@ -129,15 +143,19 @@ impl StoredColor {
 
     #[inline]
     pub(super) fn decoded(self, format: ColorFormat) -> ColorRange {
+        let low = decoded(self.low, format);
+        if self.low == self.high {
+            return ColorRange::exactly(low);
+        }
         ColorRange {
-            low: decoded(self.low, format),
+            low,
             high: decoded(self.high, format),
         }
     }
 
     /// The smallest range that holds both.
     #[inline]
-    pub(super) fn hull(self, other: Self) -> Self {
+    pub(crate) fn hull(self, other: Self) -> Self {
         Self {
             low: array::from_fn(|channel| self.low[channel].min(other.low[channel])),
             high: array::from_fn(|channel| self.high[channel].max(other.high[channel])),

@@ -83,12 +83,24 @@ impl StoredDepth {
     }
 }
 
-/// How a depth test comes out, over everything that a driver may do.
+/// How a depth or stencil test comes out, over everything that a driver may do.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum DepthOutcome {
+pub(super) enum TestOutcome {
     Passes,
     Fails,
     Either,
+}
+
+impl TestOutcome {
+    pub(super) fn of(may_pass: bool, may_fail: bool) -> Self {
+        if !may_pass {
+            Self::Fails
+        } else if may_fail {
+            Self::Either
+        } else {
+            Self::Passes
+        }
+    }
 }
 
 /// How a new depth may lie against the old one.
@@ -172,17 +184,11 @@ impl FragmentDepth {
         }
     }
 
-    pub(super) fn test(&self, compare: CompareFunction, old: StoredDepth) -> DepthOutcome {
+    pub(super) fn test(&self, compare: CompareFunction, old: StoredDepth) -> TestOutcome {
         let orders = self.possible_orders(old);
         let may_pass = orders.any(|order| holds(compare, order));
         let may_fail = orders.any(|order| !holds(compare, order));
-        if !may_pass {
-            DepthOutcome::Fails
-        } else if may_fail {
-            DepthOutcome::Either
-        } else {
-            DepthOutcome::Passes
-        }
+        TestOutcome::of(may_pass, may_fail)
     }
 
     fn possible_orders(&self, old: StoredDepth) -> PossibleOrders {

@@ -22,9 +22,18 @@ pub(crate) struct Driver {
     pub clips_to_viewport: bool,
     /// Whether values are interpolated between the snapped corners or the exact ones.
     pub interpolates_snapped: bool,
-    /// Lines by the diamond-exit rule instead of as rectangles.
-    pub diamond_lines: bool,
+    pub lines: LineRule,
     pub latitude: Latitude,
+}
+
+/// Which samples a line covers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum LineRule {
+    /// A rectangle that is one pixel wide.
+    Rectangle,
+    DiamondExit,
+    /// As Direct3D has it: under MSAA, the rectangle is wider.
+    WideUnderMsaa,
 }
 
 /// How far values may be from the exact ones. Each step includes the ones before it.
@@ -42,7 +51,7 @@ impl Driver {
         nudge: 0,
         clips_to_viewport: false,
         interpolates_snapped: false,
-        diamond_lines: false,
+        lines: LineRule::Rectangle,
         latitude: Latitude::None,
     };
 

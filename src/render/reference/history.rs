@@ -2,9 +2,10 @@
 
 use super::brush::{Brush, center};
 use super::driver::Driver;
+use super::needs::Needs;
 use super::raster::{PrimitivePlace, walk};
 use super::sample::{Footprint, SampledTexture, WeightedTexel};
-use super::target::AttachedSamples;
+use super::target::{AttachedSamples, sample_offsets};
 use crate::picture::geometry::{Pixel, Size};
 use crate::results::{Fate, Tap, Touch};
 use crate::scene::Scene;
@@ -21,7 +22,9 @@ const NO_STRAY: f64 = 0.0;
 /// Each primitive that touched the pixel or nearly did, in the order of drawing.
 pub(crate) fn pixel_history(scene: &Scene, pixel: Pixel) -> Vec<Touch> {
     let mut pieces = Vec::new();
-    walk(scene, &Driver::EXACT, |place, brush, frame| {
+    // A primitive that misses is shaded too, and may read any texel of a target.
+    let needs = Needs::everything(scene);
+    walk(scene, &Driver::EXACT, &needs, |place, brush, frame| {
         if comes_near(brush, pixel, frame.surface.size) {
             pieces.push(touch(place, brush, pixel, frame));
         }
@@ -69,11 +72,9 @@ fn touch(
     pixel: Pixel,
     frame: &mut AttachedSamples<'_>,
 ) -> Touch {
-    let samples_covered = brush.covered(pixel, frame).count();
-    let shown_sample = match brush.covered(pixel, frame).next() {
-        Some(first) => first.number,
-        None => frame.first_sample(pixel),
-    };
+    let mut covered = brush.covered(pixel, sample_offsets(frame.surface.samples));
+    let samples_covered = covered.clone().count();
+    let shown_sample = frame.first_sample(pixel) + covered.next().map_or(0, |first| first.index);
 
     let before = frame.colors[shown_sample].low;
     let fate = if samples_covered == 0 {
@@ -146,7 +147,7 @@ fn taps_in_level(
                 level,
                 texel,
                 weight,
-                color: texture.levels[level].low[texel],
+                color: texture.levels[level].at(texel).low,
             });
         }
     }

@@ -1,12 +1,12 @@
 //! Walks a scene's passes, draws and triangles, in order.
 
 use super::brush::Brush;
-use super::depth::PlaneId;
 use super::driver::Driver;
-use super::only::Only;
+use super::needs::Needs;
+use super::pixel_set::PixelSet;
+use super::primitives::DrawPrimitives;
 use super::sample::{MipLevel, SampledTexture};
-use super::setup::PrimitiveSetup;
-use super::target::{AttachedSamples, SampleStore};
+use super::target::{AttachedSamples, ResolvedTarget, SampleStore};
 use crate::base::problem::{Result, problem};
 use crate::base::timing;
 use crate::case::adapter::AdapterChoice;
@@ -22,16 +22,22 @@ pub(crate) fn render(scene: &Scene) -> Result<Frame> {
     }
 
     let _scope = timing::scope("reference");
-    let [frame, _] = bounds(scene, &Driver::EXACT, None);
+    let [frame, _] = bounds(scene, &Driver::EXACT);
     Ok(frame)
 }
 
 /// The lowest and the highest frame that `driver` may draw. Own shaders are shaded as built-in.
-pub(crate) fn bounds(scene: &Scene, driver: &Driver, only: Option<&Only>) -> [Frame; 2] {
-    let mut store = walk(scene, driver, |_, brush, frame| match only {
-        Some(only) => brush.fill_only(only, frame),
-        None => brush.fill(frame),
-    });
+pub(crate) fn bounds(scene: &Scene, driver: &Driver) -> [Frame; 2] {
+    painted(scene, driver, &Needs::everything(scene)).into_frames()
+}
+
+/// As [`bounds`], for these pixels alone.
+pub(crate) fn bounds_at(scene: &Scene, driver: &Driver, pixels: &PixelSet) -> ResolvedTarget {
+    painted(scene, driver, &Needs::of_pixels(scene, driver, pixels))
+}
+
+fn painted(scene: &Scene, driver: &Driver, needs: &Needs) -> ResolvedTarget {
+    let mut store = walk(scene, driver, needs, |_, brush, frame| brush.fill(frame));
     store.resolved(TargetId::Frame)
 }
 
@@ -44,26 +50,24 @@ pub(super) struct PrimitivePlace {
     pub primitive: usize,
 }
 
-/// Hands each triangle of the frame to `paint_frame`. Render targets are painted whole, since a
-/// draw may read any texel of them.
+/// Hands each triangle of the frame to `paint_frame`, and paints the render targets itself.
 pub(super) fn walk<'a>(
     scene: &'a Scene,
     driver: &'a Driver,
+    needs: &'a Needs,
     paint_frame: impl FnMut(PrimitivePlace, &Brush<'_>, &mut AttachedSamples<'_>),
 ) -> SampleStore<'a> {
     let mut walker = SceneWalker {
         scene,
         driver,
-        store: SampleStore::new(scene, driver.latitude),
+        store: SampleStore::new(scene, driver.latitude, needs),
         paint_frame,
     };
 
     let mut number = 0;
     for pass in &scene.passes {
         for draw in &pass.draws {
-            if !draw.has_own_vertex_stage() {
-                walker.draw(pass.attachments, number, draw);
-            }
+            walker.draw(pass.attachments, number, draw);
             number += 1;
         }
     }
@@ -91,12 +95,11 @@ where
         let levels = match &texture.content {
             Content::Texels(texels) => {
                 let levels = texels.levels.iter();
-                levels.map(|level| MipLevel::exactly(level)).collect()
+                levels.map(|level| MipLevel::Texels(level)).collect()
             }
             Content::Target(_) => {
                 resolved = self.store.resolved(TargetId::Texture(id));
-                let [low, high] = &resolved;
-                vec![MipLevel { low, high }]
+                vec![MipLevel::Target(&resolved)]
             }
         };
         let sampled = SampledTexture {
@@ -114,41 +117,18 @@ where
         draw: &Draw,
         texture: Option<&SampledTexture<'_>>,
     ) {
-        let driver = self.driver;
-        let setup = PrimitiveSetup { draw, driver };
-        let depth_format = self.scene.resources.depth(attachments.depth).format;
+        let primitives = DrawPrimitives::new(self.scene, attachments, draw, self.driver, texture);
         let mut target = self.store.attach(attachments);
 
-        for (primitive, indices) in draw.primitives().enumerate() {
+        primitives.each_near(target.pixels, |primitive, brush| {
             let place = PrimitivePlace {
                 draw: number,
                 primitive,
             };
-            let plane_id = plane_id(draw, indices, driver);
-
-            for triangle in &setup.triangles(indices) {
-                let brush = Brush {
-                    draw,
-                    triangle,
-                    texture,
-                    latitude: driver.latitude,
-                    depth_format,
-                    plane_id,
-                    deepest: triangle.deepest(),
-                };
-                match attachments.color {
-                    TargetId::Frame => (self.paint_frame)(place, &brush, &mut target),
-                    TargetId::Texture(_) => brush.fill(&mut target),
-                }
+            match attachments.color {
+                TargetId::Frame => (self.paint_frame)(place, brush, &mut target),
+                TargetId::Texture(_) => brush.fill(&mut target),
             }
-        }
+        });
     }
-}
-
-/// `None` unless the driver has freedom in a depth test.
-fn plane_id(draw: &Draw, indices: &[u32], driver: &Driver) -> Option<PlaneId> {
-    if driver.is_exact() || draw.state.depth.is_none() {
-        return None;
-    }
-    Some(PlaneId::of(draw, indices))
 }

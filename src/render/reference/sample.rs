@@ -1,11 +1,13 @@
 //! Texture sampling: wrapping, both filters and mipmaps.
 
-use glam::{DVec2, Vec2, Vec4};
+use glam::{DVec2, IVec2, Vec2, Vec4};
 use wgpu::{AddressMode, FilterMode};
 
-use super::color_range::{ColorRange, TOP_LEVEL, curve_play, decoded};
+use super::color_range::{ColorRange, StoredColor, TOP_LEVEL, curve_play};
+use super::pixel_set::PixelSet;
+use super::target::ResolvedTarget;
 use crate::picture::Frame;
-use crate::picture::geometry::Pixel;
+use crate::picture::geometry::{Pixel, Size};
 use crate::scene::ColorFormat;
 use crate::scene::state::Sampler;
 
@@ -44,18 +46,30 @@ pub(super) struct SampledTexture<'a> {
     pub sampler: Sampler,
 }
 
-/// The lowest and the highest values of its texels. They differ only for a render target.
 #[derive(Clone, Copy)]
-pub(super) struct MipLevel<'a> {
-    pub low: &'a Frame,
-    pub high: &'a Frame,
+pub(super) enum MipLevel<'a> {
+    Texels(&'a Frame),
+    Target(&'a ResolvedTarget),
+    /// A target of which it is only asked where it is read.
+    Unpainted(Size),
 }
 
-impl<'a> MipLevel<'a> {
-    pub(super) fn exactly(texels: &'a Frame) -> Self {
-        Self {
-            low: texels,
-            high: texels,
+impl MipLevel<'_> {
+    #[inline]
+    fn size(self) -> Size {
+        match self {
+            Self::Texels(texels) => texels.size(),
+            Self::Target(target) => target.size(),
+            Self::Unpainted(size) => size,
+        }
+    }
+
+    #[inline]
+    pub(super) fn at(self, texel: Pixel) -> StoredColor {
+        match self {
+            Self::Texels(texels) => StoredColor::exactly(texels[texel]),
+            Self::Target(target) => target.at(texel),
+            Self::Unpainted(_) => StoredColor::default(),
         }
     }
 }
@@ -87,6 +101,15 @@ impl SampledTexture<'_> {
         self.at_any_allowed_detail(footprint)
     }
 
+    /// Adds what [`Self::sample`] reads of a texture without mipmaps.
+    pub(super) fn mark_texels_read(&self, footprint: &Footprint, read: &mut PixelSet) {
+        for uv in self.probes(0, footprint) {
+            for tap in self.taps(0, uv) {
+                read.insert(tap.texel);
+            }
+        }
+    }
+
     /// The mipmap level, with its fraction.
     pub(super) fn level_of_detail(&self, footprint: &Footprint) -> f64 {
         let across = footprint.across * self.size(0);
@@ -97,7 +120,7 @@ impl SampledTexture<'_> {
     /// The texels that are read at `uv`.
     #[inline]
     pub(super) fn taps(&self, level: usize, uv: DVec2) -> impl Iterator<Item = WeightedTexel> {
-        let size = self.levels[level].low.size();
+        let size = self.levels[level].size();
         let [wrap_across, wrap_down] = self.sampler.wrap;
 
         let at = self.texel_position(level, uv);
@@ -128,7 +151,7 @@ impl SampledTexture<'_> {
     }
 
     fn size(&self, level: usize) -> DVec2 {
-        self.levels[level].low.size().as_vec2().as_dvec2()
+        self.levels[level].size().as_vec2().as_dvec2()
     }
 
     fn detail_for(&self, texels_a_pixel: f64) -> f64 {
@@ -179,30 +202,33 @@ impl SampledTexture<'_> {
     }
 
     fn in_level(&self, level: usize, footprint: &Footprint) -> ColorRange {
-        match footprint.play {
-            Some(play) => self.with_rounding(self.filtered_near(level, footprint.uv, play)),
-            None => self.filtered(level, footprint.uv),
+        if footprint.play.is_none() {
+            return self.filtered(level, footprint.uv);
         }
+        let mut range = ColorRange::NONE;
+        for uv in self.probes(level, footprint) {
+            range = range.hull(self.filtered(level, uv));
+        }
+        self.with_rounding(range)
     }
 
-    /// Everything that is read within `play` of `uv`, or within the filter's precision of that.
-    fn filtered_near(&self, level: usize, uv: DVec2, play: DVec2) -> ColorRange {
+    /// Places all over the footprint's play, and the filter's precision around that.
+    fn probes(&self, level: usize, footprint: &Footprint) -> impl Iterator<Item = DVec2> {
         let size = self.size(level);
-        let play = play + TEXEL_PLAY / size;
+        let play = match footprint.play {
+            Some(play) => play + TEXEL_PLAY / size,
+            None => DVec2::ZERO,
+        };
 
-        // Wide enough to skip texels only under centroid sampling and along lines.
-        let play_in_texels = (play * size).max_element();
-        let wanted_probes = (play_in_texels * PROBES_A_TEXEL).ceil();
-        let probes = wanted_probes.min(MOST_PROBES_A_SIDE) as i32;
+        // Wide enough to skip texels only near a horizon, under centroid sampling and along lines.
+        let wanted = (play * size * PROBES_A_TEXEL).ceil();
+        let a_side = wanted.min(DVec2::splat(MOST_PROBES_A_SIDE));
+        let step = play / a_side.max(DVec2::ONE);
+        let IVec2 { x: across, y: down } = a_side.as_ivec2();
 
-        let mut range = self.filtered(level, uv);
-        for y in -probes..=probes {
-            for x in -probes..=probes {
-                let offset = DVec2::new(x.into(), y.into()) / f64::from(probes);
-                range = range.hull(self.filtered(level, uv + offset * play));
-            }
-        }
-        range
+        let uv = footprint.uv;
+        let row = move |y| (-across..=across).map(move |x| uv + step * IVec2::new(x, y).as_dvec2());
+        (-down..=down).flat_map(row)
     }
 
     /// Adds what a filter's arithmetic and the sRGB curve may lose, both in stored levels.
@@ -219,11 +245,11 @@ impl SampledTexture<'_> {
     }
 
     fn filtered(&self, level: usize, uv: DVec2) -> ColorRange {
-        let MipLevel { low, high } = self.levels[level];
         let mut sum = ColorRange::exactly(Vec4::ZERO);
         for WeightedTexel { texel, weight } in self.taps(level, uv) {
-            sum.low += decoded(low[texel], self.format) * weight;
-            sum.high += decoded(high[texel], self.format) * weight;
+            let color = self.levels[level].at(texel).decoded(self.format);
+            sum.low += color.low * weight;
+            sum.high += color.high * weight;
         }
         sum
     }

@@ -4,15 +4,19 @@ use glam::DVec2;
 use wgpu::Face;
 
 use super::clip::{self, ClipCorner, Closure, SideClipping};
-use super::driver::Driver;
+use super::driver::{Driver, LineRule};
 use super::interpolate::{Interpolants, ScreenVertex, ValuePlane};
 use super::triangle::{DiamondLine, HALF_A_STEP, LINE_END_PLAY, ScreenTriangle};
 use crate::scene::{Draw, Primitive};
+
+/// How many pixels wide Direct3D draws a line under MSAA.
+const WIDE_LINE: f64 = 1.4;
 
 /// Prepares the primitives of one draw, as one driver would.
 pub(super) struct PrimitiveSetup<'a> {
     pub draw: &'a Draw,
     pub driver: &'a Driver,
+    pub is_multisampled: bool,
 }
 
 /// A line or a point with its width: all that lies within `half_width` of `from` to `to`.
@@ -44,12 +48,17 @@ impl PrimitiveSetup<'_> {
         }
     }
 
-    /// Values are interpolated over the whole triangle, unless part of it is behind the eye.
+    /// Values are interpolated over the whole triangle. A corner behind the eye lands on the screen too,
+    /// mirrored, and a driver that snaps it there shifts the values by many times as much.
     fn uncut_triangle(&self, corners: &[ClipCorner]) -> Option<[ScreenVertex; 3]> {
         let [a, b, c] = corners else {
             return None;
         };
-        if !corners.iter().all(ClipCorner::is_in_front_of_eye) {
+        let has_a_place = |corner: &ClipCorner| {
+            corner.is_in_front_of_eye()
+                || (self.driver.interpolates_snapped && corner.is_behind_eye())
+        };
+        if !corners.iter().all(has_a_place) {
             return None;
         }
         Some([self.placed(a), self.placed(b), self.placed(c)])
@@ -74,7 +83,7 @@ impl PrimitiveSetup<'_> {
         self.draw.primitive == Primitive::Lines
             && self.driver.clips_to_viewport
             && self.driver.interpolates_snapped
-            && !self.driver.diamond_lines
+            && self.driver.lines != LineRule::DiamondExit
     }
 
     fn placed(&self, corner: &ClipCorner) -> ScreenVertex {
@@ -145,7 +154,7 @@ impl PrimitiveSetup<'_> {
         }
 
         let plane = ValuePlane::of_line(from, to);
-        if self.driver.diamond_lines {
+        if self.driver.lines == LineRule::DiamondExit {
             let line = DiamondLine {
                 from: from.at,
                 to: to.at,
@@ -153,10 +162,12 @@ impl PrimitiveSetup<'_> {
             return self.diamond_line(line, plane);
         }
 
+        let is_wide = self.is_multisampled && self.driver.lines == LineRule::WideUnderMsaa;
+        let width = if is_wide { WIDE_LINE } else { 1.0 };
         let rectangle = WidenedLine {
             from: from.at,
             to: to.at,
-            half_width: along.perp().normalize() / 2.0,
+            half_width: along.perp().normalize() * width / 2.0,
         };
         self.quad(rectangle, plane, None)
     }

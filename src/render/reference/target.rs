@@ -5,12 +5,14 @@ use std::collections::BTreeMap;
 use glam::{I64Vec2, Vec4};
 
 use super::color_range::{ColorRange, StoredColor};
-use super::depth::{DepthOutcome, FragmentDepth, StoredDepth};
+use super::depth::{FragmentDepth, StoredDepth, TestOutcome};
 use super::driver::Latitude;
-use super::stencil;
+use super::needs::Needs;
+use super::pixel_set::PixelSet;
+use super::stencil::StoredStencil;
 use super::triangle::Certainty;
 use crate::picture::Frame;
-use crate::picture::geometry::Pixel;
+use crate::picture::geometry::{Pixel, Size};
 use crate::results::Fate;
 use crate::scene::state::State;
 use crate::scene::{Attachments, ColorFormat, DepthId, Scene, Surface, TargetId};
@@ -29,26 +31,37 @@ const FOUR_SAMPLES: &[I64Vec2] = &[
 /// Averaging a pixel's samples may cost this many levels, besides the rounding of their mean.
 const RESOLVE_PLAY: f32 = 0.25;
 
+/// Where a pixel's samples lie, in fixed point from its top left corner.
+pub(super) fn sample_offsets(samples: u32) -> &'static [I64Vec2] {
+    if samples == 4 {
+        FOUR_SAMPLES
+    } else {
+        CENTER_SAMPLE
+    }
+}
+
 #[derive(Clone, Copy)]
 struct DepthStencilSample {
     depth: StoredDepth,
-    stencil: u8,
+    stencil: StoredStencil,
 }
 
-/// The samples of every attachment that has been touched so far.
+/// The samples of the pixels that are needed, in every attachment that has been touched so far.
 pub(super) struct SampleStore<'a> {
     scene: &'a Scene,
     latitude: Latitude,
+    needs: &'a Needs,
     colors: BTreeMap<TargetId, Vec<StoredColor>>,
     /// Empty for a buffer that no draw tests.
     depths: BTreeMap<DepthId, Vec<DepthStencilSample>>,
 }
 
 impl<'a> SampleStore<'a> {
-    pub(super) fn new(scene: &'a Scene, latitude: Latitude) -> Self {
+    pub(super) fn new(scene: &'a Scene, latitude: Latitude, needs: &'a Needs) -> Self {
         Self {
             scene,
             latitude,
+            needs,
             colors: BTreeMap::new(),
             depths: BTreeMap::new(),
         }
@@ -57,42 +70,65 @@ impl<'a> SampleStore<'a> {
     /// Each is cleared when it is first attached.
     pub(super) fn attach(&mut self, attachments: Attachments) -> AttachedSamples<'_> {
         let surface = self.scene.resources.surface(attachments.color);
+        let pixels = self.needs.of(attachments.color);
         let colors = self.colors.entry(attachments.color);
         let depths = self.depths.entry(attachments.depth);
         AttachedSamples {
             surface,
-            colors: colors.or_insert_with(|| cleared_colors(surface, self.latitude)),
-            depths: depths.or_insert_with(|| cleared_depths(self.scene, attachments.depth)),
+            pixels,
+            colors: colors.or_insert_with(|| cleared_colors(surface, pixels, self.latitude)),
+            depths: depths.or_insert_with(|| cleared_depths(self.scene, attachments.depth, pixels)),
         }
     }
 
-    /// The lowest and the highest frame that a target holds, with each pixel's samples averaged.
-    pub(super) fn resolved(&mut self, target: TargetId) -> [Frame; 2] {
+    pub(super) fn resolved(&mut self, target: TargetId) -> ResolvedTarget {
         let latitude = self.latitude;
         let attachments = self.scene.resources.attachments(target);
         let attached = self.attach(attachments);
         let surface = attached.surface;
 
-        let (low, high) = attached
-            .colors
-            .chunks(surface.samples as usize)
-            .map(|samples| resolved_pixel(samples, surface.format, latitude))
-            .map(|pixel| (pixel.low, pixel.high))
-            .unzip();
-        [
-            Frame::new(surface.size, low),
-            Frame::new(surface.size, high),
-        ]
+        let samples = attached.colors.chunks(surface.samples as usize);
+        let colors = samples.map(|samples| resolved_pixel(samples, surface.format, latitude));
+        ResolvedTarget {
+            pixels: attached.pixels.clone(),
+            colors: colors.collect(),
+        }
     }
 }
 
-fn cleared_colors(surface: Surface, latitude: Latitude) -> Vec<StoredColor> {
-    let clear = ColorRange::exactly(surface.clear);
-    let sample = StoredColor::rounded(clear, surface.format, latitude);
-    vec![sample; surface.size.area() * surface.samples as usize]
+/// What the pixels of a target that were needed may hold, with their samples averaged.
+pub(crate) struct ResolvedTarget {
+    pixels: PixelSet,
+    colors: Vec<StoredColor>,
 }
 
-fn cleared_depths(scene: &Scene, id: DepthId) -> Vec<DepthStencilSample> {
+impl ResolvedTarget {
+    pub(super) fn size(&self) -> Size {
+        self.pixels.size()
+    }
+
+    /// For a pixel that was not needed it is any colour.
+    #[inline]
+    pub(crate) fn at(&self, pixel: Pixel) -> StoredColor {
+        let color = self.colors.get(self.pixels.number(pixel));
+        color.copied().unwrap_or_default()
+    }
+
+    /// The lowest and the highest frame. Every pixel must have been needed.
+    pub(super) fn into_frames(self) -> [Frame; 2] {
+        let ends = self.colors.iter().map(|color| (color.low, color.high));
+        let (low, high) = ends.unzip();
+        [Frame::new(self.size(), low), Frame::new(self.size(), high)]
+    }
+}
+
+fn cleared_colors(surface: Surface, pixels: &PixelSet, latitude: Latitude) -> Vec<StoredColor> {
+    let clear = ColorRange::exactly(surface.clear);
+    let sample = StoredColor::rounded(clear, surface.format, latitude);
+    vec![sample; pixels.len() * surface.samples as usize]
+}
+
+fn cleared_depths(scene: &Scene, id: DepthId, pixels: &PixelSet) -> Vec<DepthStencilSample> {
     if !scene.tests(id) {
         return Vec::new();
     }
@@ -100,9 +136,9 @@ fn cleared_depths(scene: &Scene, id: DepthId) -> Vec<DepthStencilSample> {
     let buffer = scene.resources.depth(id);
     let sample = DepthStencilSample {
         depth: StoredDepth::cleared(buffer.clear, buffer.format),
-        stencil: 0,
+        stencil: StoredStencil::default(),
     };
-    vec![sample; buffer.size.area() * buffer.samples as usize]
+    vec![sample; pixels.len() * buffer.samples as usize]
 }
 
 #[inline]
@@ -141,23 +177,15 @@ fn mean(samples: &[StoredColor], format: ColorFormat) -> ColorRange {
 /// The samples of one pass's attachments. Those of a pixel have consecutive numbers.
 pub(super) struct AttachedSamples<'a> {
     pub surface: Surface,
+    pub pixels: &'a PixelSet,
     pub colors: &'a mut [StoredColor],
     depths: &'a mut [DepthStencilSample],
 }
 
 impl AttachedSamples<'_> {
-    /// Where a pixel's samples lie, in fixed point from its top left corner.
-    pub(super) fn sample_offsets(&self) -> &'static [I64Vec2] {
-        if self.surface.samples == 4 {
-            FOUR_SAMPLES
-        } else {
-            CENTER_SAMPLE
-        }
-    }
-
     /// The number of the pixel's first sample.
     pub(super) fn first_sample(&self, pixel: Pixel) -> usize {
-        self.surface.size.index(pixel) * self.sample_offsets().len()
+        self.pixels.number(pixel) * self.surface.samples as usize
     }
 
     /// Runs the stencil and depth tests on one sample, and updates both buffers.
@@ -171,27 +199,26 @@ impl AttachedSamples<'_> {
         let Some(old) = self.depths.get_mut(sample) else {
             return Fate::Drawn;
         };
-        let outcome = match state.depth {
+        let by_depth = match state.depth {
             Some(test) => new.test(test.compare, old.depth),
-            None => DepthOutcome::Passes,
+            None => TestOutcome::Passes,
         };
 
+        let mut by_stencil = TestOutcome::Passes;
         if let Some(test) = state.stencil {
-            if !stencil::passes(test, old.stencil) {
-                old.stencil = stencil::updated(test, test.face.fail_op, old.stencil);
-                return Fate::StencilFailed;
-            }
-            let operation = match outcome {
-                DepthOutcome::Fails => test.face.depth_fail_op,
-                DepthOutcome::Passes | DepthOutcome::Either => test.face.pass_op,
+            by_stencil = old.stencil.test(test);
+            let updated = old.stencil.updated(test, by_depth);
+            old.stencil = match coverage {
+                Certainty::Sure => updated,
+                Certainty::Unsure => updated.hull(old.stencil),
             };
-            old.stencil = stencil::updated(test, operation, old.stencil);
         }
 
-        let fate = match outcome {
-            DepthOutcome::Fails => return Fate::DepthFailed,
-            DepthOutcome::Either => Fate::Undecided,
-            DepthOutcome::Passes => Fate::Drawn,
+        let fate = match (by_stencil, by_depth) {
+            (TestOutcome::Fails, _) => return Fate::StencilFailed,
+            (_, TestOutcome::Fails) => return Fate::DepthFailed,
+            (TestOutcome::Passes, TestOutcome::Passes) => Fate::Drawn,
+            _ => Fate::Undecided,
         };
         if state.depth.is_some_and(|test| test.write) {
             old.depth = if fate == Fate::Drawn && coverage == Certainty::Sure {

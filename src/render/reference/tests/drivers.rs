@@ -17,7 +17,7 @@ const LAX: Driver = Driver {
 };
 
 fn lax_bounds(draws: Vec<Draw>) -> [Frame; 2] {
-    bounds(&scene(draws), &LAX, None)
+    bounds(&scene(draws), &LAX)
 }
 
 #[test]
@@ -45,7 +45,7 @@ fn four_subpixel_bits_snap_an_edge_to_a_sixteenth_of_a_pixel() {
             subpixel_bits,
             ..Driver::EXACT
         };
-        let [frame, _] = bounds(&scene, &driver, None);
+        let [frame, _] = bounds(&scene, &driver);
         assert_eq!(sketch(&frame), [row; 4], "{subpixel_bits} bits");
     }
 }
@@ -129,7 +129,7 @@ proptest! {
         let scene = scene_with(surface, vec![texture(mipmaps, format)], draws);
 
         let exact = render(&scene).unwrap();
-        let [low, high] = bounds(&scene, &Driver { latitude, ..Driver::EXACT }, None);
+        let [low, high] = bounds(&scene, &Driver { latitude, ..Driver::EXACT });
         for pixel in SIZE.rect().pixels() {
             for channel in 0..4 {
                 let allowed = low[pixel][channel]..=high[pixel][channel];

@@ -9,7 +9,7 @@ use wgpu::CompareFunction::Less;
 use super::scenes::*;
 use crate::base::problem::Span;
 use crate::picture::geometry::Pixel;
-use crate::render::reference::{Driver, Only, bounds, render};
+use crate::render::reference::{Driver, PixelSet, bounds_at, render};
 use crate::scene::program::{EntryPoint, Module, Program};
 use crate::scene::{Content, Draw, Scene, Surface, TargetId, Texture};
 
@@ -60,17 +60,17 @@ fn the_frame_keeps_its_color_and_its_own_depth_between_two_passes() {
 }
 
 #[test]
-fn only_the_pixels_that_are_asked_for_are_drawn() {
+fn pixels_can_be_drawn_without_the_others() {
     let scene = scene(vec![rectangle([1.0, 0.0], [3.0, 4.0])]);
     let pixels = [[0, 0], [1, 0], [3, 0], [1, 2], [2, 2]].map(|[x, y]| Pixel::new(x, y));
-    let only = Only::new(SIZE, pixels.into_iter());
 
-    let [frame, _] = bounds(&scene, &Driver::EXACT, Some(&only));
-    assert_eq!(sketch(&frame), [".#..", "....", ".##.", "...."]);
+    let frame = bounds_at(&scene, &Driver::EXACT, &PixelSet::of(SIZE, pixels));
+    let colors = pixels.map(|pixel| frame.at(pixel).low);
+    assert_eq!(colors, [BLACK, WHITE, BLACK, WHITE, WHITE]);
 }
 
 #[test]
-fn a_target_is_drawn_whole_when_only_part_of_the_frame_is() {
+fn a_target_is_drawn_where_the_pixels_that_are_asked_for_read_it() {
     // The frame shows the target turned half round, so its first pixel reads the last texel.
     let mut turned = textured();
     for vertex in &mut turned.vertices {
@@ -80,9 +80,9 @@ fn a_target_is_drawn_whole_when_only_part_of_the_frame_is() {
     scene.push(TARGET, colored(rectangle([3.0, 3.0], [4.0, 4.0]), RED));
     scene.push(TargetId::Frame, turned);
 
-    let only = Only::new(SIZE, [Pixel::new(0, 0)].into_iter());
-    let [frame, _] = bounds(&scene, &Driver::EXACT, Some(&only));
-    assert_eq!(top_left(&frame), RED);
+    let first = Pixel::new(0, 0);
+    let frame = bounds_at(&scene, &Driver::EXACT, &PixelSet::of(SIZE, [first]));
+    assert_eq!(frame.at(first).low, RED);
 }
 
 fn own_shader() -> Program {

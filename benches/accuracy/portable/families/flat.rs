@@ -1,20 +1,26 @@
-//! Seeded random scenes, as the text of cases, with a parameter for each fault.
-//!
-//! The figures in the docs hold for this order of draws on the seed, and for these integer types.
+//! Polygons, sprites, lines, blending and depth passes in two dimensions.
 
 use std::array;
 
 use fastrand::Rng;
 
-/// Every parameter is 0 in a sound scene.
-const PARAMETERS: [&str; 9] = [
-    "shift", "short", "gap", "tie", "strict", "flip", "glow", "nomips", "shrink",
-];
+use super::Family;
+use super::chance::{FILTERS, Grid, between, pick, random_color};
+use super::frame::{self, BUILT_IN};
+use crate::portable::faults::{Fault, NO_MIPMAPS};
 
-const FILTERS: [&str; 2] = ["nearest", "linear"];
-
-/// These bits are set in every colour, which keeps it clear of the dark background.
-const LEAST_COLOR: u32 = 0x40_4000;
+pub(super) const FAMILY: Family = Family {
+    name: "flat",
+    scenes: 600,
+    scene,
+    faults: &[
+        Fault::new("`less` after a depth pre-pass", "strict", "1"),
+        Fault::new("A depth bias of the wrong sign", "flip", "1"),
+        Fault::new("Additive layers a level brighter", "glow", "1"),
+        NO_MIPMAPS,
+        Fault::new("The next mipmap", "shrink", "1"),
+    ],
+};
 
 #[derive(Clone, Copy)]
 enum Shape {
@@ -40,54 +46,7 @@ impl Shape {
     }
 }
 
-/// Which numbers the coordinates of a draw may be.
-#[derive(Clone, Copy)]
-enum Grid {
-    Whole,
-    Free,
-}
-
-impl Grid {
-    /// Half of all coordinates are whole, as in 2D games.
-    fn random(random: &mut Rng) -> Self {
-        if random.bool() {
-            Self::Whole
-        } else {
-            Self::Free
-        }
-    }
-
-    fn number(self, random: &mut Rng, least: f64, most: f64) -> f64 {
-        let value = between(random, least, most);
-        match self {
-            Self::Whole => value.round(),
-            Self::Free => value,
-        }
-    }
-
-    fn corner(self, random: &mut Rng) -> [f64; 2] {
-        let x = self.number(random, -10.0, 138.0);
-        let y = self.number(random, -10.0, 138.0);
-        [x, y]
-    }
-}
-
-fn between(random: &mut Rng, least: f64, most: f64) -> f64 {
-    least + random.f64() * (most - least)
-}
-
-/// A choice that is listed twice is twice as likely.
-fn pick<T: Copy>(random: &mut Rng, choices: &[T]) -> T {
-    choices[random.usize(..choices.len())]
-}
-
-fn random_color(random: &mut Rng) -> String {
-    let rgb = random.u32(..1 << 24) | LEAST_COLOR;
-    let alpha = pick(random, &["", "", "80", "c3"]);
-    format!("'#{rgb:06x}{alpha}'")
-}
-
-fn random_draw(random: &mut Rng) -> String {
+pub(super) fn random_draw(random: &mut Rng) -> String {
     let grid = Grid::random(random);
     let x = grid.number(random, -8.0, 100.0);
     let y = grid.number(random, -8.0, 100.0);
@@ -123,18 +82,6 @@ fn random_draw(random: &mut Rng) -> String {
         ),
     };
     format!("{{ {keys}, blend = '{blend}' }}")
-}
-
-/// Two rects that meet, for `gap` and `tie`.
-fn neighbours(random: &mut Rng) -> [String; 2] {
-    let x = random.u32(20..100);
-    let y = random.u32(..100);
-    let left = x - 16;
-
-    [
-        format!("{{ kind = 'rect', rect = [{left}, {y}, '16 - gap', 20], color = 'teal' }}"),
-        format!("{{ kind = 'rect', rect = ['{x} + tie', {y}, 16, 20], color = 'teal' }}"),
-    ]
 }
 
 /// A slanted triangle, for `strict` and `flip`: its depth alone, then its colour, then a biased
@@ -191,7 +138,7 @@ fn minified_sprite(random: &mut Rng) -> String {
     )
 }
 
-pub(crate) fn random_scene(random: &mut Rng) -> String {
+fn scene(random: &mut Rng) -> String {
     let mut draws = Vec::new();
     for _ in 0..random.usize(2..7) {
         draws.push(random_draw(random));
@@ -199,29 +146,16 @@ pub(crate) fn random_scene(random: &mut Rng) -> String {
     draws.push(minified_sprite(random));
     draws.extend(depth_passes(random));
     draws.push(additive_layers(random));
-    draws.extend(neighbours(random));
+    draws.extend(frame::neighbours(random, BUILT_IN));
 
     let msaa = pick(random, &[1, 1, 4]);
     let depth_format = pick(random, &["depth32float", "depth24plus", "depth16unorm"]);
     let seed = random.u32(..);
-
-    let parameters = PARAMETERS.map(|name| format!("{name} = 0")).join(", ");
-    let range = "{ right = '128 - short', bottom = '128 - short' }";
-    let draws = draws.join(",\n");
-    format!(
-        "size = [128, 128]\n\
-         clear = '#0d0d1f'\n\
-         msaa = {msaa}\n\
+    let keys = format!(
+        "msaa = {msaa}\n\
          depth_format = '{depth_format}'\n\
-         params = {{ {parameters} }}\n\
-         camera = {{ position = ['-shift', '-shift'], range = {range} }}\n\
          texture.t = {{ pattern = 'noise', size = [32, 32], seed = {seed} }}\n\
-         texture.m = {{ pattern = 'noise', size = [64, 64], seed = {seed}, mipmaps = '!nomips' }}\n\
-         draw = [{draws}]"
-    )
-}
-
-/// The scene with one of its parameters set.
-pub(crate) fn with_parameter(scene: &str, name: &str, value: &str) -> String {
-    scene.replace(&format!(" {name} = 0"), &format!(" {name} = {value}"))
+         texture.m = {{ pattern = 'noise', size = [64, 64], seed = {seed}, mipmaps = '!nomips' }}"
+    );
+    frame::case(&FAMILY, &keys, &draws)
 }

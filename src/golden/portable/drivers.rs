@@ -1,6 +1,6 @@
 //! The ways that a conforming driver may behave, in the order that a portable golden tries them.
 
-use crate::render::reference::{Driver, Latitude};
+use crate::render::reference::{Driver, Latitude, LineRule};
 use crate::scene::Scene;
 
 /// What most drivers snap a vertex to.
@@ -9,13 +9,13 @@ const FINE_SUBPIXEL_BITS: u32 = 8;
 /// The least that Vulkan allows.
 const COARSE_SUBPIXEL_BITS: u32 = 4;
 
-pub(super) const SUBPIXEL_BITS: [u32; 2] = [FINE_SUBPIXEL_BITS, COARSE_SUBPIXEL_BITS];
+pub(crate) const SUBPIXEL_BITS: [u32; 2] = [FINE_SUBPIXEL_BITS, COARSE_SUBPIXEL_BITS];
 
 /// The nudge of a driver whose vertices have no f32 error.
 const NO_NUDGE: u64 = 0;
 
-/// How many picks of the way that each vertex's f32 error falls are tried.
-const NUDGES: u64 = 8;
+/// How many picks of the way that each vertex's f32 error falls are tried, each with its opposite.
+const NUDGE_PAIRS: u64 = 4;
 
 /// It rounds and filters as freely as a driver may, and is exact in all else.
 const FILTERING: Driver = Driver {
@@ -58,28 +58,31 @@ pub(super) fn common(scene: &Scene) -> Vec<PossibleDriver> {
     let mut list = DriverList::for_scene(scene);
     list.add(rounding, DriverFreedom::Rounding);
     list.add(FILTERING, DriverFreedom::FilterPrecision);
-    list.add_with_diamond_lines(FILTERING);
+    list.add_with_other_lines(FILTERING);
     for subpixel_bits in SUBPIXEL_BITS {
         list.add_snapping(subpixel_bits, NO_NUDGE);
     }
     list.drivers
 }
 
-/// The drivers whose f32 error decides a tie in snapping.
-pub(super) fn rare(scene: &Scene) -> Vec<PossibleDriver> {
-    let mut list = DriverList::for_scene(scene);
-    for nudge in 1..=NUDGES {
-        for subpixel_bits in SUBPIXEL_BITS {
-            list.add_snapping(subpixel_bits, nudge);
+/// The drivers whose f32 error decides a tie in snapping. Each round tries both ways of every tie.
+pub(super) fn rare(scene: &Scene) -> impl Iterator<Item = Vec<PossibleDriver>> {
+    (1..=NUDGE_PAIRS).map(|pair| {
+        let mut list = DriverList::for_scene(scene);
+        for nudge in [2 * pair - 1, 2 * pair] {
+            for subpixel_bits in SUBPIXEL_BITS {
+                list.add_snapping(subpixel_bits, nudge);
+            }
         }
-    }
-    list.drivers
+        list.drivers
+    })
 }
 
 struct DriverList {
     drivers: Vec<PossibleDriver>,
     /// Without lines, a driver's rule for them changes nothing.
     has_lines: bool,
+    has_multisampled_lines: bool,
 }
 
 impl DriverList {
@@ -87,6 +90,7 @@ impl DriverList {
         Self {
             drivers: Vec::new(),
             has_lines: scene.has_lines(),
+            has_multisampled_lines: scene.has_multisampled_lines(),
         }
     }
 
@@ -106,19 +110,26 @@ impl DriverList {
                     ..FILTERING
                 };
                 self.add(driver, DriverFreedom::VertexSnapping);
-                self.add_with_diamond_lines(driver);
+                self.add_with_other_lines(driver);
             }
         }
     }
 
-    fn add_with_diamond_lines(&mut self, driver: Driver) {
+    fn add_with_other_lines(&mut self, driver: Driver) {
         if !self.has_lines || driver.subpixel_bits != FINE_SUBPIXEL_BITS {
             return;
         }
         let diamond = Driver {
-            diamond_lines: true,
+            lines: LineRule::DiamondExit,
             ..driver
         };
         self.add(diamond, DriverFreedom::LineRules);
+        if self.has_multisampled_lines {
+            let wide = Driver {
+                lines: LineRule::WideUnderMsaa,
+                ..driver
+            };
+            self.add(wide, DriverFreedom::LineRules);
+        }
     }
 }

@@ -1,16 +1,15 @@
-//! Portable goldens on random scenes: false alarms between adapters, and faults that get through.
+//! Random scenes as a suite, which is blessed on one adapter and run on another.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fmt, fs};
 
-use fastrand::Rng;
 use serde_json::Value;
 
-use crate::scenes::{random_scene, with_parameter};
+use super::families::SHADERS;
+use super::faults::Fault;
 use crate::support::suite::{case_name, run_for_json, write_cases};
 
-const SCENES: usize = 600;
 const ADAPTERS: [&str; 3] = ["lavapipe", "llvmpipe", "swiftshader"];
 
 /// The adapter on which faults are put in.
@@ -19,104 +18,29 @@ const FAULT_ADAPTER: &str = "lavapipe";
 /// How many false alarms are named, for each pair of adapters.
 const MOST_NAMED_ALARMS: usize = 3;
 
-/// The share of a fault that the model of drivers must catch by itself.
-const LEAST_CAUGHT_PERCENT: usize = 99;
-
-const FAULTS: [Fault; 10] = [
-    Fault {
-        name: "Quarter-pixel shift",
-        parameter: "shift",
-        value: "0.25",
-        bound: Bound::Held,
-    },
-    Fault {
-        name: "Half-pixel shift",
-        parameter: "shift",
-        value: "-0.5",
-        bound: Bound::Held,
-    },
-    Fault {
-        name: "Projection of width − 1",
-        parameter: "short",
-        value: "1",
-        bound: Bound::Held,
-    },
-    Fault {
-        name: "One-pixel seam",
-        parameter: "gap",
-        value: "1",
-        bound: Bound::Held,
-    },
-    Fault {
-        name: "An edge 0.02 px past a tie",
-        parameter: "tie",
-        value: "0.52",
-        bound: Bound::Held,
-    },
-    Fault {
-        name: "`less` after a depth pre-pass",
-        parameter: "strict",
-        value: "1",
-        bound: Bound::Held,
-    },
-    Fault {
-        name: "A depth bias of the wrong sign",
-        parameter: "flip",
-        value: "1",
-        bound: Bound::Waived,
-    },
-    Fault {
-        name: "Additive layers a level brighter",
-        parameter: "glow",
-        value: "1",
-        bound: Bound::Held,
-    },
-    Fault {
-        name: "Mipmaps left out",
-        parameter: "nomips",
-        value: "1",
-        bound: Bound::Held,
-    },
-    Fault {
-        name: "The next mipmap",
-        parameter: "shrink",
-        value: "1",
-        bound: Bound::Held,
-    },
-];
-
-/// A fault, and the value of a scene's parameter that puts it in.
-struct Fault {
-    name: &'static str,
-    parameter: &'static str,
-    value: &'static str,
-    bound: Bound,
-}
-
-/// Whether a fault is held to [`LEAST_CAUGHT_PERCENT`].
-#[derive(Clone, Copy)]
-enum Bound {
-    Held,
-    /// The model catches less than that. The figure is only printed.
-    Waived,
-}
-
-/// How many scenes one fault changed, and in how many it was caught.
-struct Catch {
-    changed: usize,
-    as_edit: usize,
-    as_driver: usize,
+/// How many scenes a fault changed, and in how many it was caught.
+#[derive(Default)]
+pub(super) struct Catch {
+    pub changed: usize,
+    pub as_edit: usize,
+    pub as_driver: usize,
 }
 
 impl Catch {
-    fn meets(&self, bound: Bound) -> bool {
-        if self.as_edit != self.changed {
-            return false;
-        }
-        match bound {
-            Bound::Held => self.as_driver * 100 >= self.changed * LEAST_CAUGHT_PERCENT,
-            Bound::Waived => true,
-        }
+    pub(super) fn add(&mut self, other: &Self) {
+        self.changed += other.changed;
+        self.as_edit += other.as_edit;
+        self.as_driver += other.as_driver;
+    }
+}
+
+impl fmt::Display for Catch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "changed {} pictures; caught {} as an edit, {} as a driver's doing",
+            self.changed, self.as_edit, self.as_driver
+        )
     }
 }
 
@@ -136,21 +60,35 @@ impl GoldenMode {
 }
 
 /// The sound scenes, and the folder in which they are a suite.
-struct Bench<'a> {
+pub(super) struct SceneSuite<'a> {
     folder: &'a Path,
     scenes: Vec<String>,
 }
 
-impl Bench<'_> {
+impl<'a> SceneSuite<'a> {
+    pub(super) fn new(folder: &'a Path, scenes: Vec<String>) -> Self {
+        let shaders = folder.join("shaders");
+        fs::create_dir_all(&shaders).expect("the folder is writable");
+        for (name, text) in SHADERS {
+            fs::write(shaders.join(name), text).expect("the folder is writable");
+        }
+
+        let suite = Self { folder, scenes };
+        suite.configure(GoldenMode::Portable);
+        suite
+    }
+
+    fn configure(&self, mode: GoldenMode) {
+        let configuration = self.folder.join("rendercheck.toml");
+        fs::write(configuration, mode.configuration()).expect("the folder is writable");
+    }
+
     fn write_sound_scenes(&self) {
         write_cases(self.folder, &self.scenes);
     }
 
     fn write_faulty_scenes(&self, fault: &Fault) {
-        let faulty = self
-            .scenes
-            .iter()
-            .map(|scene| with_parameter(scene, fault.parameter, fault.value));
+        let faulty = self.scenes.iter().map(|scene| fault.put_into(scene));
         write_cases(self.folder, faulty);
     }
 
@@ -162,15 +100,14 @@ impl Bench<'_> {
 
     /// The names of the cases whose frame fails.
     fn failing(&self, mode: GoldenMode, adapter: &str) -> BTreeSet<String> {
-        let configuration = self.folder.join("rendercheck.toml");
-        fs::write(configuration, mode.configuration()).expect("the folder is writable");
+        self.configure(mode);
 
         // A dry run compares like `run`, without drawing a triptych for each failure.
         let results = run_for_json(self.folder, &format!("bless --dry-run --adapter {adapter}"));
         let cases = results["cases"]
             .as_array()
             .expect("results list their cases");
-        assert_eq!(cases.len(), SCENES, "{adapter}");
+        assert_eq!(cases.len(), self.scenes.len(), "{adapter}");
 
         let mut names = BTreeSet::new();
         for case in cases {
@@ -191,10 +128,13 @@ impl Bench<'_> {
         fs::read_to_string(self.sidecar_path(number)).expect("a bless writes a sidecar")
     }
 
-    /// Each sidecar's line with the digest of its scene.
-    fn digest_lines(&self) -> Vec<String> {
+    /// Each sound scene's digest, as the line of its sidecar.
+    pub(super) fn sound_digests(&self) -> Vec<String> {
+        self.write_sound_scenes();
+        self.bless_afresh(FAULT_ADAPTER);
+
         let mut lines = Vec::new();
-        for number in 0..SCENES {
+        for number in 0..self.scenes.len() {
             let sidecar = self.read_sidecar(number);
             lines.push(digest_line(&sidecar).to_owned());
         }
@@ -210,7 +150,7 @@ impl Bench<'_> {
     }
 
     /// Blesses on each adapter, and runs on the others.
-    fn count_false_alarms(&self) -> usize {
+    pub(super) fn count_false_alarms(&self) -> usize {
         self.write_sound_scenes();
 
         let mut total = 0;
@@ -230,8 +170,9 @@ impl Bench<'_> {
         let alarms = self.failing(GoldenMode::Portable, run_on);
 
         println!(
-            "blessed on {blessed_on}, run on {run_on}: {differing} of {SCENES} differ, \
+            "blessed on {blessed_on}, run on {run_on}: {differing} of {} differ, \
              {} false alarms",
+            self.scenes.len(),
             alarms.len()
         );
         for name in alarms.iter().take(MOST_NAMED_ALARMS) {
@@ -240,29 +181,8 @@ impl Bench<'_> {
         alarms.len()
     }
 
-    fn catches_every_fault(&self) -> bool {
-        self.write_sound_scenes();
-        self.bless_afresh(FAULT_ADAPTER);
-        let sound_digests = self.digest_lines();
-
-        let mut catches_all = true;
-        for fault in &FAULTS {
-            let catch = self.put_in(fault, &sound_digests);
-            println!(
-                "{}: changed {} pictures; caught {} as an edit, {} as a driver's doing",
-                fault.name, catch.changed, catch.as_edit, catch.as_driver
-            );
-            assert!(catch.changed > 0, "this fault changes no picture");
-
-            if !catch.meets(fault.bound) {
-                catches_all = false;
-            }
-        }
-        catches_all
-    }
-
     /// Puts a fault in twice: as an edit of the scene, and as if a driver had done it.
-    fn put_in(&self, fault: &Fault, sound_digests: &[String]) -> Catch {
+    pub(super) fn put_in(&self, fault: &Fault, sound_digests: &[String]) -> Catch {
         self.write_faulty_scenes(fault);
         self.bless_afresh(FAULT_ADAPTER);
         self.write_sound_scenes();
@@ -291,18 +211,4 @@ fn would_change_golden(case: &Value) -> bool {
 fn digest_line(sidecar: &str) -> &str {
     let line = sidecar.lines().find(|line| line.starts_with("scene = "));
     line.expect("it has a digest")
-}
-
-/// Whether there was no false alarm, no edit got through, and the model caught its share.
-pub(crate) fn measure(folder: &Path, seed: u64) -> bool {
-    let mut random = Rng::with_seed(seed);
-    let mut scenes = Vec::new();
-    for _ in 0..SCENES {
-        scenes.push(random_scene(&mut random));
-    }
-
-    let bench = Bench { folder, scenes };
-    let false_alarms = bench.count_false_alarms();
-    let catches_every_fault = bench.catches_every_fault();
-    false_alarms == 0 && catches_every_fault
 }
