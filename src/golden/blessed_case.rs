@@ -36,7 +36,7 @@ pub(crate) fn compare_scenes(
     scene: &Scene,
 ) -> Result<Likeness> {
     let digest = scene.digest();
-    if digest.is_some() && digest == sidecar.scene {
+    if sidecar.scene.as_ref() == Some(&digest) {
         return Ok(Likeness::Same);
     }
 
@@ -47,7 +47,7 @@ pub(crate) fn compare_scenes(
         Err(why_unknown) if sidecar.scene.is_none() => return Err(why_unknown),
         Err(_) => return Err(another_scene()),
     };
-    if digest.is_some() && digest == blessed.digest() {
+    if digest == blessed.digest() {
         return Ok(Likeness::Same);
     }
 

@@ -214,7 +214,7 @@ impl<'a> Rules<'a> {
                     allowed_levels: self.tolerance.channel as usize,
                     allowed_pixels: self.tolerance.pixels.of(frames.count_compared()),
                 };
-                Ok(frames.without_forgiven(portable::forgive(question)?))
+                Ok(frames.without_forgiven(portable::forgive(question)))
             }
             (GoldenMode::Perceptual, _) => {
                 let limit = self.tolerance.flip.unwrap_or(perceptual::DEFAULT_LIMIT);

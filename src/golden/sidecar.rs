@@ -38,7 +38,7 @@ impl Sidecar {
             reason: None,
             size: frame.size(),
             pixels: frame.digest(),
-            scene: scene.and_then(Scene::digest),
+            scene: scene.map(Scene::digest),
             forced: false,
             measured: Vec::new(),
             case: None,

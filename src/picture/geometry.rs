@@ -102,7 +102,7 @@ impl Stride {
 }
 
 /// The place of a pixel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Pixel {
     pub x: u32,
     pub y: u32,

@@ -19,7 +19,7 @@ pub(crate) struct Sidecar {
     pub size: Size,
     /// The digest of the pixels, which tells whether the golden was replaced by hand.
     pub pixels: String,
-    /// The digest of the scene, if the frame was drawn from one without an own shader.
+    /// The digest of the scene, if the frame was drawn from one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scene: Option<String>,
     /// It was blessed although an assertion failed.

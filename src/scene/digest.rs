@@ -3,22 +3,21 @@
 //! Sidecars store it. If it changes, each portable golden must have its recorded case resolved again.
 
 use glam::{Vec2, Vec4};
+use naga::back::wgsl;
 use serde::Serialize;
 
-use super::{Content, Draw, Resources, Scene, Surface, TargetId, TextureId};
+use super::program::{Module, Program, Resource};
+use super::{BufferId, Content, Draw, Resources, Scene, Surface, TargetId, TextureId};
 use crate::base::paths;
 
 impl Scene {
-    /// `None` with an own shader, of which a scene holds too little.
-    pub(crate) fn digest(&self) -> Option<String> {
-        if self.has_own_shader() {
-            return None;
-        }
+    pub(crate) fn digest(&self) -> String {
         let resources = &self.resources;
         let mut hasher = SceneHasher {
             resources,
             hasher: blake3::Hasher::new(),
             textures: Vec::new(),
+            modules: Vec::new(),
         };
         hasher.surface(resources.frame);
         if self.draws().any(|draw| draw.state.needs_depth_buffer()) {
@@ -29,7 +28,7 @@ impl Scene {
         for (target, draw) in self.targeted_draws() {
             hasher.draw(target, draw);
         }
-        Some(paths::digest(hasher.hasher.finalize().as_bytes()))
+        paths::digest(hasher.hasher.finalize().as_bytes())
     }
 }
 
@@ -38,6 +37,8 @@ struct SceneHasher<'a> {
     hasher: blake3::Hasher,
     /// In the order of their first use, which is how the digest numbers them.
     textures: Vec<TextureId>,
+    /// Likewise, by their own digests.
+    modules: Vec<String>,
 }
 
 impl SceneHasher<'_> {
@@ -59,6 +60,13 @@ impl SceneHasher<'_> {
     fn draw(&mut self, target: TargetId, draw: &Draw) {
         self.value(&(draw.primitive, draw.state, draw.indices.len()));
         self.texture(target.texture());
+        match &draw.program {
+            Some(program) => self.own_shading(draw, program),
+            None => self.built_in_shading(draw),
+        }
+    }
+
+    fn built_in_shading(&mut self, draw: &Draw) {
         self.texture(draw.texture);
         let is_textured = draw.texture.is_some();
         if is_textured {
@@ -71,6 +79,49 @@ impl SceneHasher<'_> {
             self.numbers(vertex.color);
             self.numbers(Vec4::new(uv.x, uv.y, 0.0, 0.0));
         }
+    }
+
+    fn own_shading(&mut self, draw: &Draw, program: &Program) {
+        self.value(&(&draw.indices, program.instances));
+        for stage in [&program.vertex, &program.fragment] {
+            self.module(&stage.module);
+            self.value(&(&stage.entry, &stage.constants));
+        }
+        for vertices in &program.buffers {
+            self.value(&(vertices.step, vertices.stride, &vertices.attributes));
+            self.buffer(vertices.buffer);
+        }
+        for binding in &program.bindings {
+            self.value(&(binding.group, binding.binding));
+            match binding.resource {
+                Resource::Buffer(id) => self.buffer(id),
+                Resource::Texture(id) => self.texture(Some(id)),
+                Resource::Sampler(sampler) => self.value(&sampler),
+            }
+        }
+    }
+
+    /// Its code the first time, and its number after that.
+    fn module(&mut self, module: &Module) {
+        let number = self
+            .modules
+            .iter()
+            .position(|other| *other == module.digest);
+        self.value(&number);
+        if number.is_some() {
+            return;
+        }
+        self.modules.push(module.digest.clone());
+
+        // Written out anew, it has none of the file's comments and layout. WGSL cannot say all that SPIR-V can.
+        let code = wgsl::write_string(&module.ir, &module.info, wgsl::WriterFlags::empty());
+        self.value(code.as_ref().unwrap_or(&module.digest));
+    }
+
+    fn buffer(&mut self, id: BufferId) {
+        let bytes = &self.resources.buffers[id];
+        self.value(&bytes.len());
+        self.hasher.update(bytes);
     }
 
     /// Its contents the first time, and its number after that.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::state::Sampler;
 use super::{BufferId, TextureId};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Program {
     pub vertex: EntryPoint,
     pub fragment: EntryPoint,
@@ -15,7 +15,7 @@ pub(crate) struct Program {
     pub instances: u32,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct EntryPoint {
     pub module: Arc<Module>,
     pub entry: String,
@@ -31,7 +31,7 @@ pub(crate) struct Module {
     pub info: naga::valid::ModuleInfo,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct VertexBuffer {
     pub step: wgpu::VertexStepMode,
     pub stride: u64,
@@ -51,6 +51,16 @@ pub(crate) enum Resource {
     Buffer(BufferId),
     Texture(TextureId),
     Sampler(Sampler),
+}
+
+impl Binding {
+    pub(crate) fn in_first_group(binding: u32, resource: Resource) -> Self {
+        Self {
+            group: 0,
+            binding,
+            resource,
+        }
+    }
 }
 
 impl EntryPoint {

@@ -108,6 +108,11 @@ pub(crate) fn compile_generated(text: &str) -> Result<Arc<Module>> {
     )
 }
 
+/// For a module that was built or changed here. `digest` must tell it from every other.
+pub(crate) fn validated(ir: naga::Module, file: &str, digest: String) -> Result<Arc<Module>> {
+    validate(ir, &[], file.to_owned(), digest)
+}
+
 fn wgsl(text: &str, lines: &[SourceLine]) -> Result<naga::Module> {
     naga::front::wgsl::parse_str(text).map_err(|error| {
         let mut problem = problem!(

@@ -28,6 +28,7 @@ const FILTERING: Driver = Driver {
 pub(super) enum DriverFreedom {
     Rounding,
     FilterPrecision,
+    ShaderPrecision,
     VertexSnapping,
     LineRules,
 }
@@ -37,6 +38,7 @@ impl DriverFreedom {
         match self {
             Self::Rounding => "rounding",
             Self::FilterPrecision => "filter precision",
+            Self::ShaderPrecision => "shader precision",
             Self::VertexSnapping => "vertex snapping",
             Self::LineRules => "line rules",
         }

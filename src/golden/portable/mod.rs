@@ -5,6 +5,9 @@
 
 mod drivers;
 mod modelled;
+mod noise;
+mod nudged;
+mod nudges;
 mod open_pixels;
 mod question;
 

@@ -5,8 +5,7 @@
 
 use super::drivers::{self, PossibleDriver};
 use super::open_pixels::OpenPixels;
-use super::question::{Forgiveness, Question};
-use crate::base::words::plural;
+use super::question::{Forgiveness, LEVELS_OF_ROUNDING, Question};
 use crate::picture::geometry::Pixel;
 use crate::render::reference::{self, PixelSet};
 
@@ -20,9 +19,6 @@ const MOST_WORK_FOR_FIGURES: usize = 1_000_000;
 
 /// With more pixels left than this, rare drivers are tried only as long as they forgive some.
 const FEW_PIXELS: usize = 128;
-
-/// A difference of so many levels or fewer is most likely rounding, and is tried last.
-const LEVELS_OF_ROUNDING: usize = 2;
 
 /// A prime. Taking every so-manyth pixel spreads a batch over the frame.
 const SPREAD: usize = 1021;
@@ -44,15 +40,7 @@ pub(super) fn forgive(question: &Question<'_>) -> Forgiveness {
         batch_size *= BATCH_GROWTH;
     }
 
-    let mut forgiveness = search.forgiveness;
-    if !untried.is_empty() {
-        forgiveness.remark = Some(format!(
-            "the frame was sure to fail with {} not yet tried; they count as differing, though a driver may explain some",
-            plural(untried.len(), "pixel")
-        ));
-    }
-    forgiveness.unforgiven = row_by_row(question, &forgiveness.unforgiven, untried);
-    forgiveness
+    search.forgiveness.with_untried(untried, question.frame)
 }
 
 fn likeliest_faults_first(question: &Question<'_>) -> Vec<Pixel> {
@@ -67,12 +55,6 @@ fn likeliest_faults_first(question: &Question<'_>) -> Vec<Pixel> {
 
 fn spread(pixels: &[Pixel]) -> impl Iterator<Item = Pixel> {
     (0..SPREAD).flat_map(|first| pixels.iter().skip(first).step_by(SPREAD).copied())
-}
-
-fn row_by_row(question: &Question<'_>, tried: &[Pixel], untried: &[Pixel]) -> Vec<Pixel> {
-    let frame = question.frame;
-    let both = PixelSet::of(frame.size(), tried.iter().chain(untried).copied());
-    both.within(frame.rect()).collect()
 }
 
 struct DriverSearch<'a> {

@@ -2,12 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use super::modelled;
+use super::{modelled, nudged};
 use crate::base::problem::Result;
 use crate::base::timing;
+use crate::base::words::plural;
 use crate::picture::geometry::Pixel;
 use crate::picture::{Frame, color};
+use crate::render::reference::PixelSet;
 use crate::scene::Scene;
+
+/// A difference of so many levels or fewer is most likely rounding, and is tried last.
+pub(super) const LEVELS_OF_ROUNDING: usize = 2;
 
 /// Draws a scene on the adapter that drew the frame.
 pub(crate) type Redraw<'a> = &'a dyn Fn(&Scene) -> Result<Frame>;
@@ -36,6 +41,14 @@ impl Question<'_> {
         let mut beyond = unforgiven.filter(|&pixel| self.levels_at(pixel) > self.allowed_levels);
         beyond.nth(self.allowed_pixels).is_some()
     }
+
+    pub(super) fn forgiving_nothing(&self, why: &str) -> Forgiveness {
+        Forgiveness {
+            unforgiven: self.differing.clone(),
+            reasons: BTreeMap::new(),
+            remark: Some(format!("nothing is put down to the driver: {why}")),
+        }
+    }
 }
 
 #[derive(Default)]
@@ -48,13 +61,28 @@ pub(crate) struct Forgiveness {
     pub remark: Option<String>,
 }
 
-pub(crate) fn forgive(question: Question<'_>) -> Result<Forgiveness> {
+impl Forgiveness {
+    /// Ends a search, whose unforgiven pixels may be in any order.
+    pub(super) fn with_untried(mut self, untried: &[Pixel], frame: &Frame) -> Self {
+        if !untried.is_empty() {
+            self.remark = Some(format!(
+                "the frame was sure to fail with {} not yet tried; they count as differing, though a driver may explain some",
+                plural(untried.len(), "pixel")
+            ));
+        }
+        let both = PixelSet::of(frame.size(), self.unforgiven.iter().chain(untried).copied());
+        self.unforgiven = both.within(frame.rect()).collect();
+        self
+    }
+}
+
+pub(crate) fn forgive(question: Question<'_>) -> Forgiveness {
     let _scope = timing::scope("portable");
     if !question.scene.has_own_shader() {
-        return Ok(modelled::forgive(&question));
+        return modelled::forgive(&question);
     }
-    Ok(Forgiveness {
-        unforgiven: question.differing,
-        ..Forgiveness::default()
-    })
+    match question.redraw {
+        Some(redraw) => nudged::forgive(&question, redraw),
+        None => question.forgiving_nothing("there is no adapter to run its shaders on"),
+    }
 }

@@ -3,15 +3,8 @@
 use std::ops::Range;
 
 use super::gl_flat;
+use crate::render::built_in::ClipVertex;
 use crate::scene::{Attachments, Draw, Pass, Scene};
-
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub(super) struct ClipVertex {
-    clip: [f32; 4],
-    color: [f32; 4],
-    uv: [f32; 2],
-}
 
 /// The vertices and indices of every scene in a batch.
 pub(super) struct BatchMesh {
@@ -79,12 +72,7 @@ impl BatchMesh {
         let base = self.vertices.len() as u32;
         self.indices
             .extend(draw.indices.iter().map(|index| index + base));
-        self.vertices
-            .extend(draw.vertices.iter().map(|vertex| ClipVertex {
-                clip: draw.clip(vertex).0.into(),
-                color: vertex.color.into(),
-                uv: vertex.uv.into(),
-            }));
+        self.vertices.extend(ClipVertex::all_of(draw));
     }
 }
 

@@ -8,7 +8,6 @@ mod faults;
 mod gl_flat;
 mod gl_layout;
 mod ledger;
-mod new_stage;
 mod open;
 mod pass;
 mod pipelines;

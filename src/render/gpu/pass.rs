@@ -10,6 +10,7 @@ use super::confine::Confinement;
 use super::pipelines::Pipelines;
 use super::scene_objects::{BatchObjects, OpenPass, SceneObjects, wgpu_color};
 use crate::render::Job;
+use crate::render::built_in::{SAMPLER_BINDING, TEXTURE_BINDING};
 use crate::scene::program::{Binding, Program, Resource};
 use crate::scene::state::State;
 use crate::scene::{Attachments, Draw, Resources, TargetId};
@@ -119,7 +120,8 @@ impl SceneRecorder<'_, '_> {
         let Some(id) = draw.texture else { return };
         let texture = BoundObject::Texture(self.objects.texture(id));
         let sampler = BoundObject::Sampler(self.objects.allocator.sampler(draw.sampler));
-        self.bind(pass, pipeline, 0, &[(0, texture), (1, sampler)]);
+        let slots = [(TEXTURE_BINDING, texture), (SAMPLER_BINDING, sampler)];
+        self.bind(pass, pipeline, 0, &slots);
     }
 
     fn feed_own_shader(

@@ -3,26 +3,22 @@
 use std::collections::HashMap;
 
 use wgpu::{
-    BlendState, ColorWrites, CompareFunction, PrimitiveTopology, TextureFormat, VertexAttribute,
-    VertexBufferLayout, VertexStepMode,
+    BlendState, ColorWrites, CompareFunction, PrimitiveTopology, TextureFormat, VertexBufferLayout,
+    VertexStepMode,
 };
 
 use super::allocator::{Allocator, ImageShape};
-use super::calls::ClipVertex;
 use super::confine::Confinement;
 use super::rewrite::Rewrite;
 use super::stages::{CompiledStages, ShaderModules};
 use crate::base::timing;
+use crate::render::built_in::ClipVertex;
 use crate::scene::program::Program;
 use crate::scene::state::{Depth, Stencil};
 use crate::scene::{Draw, Primitive};
 
 /// A sweep over an override constant would otherwise keep one for each point.
 const MOST_KEPT: usize = 256;
-
-/// The fields of [`ClipVertex`].
-const BUILT_IN_ATTRIBUTES: [VertexAttribute; 3] =
-    wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x2];
 
 /// In the order of a colour's channels.
 const CHANNEL_WRITES: [ColorWrites; 4] = [
@@ -253,7 +249,7 @@ fn vertex_layouts(program: Option<&Program>) -> Vec<Option<VertexBufferLayout<'_
         return vec![Some(VertexBufferLayout {
             array_stride: size_of::<ClipVertex>() as u64,
             step_mode: VertexStepMode::Vertex,
-            attributes: &BUILT_IN_ATTRIBUTES,
+            attributes: &ClipVertex::ATTRIBUTES,
         })];
     };
 

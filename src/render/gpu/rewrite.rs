@@ -7,8 +7,8 @@ use naga::{
     ArraySize, BinaryOperator, Binding, BuiltIn, Expression, Module, Scalar, ShaderStage, TypeInner,
 };
 
-use super::new_stage::{ExpressionId, NewStage, StageValue};
 use crate::picture::geometry::Pixel;
+use crate::shader::new_stage::{ExpressionId, NewStage, StageValue};
 
 /// A viewport has one clip distance for each side.
 const SIDES: NonZeroU32 = NonZeroU32::new(4).unwrap();

@@ -7,14 +7,9 @@ use super::allocator::Allocator;
 use super::confine::Confinement;
 use super::gl_flat;
 use super::rewrite::Rewrite;
+use crate::render::built_in;
 use crate::scene::Draw;
 use crate::scene::program::EntryPoint;
-
-const BUILT_IN_SOURCE: &str = include_str!("built_in.wgsl");
-
-/// The sampling that the built-in shader is written with, and the one that may take its place.
-const CENTER: &str = "center";
-const CENTROID: &str = "centroid";
 
 /// A module, one of its entry points, and the override constants for it.
 pub(super) struct CompiledStage<'a> {
@@ -92,17 +87,11 @@ impl ShaderModules {
             };
         }
 
-        let sampling = if draw.state.centroid {
-            CENTROID
-        } else {
-            CENTER
-        };
-        let shading = match draw.texture {
-            Some(_) => "textured",
-            None => "plain",
-        };
+        let sampling = built_in::sampling(draw);
+        let placing = built_in::VERTEX_ENTRY;
+        let shading = built_in::fragment_entry(draw);
         CompiledStages {
-            vertex: self.built_in_stage(allocator, sampling, "place", confinement.vertex),
+            vertex: self.built_in_stage(allocator, sampling, placing, confinement.vertex),
             fragment: self.built_in_stage(allocator, sampling, shading, confinement.fragment),
         }
     }
@@ -145,7 +134,7 @@ impl ShaderModules {
             rewrite,
         };
         CompiledStage {
-            module: self.module(allocator, &request, || parse_built_in(sampling)),
+            module: self.module(allocator, &request, || built_in::parse(sampling)),
             entry,
             constants: Vec::new(),
         }
@@ -162,9 +151,4 @@ impl ShaderModules {
         let module = kept.or_insert_with(|| request.compile(allocator, source()));
         module.clone()
     }
-}
-
-fn parse_built_in(sampling: &str) -> naga::Module {
-    let text = BUILT_IN_SOURCE.replace(CENTER, sampling);
-    naga::front::wgsl::parse_str(&text).expect("the built-in shader is valid")
 }

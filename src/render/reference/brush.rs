@@ -49,7 +49,7 @@ pub(super) struct CoveredSample {
     pub index: usize,
     /// In pixel space.
     at: DVec2,
-    certainty: Certainty,
+    pub certainty: Certainty,
 }
 
 /// Where a fragment is shaded.
@@ -61,6 +61,25 @@ pub(super) struct ShadingSite {
 #[inline]
 pub(super) fn center(pixel: Pixel) -> DVec2 {
     DVec2::new(pixel.x.into(), pixel.y.into()) + 0.5
+}
+
+impl<'a> Brush<'a> {
+    /// One that is only asked what it covers.
+    pub(super) fn for_coverage(
+        draw: &'a Draw,
+        triangle: &'a ScreenTriangle,
+        latitude: Latitude,
+    ) -> Self {
+        Self {
+            draw,
+            triangle,
+            texture: None,
+            latitude,
+            depth_format: TextureFormat::Depth32Float,
+            plane_id: None,
+            deepest: 0.0,
+        }
+    }
 }
 
 impl Brush<'_> {

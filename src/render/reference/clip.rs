@@ -38,6 +38,11 @@ impl ClipCorner {
         -self.clip.w > self.clip.abs().max_element() * LEAST_SHARE_OF_W
     }
 
+    pub(super) fn is_in_view(&self) -> bool {
+        let DVec4 { x, y, z, w } = self.clip;
+        x.abs() <= w && y.abs() <= w && (0.0..=w).contains(&z)
+    }
+
     fn lerp(self, other: Self, share: f64) -> Self {
         Self {
             clip: self.clip.lerp(other.clip, share),

@@ -8,6 +8,7 @@ mod brush;
 mod clip;
 mod color_range;
 mod depth;
+mod doubts;
 mod driver;
 mod history;
 mod interpolate;
@@ -25,6 +26,7 @@ mod tests;
 mod triangle;
 
 pub(crate) use color_range::StoredColor;
+pub(crate) use doubts::doubted_pixels;
 pub(crate) use driver::{Driver, Latitude, LineRule};
 pub(crate) use history::pixel_history;
 pub(crate) use pixel_set::PixelSet;

@@ -58,6 +58,10 @@ impl PixelSet {
         self.members_before.take();
     }
 
+    pub(super) fn contains(&self, pixel: Pixel) -> bool {
+        self.words[self.word_of(pixel)] & 1 << (pixel.x % WORD_BITS) != 0
+    }
+
     /// Of a member. Any other pixel gets the number of the next member.
     #[inline]
     pub(super) fn number(&self, pixel: Pixel) -> usize {

@@ -86,6 +86,10 @@ impl ScreenTriangle {
         nearest
     }
 
+    pub(super) fn corners_in_pixels(&self) -> [DVec2; 3] {
+        self.corners.map(in_pixels)
+    }
+
     /// The greatest depth of its corners.
     pub(super) fn deepest(&self) -> f64 {
         let mut deepest: f64 = 0.0;

@@ -1,0 +1,58 @@
+// These are written out once for each float type, with its name in the place of `FLOATS`.
+
+fn strayed_FLOATS(value: FLOATS, offset: vec2f) -> FLOATS {
+    let by = dpdxFine(value) * offset.x + dpdyFine(value) * offset.y;
+
+    // A neighbour beyond the horizon gives no slope.
+    return select(value, value + by, abs(by) < FLOATS(1e30));
+}
+
+// Bringing a large angle into range loses as much again for each 2,048 radians.
+fn angle_error_FLOATS(angle: FLOATS) -> FLOATS {
+    return 1.0 + abs(angle) / 2048.0;
+}
+
+fn sin_FLOATS(angle: FLOATS) -> FLOATS {
+    return sin(angle) + angle_error_FLOATS(angle) * nudge.trigonometry.x;
+}
+
+fn cos_FLOATS(angle: FLOATS) -> FLOATS {
+    return cos(angle) + angle_error_FLOATS(angle) * nudge.trigonometry.y;
+}
+
+fn tan_FLOATS(angle: FLOATS) -> FLOATS {
+    return sin_FLOATS(angle) / cos_FLOATS(angle);
+}
+
+fn asin_FLOATS(ratio: FLOATS) -> FLOATS {
+    return asin(ratio) + nudge.trigonometry.x;
+}
+
+fn acos_FLOATS(ratio: FLOATS) -> FLOATS {
+    return acos(ratio) + nudge.trigonometry.y;
+}
+
+fn atan_FLOATS(ratio: FLOATS) -> FLOATS {
+    return atan(ratio) * (1.0 + nudge.trigonometry.x);
+}
+
+fn atan2_FLOATS(y: FLOATS, x: FLOATS) -> FLOATS {
+    return atan2(y, x) * (1.0 + nudge.trigonometry.x);
+}
+
+// A derivative may be taken in either row, or either column, of four pixels.
+fn other_row_FLOATS(value: FLOATS) -> FLOATS {
+    return dpdyFine(dpdxFine(value)) * nudge.other_row;
+}
+
+fn across_FLOATS(value: FLOATS) -> FLOATS {
+    return dpdxFine(value) + other_row_FLOATS(value);
+}
+
+fn down_FLOATS(value: FLOATS) -> FLOATS {
+    return dpdyFine(value) + other_row_FLOATS(value);
+}
+
+fn width_FLOATS(value: FLOATS) -> FLOATS {
+    return abs(across_FLOATS(value)) + abs(down_FLOATS(value));
+}

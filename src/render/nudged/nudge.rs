@@ -1,0 +1,199 @@
+//! How far to push each thing that drivers are free in, and what a shader is told of it.
+
+use glam::Vec2;
+use wgpu::FilterMode;
+
+use crate::picture::geometry::Pixel;
+use crate::scene::program::{Program, Resource};
+use crate::scene::{Draw, Primitive, Resources, Surface};
+
+// Each of these is the most that a driver may be off by.
+
+/// Steps in a pixel, with the four bits that Vulkan demands.
+const SNAP_STEPS: f32 = 16.0;
+
+/// In pixels. Where a fragment is evaluated: two steps of the eight bits that most drivers have.
+const STRAY: f32 = 2.0 / 256.0;
+
+/// In pixels. The rules for lines differ in which pixels they take, and in which place gives the values.
+const LINE_PLAY: f32 = 1.0;
+
+/// In texels: two steps of the eight bits that a filter keeps.
+const TEXEL_PLAY: f32 = 2.0 / 256.0;
+
+/// What WGSL allows a sine or a cosine.
+const TRIGONOMETRY_PLAY: f32 = 1.0 / 2048.0;
+
+/// In mipmap levels. A footprint may be measured by its longest side or by the sum of two.
+const DETAIL_PLAY: f32 = 0.75;
+
+/// In levels: a filter in fixed point may lose one on each axis, and the sRGB curve one.
+const LINEAR_FILTER_LEVELS: f32 = 2.0;
+const SRGB_TEXTURE_LEVELS: f32 = 1.0;
+
+/// Interpolating a depth in f32 may lose a few of its last bits.
+const DEPTH_PLAY: f32 = 4e-7;
+
+/// With a seed, each end of a doubted line moves by up to this many pixels more.
+const LINE_SCATTER: f32 = 0.3;
+
+/// One other driver. Numbers go from −1 to 1, as shares of the most that a driver may be off by.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Nudge {
+    pub snapping: Snapping,
+    /// Whether values are interpolated between the snapped corners or the exact ones.
+    pub interpolates_snapped: bool,
+    pub doubted: DoubtedPixels,
+    /// Where a fragment is evaluated and a texture is read.
+    pub stray: Vec2,
+    /// Where a fragment of a line is evaluated.
+    pub line_stray: Vec2,
+    /// One bit for each sample that a centroid is taken from, if it is covered.
+    pub centroid_samples: u32,
+    /// Sines, then cosines.
+    pub trigonometry: Vec2,
+    pub detail: f32,
+    /// The rounding of filtered and written colours.
+    pub levels: f32,
+    /// The row or column in which a derivative is taken.
+    pub other_row: f32,
+    /// Unless it is 0, each vertex, pixel and texel is pushed its own way.
+    pub seed: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Snapping {
+    #[default]
+    None,
+    Nearest,
+    /// To the next step in this direction.
+    Towards(Vec2),
+    /// Mostly to the nearest step, and by chance where that is close.
+    Scattered,
+}
+
+/// What becomes of a draw at the pixels where the rules for lines, points and clipping differ.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum DoubtedPixels {
+    #[default]
+    AsOthers,
+    Shifted(Vec2),
+    /// Lines and points are left out.
+    Bare,
+}
+
+/// The pixels that one copy of a draw paints, of those that it covers.
+#[derive(Clone, Copy)]
+pub(super) enum MaskSide {
+    Outside,
+    Inside { shift: Vec2 },
+}
+
+/// One copy of a draw, with what its nudge depends on.
+pub(super) struct NudgedDraw<'a> {
+    pub draw: &'a Draw,
+    pub program: &'a Program,
+    pub surface: Surface,
+    pub mask_corner: Pixel,
+    pub side: MaskSide,
+}
+
+/// `Nudge` in `nudge.wgsl`. Lengths are in pixels.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(super) struct NudgeUniform {
+    viewport: [f32; 4],
+    /// In steps. It is added to a vertex before that is rounded down.
+    snap_bias: [f32; 2],
+    shift: [f32; 2],
+    stray: [f32; 2],
+    texels: [f32; 2],
+    trigonometry: [f32; 2],
+    mask_corner: [u32; 2],
+    /// 0 for no snapping.
+    snap_steps: f32,
+    /// How much chance adds to each vertex's bias, and to its shift.
+    snap_scatter: f32,
+    shift_scatter: f32,
+    detail: f32,
+    written_levels: f32,
+    filtered_levels: f32,
+    other_row: f32,
+    depth: f32,
+    interpolates_snapped: u32,
+    follows_aim: u32,
+    centroid_samples: u32,
+    is_srgb: u32,
+    draws_in_mask: u32,
+    seed: u32,
+    padding: [u32; 2],
+}
+
+impl Nudge {
+    pub(super) fn uniform(&self, copy: &NudgedDraw<'_>, resources: &Resources) -> NudgeUniform {
+        let viewport = copy.draw.state.viewport;
+        let is_triangles = copy.draw.primitive == Primitive::Triangles;
+        let is_in_mask = matches!(copy.side, MaskSide::Inside { .. });
+        let by_chance = f32::from(self.seed != 0);
+
+        let mut stray = self.stray * STRAY;
+        if copy.draw.primitive == Primitive::Lines {
+            stray += self.line_stray * LINE_PLAY;
+        }
+        let shift = match copy.side {
+            MaskSide::Outside => Vec2::ZERO,
+            // Clipping makes new corners, which are snapped like any other.
+            MaskSide::Inside { shift } if is_triangles => shift.signum() / SNAP_STEPS,
+            MaskSide::Inside { shift } => shift * LINE_PLAY,
+        };
+        let (snap_steps, snap_bias, snap_scatter) = match self.snapping {
+            Snapping::None => (0.0, Vec2::ZERO, 0.0),
+            Snapping::Nearest => (SNAP_STEPS, Vec2::splat(0.5), 0.0),
+            Snapping::Towards(way) => (SNAP_STEPS, way.max(Vec2::ZERO), 0.0),
+            Snapping::Scattered => (SNAP_STEPS, Vec2::splat(0.5), 0.5),
+        };
+
+        NudgeUniform {
+            viewport: [viewport.x, viewport.y, viewport.width, viewport.height],
+            snap_bias: snap_bias.into(),
+            shift: shift.into(),
+            stray: stray.into(),
+            texels: (self.stray * TEXEL_PLAY).into(),
+            trigonometry: (self.trigonometry * TRIGONOMETRY_PLAY).into(),
+            mask_corner: [copy.mask_corner.x, copy.mask_corner.y],
+            snap_steps,
+            snap_scatter,
+            shift_scatter: f32::from(is_in_mask && !is_triangles) * by_chance * LINE_SCATTER,
+            detail: self.detail * DETAIL_PLAY,
+            written_levels: self.levels,
+            filtered_levels: self.levels * filter_levels(copy.program, resources),
+            other_row: self.other_row,
+            depth: by_chance * DEPTH_PLAY,
+            interpolates_snapped: self.interpolates_snapped.into(),
+            follows_aim: is_triangles.into(),
+            centroid_samples: self.centroid_samples,
+            is_srgb: copy.surface.format.is_srgb().into(),
+            draws_in_mask: is_in_mask.into(),
+            seed: self.seed,
+            padding: [0; 2],
+        }
+    }
+}
+
+/// By how many levels the worst of the program's ways to read a texture may be off.
+fn filter_levels(program: &Program, resources: &Resources) -> f32 {
+    let mut most: f32 = 0.0;
+    for binding in &program.bindings {
+        let levels = match binding.resource {
+            Resource::Sampler(sampler) if sampler.filter == FilterMode::Linear => {
+                LINEAR_FILTER_LEVELS
+            }
+            Resource::Texture(id) if resources.texture(id).format().is_srgb() => {
+                SRGB_TEXTURE_LEVELS
+            }
+            _ => 0.0,
+        };
+        most = most.max(levels);
+    }
+    most
+}

@@ -1,0 +1,170 @@
+// What a nudged stage calls. `NudgeUniform` in `nudge.rs` says what the fields mean.
+
+struct Nudge {
+    viewport: vec4f,
+    snap_bias: vec2f,
+    shift: vec2f,
+    stray: vec2f,
+    texels: vec2f,
+    trigonometry: vec2f,
+    mask_corner: vec2i,
+    snap_steps: f32,
+    snap_scatter: f32,
+    shift_scatter: f32,
+    detail: f32,
+    written_levels: f32,
+    filtered_levels: f32,
+    other_row: f32,
+    depth: f32,
+    interpolates_snapped: u32,
+    follows_aim: u32,
+    centroid_samples: u32,
+    is_srgb: u32,
+    draws_in_mask: u32,
+    seed: u32,
+    padding: vec2u,
+}
+
+@group(0) @binding(901) var<uniform> nudge: Nudge;
+@group(0) @binding(902) var nudge_mask: texture_2d<f32>;
+
+fn stirred(number: u32) -> u32 {
+    let once = (number ^ (number >> 16u)) * 0x7feb352du;
+    let twice = (once ^ (once >> 15u)) * 0x846ca68bu;
+    return twice ^ (twice >> 16u);
+}
+
+// Four numbers from -1 to 1, the same for the same key and seed.
+fn chance(key: vec2f) -> vec4f {
+    let bits = bitcast<vec2u>(key);
+    return unpack4x8snorm(stirred(bits.x ^ stirred(bits.y ^ stirred(nudge.seed))));
+}
+
+// Without a seed, everything is pushed the same way.
+fn ways(key: vec2f) -> vec4f {
+    return select(sign(chance(key)), vec4f(1.0), nudge.seed == 0u);
+}
+
+// Clip space is two units wide, and its y runs up.
+fn pixels_a_unit() -> vec2f {
+    return nudge.viewport.zw * vec2f(0.5, -0.5);
+}
+
+// The position in pixels, times w.
+fn homogeneous(clip: vec4f) -> vec2f {
+    let middle = nudge.viewport.xy + nudge.viewport.zw / 2.0;
+    return middle * clip.w + clip.xy * pixels_a_unit();
+}
+
+// The same for each vertex at one place, so that meshes stay watertight.
+fn chance_of_vertex(clip: vec4f) -> vec4f {
+    return chance(round(homogeneous(clip) / clip.w * 64.0) + 0.5);
+}
+
+// How far the vertex is snapped, in pixels.
+fn snap(clip: vec4f) -> vec2f {
+    let has_no_place = abs(clip.w) <= length(clip.xy) * 1e-6;
+    if nudge.snap_steps == 0.0 || has_no_place {
+        return vec2f(0.0);
+    }
+    let steps = homogeneous(clip) / clip.w * nudge.snap_steps;
+    let bias = nudge.snap_bias + chance_of_vertex(clip).xy * nudge.snap_scatter;
+    let moved = (floor(steps + bias) - steps) / nudge.snap_steps;
+
+    // No driver moves what is on the grid already, so the fill rule still decides those edges.
+    let is_on_grid = abs(steps - round(steps)) < vec2f(nudge.snap_steps / 512.0);
+    return select(moved, vec2f(0.0), is_on_grid);
+}
+
+fn moved_position(clip: vec4f) -> vec4f {
+    var pixels = nudge.shift;
+    if clip.w > 0.0 {
+        pixels += snap(clip) + chance_of_vertex(clip).zw * nudge.shift_scatter;
+    }
+    let by = vec3f(pixels / pixels_a_unit(), nudge.depth * chance(clip.zw).x);
+    return vec4f(clip.xyz + by * clip.w, clip.w);
+}
+
+// Where the other driver interpolates from. Once this has been interpolated, it tells at which place
+// that driver has the values that this one has here, however each of them snaps and clips.
+fn aim(clip: vec4f) -> vec3f {
+    let snapped = snap(clip) * f32(nudge.interpolates_snapped);
+    return vec3f(homogeneous(clip) + snapped * clip.w, clip.w);
+}
+
+// From the values here to those of the other driver, in pixels.
+fn center_offset(aimed: vec3f, position: vec4f) -> vec2f {
+    let miss = floor(position.xy) + 0.5 - aimed.xy / aimed.z;
+    let is_usable = nudge.follows_aim != 0u && all(abs(miss) < vec2f(4.0));
+    return nudge.stray + select(vec2f(0.0), miss, is_usable);
+}
+
+// A centroid is the middle of the pixel if all is covered, or else any mean of covered samples.
+fn centroid_offset(offset: vec2f, covered: u32) -> vec2f {
+    let preferred = covered & nudge.centroid_samples;
+    let chosen = select(preferred, covered, preferred == 0u || covered == 15u);
+    let weights = vec4f((vec4u(chosen) >> vec4u(0u, 1u, 2u, 3u)) & vec4u(1u));
+    let across = dot(weights, vec4f(-0.125, 0.375, -0.375, 0.125));
+    let down = dot(weights, vec4f(-0.375, -0.125, 0.125, 0.375));
+    return offset + vec2f(across, down) / max(dot(weights, vec4f(1.0)), 1.0);
+}
+
+// Every driver gives 0 and 1 exactly.
+fn pushed(color: vec4f, by: vec4f) -> vec4f {
+    let is_at_an_end = abs(color - 0.5) > vec4f(0.49999);
+    return select(saturate(color + by), color, is_at_an_end);
+}
+
+fn written(color: vec4f, position: vec4f) -> vec4f {
+    var level = vec4f(1.0 / 255.0);
+    if nudge.is_srgb != 0u {
+        // The slope of the curve from stored levels to linear light.
+        let slope = 2.275 * pow(max(color.rgb, vec3f(0.003)), vec3f(0.583));
+        level *= vec4f(slope, 1.0);
+    }
+    return pushed(color, level * nudge.written_levels * ways(position.xy));
+}
+
+fn is_left_out(position: vec4f) -> bool {
+    let texel = vec2i(position.xy) - nudge.mask_corner;
+    let size = vec2i(textureDimensions(nudge_mask));
+    let held = clamp(texel, vec2i(0), size - 1);
+    let is_in_mask = textureLoad(nudge_mask, held, 0).r > 0.5 && all(held == texel);
+    return is_in_mask != (nudge.draws_in_mask != 0u);
+}
+
+fn read_at(image: texture_2d<f32>, uv: vec2f) -> vec2f {
+    return uv + nudge.texels / vec2f(textureDimensions(image));
+}
+
+fn filtered(color: vec4f, uv: vec2f) -> vec4f {
+    return pushed(color, nudge.filtered_levels / 255.0 * ways(uv));
+}
+
+fn sample_with_bias(image: texture_2d<f32>, way: sampler, uv: vec2f, bias: f32) -> vec4f {
+    return filtered(textureSampleBias(image, way, read_at(image, uv), bias + nudge.detail), uv);
+}
+
+fn sample_auto(image: texture_2d<f32>, way: sampler, uv: vec2f) -> vec4f {
+    return sample_with_bias(image, way, uv, 0.0);
+}
+
+fn sample_at_level(image: texture_2d<f32>, way: sampler, uv: vec2f, level: f32) -> vec4f {
+    return filtered(textureSampleLevel(image, way, read_at(image, uv), level), uv);
+}
+
+fn sample_at_zero(image: texture_2d<f32>, way: sampler, uv: vec2f) -> vec4f {
+    return sample_at_level(image, way, uv, 0.0);
+}
+
+fn sample_with_gradient(
+    image: texture_2d<f32>,
+    way: sampler,
+    uv: vec2f,
+    across: vec2f,
+    down: vec2f,
+) -> vec4f {
+    let scale = exp2(nudge.detail);
+    let color = textureSampleGrad(image, way, read_at(image, uv), across * scale, down * scale);
+    return filtered(color, uv);
+}

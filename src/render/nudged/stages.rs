@@ -1,0 +1,220 @@
+//! Wraps the two stages of a shader, so that a nudge changes what goes into them and comes out.
+
+use naga::{
+    Binding, BuiltIn, Function, Interpolation, Module, Sampling, Scalar, TypeInner, VectorSize,
+};
+
+use super::{helpers, operations};
+use crate::base::problem::Result;
+use crate::scene::program::EntryPoint;
+use crate::shader::compile::validated;
+use crate::shader::graft::Helpers;
+use crate::shader::new_stage::{ExpressionId, NewStage, StageValue, floats};
+
+/// The place of depth in a position.
+const Z: u32 = 2;
+
+/// What the wrapping of a fragment stage depends on, besides the stage.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct FragmentSetting {
+    /// Where the vertex stage puts out its aim.
+    pub aim_location: u32,
+    pub is_multisampled: bool,
+    /// Whether the depth strays as the other values do, which is so along lines.
+    pub strays_depth: bool,
+}
+
+/// Also gives the location of the output that it adds.
+pub(super) fn nudged_vertex(stage: &EntryPoint) -> Result<(EntryPoint, u32)> {
+    let (mut module, helpers) = with_nudged_operations(stage);
+    let original = module.entry_points[0].function.clone();
+    let mut wrapper = NewStage::like(&mut module, &original);
+    let mut outputs = wrapper.call(original);
+
+    let aim_location = first_free_location(&outputs);
+    let mut aim = None;
+    for output in &mut outputs {
+        sample_at_center(&mut output.binding);
+        if output.is_position() {
+            let clip = [output.value];
+            output.value = wrapper.result_of(helpers.named("moved_position"), &clip);
+            aim = Some(StageValue {
+                value: wrapper.result_of(helpers.named("aim"), &clip),
+                ty: wrapper.add_type(floats(VectorSize::Tri)),
+                binding: varying(aim_location, Interpolation::Perspective),
+            });
+        }
+    }
+    outputs.extend(aim);
+
+    let function = wrapper.returning(outputs);
+    Ok((replaced(stage, module, function, "nudged")?, aim_location))
+}
+
+pub(super) fn nudged_fragment(stage: &EntryPoint, setting: FragmentSetting) -> Result<EntryPoint> {
+    let (mut module, helpers) = with_nudged_operations(stage);
+    let original = module.entry_points[0].function.clone();
+    let (wrapper, mut inputs) = NewStage::with_inputs_of(&mut module, &original);
+    let mut fragment = FragmentWrapper::new(wrapper, &helpers, setting);
+
+    for input in &mut inputs {
+        input.value = fragment.strayed(input);
+    }
+    let strayed_depth = fragment.strayed_depth();
+    let mut outputs = fragment.wrapper.call_with(original, &inputs);
+    for output in &mut outputs {
+        output.value = fragment.written(output);
+    }
+    let writes_depth = |output: &StageValue| output.is_built_in(BuiltIn::FragDepth);
+    if !outputs.iter().any(writes_depth) {
+        outputs.extend(strayed_depth);
+    }
+
+    let function = fragment.returning(outputs);
+    replaced(stage, module, function, &format!("nudged {setting:?}"))
+}
+
+struct FragmentWrapper<'a> {
+    wrapper: NewStage<'a>,
+    helpers: &'a Helpers,
+    setting: FragmentSetting,
+    position: ExpressionId,
+    /// From where this driver evaluates the inputs to where the other does, in pixels.
+    offset: ExpressionId,
+}
+
+impl<'a> FragmentWrapper<'a> {
+    fn new(mut wrapper: NewStage<'a>, helpers: &'a Helpers, setting: FragmentSetting) -> Self {
+        let position = wrapper.fragment_position();
+        let aim_type = wrapper.add_type(floats(VectorSize::Tri));
+        let aim_binding = varying(setting.aim_location, Interpolation::Perspective);
+        let aim = wrapper.input(aim_type, aim_binding).value;
+        let offset = wrapper.result_of(helpers.named("center_offset"), &[aim, position]);
+        Self {
+            wrapper,
+            helpers,
+            setting,
+            position,
+            offset,
+        }
+    }
+
+    fn call(&mut self, helper: &str, arguments: &[ExpressionId]) -> ExpressionId {
+        self.wrapper
+            .result_of(self.helpers.named(helper), arguments)
+    }
+
+    /// An input as the other driver would interpolate it.
+    fn strayed(&mut self, input: &StageValue) -> ExpressionId {
+        let Some(Binding::Location {
+            interpolation: Some(Interpolation::Perspective | Interpolation::Linear),
+            sampling,
+            ..
+        }) = input.binding
+        else {
+            return input.value;
+        };
+        let Some(helper) = helpers::for_type("strayed", self.wrapper.type_of(input)) else {
+            return input.value;
+        };
+
+        let mut offset = self.offset;
+        if sampling == Some(Sampling::Centroid) && self.setting.is_multisampled {
+            let bits = TypeInner::Scalar(Scalar::U32);
+            let covered = self.wrapper.built_in_input(BuiltIn::SampleMask, bits);
+            offset = self.call("centroid_offset", &[offset, covered]);
+        }
+        self.call(&helper, &[input.value, offset])
+    }
+
+    fn strayed_depth(&mut self) -> Option<StageValue> {
+        if !self.setting.strays_depth {
+            return None;
+        }
+        let depth = self.wrapper.component(self.position, Z);
+        Some(StageValue {
+            value: self.call("strayed_f32", &[depth, self.offset]),
+            ty: self.wrapper.add_type(TypeInner::Scalar(Scalar::F32)),
+            binding: Some(Binding::BuiltIn(BuiltIn::FragDepth)),
+        })
+    }
+
+    /// An output as the other driver would round it.
+    fn written(&mut self, output: &StageValue) -> ExpressionId {
+        let is_color = *self.wrapper.type_of(output) == floats(VectorSize::Quad);
+        if is_color {
+            self.call("written", &[output.value, self.position])
+        } else {
+            output.value
+        }
+    }
+
+    /// The discard comes last, so that it cannot spoil the derivatives of the pixels around.
+    fn returning(mut self, outputs: Vec<StageValue>) -> Function {
+        let is_left_out = self.call("is_left_out", &[self.position]);
+        self.wrapper.discard_if(is_left_out);
+        for binding in self.wrapper.input_bindings() {
+            sample_at_center(binding);
+        }
+        self.wrapper.returning(outputs)
+    }
+}
+
+fn with_nudged_operations(stage: &EntryPoint) -> (Module, Helpers) {
+    let mut module = alone_in_module(stage);
+    let helpers = helpers::add_to(&mut module);
+    operations::replace(&mut module, stage, &helpers);
+    (module, helpers)
+}
+
+/// Its module without the other entry points.
+pub(super) fn alone_in_module(stage: &EntryPoint) -> Module {
+    let mut module = stage.module.ir.clone();
+    module.entry_points = vec![module.entry_points.swap_remove(stage.index())];
+    module
+}
+
+/// `stage` as `function`, in a module from [`alone_in_module`]. `change` tells it from other forms of it.
+pub(super) fn replaced(
+    stage: &EntryPoint,
+    mut module: Module,
+    function: Function,
+    change: &str,
+) -> Result<EntryPoint> {
+    module.entry_points[0].function = function;
+    let digest = format!("{} {} {change}", stage.module.digest, stage.entry);
+    Ok(EntryPoint {
+        module: validated(module, &stage.module.file, digest)?,
+        ..stage.clone()
+    })
+}
+
+fn first_free_location(outputs: &[StageValue]) -> u32 {
+    let mut location = 0;
+    while outputs
+        .iter()
+        .any(|output| output.location() == Some(location))
+    {
+        location += 1;
+    }
+    location
+}
+
+pub(super) fn varying(location: u32, interpolation: Interpolation) -> Option<Binding> {
+    Some(Binding::Location {
+        location,
+        interpolation: Some(interpolation),
+        sampling: None,
+        blend_src: None,
+        per_primitive: false,
+    })
+}
+
+/// The wrapping picks the centroid itself, starting from the centre.
+fn sample_at_center(binding: &mut Option<Binding>) {
+    if let Some(Binding::Location { sampling, .. }) = binding
+        && *sampling == Some(Sampling::Centroid)
+    {
+        *sampling = Some(Sampling::Center);
+    }
+}
