@@ -120,6 +120,12 @@ impl Scene {
         })
     }
 
+    pub(crate) fn has_multisampled_depth(&self) -> bool {
+        self.targeted_draws().any(|(target, draw)| {
+            draw.state.depth.is_some() && self.resources.surface(target).samples > 1
+        })
+    }
+
     pub(crate) fn has_own_shader(&self) -> bool {
         self.draws().any(|draw| draw.program.is_some())
     }

@@ -31,6 +31,7 @@ pub(super) enum DriverFreedom {
     ShaderPrecision,
     VertexSnapping,
     LineRules,
+    DepthAtSamples,
 }
 
 impl DriverFreedom {
@@ -41,6 +42,7 @@ impl DriverFreedom {
             Self::ShaderPrecision => "shader precision",
             Self::VertexSnapping => "vertex snapping",
             Self::LineRules => "line rules",
+            Self::DepthAtSamples => "depth at samples",
         }
     }
 }
@@ -85,6 +87,7 @@ struct DriverList {
     /// Without lines, a driver's rule for them changes nothing.
     has_lines: bool,
     has_multisampled_lines: bool,
+    has_multisampled_depth: bool,
 }
 
 impl DriverList {
@@ -93,6 +96,7 @@ impl DriverList {
             drivers: Vec::new(),
             has_lines: scene.has_lines(),
             has_multisampled_lines: scene.has_multisampled_lines(),
+            has_multisampled_depth: scene.has_multisampled_depth(),
         }
     }
 
@@ -113,7 +117,21 @@ impl DriverList {
                 };
                 self.add(driver, DriverFreedom::VertexSnapping);
                 self.add_with_other_lines(driver);
+                self.add_with_other_depths(driver);
             }
+        }
+    }
+
+    fn add_with_other_depths(&mut self, driver: Driver) {
+        let is_like_swiftshader = driver.subpixel_bits == COARSE_SUBPIXEL_BITS
+            && driver.clips_to_viewport
+            && driver.interpolates_snapped;
+        if self.has_multisampled_depth && is_like_swiftshader {
+            let mirrored = Driver {
+                mirrors_depth: true,
+                ..driver
+            };
+            self.add(mirrored, DriverFreedom::DepthAtSamples);
         }
     }
 

@@ -9,6 +9,7 @@ use crate::picture::Frame;
 use crate::picture::color::Rgba;
 use crate::picture::geometry::{Pixel, Rect};
 use crate::render::nudged::Nudge;
+use crate::render::reference::PixelSet;
 
 /// A probe is drawn at so many steps. Each is `STEP` of what a driver may be off by.
 const STEPS: [f32; 4] = [1.0, 2.0, 3.0, 4.0];
@@ -22,6 +23,9 @@ pub(super) const SURROUNDINGS: i64 = 3;
 
 /// Texels that crowd together at a horizon make up to three rows of noise. More pixels around are an area.
 const MOST_NOISY_AT_HORIZON: usize = 21;
+
+/// With more differing pixels around for each noisy one, those are ties between texels that happen to jitter.
+const MOST_DIFFERING_A_NOISY: usize = 2;
 
 /// What the noise is made from.
 #[derive(Clone, Copy)]
@@ -55,21 +59,24 @@ impl NoiseSource {
         }
     }
 
-    /// Those of `pixels` that lie in noise of this kind.
+    /// Those of the `differing` pixels that lie in noise of this kind.
     pub(super) fn find_among(
         self,
-        pixels: impl Iterator<Item = Pixel>,
+        differing: &PixelSet,
         draw: impl Fn(&Nudge) -> Result<Frame>,
     ) -> Result<Vec<Pixel>> {
         let probes = STEPS.iter().map(|&steps| draw(&self.probe(steps)));
         let probes: Vec<Frame> = probes.collect::<Result<_>>()?;
 
+        let size = differing.size();
         let is_noisy = |&pixel: &Pixel| rises_and_falls(probes.iter().map(|probe| probe[pixel]));
         let lies_in_noise = |pixel: &Pixel| {
-            let around: Rect = pixel.rect().grown(SURROUNDINGS, probes[0].size());
-            around.pixels().filter(is_noisy).count() > self.most_harmless_pixels()
+            let around: Rect = pixel.rect().grown(SURROUNDINGS, size);
+            let noisy = around.pixels().filter(is_noisy).count();
+            noisy > self.most_harmless_pixels()
+                && noisy * MOST_DIFFERING_A_NOISY >= differing.within(around).count()
         };
-        Ok(pixels.filter(lies_in_noise).collect())
+        Ok(differing.within(size.rect()).filter(lies_in_noise).collect())
     }
 }
 

@@ -28,7 +28,7 @@ const SRGB_ROUNDING_LEVELS: u8 = 2;
 const MOST_UNSEEN_LEVELS: u8 = 8;
 
 /// Fewer differing pixels in noise than this are chance.
-const LEAST_IN_NOISE: usize = 4;
+const LEAST_IN_NOISE: usize = 8;
 
 const MOST_MIXED_ROUNDS: u32 = 16;
 
@@ -101,7 +101,7 @@ fn widened(range: StoredColor, rounding: u8) -> StoredColor {
 struct NudgeSearch<'a> {
     question: &'a Question<'a>,
     redraw: Redraw<'a>,
-    scene: NudgeableScene<'a>,
+    scene: NudgeableScene,
     /// In levels.
     rounding: u8,
 }
@@ -147,9 +147,10 @@ impl NudgeSearch<'_> {
         }
         sources.push(NoiseSource::Interpolation);
 
+        let differing = PixelSet::of(self.question.frame.size(), batch.open.pixels());
         for source in sources {
             let draw = |nudge: &Nudge| self.draw(nudge, batch.area);
-            let noisy = source.find_among(batch.open.pixels(), draw)?;
+            let noisy = source.find_among(&differing, draw)?;
             if noisy.len() >= LEAST_IN_NOISE {
                 let Pixel { x, y } = noisy[0];
                 return Err(problem!(

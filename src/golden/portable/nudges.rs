@@ -34,6 +34,7 @@ pub(super) fn precision() -> NudgeGroup {
     let at_limits = |(way, centroid_samples): (Vec2, u32)| Nudge {
         stray: way,
         line_stray: way / 2.0,
+        depth_stray: way / 2.0,
         centroid_samples,
         trigonometry: way,
         detail: way.y,
@@ -52,11 +53,13 @@ pub(super) fn precision() -> NudgeGroup {
 }
 
 pub(super) fn snapping() -> NudgeGroup {
-    let mut nudges = vec![Nudge {
+    let nearest = |snaps_behind_eye| Nudge {
         snapping: Snapping::Nearest,
         interpolates_snapped: true,
+        snaps_behind_eye,
         ..Nudge::default()
-    }];
+    };
+    let mut nudges = vec![nearest(false), nearest(true)];
     nudges.extend(DIAGONALS.map(|way| Nudge {
         snapping: Snapping::Towards(way),
         ..Nudge::default()
@@ -102,7 +105,7 @@ pub(super) fn mixed(round: u32) -> NudgeGroup {
 fn by_chance(seed: u32) -> Nudge {
     let mut random = Rng::with_seed(seed.into());
     let mut share = || random.f32() * 2.0 - 1.0;
-    let [stray, line_stray, trigonometry, shift] = [(); 4].map(|()| Vec2::new(share(), share()));
+    let [stray, line_stray, depth_stray, trigonometry, shift] = [(); 5].map(|()| Vec2::new(share(), share()));
     let [detail, levels, other_row] = [(); 3].map(|()| share());
 
     let interpolates_snapped = random.bool();
@@ -119,9 +122,11 @@ fn by_chance(seed: u32) -> Nudge {
     Nudge {
         snapping,
         interpolates_snapped,
+        snaps_behind_eye: random.bool(),
         doubted,
         stray,
         line_stray,
+        depth_stray,
         centroid_samples: CENTROIDS[random.usize(..CENTROIDS.len())],
         trigonometry,
         detail,

@@ -87,6 +87,7 @@ pub(super) struct Allocator {
     pub is_gl: bool,
     /// Mesa's software rasteriser, through either API.
     pub is_mesa: bool,
+    pub is_swiftshader: bool,
     pub ledger: Ledger,
     attachments: HashMap<ImageShape, Image>,
     buffers: HashMap<&'static str, TrackedBuffer>,
@@ -101,6 +102,7 @@ impl Allocator {
             queue,
             is_gl: adapter.backend == wgpu::Backend::Gl,
             is_mesa: adapter.name.contains("llvmpipe"),
+            is_swiftshader: adapter.name.contains("SwiftShader"),
             ledger: Ledger::default(),
             attachments: HashMap::new(),
             buffers: HashMap::new(),

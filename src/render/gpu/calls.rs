@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use super::allocator::Allocator;
 use super::gl_flat;
 use crate::render::built_in::ClipVertex;
+use crate::render::reference;
 use crate::scene::{Attachments, Draw, Pass, Scene};
 
 /// The vertices and indices of every scene in a batch.
@@ -11,6 +13,7 @@ pub(super) struct BatchMesh {
     pub vertices: Vec<ClipVertex>,
     pub indices: Vec<u32>,
     is_gl: bool,
+    is_swiftshader: bool,
 }
 
 /// A pass, as the driver gets it.
@@ -26,11 +29,12 @@ pub(super) struct Call<'a> {
 }
 
 impl BatchMesh {
-    pub(super) fn new(is_gl: bool) -> Self {
+    pub(super) fn new(allocator: &Allocator) -> Self {
         Self {
             vertices: Vec::new(),
             indices: Vec::new(),
-            is_gl,
+            is_gl: allocator.is_gl,
+            is_swiftshader: allocator.is_swiftshader,
         }
     }
 
@@ -58,7 +62,11 @@ impl BatchMesh {
     fn add_draw(&mut self, draw: &Draw) -> Range<u32> {
         let start = self.indices.len() as u32;
         // A user's shader brings its own vertex buffers.
-        if draw.program.is_none() {
+        if self.is_swiftshader
+            && let Some(cut) = reference::lines_cut_at_eye(draw)
+        {
+            self.add_vertices(&cut);
+        } else if draw.program.is_none() {
             self.add_vertices(draw);
         } else if self.is_gl {
             self.indices.extend(gl_flat::indices(draw));

@@ -141,7 +141,7 @@ impl Gpu {
 
     fn draw(&mut self, jobs: &[Job<'_>]) -> Result<Submitted> {
         let _scope = timing::scope("draw");
-        let mut mesh = BatchMesh::new(self.allocator.is_gl);
+        let mut mesh = BatchMesh::new(&self.allocator);
         let admitted = self.admit_all(jobs, &mut mesh)?;
 
         let mut recorder = self.recorder(&mesh);

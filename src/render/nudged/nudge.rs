@@ -18,6 +18,9 @@ const STRAY: f32 = 2.0 / 256.0;
 /// In pixels. The rules for lines differ in which pixels they take, and in which place gives the values.
 const LINE_PLAY: f32 = 1.0;
 
+/// In pixels. Under MSAA a depth may be taken at any sample, and they lie so far apart on an axis.
+const SAMPLE_PLAY: f32 = 0.75;
+
 /// In texels: two steps of the eight bits that a filter keeps.
 const TEXEL_PLAY: f32 = 2.0 / 256.0;
 
@@ -43,11 +46,15 @@ pub(crate) struct Nudge {
     pub snapping: Snapping,
     /// Whether values are interpolated between the snapped corners or the exact ones.
     pub interpolates_snapped: bool,
+    /// A corner behind the eye lands on the screen too, mirrored. Snapping it there tilts the depth.
+    pub snaps_behind_eye: bool,
     pub doubted: DoubtedPixels,
     /// Where a fragment is evaluated and a texture is read.
     pub stray: Vec2,
     /// Where a fragment of a line is evaluated.
     pub line_stray: Vec2,
+    /// Where the depth of a fragment's samples is taken.
+    pub depth_stray: Vec2,
     /// One bit for each sample that a centroid is taken from, if it is covered.
     pub centroid_samples: u32,
     /// Sines, then cosines.
@@ -109,6 +116,7 @@ pub(super) struct NudgeUniform {
     stray: [f32; 2],
     texels: [f32; 2],
     trigonometry: [f32; 2],
+    depth_stray: [f32; 2],
     mask_corner: [u32; 2],
     /// 0 for no snapping.
     snap_steps: f32,
@@ -126,7 +134,8 @@ pub(super) struct NudgeUniform {
     is_srgb: u32,
     draws_in_mask: u32,
     seed: u32,
-    padding: [u32; 2],
+    snaps_behind_eye: u32,
+    padding: [u32; 3],
 }
 
 impl Nudge {
@@ -134,6 +143,7 @@ impl Nudge {
         let viewport = copy.draw.state.viewport;
         let is_triangles = copy.draw.primitive == Primitive::Triangles;
         let is_in_mask = matches!(copy.side, MaskSide::Inside { .. });
+        let is_multisampled = copy.surface.samples > 1;
         let by_chance = f32::from(self.seed != 0);
 
         let mut stray = self.stray * STRAY;
@@ -160,6 +170,7 @@ impl Nudge {
             stray: stray.into(),
             texels: (self.stray * TEXEL_PLAY).into(),
             trigonometry: (self.trigonometry * TRIGONOMETRY_PLAY).into(),
+            depth_stray: (self.depth_stray * SAMPLE_PLAY * f32::from(is_multisampled)).into(),
             mask_corner: [copy.mask_corner.x, copy.mask_corner.y],
             snap_steps,
             snap_scatter,
@@ -175,7 +186,8 @@ impl Nudge {
             is_srgb: copy.surface.format.is_srgb().into(),
             draws_in_mask: is_in_mask.into(),
             seed: self.seed,
-            padding: [0; 2],
+            snaps_behind_eye: self.snaps_behind_eye.into(),
+            padding: [0; 3],
         }
     }
 }

@@ -7,6 +7,7 @@ struct Nudge {
     stray: vec2f,
     texels: vec2f,
     trigonometry: vec2f,
+    depth_stray: vec2f,
     mask_corner: vec2i,
     snap_steps: f32,
     snap_scatter: f32,
@@ -22,7 +23,9 @@ struct Nudge {
     is_srgb: u32,
     draws_in_mask: u32,
     seed: u32,
-    padding: vec2u,
+    snaps_behind_eye: u32,
+    padding_0: u32,
+    padding_1: vec2u,
 }
 
 @group(0) @binding(901) var<uniform> nudge: Nudge;
@@ -80,6 +83,8 @@ fn moved_position(clip: vec4f) -> vec4f {
     var pixels = nudge.shift;
     if clip.w > 0.0 {
         pixels += snap(clip) + chance_of_vertex(clip).zw * nudge.shift_scatter;
+    } else if nudge.snaps_behind_eye != 0u {
+        pixels += snap(clip);
     }
     let by = vec3f(pixels / pixels_a_unit(), nudge.depth * chance(clip.zw).x);
     return vec4f(clip.xyz + by * clip.w, clip.w);
@@ -107,6 +112,10 @@ fn centroid_offset(offset: vec2f, covered: u32) -> vec2f {
     let across = dot(weights, vec4f(-0.125, 0.375, -0.375, 0.125));
     let down = dot(weights, vec4f(-0.375, -0.125, 0.125, 0.375));
     return offset + vec2f(across, down) / max(dot(weights, vec4f(1.0)), 1.0);
+}
+
+fn strayed_depth(depth: f32, offset: vec2f) -> f32 {
+    return strayed_f32(depth, offset + nudge.depth_stray);
 }
 
 // Every driver gives 0 and 1 exactly.

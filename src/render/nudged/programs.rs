@@ -40,10 +40,12 @@ impl NudgedPrograms {
         })?;
         vertex.module = nudged_vertex.module;
 
+        let is_multisampled = surface.samples > 1;
+        let is_off_center = is_multisampled || draw.primitive == Primitive::Lines;
         let setting = FragmentSetting {
             aim_location,
-            is_multisampled: surface.samples > 1,
-            strays_depth: draw.primitive == Primitive::Lines && draw.state.depth.is_some(),
+            is_multisampled,
+            strays_depth: is_off_center && draw.state.depth.is_some(),
         };
         let key = format!("{} {setting:?}", name(fragment));
         let nudged_fragment = kept(&mut self.fragment_stages, key, || {

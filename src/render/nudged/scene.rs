@@ -27,8 +27,8 @@ struct Mask {
     corner: Pixel,
 }
 
-pub(crate) struct NudgeableScene<'a> {
-    original: &'a Scene,
+pub(crate) struct NudgeableScene {
+    original: Scene,
     /// The original's, and what the wrapped programs read.
     resources: Resources,
     /// One for each draw.
@@ -38,8 +38,16 @@ pub(crate) struct NudgeableScene<'a> {
     doubts: BTreeMap<usize, Mask>,
 }
 
-impl<'a> NudgeableScene<'a> {
-    pub(crate) fn new(original: &'a Scene) -> Result<Self> {
+impl NudgeableScene {
+    pub(crate) fn new(scene: &Scene) -> Result<Self> {
+        // Once its shader is wrapped, a draw's lines are out of the adapter's reach.
+        let mut original = scene.clone();
+        for draw in original.draws_mut() {
+            if let Some(cut) = reference::lines_cut_at_eye(draw) {
+                *draw = cut;
+            }
+        }
+
         let mut resources = original.resources.clone();
         let mut nudged = NudgedPrograms::default();
         let mut programs = Vec::new();
@@ -81,7 +89,7 @@ impl<'a> NudgeableScene<'a> {
         redraw: &dyn Fn(&Scene) -> Result<Frame>,
     ) -> Result<()> {
         self.doubts.clear();
-        let placed = positions::placed_by_their_stages(self.original, redraw)?;
+        let placed = positions::placed_by_their_stages(&self.original, redraw)?;
         for (number, (target, draw)) in self.original.targeted_draws().enumerate() {
             let surface = self.resources.surface(target);
             let wanted = match target {

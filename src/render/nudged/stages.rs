@@ -20,7 +20,7 @@ pub(super) struct FragmentSetting {
     /// Where the vertex stage puts out its aim.
     pub aim_location: u32,
     pub is_multisampled: bool,
-    /// Whether the depth strays as the other values do, which is so along lines.
+    /// Whether the depth strays as the other values do, which is so along lines and between samples.
     pub strays_depth: bool,
 }
 
@@ -133,7 +133,7 @@ impl<'a> FragmentWrapper<'a> {
         }
         let depth = self.wrapper.component(self.position, Z);
         Some(StageValue {
-            value: self.call("strayed_f32", &[depth, self.offset]),
+            value: self.call("strayed_depth", &[depth, self.offset]),
             ty: self.wrapper.add_type(TypeInner::Scalar(Scalar::F32)),
             binding: Some(Binding::BuiltIn(BuiltIn::FragDepth)),
         })

@@ -36,6 +36,7 @@ pub(super) struct Brush<'a> {
     pub texture: Option<&'a SampledTexture<'a>>,
     pub latitude: Latitude,
     pub depth_format: TextureFormat,
+    pub mirrors_depth: bool,
     /// Only where a driver has freedom in a depth test.
     pub plane_id: Option<PlaneId>,
     /// The triangle's greatest depth.
@@ -76,6 +77,7 @@ impl<'a> Brush<'a> {
             texture: None,
             latitude,
             depth_format: TextureFormat::Depth32Float,
+            mirrors_depth: false,
             plane_id: None,
             deepest: 0.0,
         }
@@ -166,7 +168,7 @@ impl Brush<'_> {
         let number = fragment.first_sample + sample.index;
         let mut fate = Fate::Drawn;
         if state.needs_depth_buffer() {
-            let depth = self.depth(sample.at, fragment.stray);
+            let depth = self.depth(self.depth_site(sample), fragment.stray);
             fate = target.test(number, &depth, state, sample.certainty);
         }
         if !matches!(fate, Fate::Drawn | Fate::Undecided) {
@@ -232,6 +234,14 @@ impl Brush<'_> {
         let columns = f64::from(viewport.x) - margin..right + margin;
         let rows = f64::from(viewport.y) - margin..bottom + margin;
         columns.contains(&at.x) && rows.contains(&at.y)
+    }
+
+    fn depth_site(&self, sample: CoveredSample) -> DVec2 {
+        if !self.mirrors_depth {
+            return sample.at;
+        }
+        let column = sample.at.x.floor();
+        sample.at.with_x(2.0 * column + 1.0 - sample.at.x)
     }
 
     fn depth(&self, at: DVec2, stray: f64) -> FragmentDepth {

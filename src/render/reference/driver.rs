@@ -22,6 +22,8 @@ pub(crate) struct Driver {
     pub clips_to_viewport: bool,
     /// Whether values are interpolated between the snapped corners or the exact ones.
     pub interpolates_snapped: bool,
+    /// Whether a sample gets the depth of its mirror image across the pixel's middle column, as in SwiftShader.
+    pub mirrors_depth: bool,
     pub lines: LineRule,
     pub latitude: Latitude,
 }
@@ -51,6 +53,7 @@ impl Driver {
         nudge: 0,
         clips_to_viewport: false,
         interpolates_snapped: false,
+        mirrors_depth: false,
         lines: LineRule::Rectangle,
         latitude: Latitude::None,
     };

@@ -7,6 +7,7 @@ mod blend;
 mod brush;
 mod clip;
 mod color_range;
+mod cut_lines;
 mod depth;
 mod doubts;
 mod driver;
@@ -26,6 +27,7 @@ mod tests;
 mod triangle;
 
 pub(crate) use color_range::StoredColor;
+pub(crate) use cut_lines::lines_cut_at_eye;
 pub(crate) use doubts::doubted_pixels;
 pub(crate) use driver::{Driver, Latitude, LineRule};
 pub(crate) use history::pixel_history;

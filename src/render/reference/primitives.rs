@@ -62,6 +62,7 @@ impl<'a> DrawPrimitives<'a> {
                     texture: self.texture,
                     latitude: driver.latitude,
                     depth_format: self.depth_format,
+                    mirrors_depth: driver.mirrors_depth,
                     plane_id,
                     deepest: triangle.deepest(),
                 };

@@ -29,10 +29,17 @@ const SOLID: [[f64; 3]; 4] = [
 ];
 const FACES: [u32; 12] = [0, 1, 2, 0, 3, 1, 0, 2, 3, 1, 3, 2];
 
-/// The key of a camera above the floor. It is a matrix, so that `shift` and `short` can be in it.
-pub(super) fn camera(random: &mut Rng) -> String {
+/// A wire box of this reach may hold the eye.
+const FARTHEST_WIRE: f64 = 3.0;
+
+/// A place above the floor.
+pub(super) fn eye(random: &mut Rng) -> DVec3 {
     let [x, z] = [(); 2].map(|()| between(random, -4.0, 4.0));
-    let eye = DVec3::new(x, between(random, 0.3, 3.0), z);
+    DVec3::new(x, between(random, 0.3, 3.0), z)
+}
+
+/// The key of a camera that looks near the origin. It is a matrix, so that `shift` and `short` can be in it.
+pub(super) fn camera(random: &mut Rng, eye: DVec3) -> String {
     let [x, y, z] = [(); 3].map(|()| between(random, -0.5, 0.5));
     let view = look_at(eye, DVec3::new(x, y, z)).to_cols_array();
 
@@ -105,9 +112,9 @@ pub(super) fn solid(random: &mut Rng) -> String {
     )
 }
 
-/// The keys of a wire box, which may be large enough to hold the eye.
-pub(super) fn wire_box(random: &mut Rng) -> String {
-    let max = [(); 3].map(|()| between(random, 0.4, 3.0));
+/// The keys of a wire box around the origin, which reaches up to so far along each axis.
+pub(super) fn wire_box(random: &mut Rng, reach: f64) -> String {
+    let max = [(); 3].map(|()| between(random, 0.4, reach));
     let min = max.map(|side| -side);
     format!("kind = 'box', min = {min:?}, max = {max:?}, depth = true")
 }
@@ -120,13 +127,14 @@ pub(super) fn depth_format(random: &mut Rng) -> String {
 
 /// The keys of each draw of a floor with things on it.
 pub(super) fn world(random: &mut Rng) -> Vec<String> {
-    let camera = camera(random);
+    let eye = eye(random);
+    let camera = camera(random, eye);
     let mut draws = vec![floor(random)];
     for _ in 0..random.usize(1..4) {
         draws.extend(with_and_without_depth(&solid(random)));
     }
     if random.bool() {
-        draws.push(wire_box(random));
+        draws.push(wire_box(random, FARTHEST_WIRE));
     }
     draws
         .iter()

@@ -31,6 +31,10 @@ pub(super) const CHAINS: Family = Family {
 
 const TOO_DARK: Fault = Fault::new("A shader a tenth too dark", "dark", "0.1");
 
+/// SwiftShader loses an own shader's line that ends behind the eye. That is a true alarm, so none does.
+const WIRE_REACH: f64 = 1.8;
+const NEAREST_EYE_FOR_WIRES: f64 = 3.5;
+
 /// The entry points of `paint.wgsl`.
 const PAINTS: [&str; 8] = [
     "rings",
@@ -110,12 +114,13 @@ fn lit_scene(random: &mut Rng) -> String {
         let keys = format!("{solid}, {}", solid_shader(random, entry, instances));
         world.extend(perspective::with_and_without_depth(&keys));
     }
-    if random.bool() {
-        let wires = perspective::wire_box(random);
+    let eye = perspective::eye(random);
+    if eye.length() > NEAREST_EYE_FOR_WIRES {
+        let wires = perspective::wire_box(random, WIRE_REACH);
         world.push(format!("{wires}, {}", solid_shader(random, "plain", 1)));
     }
 
-    let camera = perspective::camera(random);
+    let camera = perspective::camera(random, eye);
     let with_camera = |keys: &String| format!("{{ {keys}, {camera} }}");
     let mut draws: Vec<String> = world.iter().map(with_camera).collect();
     draws.extend(frame::neighbours(random, &paint("plain")));
