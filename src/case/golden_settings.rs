@@ -16,6 +16,8 @@ pub(crate) enum GoldenMode {
     Exact,
     /// Also forgives what the graphics specifications leave to the driver.
     Portable,
+    /// Forgives rounding and scattered coverage along edges, on anyone's frames.
+    Structural,
     /// Forgives what the FLIP metric says a viewer would not see.
     Perceptual,
     /// No golden; only the assertions count.

@@ -11,6 +11,8 @@ use crate::picture::metadata::Metadata;
 #[derive(Clone, Default)]
 pub(crate) struct Hints {
     pub lossy: bool,
+    /// Whether a structural golden asks, for which even a small or faint structure is a finding.
+    pub structural: bool,
     /// Textures that the image may have been drawn from, by name.
     pub atlases: Vec<(String, Arc<Frame>)>,
     /// `None` for a picture that was drawn elsewhere.

@@ -13,6 +13,7 @@ mod hints;
 mod lone;
 mod measure;
 mod notes;
+mod structure;
 #[cfg(test)]
 mod tests;
 
@@ -26,3 +27,4 @@ pub(crate) use hints::{
     Alpha, BlendExchange, ChangeKind, Hints, SceneChange, SceneFacts, Setting, StrayTexel,
 };
 pub(crate) use lone::{lone, seams_across};
+pub(crate) use structure::{Harmless, StructureJudgement};

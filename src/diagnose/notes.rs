@@ -13,10 +13,16 @@ const TOO_DEGRADED: f32 = 14.0;
 const SAMPLES: usize = 40_000;
 const NEAR_AN_EDGE: f32 = 24.0;
 
+const LOSSY_AND_STRUCTURAL: &str = "a structural comparison does not forgive lossy compression, which could hide a seam; save the frames as PNG";
+
 /// Gives each finding its advice, and notes what the files say of their colours.
 pub(super) fn finish(diagnosis: &mut Diagnosis, hints: &Hints) {
     for finding in &mut diagnosis.findings {
         explain::advise(finding, hints);
+    }
+
+    if hints.structural && hints.lossy {
+        diagnosis.notes.push(LOSSY_AND_STRUCTURAL.to_owned());
     }
 
     let [reference, image] = hints

@@ -6,6 +6,7 @@ use super::portable::{self, Redraw};
 use super::{perceptual, verdict};
 use crate::base::problem::{Problem, Result, problem};
 use crate::case::{GoldenMode, Tolerance};
+use crate::diagnose::{Harmless, StructureJudgement};
 use crate::picture::Frame;
 use crate::picture::difference::Difference;
 use crate::picture::geometry::{Pixel, Rect, Size};
@@ -80,7 +81,10 @@ impl<'a> Rules<'a> {
         if self.mode != GoldenMode::Portable || self.scene.is_some() {
             return None;
         }
-        Some("the golden is compared exactly: nothing can be derived from a frame drawn elsewhere")
+        Some(
+            "the golden is compared exactly: nothing can be derived from a frame drawn elsewhere; \
+             `golden = \"structural\"` needs no scene",
+        )
     }
 
     /// The areas that are not compared. Refuses a tolerance that does not fit the frame, or that
@@ -216,6 +220,7 @@ impl<'a> Rules<'a> {
                 };
                 Ok(frames.without_forgiven(portable::forgive(question)))
             }
+            (GoldenMode::Structural, _) => Ok(frames.forgive_unstructured()),
             (GoldenMode::Perceptual, _) => {
                 let limit = self.tolerance.flip.unwrap_or(perceptual::DEFAULT_LIMIT);
                 frames.forgive_unseen(limit, tally.count)
@@ -311,6 +316,27 @@ impl ComparedFrames<'_> {
         Unforgiven {
             forgiven: forgiveness.reasons,
             remark: forgiveness.remark,
+            ..Unforgiven::all_of(difference)
+        }
+    }
+
+    fn forgive_unstructured(&self) -> Unforgiven {
+        let judgement = StructureJudgement::of(self.frame, self.golden, self.ignored);
+        let mut counts: BTreeMap<Harmless, usize> = BTreeMap::new();
+        let difference = self.difference_where(|pixel| {
+            if !self.is_compared(pixel) {
+                return false;
+            }
+            let harmless = judgement.harmless_at(pixel);
+            if let Some(kind) = harmless {
+                *counts.entry(kind).or_default() += 1;
+            }
+            harmless.is_none()
+        });
+
+        let named = counts.iter().map(|(kind, &count)| (kind.name().to_owned(), count));
+        Unforgiven {
+            forgiven: named.collect(),
             ..Unforgiven::all_of(difference)
         }
     }

@@ -1,5 +1,7 @@
 //! Holds what is left of a difference to the tolerance, and puts the outcome in words.
 
+use std::collections::BTreeMap;
+
 use super::compare::Comparison;
 use crate::base::words::{plural, some_of};
 use crate::case::Tolerance;
@@ -18,7 +20,7 @@ pub(super) fn decide(
     whole: Rect,
     compared: usize,
 ) -> Comparison {
-    let forgiven = forgiven_clause(&figures);
+    let forgiven = forgiven_clause(&figures.forgiven);
     let allowed_pixels = tolerance.pixels.of(compared);
     let passes = difference.beyond(tolerance.channel as usize) <= allowed_pixels;
 
@@ -57,13 +59,13 @@ pub(super) fn decide(
 }
 
 /// The end of a verdict's message. Empty if nothing was forgiven.
-fn forgiven_clause(figures: &GoldenFigures) -> String {
-    let total: usize = figures.forgiven.values().sum();
+pub(crate) fn forgiven_clause(forgiven: &BTreeMap<String, usize>) -> String {
+    let total: usize = forgiven.values().sum();
     if total == 0 {
         return String::new();
     }
 
-    let counts = figures.forgiven.iter();
+    let counts = forgiven.iter();
     let reasons = counts.map(|(reason, count)| format!("{reason}: {count}"));
     format!(
         "; {} forgiven ({})",

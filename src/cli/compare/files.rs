@@ -59,6 +59,7 @@ pub(super) fn compare(
             .iter()
             .map(|&area| area.into())
             .collect(),
+        structural: leeway.is_structural(),
         ..Hints::default()
     };
     hints.add_metadata([&reference, &image].map(|file| Metadata::of(&file.bytes)));

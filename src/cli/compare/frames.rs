@@ -1,5 +1,6 @@
 //! Compares two decoded frames, and keeps the pictures of their difference up to date.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::leeway::Leeway;
@@ -36,12 +37,18 @@ pub(super) fn compare(
         None => Difference::between(&reference.frame, &image.frame),
     };
 
+    let forgiven = match &comparison.verdict.measured {
+        Some(Measured::Golden(figures)) => figures.forgiven.clone(),
+        _ => BTreeMap::new(),
+    };
+
     let is_identical = mismatch.is_none() && difference.tally.is_none();
     if comparison.verdict.pass {
         if let Some(out) = out {
             remove_pictures(out);
         }
         let mut report = report::describe(name, &difference, mismatch, Diagnosis::default());
+        report.figures.forgiven = forgiven;
         if !is_identical {
             report.excuse(name);
         }
@@ -55,6 +62,7 @@ pub(super) fn compare(
         triptych = Some(write_pictures(&reference, &image, &diagnosis, out)?);
     }
     let mut report = report::describe(name, &difference, mismatch, diagnosis);
+    report.figures.forgiven = forgiven;
     match (&comparison.verdict.measured, &comparison.verdict.detail) {
         (Some(Measured::Golden(figures)), _) => report.suggest(figures.tightest),
         // Pictures of two sizes have no figures.

@@ -18,7 +18,7 @@ impl Leeway {
             return Err(problem!(
                 "a portable comparison needs the scene, which two pictures do not have"
             )
-            .help("use --mode exact or perceptual"));
+            .help("use --mode structural, which forgives drivers without one"));
         }
         let mut tolerance = Tolerance::default();
         tolerance.apply(&args.keys()?);
@@ -27,6 +27,10 @@ impl Leeway {
 
     pub(super) fn is_none(&self) -> bool {
         self.mode == GoldenMode::Exact && self.tolerance == Tolerance::default()
+    }
+
+    pub(super) fn is_structural(&self) -> bool {
+        self.mode == GoldenMode::Structural
     }
 
     pub(super) fn compare(&self, reference: &Frame, image: &Frame) -> Result<Comparison> {

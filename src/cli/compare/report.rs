@@ -1,10 +1,12 @@
 //! What is said of a comparison, as text and as JSON.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use crate::base::words::plural;
 use crate::diagnose::{Alignment, Diagnosis, Finding, Noise};
-use crate::golden::verdict::seam_warning;
+use crate::golden::verdict::{forgiven_clause, seam_warning};
 use crate::picture::Frame;
 use crate::picture::difference::{Bucket, Difference, ROUNDED_NOTE, TolerancePair};
 use crate::picture::geometry::Rect;
@@ -35,6 +37,9 @@ pub(super) struct PairFigures {
     alignment: Option<Alignment>,
     noise: Option<Noise>,
     notes: Vec<String>,
+    /// How many of the differing pixels the mode forgave, by reason.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub forgiven: BTreeMap<String, usize>,
     /// For a failure, the smallest tolerance that would pass.
     #[serde(skip_serializing_if = "Option::is_none")]
     tightest: Option<TolerancePair>,
@@ -97,11 +102,12 @@ impl PairReport {
     /// Makes a pass of a difference that the tolerance allows. The figures stay those of the whole difference.
     pub(super) fn excuse(&mut self, name: &str) {
         let pixels = plural(self.figures.differing, "pixel");
+        let forgiven = forgiven_clause(&self.figures.forgiven);
         self.status = Status::Pass;
         self.text = terminal::status(
             GOOD,
             "Tolerated",
-            &format!("{name}: a difference in {pixels}"),
+            &format!("{name}: a difference in {pixels}{forgiven}"),
         );
     }
 
@@ -164,6 +170,7 @@ impl PairFigures {
             alignment: diagnosis.alignment,
             noise: diagnosis.noise,
             notes,
+            forgiven: BTreeMap::new(),
             tightest: None,
             frames: None,
         }

@@ -5,6 +5,7 @@ use super::recolored::Recoloring;
 use crate::base::words::{plural, rounded};
 use crate::diagnose::Finding;
 use crate::diagnose::cause::{Cause, HexColor, SharpnessChange, Side};
+use crate::diagnose::finding::Advice;
 use crate::diagnose::measure::{FramePair, Region};
 use crate::picture::color::Hex;
 use crate::picture::geometry::{Rect, Size};
@@ -23,6 +24,10 @@ pub(crate) enum Description {
     Grain,
     /// A small figure, such as a letter, has other edges.
     Redrawn,
+    /// Joined pixels that no mechanism accounts for.
+    Line,
+    /// Slanted edges have lost their anti-aliasing, or gained it.
+    Smoothing(SharpnessChange),
     Unexplained,
 }
 
@@ -86,6 +91,8 @@ impl Description {
                 unexplained,
                 format!("something small, such as lettering, is drawn otherwise in {rect}"),
             ),
+            Self::Line => Finding::new(unexplained, format!("a line of pixels differs in {rect}")),
+            Self::Smoothing(kind) => smoothing(*kind, rect),
             Self::Grain => Finding::new(unexplained, format!("grain in {rect}")),
             Self::Unexplained => {
                 Finding::new(unexplained, format!("an unexplained difference in {rect}"))
@@ -112,6 +119,8 @@ impl Description {
             Self::Redrawn => {
                 "each lies on an edge, but another rasteriser would have changed edges elsewhere too"
             }
+            Self::Line => "they are joined, where noise is scattered",
+            Self::Smoothing(_) => "one picture has stairs where the other has blends",
             Self::Unexplained => "no description or mechanism fits them",
         }
     }
@@ -202,6 +211,21 @@ fn sharpness(kind: SharpnessChange, rect: Rect) -> Finding {
         Cause::Sharpness { kind },
         format!("the part {rect} is {word}"),
     )
+}
+
+fn smoothing(kind: SharpnessChange, rect: Rect) -> Finding {
+    let how = match kind {
+        SharpnessChange::Blurrier => "now",
+        SharpnessChange::Sharper => "no longer",
+    };
+    Finding::new(
+        Cause::Sharpness { kind },
+        format!("edges in {rect} are {how} smoothed"),
+    )
+    .advising(Advice {
+        usually: "anti-aliasing that was turned on or off, or another sample count",
+        experiment: "",
+    })
 }
 
 pub(crate) fn size_finding(from: Size, to: Size) -> Finding {

@@ -3,6 +3,8 @@
 use crate::diagnose::cause::Cause;
 use crate::diagnose::{Finding, Hints, Setting};
 
+const ONE_DRIVER: &str = "draw both with one driver and one version of the renderer, and the difference should vanish";
+
 /// A mechanism keeps its own advice, unless the scene says what changed.
 pub(crate) fn advise(finding: &mut Finding, hints: &Hints) {
     let has_changed = match finding.rect {
@@ -17,7 +19,7 @@ pub(crate) fn advise(finding: &mut Finding, hints: &Hints) {
         return;
     }
     usually(&finding.cause).clone_into(&mut finding.usually);
-    finding.experiment = experiment(finding, hints.setting);
+    finding.experiment = experiment(finding, hints);
 }
 
 fn usually(cause: &Cause) -> &'static str {
@@ -49,17 +51,23 @@ fn usually(cause: &Cause) -> &'static str {
     }
 }
 
-fn experiment(finding: &Finding, setting: Setting) -> String {
-    match (setting, &finding.cause) {
+fn experiment(finding: &Finding, hints: &Hints) -> String {
+    match (hints.setting, &finding.cause) {
         (_, Cause::Size { .. }) => "draw both at one size".to_owned(),
+        (_, cause) if cause.is_noise() && hints.structural => {
+            "none is needed: by itself, this would be forgiven".to_owned()
+        }
         (Setting::CouldBePortable, cause) if cause.is_noise() => {
             "draw both on one adapter; `golden = \"portable\"` forgives what drivers may differ in".to_owned()
         }
         (Setting::Drawn, cause) if cause.is_noise() => {
             "run it on the adapter that blessed it; if it differs there too, the scene has changed".to_owned()
         }
-        (_, cause) if cause.is_noise() => {
-            "draw both with one driver and one version of the renderer; the difference should vanish".to_owned()
+        (Setting::Files, cause) if cause.is_noise() => {
+            format!("{ONE_DRIVER}; `compare --mode structural` forgives such noise")
+        }
+        (Setting::ForeignFrame, cause) if cause.is_noise() => {
+            format!("{ONE_DRIVER}; `golden = \"structural\"` forgives such noise")
         }
         (Setting::Drawn | Setting::CouldBePortable, _) => match finding.regions().first() {
             Some(rect) => {

@@ -4,7 +4,7 @@ use super::regions::{self, Scope};
 use super::{faint, listing, scene, whole};
 use crate::diagnose::describe::Survey;
 use crate::diagnose::measure::{Fidelity, FramePair, point_of};
-use crate::diagnose::{Diagnosis, Finding, Hints};
+use crate::diagnose::{Diagnosis, Finding, Hints, structure};
 use crate::picture::Frame;
 
 /// More faults of the whole frame than this are one that is not understood.
@@ -36,6 +36,10 @@ pub(crate) fn same_size(
         if diagnosis.findings.is_empty() {
             diagnosis.notes.push(ONLY_RIPPLES.to_owned());
         }
+    }
+    if hints.structural && !pair.is_noisy() {
+        structure::add_overlooked(&mut diagnosis.findings, &pair);
+        diagnosis.findings = listing::in_order(diagnosis.findings);
     }
     if !diagnosis.findings.is_empty() {
         diagnosis.severity = pair.changed.weight / image.size().area() as f64;

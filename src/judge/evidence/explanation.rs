@@ -125,6 +125,7 @@ fn diagnosis_of(
 ) -> Diagnosis {
     let mut hints = scene_facts::hints(&shown.plan.scene, shown.drawn_scene().is_some());
     hints.setting = setting_of(case, shown);
+    hints.structural = case.golden_mode() == GoldenMode::Structural;
     let mut diagnosis = Diagnosis::default();
     if let Some(against) = against {
         hints.changes.clone_from(&against.changes);

@@ -98,26 +98,11 @@ impl NudgeableScene {
             };
             let draw = placed.get(&number).unwrap_or(draw);
             let doubted = reference::doubted_pixels(draw, surface, drivers, wanted);
-            if let Some(mask) = self.mask_of(&doubted) {
+            if let Some(mask) = mask_of(&doubted, &mut self.resources) {
                 self.doubts.insert(number, mask);
             }
         }
         Ok(())
-    }
-
-    /// `None` without any.
-    fn mask_of(&mut self, pixels: &[Pixel]) -> Option<Mask> {
-        let bounds = pixels
-            .iter()
-            .map(|pixel| pixel.rect())
-            .reduce(Rect::union)?;
-        let mut texels = vec![NOT_IN_MASK; bounds.area()];
-        for pixel in pixels {
-            let texel = Pixel::new(pixel.x - bounds.x, pixel.y - bounds.y);
-            texels[bounds.size().index(texel)] = IN_MASK;
-        }
-        let picture = Frame::new(bounds.size(), texels);
-        Some(add_mask(&mut self.resources, picture, bounds.corner()))
     }
 
     /// Of the frame, it draws only `area`.
@@ -181,6 +166,21 @@ fn bound_program(
         Binding::in_first_group(MASK_BINDING, Resource::Texture(mask.texture)),
     ]);
     program
+}
+
+/// `None` without any.
+fn mask_of(pixels: &[Pixel], resources: &mut Resources) -> Option<Mask> {
+    let bounds = pixels
+        .iter()
+        .map(|pixel| pixel.rect())
+        .reduce(Rect::union)?;
+    let mut texels = vec![NOT_IN_MASK; bounds.area()];
+    for pixel in pixels {
+        let texel = Pixel::new(pixel.x - bounds.x, pixel.y - bounds.y);
+        texels[bounds.size().index(texel)] = IN_MASK;
+    }
+    let picture = Frame::new(bounds.size(), texels);
+    Some(add_mask(resources, picture, bounds.corner()))
 }
 
 fn add_mask(resources: &mut Resources, picture: Frame, corner: Pixel) -> Mask {

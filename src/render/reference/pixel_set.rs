@@ -42,7 +42,7 @@ impl PixelSet {
         set
     }
 
-    pub(super) fn size(&self) -> Size {
+    pub(crate) fn size(&self) -> Size {
         self.size
     }
 
