@@ -19,5 +19,5 @@ pub(super) use decide::describe;
 pub(super) use inserted::Insertion;
 pub(super) use recolored::Recoloring;
 pub(super) use ripples::is_ripples;
-pub(super) use survey::{Survey, has_flipped, is_substantial};
+pub(super) use survey::{Survey, is_substantial};
 pub(super) use wording::{Description, size_finding};

@@ -276,7 +276,7 @@ fn has_new_color(pair: &FramePair<'_>, point: Point) -> bool {
 }
 
 /// Whether the pixel went all the way from one side of an edge to the other.
-pub(crate) fn has_flipped(pair: &FramePair<'_>, point: Point) -> bool {
+pub(super) fn has_flipped(pair: &FramePair<'_>, point: Point) -> bool {
     let distance = pair.distance(point);
     distance >= FAINT && distance >= FLIPPED * contrast_near(pair, point, 1)
 }

@@ -26,8 +26,8 @@ pub(crate) enum Description {
     Redrawn,
     /// Joined pixels that no mechanism accounts for.
     Line,
-    /// Slanted edges have lost their anti-aliasing, or gained it.
-    Smoothing(SharpnessChange),
+    /// Slanted edges have lost their anti-aliasing.
+    Jagged,
     Unexplained,
 }
 
@@ -92,7 +92,7 @@ impl Description {
                 format!("something small, such as lettering, is drawn otherwise in {rect}"),
             ),
             Self::Line => Finding::new(unexplained, format!("a line of pixels differs in {rect}")),
-            Self::Smoothing(kind) => smoothing(*kind, rect),
+            Self::Jagged => jagged(rect),
             Self::Grain => Finding::new(unexplained, format!("grain in {rect}")),
             Self::Unexplained => {
                 Finding::new(unexplained, format!("an unexplained difference in {rect}"))
@@ -120,7 +120,7 @@ impl Description {
                 "each lies on an edge, but another rasteriser would have changed edges elsewhere too"
             }
             Self::Line => "they are joined, where noise is scattered",
-            Self::Smoothing(_) => "one picture has stairs where the other has blends",
+            Self::Jagged => "it has stairs where the reference has blends",
             Self::Unexplained => "no description or mechanism fits them",
         }
     }
@@ -213,18 +213,15 @@ fn sharpness(kind: SharpnessChange, rect: Rect) -> Finding {
     )
 }
 
-fn smoothing(kind: SharpnessChange, rect: Rect) -> Finding {
-    let how = match kind {
-        SharpnessChange::Blurrier => "now",
-        SharpnessChange::Sharper => "no longer",
-    };
+fn jagged(rect: Rect) -> Finding {
+    let kind = SharpnessChange::Sharper;
     Finding::new(
         Cause::Sharpness { kind },
-        format!("edges in {rect} are {how} smoothed"),
+        format!("edges in {rect} are no longer smoothed"),
     )
     .advising(Advice {
-        usually: "anti-aliasing that was turned on or off, or another sample count",
-        experiment: "",
+        usually: "anti-aliasing that was turned off, or a sample count that fell back to 1",
+        experiment: "log the sample count that the renderer really got",
     })
 }
 

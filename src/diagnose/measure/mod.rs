@@ -16,7 +16,7 @@ mod visible;
 pub(super) use colors::most_common;
 pub(super) use correlation::{EdgeMap, edge_strength};
 pub(super) use detail::detail_of;
-pub(super) use grid::{Point, bounds_of, contains, pixel_at, point_of, points_in};
+pub(super) use grid::{Grid, Point, bounds_of, contains, pixel_at, point_of, points_in};
 pub(super) use low_pass::{EDGE_SHARE, LowPass, smoothed};
 pub(super) use pair::{Fidelity, FramePair};
 pub(super) use region::{Gap, Region};

@@ -179,7 +179,13 @@ impl Region {
         for part in parts {
             points.extend(&part.points);
         }
+        Self::gathered(pair, points)
+    }
+
+    /// Of differing points in any order, and any number of times.
+    pub(crate) fn gathered(pair: &FramePair<'_>, mut points: Vec<Point>) -> Self {
         points.sort_by_key(|point| (point.y, point.x));
+        points.dedup();
         pair.region(points)
     }
 

@@ -11,11 +11,20 @@ use crate::picture::Frame;
 /// Beside a line, pixels have changed by at most this share of what it has.
 const MOST_BESIDE: f32 = 1.0 / 3.0;
 
-/// Fewer joined pixels than this are no line.
+/// Fewer joined pixels than this are no line. One that is within rounding, or slanted, takes a pixel more.
 const SHORTEST: usize = 3;
+const SHORTEST_DOUBTFUL: usize = 4;
 
-/// A line within rounding must be so long, and lie on a ground that has no more contrast than rounding has.
-const SHORTEST_FAINT: usize = 4;
+/// Rasterisers differ along the stem of a letter, so a line of fewer pixels does not count where it is slight:
+/// beside an edge of so many levels, by less than one share of them, and beyond them by less than another.
+const SHORTEST_ALONG_EDGE: usize = 13;
+const LEAST_EDGE: f32 = 48.0;
+const SLIGHT_CHANGE: f32 = 0.6;
+const SLIGHT_EXCESS: f32 = 0.27;
+
+/// Coverage moves an edge by up to a pixel. Rounding moves the bands of a gentle ramp much further.
+const EDGE_REACH: i32 = 1;
+const BAND_REACH: i32 = 8;
 
 /// A pixel is no matter of coverage if it lies outside what is across the line by this share of its change.
 const LEAST_OUTSIDE: f32 = 0.5;
@@ -38,15 +47,12 @@ pub(super) fn find(pair: &FramePair<'_>, open: &Region) -> Vec<Structure> {
         }
     }
 
-    // A slanted line is found both ways.
-    let mut points: Vec<Point> = lines.into_iter().flat_map(|line| line.points).collect();
-    points.sort_by_key(|point| (point.y, point.x));
-    points.dedup();
     let structure = |region: Region| Structure {
         finding: Description::Line.finding(pair, &region),
         region,
     };
-    let lines = pair.region(points).split(pair, Gap::None);
+    // A slanted line is found both ways.
+    let lines = Region::union(pair, &lines).split(pair, Gap::None);
     lines.into_iter().map(structure).collect()
 }
 
@@ -67,29 +73,49 @@ fn is_on_ridge(pair: &FramePair<'_>, point: Point, across: Point) -> bool {
 }
 
 fn is_line(pair: &FramePair<'_>, part: &Region, across: Point) -> bool {
-    let length = part.bounds.width.max(part.bounds.height) as usize;
-    if length < SHORTEST {
+    let extent = part.bounds.size().as_vec2();
+    let length = extent.dot((Point::ONE - across).as_vec2()) as usize;
+    let levels = (part.weight / part.points.len() as f64) as f32;
+    let is_faint = levels <= Fidelity::Exact.slack();
+    let is_slanted = part.points.len() < part.bounds.area();
+    if length < SHORTEST || (length < SHORTEST_DOUBTFUL && (is_faint || is_slanted)) {
         return false;
     }
 
-    let levels = (part.weight / part.points.len() as f64) as f32;
-    let rounding = Fidelity::Exact.slack();
-    let lies_on_flat_ground = || {
-        let is_flat = |point| [pair.reference, pair.image].iter().any(|frame| frame.contrast(point, 1) == 0.0);
-        part.share(is_flat) >= LEAST_UNEXPLAINED
+    let reach = if is_faint { BAND_REACH } else { EDGE_REACH };
+    let is_unexplained = |point| {
+        let is_short = length < SHORTEST_ALONG_EDGE;
+        let is_part_of_edge = is_short && is_slight_beside_edge(pair, point);
+        let is_step_of_edge = is_short && is_slanted && is_coverage(pair, point, across.perp(), reach);
+        !is_part_of_edge && !is_step_of_edge && !is_coverage(pair, point, across, reach)
     };
-    if levels <= rounding && (length < SHORTEST_FAINT || !lies_on_flat_ground()) {
-        return false;
-    }
-    part.share(|point| !is_coverage(pair, point, across)) >= LEAST_UNEXPLAINED
+    part.share(is_unexplained) >= LEAST_UNEXPLAINED
+        && (!is_faint || part.share(|point| lies_on_fill(pair, point)) >= LEAST_UNEXPLAINED)
         && noise_around(pair, part, levels) <= MOST_NOISE_AROUND
 }
 
-/// Whether each picture's pixel is a mixture of what the other has across the line.
-fn is_coverage(pair: &FramePair<'_>, point: Point, across: Point) -> bool {
+fn lies_on_fill(pair: &FramePair<'_>, point: Point) -> bool {
+    let frames = [pair.reference, pair.image];
+    frames.iter().any(|frame| frame.contrast(point, 1) == 0.0)
+}
+
+fn is_slight_beside_edge(pair: &FramePair<'_>, point: Point) -> bool {
+    let [before, after] = [pair.reference, pair.image];
+    let edge = before.contrast(point, 1).min(after.contrast(point, 1));
+    let arrived = before.distance_from_mixtures(point, pair.after(point));
+    let gone = after.distance_from_mixtures(point, pair.before(point));
+    edge >= LEAST_EDGE
+        && pair.distance(point) < SLIGHT_CHANGE * edge
+        && arrived.max(gone) < SLIGHT_EXCESS * edge
+}
+
+/// Whether each picture's pixel is a mixture of what the other has within `reach` across the line.
+fn is_coverage(pair: &FramePair<'_>, point: Point, across: Point, reach: i32) -> bool {
     let outside = |frame: &Frame, levels: Vec4| {
-        let [a, b, c] = [point - across, point, point + across].map(|near| frame.seen(near));
-        length(levels - levels.clamp(a.min(b).min(c), a.max(b).max(c)))
+        let colors = (-reach..=reach).map(|steps| frame.seen(point + across * steps));
+        let low = colors.clone().fold(Vec4::MAX, Vec4::min);
+        let high = colors.fold(Vec4::MIN, Vec4::max);
+        length(levels - levels.clamp(low, high))
     };
     let arrived = outside(pair.reference, pair.after(point));
     let gone = outside(pair.image, pair.before(point));

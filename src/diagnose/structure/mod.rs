@@ -6,6 +6,7 @@
 mod judgement;
 mod lines;
 mod marks;
+mod moves;
 mod overlooked;
 mod runs;
 mod smoothing;

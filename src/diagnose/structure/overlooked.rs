@@ -1,6 +1,6 @@
 //! Adds the structures that a diagnosis took for noise to its findings.
 
-use super::{lines, marks, runs, smoothing, tone};
+use super::{lines, marks, moves, runs, smoothing, tone};
 use crate::diagnose::Finding;
 use crate::diagnose::measure::{Fidelity, FramePair, Region, around, contains};
 use crate::picture::geometry::Rect;
@@ -15,7 +15,8 @@ pub(super) struct Structure {
 type Search = fn(&FramePair<'_>, &Region) -> Vec<Structure>;
 
 /// Each gets the pixels that those before it left.
-const SEARCHES: [Search; 5] = [
+const SEARCHES: [Search; 6] = [
+    moves::find,
     tone::find,
     smoothing::find,
     lines::find,

@@ -4,7 +4,7 @@ use glam::Vec4;
 
 use super::overlooked::Structure;
 use crate::diagnose::describe::{Description, Recoloring};
-use crate::diagnose::measure::{FramePair, Gap, Point, Region, points_in};
+use crate::diagnose::measure::{FramePair, Gap, Grid, Point, Region, points_in};
 use crate::picture::geometry::Rect;
 
 /// A square in which nearly all pixels have changed one way by so many levels has another tone.
@@ -17,7 +17,7 @@ struct Window {
 /// One level over an area is the rounding of a blend.
 const WINDOWS: [Window; 2] = [
     Window { side: 8, levels: 2.0 },
-    Window { side: 4, levels: 6.0 },
+    Window { side: 5, levels: 6.0 },
 ];
 
 /// Of so many pixels in a window, one may have stayed or gone the other way.
@@ -30,24 +30,21 @@ const SNAPPING: f32 = 1.0 / 16.0;
 const STRIDE: i32 = 2;
 
 pub(super) fn find(pair: &FramePair<'_>, open: &Region) -> Vec<Structure> {
-    let mut corners = Vec::new();
-    for &corner in &open.points {
-        if corner % STRIDE == Point::ZERO {
-            let fits = |window: &Window| window.has_other_tone(pair, corner);
-            corners.extend(WINDOWS.into_iter().find(fits).map(|window| window.at(corner)));
+    let mut is_covered = Grid::new(open.bounds);
+    for &corner in open.points.iter().filter(|&&point| point % STRIDE == Point::ZERO) {
+        let fits = |window: &Window| window.has_other_tone(pair, corner);
+        if let Some(window) = WINDOWS.into_iter().find(fits) {
+            for point in points_in(window.at(corner)) {
+                is_covered.set(point, true);
+            }
         }
     }
-
-    let mut points: Vec<Point> = corners.into_iter().flat_map(points_in).collect();
-    points.retain(|&point| open.has(point));
-    points.sort_unstable_by_key(|point| (point.y, point.x));
-    points.dedup();
 
     let structure = |region: Region| Structure {
         finding: Description::Recolored(Recoloring::of(pair, &region)).finding(pair, &region),
         region,
     };
-    let areas = pair.region(points).split(pair, Gap::Letters);
+    let areas = open.only(pair, |point| is_covered.get(point)).split(pair, Gap::Letters);
     areas.into_iter().map(structure).collect()
 }
 

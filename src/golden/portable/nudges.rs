@@ -53,13 +53,12 @@ pub(super) fn precision() -> NudgeGroup {
 }
 
 pub(super) fn snapping() -> NudgeGroup {
-    let nearest = |snaps_behind_eye| Nudge {
-        snapping: Snapping::Nearest,
+    let interpolating_snapped = |snapping| Nudge {
+        snapping,
         interpolates_snapped: true,
-        snaps_behind_eye,
         ..Nudge::default()
     };
-    let mut nudges = vec![nearest(false), nearest(true)];
+    let mut nudges = [Snapping::Nearest, Snapping::None].map(interpolating_snapped).to_vec();
     nudges.extend(DIAGONALS.map(|way| Nudge {
         snapping: Snapping::Towards(way),
         ..Nudge::default()
@@ -82,14 +81,15 @@ pub(super) fn lines_and_clipping(has_lines: bool) -> NudgeGroup {
         freedom = DriverFreedom::LineRules;
     }
 
-    let nudge = |doubted| Nudge {
-        doubted,
-        ..Nudge::default()
-    };
-    NudgeGroup {
-        freedom,
-        nudges: ways.into_iter().map(nudge).collect(),
+    let mut nudges = Vec::new();
+    for interpolates_snapped in [false, true] {
+        nudges.extend(ways.iter().map(|&doubted| Nudge {
+            interpolates_snapped,
+            doubted,
+            ..Nudge::default()
+        }));
     }
+    NudgeGroup { freedom, nudges }
 }
 
 /// All the freedoms at once, for pixels that take several. The same number gives the same round.
@@ -122,7 +122,6 @@ fn by_chance(seed: u32) -> Nudge {
     Nudge {
         snapping,
         interpolates_snapped,
-        snaps_behind_eye: random.bool(),
         doubted,
         stray,
         line_stray,

@@ -1,9 +1,13 @@
 // These are written out once for each float type, with its name in the place of `FLOATS`.
 
-fn strayed_FLOATS(value: FLOATS, offset: vec2f) -> FLOATS {
-    let by = dpdxFine(value) * offset.x + dpdyFine(value) * offset.y;
+// The value so many pixels away. Times `nearness`, it is linear on the screen.
+fn strayed_FLOATS(value: FLOATS, offset: vec2f, nearness: f32) -> FLOATS {
+    let slope_across = dpdxFine(value * nearness) - value * dpdxFine(nearness);
+    let slope_down = dpdyFine(value * nearness) - value * dpdyFine(nearness);
+    let nearness_there = nearness + dot(vec2f(dpdxFine(nearness), dpdyFine(nearness)), offset);
+    let by = (slope_across * offset.x + slope_down * offset.y) / nearness_there;
 
-    // A neighbour beyond the horizon gives no slope.
+    // A neighbour on the horizon gives no slope.
     return select(value, value + by, abs(by) < FLOATS(1e30));
 }
 

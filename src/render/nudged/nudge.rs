@@ -46,8 +46,6 @@ pub(crate) struct Nudge {
     pub snapping: Snapping,
     /// Whether values are interpolated between the snapped corners or the exact ones.
     pub interpolates_snapped: bool,
-    /// A corner behind the eye lands on the screen too, mirrored. Snapping it there tilts the depth.
-    pub snaps_behind_eye: bool,
     pub doubted: DoubtedPixels,
     /// Where a fragment is evaluated and a texture is read.
     pub stray: Vec2,
@@ -68,8 +66,9 @@ pub(crate) struct Nudge {
     pub seed: u32,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum Snapping {
+    /// The corners stay. Values may still be interpolated as if they were at the nearest steps.
     #[default]
     None,
     Nearest,
@@ -118,7 +117,6 @@ pub(super) struct NudgeUniform {
     trigonometry: [f32; 2],
     depth_stray: [f32; 2],
     mask_corner: [u32; 2],
-    /// 0 for no snapping.
     snap_steps: f32,
     /// How much chance adds to each vertex's bias, and to its shift.
     snap_scatter: f32,
@@ -134,7 +132,7 @@ pub(super) struct NudgeUniform {
     is_srgb: u32,
     draws_in_mask: u32,
     seed: u32,
-    snaps_behind_eye: u32,
+    moves_corners: u32,
     padding: [u32; 3],
 }
 
@@ -156,11 +154,10 @@ impl Nudge {
             MaskSide::Inside { shift } if is_triangles => shift.signum() / SNAP_STEPS,
             MaskSide::Inside { shift } => shift * LINE_PLAY,
         };
-        let (snap_steps, snap_bias, snap_scatter) = match self.snapping {
-            Snapping::None => (0.0, Vec2::ZERO, 0.0),
-            Snapping::Nearest => (SNAP_STEPS, Vec2::splat(0.5), 0.0),
-            Snapping::Towards(way) => (SNAP_STEPS, way.max(Vec2::ZERO), 0.0),
-            Snapping::Scattered => (SNAP_STEPS, Vec2::splat(0.5), 0.5),
+        let (snap_bias, snap_scatter) = match self.snapping {
+            Snapping::None | Snapping::Nearest => (Vec2::splat(0.5), 0.0),
+            Snapping::Towards(way) => (way.max(Vec2::ZERO), 0.0),
+            Snapping::Scattered => (Vec2::splat(0.5), 0.5),
         };
 
         NudgeUniform {
@@ -172,7 +169,7 @@ impl Nudge {
             trigonometry: (self.trigonometry * TRIGONOMETRY_PLAY).into(),
             depth_stray: (self.depth_stray * SAMPLE_PLAY * f32::from(is_multisampled)).into(),
             mask_corner: [copy.mask_corner.x, copy.mask_corner.y],
-            snap_steps,
+            snap_steps: SNAP_STEPS,
             snap_scatter,
             shift_scatter: f32::from(is_in_mask && !is_triangles) * by_chance * LINE_SCATTER,
             detail: self.detail * DETAIL_PLAY,
@@ -186,7 +183,7 @@ impl Nudge {
             is_srgb: copy.surface.format.is_srgb().into(),
             draws_in_mask: is_in_mask.into(),
             seed: self.seed,
-            snaps_behind_eye: self.snaps_behind_eye.into(),
+            moves_corners: (self.snapping != Snapping::None).into(),
             padding: [0; 3],
         }
     }

@@ -23,7 +23,7 @@ struct Nudge {
     is_srgb: u32,
     draws_in_mask: u32,
     seed: u32,
-    snaps_behind_eye: u32,
+    moves_corners: u32,
     padding_0: u32,
     padding_1: vec2u,
 }
@@ -67,7 +67,7 @@ fn chance_of_vertex(clip: vec4f) -> vec4f {
 // How far the vertex is snapped, in pixels.
 fn snap(clip: vec4f) -> vec2f {
     let has_no_place = abs(clip.w) <= length(clip.xy) * 1e-6;
-    if nudge.snap_steps == 0.0 || has_no_place {
+    if has_no_place {
         return vec2f(0.0);
     }
     let steps = homogeneous(clip) / clip.w * nudge.snap_steps;
@@ -82,9 +82,7 @@ fn snap(clip: vec4f) -> vec2f {
 fn moved_position(clip: vec4f) -> vec4f {
     var pixels = nudge.shift;
     if clip.w > 0.0 {
-        pixels += snap(clip) + chance_of_vertex(clip).zw * nudge.shift_scatter;
-    } else if nudge.snaps_behind_eye != 0u {
-        pixels += snap(clip);
+        pixels += snap(clip) * f32(nudge.moves_corners) + chance_of_vertex(clip).zw * nudge.shift_scatter;
     }
     let by = vec3f(pixels / pixels_a_unit(), nudge.depth * chance(clip.zw).x);
     return vec4f(clip.xyz + by * clip.w, clip.w);
@@ -95,6 +93,10 @@ fn moved_position(clip: vec4f) -> vec4f {
 fn aim(clip: vec4f) -> vec3f {
     let snapped = snap(clip) * f32(nudge.interpolates_snapped);
     return vec3f(homogeneous(clip) + snapped * clip.w, clip.w);
+}
+
+fn nearness(aimed: vec3f) -> f32 {
+    return 1.0 / aimed.z;
 }
 
 // From the values here to those of the other driver, in pixels.
@@ -115,7 +117,7 @@ fn centroid_offset(offset: vec2f, covered: u32) -> vec2f {
 }
 
 fn strayed_depth(depth: f32, offset: vec2f) -> f32 {
-    return strayed_f32(depth, offset + nudge.depth_stray);
+    return strayed_f32(depth, offset + nudge.depth_stray, 1.0);
 }
 
 // Every driver gives 0 and 1 exactly.

@@ -7,7 +7,7 @@ use super::stages::{self, FragmentSetting};
 use crate::base::problem::Result;
 use crate::render::built_in::{self, ClipVertex};
 use crate::scene::program::{Binding, EntryPoint, Module, Program, Resource, VertexBuffer};
-use crate::scene::{Buffers, Draw, Primitive, Surface};
+use crate::scene::{Buffers, Draw, Surface};
 use crate::shader::compile::validated;
 
 /// Draws that share a stage have it wrapped once.
@@ -40,12 +40,10 @@ impl NudgedPrograms {
         })?;
         vertex.module = nudged_vertex.module;
 
-        let is_multisampled = surface.samples > 1;
-        let is_off_center = is_multisampled || draw.primitive == Primitive::Lines;
         let setting = FragmentSetting {
             aim_location,
-            is_multisampled,
-            strays_depth: is_off_center && draw.state.depth.is_some(),
+            is_multisampled: surface.samples > 1,
+            has_depth_test: draw.state.depth.is_some(),
         };
         let key = format!("{} {setting:?}", name(fragment));
         let nudged_fragment = kept(&mut self.fragment_stages, key, || {

@@ -20,8 +20,7 @@ pub(super) struct FragmentSetting {
     /// Where the vertex stage puts out its aim.
     pub aim_location: u32,
     pub is_multisampled: bool,
-    /// Whether the depth strays as the other values do, which is so along lines and between samples.
-    pub strays_depth: bool,
+    pub has_depth_test: bool,
 }
 
 /// Also gives the location of the output that it adds.
@@ -81,6 +80,8 @@ struct FragmentWrapper<'a> {
     position: ExpressionId,
     /// From where this driver evaluates the inputs to where the other does, in pixels.
     offset: ExpressionId,
+    /// 1 / w. A value in perspective is linear on the screen once it is multiplied by this.
+    nearness: ExpressionId,
 }
 
 impl<'a> FragmentWrapper<'a> {
@@ -90,12 +91,14 @@ impl<'a> FragmentWrapper<'a> {
         let aim_binding = varying(setting.aim_location, Interpolation::Perspective);
         let aim = wrapper.input(aim_type, aim_binding).value;
         let offset = wrapper.result_of(helpers.named("center_offset"), &[aim, position]);
+        let nearness = wrapper.result_of(helpers.named("nearness"), &[aim]);
         Self {
             wrapper,
             helpers,
             setting,
             position,
             offset,
+            nearness,
         }
     }
 
@@ -107,7 +110,7 @@ impl<'a> FragmentWrapper<'a> {
     /// An input as the other driver would interpolate it.
     fn strayed(&mut self, input: &StageValue) -> ExpressionId {
         let Some(Binding::Location {
-            interpolation: Some(Interpolation::Perspective | Interpolation::Linear),
+            interpolation: Some(interpolation @ (Interpolation::Perspective | Interpolation::Linear)),
             sampling,
             ..
         }) = input.binding
@@ -124,11 +127,15 @@ impl<'a> FragmentWrapper<'a> {
             let covered = self.wrapper.built_in_input(BuiltIn::SampleMask, bits);
             offset = self.call("centroid_offset", &[offset, covered]);
         }
-        self.call(&helper, &[input.value, offset])
+        let nearness = match interpolation {
+            Interpolation::Perspective => self.nearness,
+            _ => self.wrapper.number(1.0),
+        };
+        self.call(&helper, &[input.value, offset, nearness])
     }
 
     fn strayed_depth(&mut self) -> Option<StageValue> {
-        if !self.setting.strays_depth {
+        if !self.setting.has_depth_test {
             return None;
         }
         let depth = self.wrapper.component(self.position, Z);

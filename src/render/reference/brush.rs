@@ -41,6 +41,8 @@ pub(super) struct Brush<'a> {
     pub plane_id: Option<PlaneId>,
     /// The triangle's greatest depth.
     pub deepest: f64,
+    /// If the primitive is clipped, the largest w of its corners, without its sign. Otherwise 0.
+    pub clipped_reach: f64,
 }
 
 /// A sample that the triangle covers.
@@ -80,6 +82,7 @@ impl<'a> Brush<'a> {
             mirrors_depth: false,
             plane_id: None,
             deepest: 0.0,
+            clipped_reach: 0.0,
         }
     }
 }
@@ -250,13 +253,15 @@ impl Brush<'_> {
             Some(test) => test.bias,
             None => DepthBiasState::default(),
         };
+        let here = plane.at(at);
         let freedom = self.plane_id.map(|plane| DepthFreedom {
             plane,
             deepest: self.deepest,
             stray,
+            magnification: (self.clipped_reach * here.one_over_w).max(1.0),
         });
         FragmentDepth {
-            depth: plane.at(at).depth,
+            depth: here.depth,
             slope: plane.across.depth.abs().max(plane.down.depth.abs()),
             bias,
             format: self.depth_format,

@@ -160,6 +160,8 @@ pub(super) struct DepthFreedom {
     pub deepest: f64,
     /// How far, in pixels, from the sample a driver may evaluate it.
     pub stray: f64,
+    /// How many times larger than at the sample the numbers were that its depth is worked out from. At least 1.
+    pub magnification: f64,
 }
 
 impl FragmentDepth {
@@ -277,7 +279,8 @@ impl FragmentDepth {
         if self.slope == 0.0 {
             return 0.0;
         }
-        step(self.depth, self.format) + self.depth * ARITHMETIC_ERROR
+        let magnification = self.freedom.as_ref().map_or(1.0, |freedom| freedom.magnification);
+        step(self.depth, self.format) + self.depth * ARITHMETIC_ERROR * magnification
     }
 }
 

@@ -4,6 +4,7 @@ use glam::DVec2;
 use wgpu::TextureFormat;
 
 use super::brush::Brush;
+use super::clip::ClipCorner;
 use super::depth::PlaneId;
 use super::driver::Driver;
 use super::pixel_set::PixelSet;
@@ -55,6 +56,7 @@ impl<'a> DrawPrimitives<'a> {
             }
 
             let plane_id = self.plane_id(indices);
+            let clipped_reach = self.clipped_reach(indices);
             for triangle in &self.setup.triangles(indices) {
                 let brush = Brush {
                     draw,
@@ -65,6 +67,7 @@ impl<'a> DrawPrimitives<'a> {
                     mirrors_depth: driver.mirrors_depth,
                     plane_id,
                     deepest: triangle.deepest(),
+                    clipped_reach,
                 };
                 visit(primitive, &brush);
             }
@@ -87,6 +90,15 @@ impl<'a> DrawPrimitives<'a> {
         let min = (min - WIDEST_SPILL).as_i64vec2();
         let max = (max + WIDEST_SPILL).as_i64vec2();
         Rect::clamped(min.x, min.y, max.x, max.y, surface)
+    }
+
+    /// Clipping works the new corners out in f32, so they are only as exact as the furthest old one.
+    fn clipped_reach(&self, indices: &[u32]) -> f64 {
+        let corners = indices.iter().map(|&index| ClipCorner::of(self.setup.draw, index));
+        if corners.clone().all(|corner| corner.is_in_view()) {
+            return 0.0;
+        }
+        corners.map(|corner| corner.clip.w.abs()).fold(0.0, f64::max)
     }
 
     /// `None` unless the driver has freedom in a depth test.
