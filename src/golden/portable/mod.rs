@@ -10,6 +10,7 @@ mod nudged;
 mod nudges;
 mod open_pixels;
 mod question;
+mod seen;
 
 pub(super) use drivers::SUBPIXEL_BITS;
 pub(super) use question::{Forgiveness, Question, Redraw, forgive};

@@ -2,17 +2,16 @@
 //!
 //! A pixel is forgiven if the golden's value lies between values that it has had.
 
-use std::collections::{BTreeMap, HashMap};
-
 use super::drivers::{self, DriverFreedom};
 use super::noise::{self, NoiseSource};
 use super::nudges::{self, NudgeGroup};
 use super::open_pixels::OpenPixels;
-use super::question::{Forgiveness, LEVELS_OF_ROUNDING, Question, Redraw};
+use super::question::{Forgiveness, Question, Redraw};
+use super::seen::{SeenValues, widened};
 use crate::base::problem::{Result, problem};
 use crate::base::words::plural;
 use crate::picture::Frame;
-use crate::picture::geometry::{Pixel, Rect};
+use crate::picture::geometry::{Pixel, Rect, Size};
 use crate::render::nudged::{Nudge, NudgeableScene};
 use crate::render::reference::{Driver, PixelSet, StoredColor};
 use crate::scene::Primitive;
@@ -24,17 +23,19 @@ const TILE_SIDE: u32 = 256;
 const ROUNDING_LEVELS: u8 = 1;
 const SRGB_ROUNDING_LEVELS: u8 = 2;
 
-/// A few nudges seldom hit the very ends of a pixel's range, so it is widened by half, up to this many levels.
-const MOST_UNSEEN_LEVELS: u8 = 8;
-
 /// Fewer differing pixels in noise than this are chance.
 const LEAST_IN_NOISE: usize = 8;
 
 const MOST_MIXED_ROUNDS: u32 = 16;
 
-/// With more pixels left than this, mixed rounds go on only while each forgives one in `SHARE_OF_PROGRESS`.
-const FEW_PIXELS: usize = 8;
+/// So many pixels, or one in so many of the area, are stragglers. All rounds are spent on those,
+/// and their neighbours may vouch for them.
+const MOST_STRAGGLERS: usize = 24;
+const PIXELS_A_STRAGGLER: usize = 4096;
+
+/// With more left, a round must forgive one in so many. With over `MANY_STRAGGLERS` times as many, it must halve them.
 const SHARE_OF_PROGRESS: usize = 8;
+const MANY_STRAGGLERS: usize = 16;
 
 pub(super) fn forgive(question: &Question<'_>, redraw: Redraw<'_>) -> Forgiveness {
     search(question, redraw).unwrap_or_else(|why| question.forgiving_nothing(&why.message))
@@ -51,7 +52,7 @@ fn search(question: &Question<'_>, redraw: Redraw<'_>) -> Result<Forgiveness> {
 
     let mut open = OpenPixels::new(question, &question.differing, &mut forgiveness.reasons);
     open.explain(DriverFreedom::Rounding, |pixel| {
-        widened(StoredColor::exactly(question.frame[pixel]), rounding)
+        widened(StoredColor::exactly(question.frame[pixel]), [rounding; 4])
     });
     let (first_tile, mut untried) = split_off_worst_tile(question, open.pixels().collect());
     if first_tile.is_empty() {
@@ -72,30 +73,20 @@ fn search(question: &Question<'_>, redraw: Redraw<'_>) -> Result<Forgiveness> {
     Ok(forgiveness.with_untried(&untried, question.frame))
 }
 
-/// The pixels in the tile with the most large differences, and the others.
+/// The pixels in the tile with the largest sum of differences, and the others.
 fn split_off_worst_tile(question: &Question<'_>, pixels: Vec<Pixel>) -> (Vec<Pixel>, Vec<Pixel>) {
-    let tile_of = |pixel: &Pixel| (pixel.x / TILE_SIDE, pixel.y / TILE_SIDE);
-    let mut large_differences: BTreeMap<(u32, u32), usize> = BTreeMap::new();
+    let size = question.frame.size();
+    let tiles = Size::new(size.width.div_ceil(TILE_SIDE), size.height.div_ceil(TILE_SIDE));
+    let tile_of = |pixel: &Pixel| tiles.index(Pixel::new(pixel.x / TILE_SIDE, pixel.y / TILE_SIDE));
+
+    let mut weights = vec![0; tiles.area()];
     for pixel in &pixels {
-        let is_large = question.levels_at(*pixel) > LEVELS_OF_ROUNDING;
-        *large_differences.entry(tile_of(pixel)).or_default() += usize::from(is_large);
+        weights[tile_of(pixel)] += question.levels_at(*pixel);
     }
-    let worst = large_differences.iter().max_by_key(|&(_, count)| count);
-    let worst = worst.map(|(&tile, _)| tile);
+    let worst = (0..weights.len()).max_by_key(|&tile| weights[tile]);
     pixels
         .iter()
         .partition(|pixel| Some(tile_of(pixel)) == worst)
-}
-
-fn widened(range: StoredColor, rounding: u8) -> StoredColor {
-    let mut wider = range;
-    for channel in 0..4 {
-        let width = range.high[channel] - range.low[channel];
-        let levels = rounding + (width / 2).min(MOST_UNSEEN_LEVELS);
-        wider.low[channel] = range.low[channel].saturating_sub(levels);
-        wider.high[channel] = range.high[channel].saturating_add(levels);
-    }
-    wider
 }
 
 struct NudgeSearch<'a> {
@@ -109,9 +100,8 @@ struct NudgeSearch<'a> {
 /// Pixels that are tried together, and the values that each has had so far.
 struct Batch<'a> {
     open: OpenPixels<'a>,
-    /// All that is drawn of the frame.
-    area: Rect,
-    ranges: HashMap<Pixel, StoredColor>,
+    /// Its area is all that is drawn of the frame.
+    seen: SeenValues,
 }
 
 impl NudgeSearch<'_> {
@@ -120,11 +110,10 @@ impl NudgeSearch<'_> {
         let Some(bounds) = pixels.iter().map(|pixel| pixel.rect()).reduce(Rect::union) else {
             return Ok(());
         };
-        let as_drawn = |&pixel: &Pixel| (pixel, StoredColor::exactly(frame[pixel]));
+        let area = bounds.grown(noise::SURROUNDINGS, frame.size());
         let mut batch = Batch {
             open: OpenPixels::new(self.question, pixels, &mut forgiveness.reasons),
-            area: bounds.grown(noise::SURROUNDINGS, frame.size()),
-            ranges: pixels.iter().map(as_drawn).collect(),
+            seen: SeenValues::of(frame, area, self.rounding),
         };
 
         self.refuse_noise(&batch)?;
@@ -149,7 +138,7 @@ impl NudgeSearch<'_> {
 
         let differing = PixelSet::of(self.question.frame.size(), batch.open.pixels());
         for source in sources {
-            let draw = |nudge: &Nudge| self.draw(nudge, batch.area);
+            let draw = |nudge: &Nudge| self.draw(nudge, batch.seen.area());
             let noisy = source.find_among(&differing, draw)?;
             if noisy.len() >= LEAST_IN_NOISE {
                 let Pixel { x, y } = noisy[0];
@@ -170,12 +159,8 @@ impl NudgeSearch<'_> {
             if batch.open.is_empty() {
                 break;
             }
-            let drawn = self.draw(nudge, batch.area)?;
-            batch.open.explain(group.freedom, |pixel| {
-                let range = batch.ranges.entry(pixel).or_default();
-                *range = range.hull(StoredColor::exactly(drawn[pixel]));
-                widened(*range, self.rounding)
-            });
+            batch.seen.add(&self.draw(nudge, batch.seen.area())?);
+            batch.open.explain(group.freedom, |pixel| batch.seen.likely(pixel));
         }
         Ok(())
     }
@@ -202,14 +187,34 @@ impl NudgeSearch<'_> {
     }
 
     fn try_mixed_rounds(&self, batch: &mut Batch<'_>) -> Result<()> {
+        let stragglers = MOST_STRAGGLERS.max(batch.seen.area().area() / PIXELS_A_STRAGGLER);
         for round in 0..MOST_MIXED_ROUNDS {
             let open_before = batch.open.len();
             self.try_group(&nudges::mixed(round), batch)?;
-            let forgiven = open_before - batch.open.len();
-            if batch.open.len() > FEW_PIXELS && forgiven * SHARE_OF_PROGRESS < open_before {
+
+            if batch.open.len() <= stragglers {
+                self.ask_neighbours(batch);
+            } else if !is_progress(open_before, batch.open.len(), stragglers) {
                 break;
             }
         }
         Ok(())
+    }
+
+    fn ask_neighbours(&self, batch: &mut Batch<'_>) {
+        let size = self.question.frame.size();
+        batch.open.explain(DriverFreedom::ShaderPrecision, |pixel| {
+            batch.seen.by_neighbours(pixel, pixel.rect().grown(1, size))
+        });
+    }
+}
+
+/// Whether more rounds may get to the end, after one that left `open` of `open_before` pixels.
+fn is_progress(open_before: usize, open: usize, stragglers: usize) -> bool {
+    let forgiven = open_before - open;
+    if open > stragglers * MANY_STRAGGLERS {
+        forgiven >= open
+    } else {
+        forgiven * SHARE_OF_PROGRESS >= open_before
     }
 }

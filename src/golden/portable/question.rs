@@ -11,9 +11,6 @@ use crate::picture::{Frame, color};
 use crate::render::reference::PixelSet;
 use crate::scene::Scene;
 
-/// A difference of so many levels or fewer is most likely rounding, and is tried last.
-pub(super) const LEVELS_OF_ROUNDING: usize = 2;
-
 /// Draws a scene on the adapter that drew the frame.
 pub(crate) type Redraw<'a> = &'a dyn Fn(&Scene) -> Result<Frame>;
 

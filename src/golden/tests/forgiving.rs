@@ -136,6 +136,7 @@ fn portable_within(
         mode: GoldenMode::Portable,
         tolerance,
         scene: Some(scene),
+        redraw: None,
     };
     assert_eq!(rules.why_strict(), None);
     rules.compare(frame, golden).unwrap()
