@@ -1,7 +1,8 @@
 //! How often diagnoses and goldens are right: `cargo bench --bench accuracy [-- [SEED] [PART...]]`.
 //!
 //! It fails if a figure is below its floor. The parts are `diagnosis` and `portable`, which needs lavapipe,
-//! llvmpipe and SwiftShader. After `portable`, the names of families of scenes leave the others out.
+//! llvmpipe and SwiftShader. After `portable`, the names of families of scenes leave the others out,
+//! and `quick` takes a tenth of the scenes.
 
 mod drawn;
 mod edits;

@@ -1,9 +1,10 @@
 //! Times rendercheck beside bare wgpu, piglit, odiff and an engine by itself: `cargo bench --bench speed`.
 //!
-//! It needs Linux and lavapipe. A peer that is not installed is named and left out.
+//! It needs Linux, lavapipe and SwiftShader. A peer that is not installed is named and left out.
 
 mod bare;
 mod measure;
+mod portable;
 mod served;
 mod squares;
 #[path = "../support/mod.rs"]
@@ -35,6 +36,9 @@ const BARE_OPTION: &str = "--bare=";
 
 /// With this option, only the served sweep is measured.
 const SERVED_OPTION: &str = "--served";
+
+/// With this option, only portable goldens are measured.
+const PORTABLE_OPTION: &str = "--portable";
 
 const SMALL_FRAME: [u32; 2] = [128, 128];
 const FULL_HD_FRAME: [u32; 2] = [1920, 1080];
@@ -246,10 +250,16 @@ fn main() -> Result<()> {
 
     let scratch = tempfile::tempdir()?;
     let root = scratch.path();
-    served::race_engine(root)?;
-    if env::args().any(|argument| argument == SERVED_OPTION) {
-        return Ok(());
+    let is_given = |option: &str| env::args().any(|argument| argument == option);
+    if is_given(SERVED_OPTION) {
+        return served::race_engine(root);
     }
+    if is_given(PORTABLE_OPTION) {
+        return portable::race_exact(root);
+    }
+
+    served::race_engine(root)?;
+    portable::race_exact(root)?;
 
     let suites = Suites::write(root);
 

@@ -1,7 +1,8 @@
 //! Measures the time and the memory that whole commands take.
 
 use std::fs;
-use std::process::{Child, Command, Stdio};
+use std::ops::Range;
+use std::process::{self, Child, Command, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -31,17 +32,44 @@ impl Runner {
         }
     }
 
-    /// Runs the commands, and gives the seconds until the last has ended.
-    fn time(&mut self) -> f64 {
+    /// Runs the commands, and gives the seconds that they took by this clock.
+    fn time(&mut self, clock: Clock) -> f64 {
         let started = Instant::now();
+        let processor_before = processor_seconds_of_children();
         let children: Vec<Child> = self.commands.iter_mut().map(start).collect();
 
         for mut child in children {
             let status = child.wait().expect("the program was started");
             assert_eq!(status.code(), Some(self.exit_code));
         }
-        started.elapsed().as_secs_f64()
+        match clock {
+            Clock::Wall => started.elapsed().as_secs_f64(),
+            Clock::Processor => processor_seconds_of_children() - processor_before,
+        }
     }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Clock {
+    /// Until the last command has ended.
+    Wall,
+    /// On all cores together.
+    Processor,
+}
+
+/// Of those that have ended, and of their children.
+fn processor_seconds_of_children() -> f64 {
+    /// `cutime` and `cstime`, among the fields of `stat` that follow the program's name.
+    const FIELDS: Range<usize> = 13..15;
+    const TICKS_A_SECOND: f64 = 100.0;
+
+    let stat = read_process_file(process::id(), "stat");
+    let (_, fields) = stat.rsplit_once(')').expect("this is Linux");
+    let fields: Vec<&str> = fields.split_whitespace().collect();
+    let ticks = fields[FIELDS]
+        .iter()
+        .filter_map(|field| field.parse::<f64>().ok());
+    ticks.sum::<f64>() / TICKS_A_SECOND
 }
 
 fn start(command: &mut Command) -> Child {
@@ -56,16 +84,20 @@ fn median(mut times: Vec<f64>) -> f64 {
 }
 
 /// Prints the median times of alternating runs.
-pub(crate) fn race(what: &str, mut ours: Runner, mut theirs: Runner) {
+pub(crate) fn race(what: &str, ours: Runner, theirs: Runner) {
+    race_by(Clock::Wall, what, ours, theirs);
+}
+
+pub(crate) fn race_by(clock: Clock, what: &str, mut ours: Runner, mut theirs: Runner) {
     // One run of each warms up, and is not counted.
-    ours.time();
-    theirs.time();
+    ours.time(clock);
+    theirs.time(clock);
 
     let mut our_times = Vec::new();
     let mut their_times = Vec::new();
     for _ in 0..TIMED_RUNS {
-        our_times.push(ours.time());
-        their_times.push(theirs.time());
+        our_times.push(ours.time(clock));
+        their_times.push(theirs.time(clock));
     }
 
     let our_time = median(our_times);

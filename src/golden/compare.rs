@@ -334,7 +334,9 @@ impl ComparedFrames<'_> {
             harmless.is_none()
         });
 
-        let named = counts.iter().map(|(kind, &count)| (kind.name().to_owned(), count));
+        let named = counts
+            .iter()
+            .map(|(kind, &count)| (kind.name().to_owned(), count));
         Unforgiven {
             forgiven: named.collect(),
             ..Unforgiven::all_of(difference)

@@ -24,6 +24,7 @@ mod served;
 mod shaders;
 mod sharing;
 mod stale_results;
+mod structural;
 mod suggesting;
 mod support;
 mod sweeps;

@@ -15,29 +15,36 @@ use suite::{Catch, SceneSuite};
 /// The share of a family's faults that the model of drivers must catch by itself.
 const LEAST_CAUGHT_PERCENT: usize = 99;
 
+/// With this word, each family has one in `QUICK_SHARE` of its scenes.
+const QUICK: &str = "quick";
+const QUICK_SHARE: usize = 10;
+
 /// Whether there was no false alarm, no edit got through, and the model caught its share.
 /// With `words` that name families, only those are measured.
 pub(crate) fn measure(seed: u64, words: &[String]) -> bool {
     let is_named = |family: &Family| words.iter().any(|word| word == family.name);
     let takes_all = !FAMILIES.iter().any(is_named);
 
+    let is_quick = words.iter().any(|word| word == QUICK);
+    let share = if is_quick { QUICK_SHARE } else { 1 };
+
     let mut holds = true;
     for family in &FAMILIES {
         if takes_all || is_named(family) {
-            holds &= measure_family(family, seed);
+            holds &= measure_family(family, family.scenes / share, seed);
         }
     }
     holds
 }
 
-fn measure_family(family: &Family, seed: u64) -> bool {
+fn measure_family(family: &Family, count: usize, seed: u64) -> bool {
     // It is kept, so that a false alarm can be looked at.
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(family.name);
     let _ = fs::remove_dir_all(&folder);
     println!("\n{}, in {}", family.name, folder.display());
 
     let mut random = Rng::with_seed(seed);
-    let scenes = (0..family.scenes).map(|_| (family.scene)(&mut random));
+    let scenes = (0..count).map(|_| (family.scene)(&mut random));
     let suite = SceneSuite::new(&folder, scenes.collect());
     let false_alarms = suite.count_false_alarms();
 

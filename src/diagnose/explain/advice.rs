@@ -3,7 +3,8 @@
 use crate::diagnose::cause::Cause;
 use crate::diagnose::{Finding, Hints, Setting};
 
-const ONE_DRIVER: &str = "draw both with one driver and one version of the renderer, and the difference should vanish";
+const ONE_DRIVER: &str =
+    "draw both with one driver and one version of the renderer, and the difference should vanish";
 
 /// A mechanism keeps its own advice, unless the scene says what changed.
 pub(crate) fn advise(finding: &mut Finding, hints: &Hints) {
@@ -58,10 +59,12 @@ fn experiment(finding: &Finding, hints: &Hints) -> String {
             "none is needed: by itself, this would be forgiven".to_owned()
         }
         (Setting::CouldBePortable, cause) if cause.is_noise() => {
-            "draw both on one adapter; `golden = \"portable\"` forgives what drivers may differ in".to_owned()
+            "draw both on one adapter; `golden = \"portable\"` forgives what drivers may differ in"
+                .to_owned()
         }
         (Setting::Drawn, cause) if cause.is_noise() => {
-            "run it on the adapter that blessed it; if it differs there too, the scene has changed".to_owned()
+            "run it on the adapter that blessed it; if it differs there too, the scene has changed"
+                .to_owned()
         }
         (Setting::Files, cause) if cause.is_noise() => {
             format!("{ONE_DRIVER}; `compare --mode structural` forgives such noise")

@@ -5,7 +5,9 @@ use glam::Vec4;
 use super::overlooked::Structure;
 use crate::diagnose::cause::LineAxis;
 use crate::diagnose::describe::Description;
-use crate::diagnose::measure::{Fidelity, FramePair, Gap, Point, Region, Visible, Vote, around, length};
+use crate::diagnose::measure::{
+    Fidelity, FramePair, Gap, Point, Region, Visible, Vote, around, length,
+};
 use crate::picture::Frame;
 
 /// Beside a line, pixels have changed by at most this share of what it has.
@@ -62,7 +64,8 @@ fn has_brightened(pair: &FramePair<'_>, point: Point) -> bool {
 
 /// Whether the difference is one or two pixels wide here.
 fn is_on_ridge(pair: &FramePair<'_>, point: Point, across: Point) -> bool {
-    let is_beside = |steps: i32| pair.distance(point + across * steps) <= MOST_BESIDE * pair.distance(point);
+    let is_beside =
+        |steps: i32| pair.distance(point + across * steps) <= MOST_BESIDE * pair.distance(point);
     let is_alike = |steps: i32| pair.change(point + across * steps).dot(pair.change(point)) > 0.0;
     match (is_beside(-1), is_beside(1)) {
         (true, true) => true,
@@ -86,7 +89,8 @@ fn is_line(pair: &FramePair<'_>, part: &Region, across: Point) -> bool {
     let is_unexplained = |point| {
         let is_short = length < SHORTEST_ALONG_EDGE;
         let is_part_of_edge = is_short && is_slight_beside_edge(pair, point);
-        let is_step_of_edge = is_short && is_slanted && is_coverage(pair, point, across.perp(), reach);
+        let is_step_of_edge =
+            is_short && is_slanted && is_coverage(pair, point, across.perp(), reach);
         !is_part_of_edge && !is_step_of_edge && !is_coverage(pair, point, across, reach)
     };
     part.share(is_unexplained) >= LEAST_UNEXPLAINED

@@ -15,7 +15,10 @@ pub(super) fn find(pair: &FramePair<'_>, open: &Region) -> Vec<Structure> {
     let regions = beyond_rounding.split(pair, Gap::Letters).into_iter();
 
     let mut structures = Vec::new();
-    for region in regions.filter(|region| !region.is_outline()).take(MOST_TRIED) {
+    for region in regions
+        .filter(|region| !region.is_outline())
+        .take(MOST_TRIED)
+    {
         if let Some(explanation) = motion::explain_shift(pair, &region)
             && explanation.removed >= LEAST_REMOVED
         {

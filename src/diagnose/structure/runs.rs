@@ -16,8 +16,14 @@ struct RunKind {
 
 /// An edge that moved by a whole pixel, and by half of one. Snapping may cost it one sample in four.
 const KINDS: [RunKind; 2] = [
-    RunKind { shortest: 3, share_of_contrast: 0.7 },
-    RunKind { shortest: 12, share_of_contrast: 0.4 },
+    RunKind {
+        shortest: 3,
+        share_of_contrast: 0.7,
+    },
+    RunKind {
+        shortest: 12,
+        share_of_contrast: 0.4,
+    },
 ];
 
 /// An edge has at least so many levels of change. Less is left to `lines`.
@@ -32,7 +38,8 @@ pub(super) fn find(pair: &FramePair<'_>, open: &Region) -> Vec<Structure> {
         let crossed = open.only(pair, |point| kind.has_crossed(pair, point));
         for way in LineAxis::BOTH.map(LineAxis::across) {
             let runs = runs_in(pair, &crossed, way).into_iter();
-            let telling = runs.filter(|run| run.len() >= kind.shortest && has_like_ends(pair, run, way));
+            let telling =
+                runs.filter(|run| run.len() >= kind.shortest && has_like_ends(pair, run, way));
             points.extend(telling.flatten());
         }
     }
@@ -50,7 +57,9 @@ impl RunKind {
         let levels = pair.distance(point);
         let frames = [pair.reference, pair.image];
         levels >= LEAST_LEVELS
-            && frames.iter().all(|frame| levels >= self.share_of_contrast * frame.contrast(point, 1))
+            && frames
+                .iter()
+                .all(|frame| levels >= self.share_of_contrast * frame.contrast(point, 1))
     }
 }
 

@@ -34,7 +34,9 @@ fn has_lost_smoothing(pair: &FramePair<'_>, region: &Region) -> bool {
 fn is_new_stair(pair: &FramePair<'_>, point: Point) -> bool {
     let hard = pair.image;
     let own = hard.seen(point);
-    let mut others = around(point, 1).map(|near| hard.seen(near)).filter(|&color| color != own);
+    let mut others = around(point, 1)
+        .map(|near| hard.seen(near))
+        .filter(|&color| color != own);
     let Some(other) = others.next() else {
         return false;
     };

@@ -16,8 +16,14 @@ struct Window {
 
 /// One level over an area is the rounding of a blend.
 const WINDOWS: [Window; 2] = [
-    Window { side: 8, levels: 2.0 },
-    Window { side: 5, levels: 6.0 },
+    Window {
+        side: 8,
+        levels: 2.0,
+    },
+    Window {
+        side: 5,
+        levels: 6.0,
+    },
 ];
 
 /// Of so many pixels in a window, one may have stayed or gone the other way.
@@ -31,7 +37,11 @@ const STRIDE: i32 = 2;
 
 pub(super) fn find(pair: &FramePair<'_>, open: &Region) -> Vec<Structure> {
     let mut is_covered = Grid::new(open.bounds);
-    for &corner in open.points.iter().filter(|&&point| point % STRIDE == Point::ZERO) {
+    for &corner in open
+        .points
+        .iter()
+        .filter(|&&point| point % STRIDE == Point::ZERO)
+    {
         let fits = |window: &Window| window.has_other_tone(pair, corner);
         if let Some(window) = WINDOWS.into_iter().find(fits) {
             for point in points_in(window.at(corner)) {
@@ -44,7 +54,9 @@ pub(super) fn find(pair: &FramePair<'_>, open: &Region) -> Vec<Structure> {
         finding: Description::Recolored(Recoloring::of(pair, &region)).finding(pair, &region),
         region,
     };
-    let areas = open.only(pair, |point| is_covered.get(point)).split(pair, Gap::Letters);
+    let areas = open
+        .only(pair, |point| is_covered.get(point))
+        .split(pair, Gap::Letters);
     areas.into_iter().map(structure).collect()
 }
 
@@ -62,12 +74,14 @@ impl Window {
         let first = pair.change(corner);
         let mut channels = (0..4).filter(|&channel| first[channel].abs() >= self.levels);
         channels.any(|channel| {
-            let goes_along = |point, least| pair.change(point)[channel] * first[channel].signum() >= least;
+            let goes_along =
+                |point, least| pair.change(point)[channel] * first[channel].signum() >= least;
             let holds_for = |least: f32| {
                 let mut exceptions = points_in(area).filter(|&point| !goes_along(point, least));
                 exceptions.nth(area.area() / PIXELS_AN_EXCEPTION).is_none()
             };
-            holds_for(self.levels) && holds_for(self.levels + (self.slope(pair, corner)[channel] * SNAPPING).floor())
+            holds_for(self.levels)
+                && holds_for(self.levels + (self.slope(pair, corner)[channel] * SNAPPING).floor())
         })
     }
 

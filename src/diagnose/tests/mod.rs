@@ -5,4 +5,5 @@ mod lines;
 mod moves;
 mod pictures;
 mod reports;
+mod structure;
 mod textures;

@@ -76,7 +76,10 @@ impl NoiseSource {
             noisy > self.most_harmless_pixels()
                 && noisy * MOST_DIFFERING_A_NOISY >= differing.within(around).count()
         };
-        Ok(differing.within(size.rect()).filter(lies_in_noise).collect())
+        Ok(differing
+            .within(size.rect())
+            .filter(lies_in_noise)
+            .collect())
     }
 }
 

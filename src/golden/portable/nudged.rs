@@ -76,7 +76,10 @@ fn search(question: &Question<'_>, redraw: Redraw<'_>) -> Result<Forgiveness> {
 /// The pixels in the tile with the largest sum of differences, and the others.
 fn split_off_worst_tile(question: &Question<'_>, pixels: Vec<Pixel>) -> (Vec<Pixel>, Vec<Pixel>) {
     let size = question.frame.size();
-    let tiles = Size::new(size.width.div_ceil(TILE_SIDE), size.height.div_ceil(TILE_SIDE));
+    let tiles = Size::new(
+        size.width.div_ceil(TILE_SIDE),
+        size.height.div_ceil(TILE_SIDE),
+    );
     let tile_of = |pixel: &Pixel| tiles.index(Pixel::new(pixel.x / TILE_SIDE, pixel.y / TILE_SIDE));
 
     let mut weights = vec![0; tiles.area()];
@@ -160,7 +163,9 @@ impl NudgeSearch<'_> {
                 break;
             }
             batch.seen.add(&self.draw(nudge, batch.seen.area())?);
-            batch.open.explain(group.freedom, |pixel| batch.seen.likely(pixel));
+            batch
+                .open
+                .explain(group.freedom, |pixel| batch.seen.likely(pixel));
         }
         Ok(())
     }

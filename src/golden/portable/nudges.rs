@@ -58,7 +58,9 @@ pub(super) fn snapping() -> NudgeGroup {
         interpolates_snapped: true,
         ..Nudge::default()
     };
-    let mut nudges = [Snapping::Nearest, Snapping::None].map(interpolating_snapped).to_vec();
+    let mut nudges = [Snapping::Nearest, Snapping::None]
+        .map(interpolating_snapped)
+        .to_vec();
     nudges.extend(DIAGONALS.map(|way| Nudge {
         snapping: Snapping::Towards(way),
         ..Nudge::default()
@@ -105,7 +107,8 @@ pub(super) fn mixed(round: u32) -> NudgeGroup {
 fn by_chance(seed: u32) -> Nudge {
     let mut random = Rng::with_seed(seed.into());
     let mut share = || random.f32() * 2.0 - 1.0;
-    let [stray, line_stray, depth_stray, trigonometry, shift] = [(); 5].map(|()| Vec2::new(share(), share()));
+    let [stray, line_stray, depth_stray, trigonometry, shift] =
+        [(); 5].map(|()| Vec2::new(share(), share()));
     let [detail, levels, other_row] = [(); 3].map(|()| share());
 
     let interpolates_snapped = random.bool();

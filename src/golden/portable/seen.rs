@@ -17,7 +17,9 @@ pub(super) struct SeenValues {
 
 impl SeenValues {
     pub(super) fn of(frame: &Frame, area: Rect, rounding: u8) -> Self {
-        let ranges = area.pixels().map(|pixel| StoredColor::exactly(frame[pixel]));
+        let ranges = area
+            .pixels()
+            .map(|pixel| StoredColor::exactly(frame[pixel]));
         Self {
             area,
             ranges: ranges.collect(),

@@ -110,7 +110,8 @@ impl<'a> FragmentWrapper<'a> {
     /// An input as the other driver would interpolate it.
     fn strayed(&mut self, input: &StageValue) -> ExpressionId {
         let Some(Binding::Location {
-            interpolation: Some(interpolation @ (Interpolation::Perspective | Interpolation::Linear)),
+            interpolation:
+                Some(interpolation @ (Interpolation::Perspective | Interpolation::Linear)),
             sampling,
             ..
         }) = input.binding

@@ -12,6 +12,9 @@ use crate::scene::Draw;
 /// The unit of a constant bias may be up to this many steps of the format.
 const MOST_STEPS_A_UNIT: f64 = 2.0;
 
+/// Adding a bias rounds twice, to an f32 and to the format, and may lose so many steps.
+const MOST_STEPS_ROUNDED_AWAY: f64 = 1.5;
+
 /// The steps of the 16-bit and 24-bit formats.
 const STEP_OF_16_BITS: f64 = 1.0 / 65_535.0;
 const STEP_OF_24_BITS: f64 = 1.0 / 16_777_215.0;
@@ -211,7 +214,8 @@ impl FragmentDepth {
         // On one plane only the biases differ. Rounding or clamping can swallow their difference,
         // but not turn it round.
         let excess = self.bias_over(old_bias);
-        let may_round_away = excess.least.max(-excess.most) <= self.error();
+        let may_round_away = excess.least.max(-excess.most)
+            <= MOST_STEPS_ROUNDED_AWAY * step(self.depth, self.format);
         let may_be_clamped = new.low == 0.0 || new.high == 1.0;
         PossibleOrders {
             less: by_range.less && excess.least < 0.0,
@@ -279,7 +283,10 @@ impl FragmentDepth {
         if self.slope == 0.0 {
             return 0.0;
         }
-        let magnification = self.freedom.as_ref().map_or(1.0, |freedom| freedom.magnification);
+        let magnification = self
+            .freedom
+            .as_ref()
+            .map_or(1.0, |freedom| freedom.magnification);
         step(self.depth, self.format) + self.depth * ARITHMETIC_ERROR * magnification
     }
 }

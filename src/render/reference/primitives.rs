@@ -94,11 +94,15 @@ impl<'a> DrawPrimitives<'a> {
 
     /// Clipping works the new corners out in f32, so they are only as exact as the furthest old one.
     fn clipped_reach(&self, indices: &[u32]) -> f64 {
-        let corners = indices.iter().map(|&index| ClipCorner::of(self.setup.draw, index));
+        let corners = indices
+            .iter()
+            .map(|&index| ClipCorner::of(self.setup.draw, index));
         if corners.clone().all(|corner| corner.is_in_view()) {
             return 0.0;
         }
-        corners.map(|corner| corner.clip.w.abs()).fold(0.0, f64::max)
+        corners
+            .map(|corner| corner.clip.w.abs())
+            .fold(0.0, f64::max)
     }
 
     /// `None` unless the driver has freedom in a depth test.

@@ -1,15 +1,10 @@
-//! A portable golden forgives a driver's freedom, and never a change of the scene.
+//! Scenes that the reference rasteriser can draw.
 
+use super::forging::{portable, sidecar_line, take_picture};
 use crate::support::{Project, RECT};
 
 const BLESS: &str = "bless --adapter reference";
 const RUN: &str = "run --adapter reference";
-
-fn portable(case: &str) -> Project {
-    let project = Project::with_case(case);
-    project.write("rendercheck.toml", "golden = 'portable'");
-    project
-}
 
 fn blessed_on_reference(case: &str) -> Project {
     let project = portable(case);
@@ -17,22 +12,11 @@ fn blessed_on_reference(case: &str) -> Project {
     project
 }
 
-fn sidecar_line(project: &Project, key: &str) -> String {
-    let start = format!("{key} = ");
-    let sidecar = project.text("golden/a.toml");
-    let line = sidecar.lines().find(|line| line.starts_with(&start));
-    line.unwrap().to_owned()
-}
-
 /// Gives the case `blessed` the frame of `drawn` as its golden, as if a driver had drawn it so.
 fn as_if_a_driver_drew(drawn: &str, blessed: &str) -> Project {
     let other = blessed_on_reference(drawn);
     let project = blessed_on_reference(blessed);
-
-    let own_digest = sidecar_line(&project, "pixels");
-    let other_digest = sidecar_line(&other, "pixels");
-    project.write("golden/a.png", other.read("golden/a.png"));
-    project.edit("golden/a.toml", &own_digest, &other_digest);
+    take_picture(&project, &other);
     project
 }
 
@@ -236,4 +220,43 @@ fn no_driver_may_miss_an_exact_sum_a_tie_in_one_plane_or_the_sign_of_a_bias() {
             .never_says("compared exactly")
             .never_says("forgiven");
     }
+}
+
+/// A case of 16 × 16 with these draws.
+fn small_case(keys: &str, draws: &[&str]) -> String {
+    format!("size = [16, 16]\n{keys}\ndraw = [{}]", draws.join(",\n"))
+}
+
+#[test]
+fn a_line_under_msaa_may_be_as_wide_as_direct3d_draws_it_and_no_wider() {
+    let line = "{ kind = 'mesh', topology = 'line-list', positions = [[2, 8.5], [14, 8.5]] }";
+    let as_wide_as = |width: f32| {
+        let top = 8.5 - width / 2.0;
+        let rect = format!("{{ kind = 'rect', rect = [2, {top}, 12, {width}] }}");
+        as_if_a_driver_drew(
+            &small_case("msaa = 4", &[&rect]),
+            &small_case("msaa = 4", &[line]),
+        )
+    };
+    // The nearest samples of the rows above and below are 0.625 px from the line, and the next 0.875 px.
+    as_wide_as(1.4).run(RUN).exits(0).says("line rules: 24");
+    as_wide_as(1.8).run(RUN).exits(1);
+}
+
+#[test]
+fn what_a_line_may_write_to_the_stencil_is_forgiven_where_it_shows() {
+    let through_stencil = |end: u32| {
+        let line = format!(
+            "{{ kind = 'mesh', topology = 'line-list', positions = [[2, 8.5], [{end}, 8.5]], color_write = '', \
+             stencil = {{ reference = 1, pass = 'replace' }} }}"
+        );
+        let fill = "{ kind = 'fullscreen', stencil = { reference = 1, compare = 'equal' } }";
+        small_case("", &[&line, fill])
+    };
+    let blessed = through_stencil(12);
+    let a_pixel_short = as_if_a_driver_drew(&through_stencil(11), &blessed);
+    a_pixel_short.run(RUN).exits(0).says("line rules: 1");
+    as_if_a_driver_drew(&through_stencil(9), &blessed)
+        .run(RUN)
+        .exits(1);
 }

@@ -1,0 +1,148 @@
+//! Scenes in which the three software adapters really differ.
+
+use super::forging::portable;
+use crate::support::Project;
+
+const FLOOR_AND_WIRES: &str = "
+    size = [96, 64]
+    msaa = 4
+    camera = { kind = 'perspective', eye = [-1.3, 0.7, 1.9] }
+    texture.t = { pattern = 'checker', cell = 4, size = [32, 32], mipmaps = true }
+
+    [[draw]]
+    kind = 'mesh'
+    positions = [[-20, 0, -20], [20, 0, -20], [-20, 0, 20], [20, 0, 20]]
+    uvs = [[0, 0], [8, 0], [0, 8], [8, 8]]
+    indices = [0, 2, 1, 1, 2, 3]
+    texture = 't'
+    wrap = 'repeat'
+    depth = true
+
+    [[draw]]
+    kind = 'box'
+    min = [-2.5, -1, -2.5]
+    max = [2.5, 1.2, 2.5]
+    color = 'red'
+    depth = true";
+
+const POINTS_ON_THE_VIEWPORT: &str = "
+    size = [32, 32]
+    camera.kind = 'clip'
+
+    [[draw]]
+    kind = 'mesh'
+    topology = 'point-list'
+    viewport = [8, 8, 16, 16]
+    positions = [[-1, 0.3], [1, -0.3], [0.2, 1], [-0.2, -1], [-1, -1], [1, 1], [1.02, 0.6]]
+
+    [[draw]]
+    kind = 'rect'
+    rect = [-0.9, -0.9, 0.3, 0.3]
+    rotate = 17
+    color = [0.3, 0.5, 0.7, 0.5]";
+
+const GLSL_AND_SPIRV: &str = "
+    size = [64, 64]
+
+    [[draw]]
+    kind = 'rect'
+    rect = [10.3, 12.6, 40, 30]
+    rotate = 23
+    shader = 'waves.frag'
+
+    [[draw]]
+    kind = 'rect'
+    rect = [30.2, 30.7, 25, 25]
+    rotate = 51
+    shader = 'tint.spv'
+    uniforms.tint = [0.3, 0.5, 0.7, 0.5]";
+
+const WAVES: &str = "#version 330
+in vec2 uv;
+out vec4 result;
+void main() { result = vec4(0.5 + 0.5 * sin(uv * 20.0), 0.3, 1.0); }";
+
+const CHAIN: &str = "
+    size = [64, 64]
+    texture.scene = { size = [64, 64] }
+
+    [[draw]]
+    kind = 'mesh'
+    target = 'scene'
+    positions = [[-0.8, -0.7], [0.9, -0.4], [0.1, 0.85]]
+    shader = 'sway.wgsl'
+
+    [[draw]]
+    kind = 'fullscreen'
+    texture = 'scene'
+    filter = 'linear'
+    shader = 'blur.wgsl'";
+
+const SWAY: &str = "
+struct Out { @builtin(position) clip: vec4f, @location(0) place: vec2f }
+@vertex fn v(@location(0) position: vec3f) -> Out {
+    return Out(vec4f(position.x + 0.1 * sin(position.y * 5.0), position.y, 0.5, 1.0), position.xy);
+}
+@fragment fn f(in: Out) -> @location(0) vec4f {
+    return vec4f(fract(in.place * 3.0), 1.0, 1.0);
+}";
+
+const BLUR: &str = "
+@group(0) @binding(0) var image: texture_2d<f32>;
+@group(0) @binding(1) var image_sampler: sampler;
+@fragment fn f(@location(0) uv: vec2f) -> @location(0) vec4f {
+    return (textureSample(image, image_sampler, uv - 0.013) + textureSample(image, image_sampler, uv + 0.013)) / 2.0;
+}";
+
+/// Blesses on each adapter and runs on the others, of which some must have something to forgive.
+#[track_caller]
+fn assert_one_golden_serves_all(project: &Project) {
+    let adapters = project.adapters();
+    assert_eq!(adapters.len(), 3);
+    for blessed_on in &adapters {
+        project
+            .run(&format!("bless --adapter {blessed_on}"))
+            .exits(0);
+        let mut forgiving = 0;
+        for run_on in adapters.iter().filter(|&adapter| adapter != blessed_on) {
+            let results = project
+                .run_json(&format!("run --adapter {run_on}"))
+                .exits(0)
+                .json();
+            forgiving += usize::from(results.to_string().contains("forgiven"));
+        }
+        assert!(forgiving > 0, "all draw what {blessed_on} does");
+        project.remove("golden/a.png");
+        project.remove("golden/a.toml");
+    }
+}
+
+#[test]
+#[ignore = "needs all three; .ci/run includes it"]
+fn a_floor_and_lines_that_reach_behind_the_eye() {
+    assert_one_golden_serves_all(&portable(FLOOR_AND_WIRES));
+}
+
+#[test]
+#[ignore = "needs all three; .ci/run includes it"]
+fn points_on_the_edge_of_a_viewport() {
+    assert_one_golden_serves_all(&portable(POINTS_ON_THE_VIEWPORT));
+}
+
+#[test]
+#[ignore = "needs all three; .ci/run includes it"]
+fn shaders_in_glsl_and_spirv() {
+    let project = portable(GLSL_AND_SPIRV);
+    project.write("shaders/waves.frag", WAVES);
+    project.write("shaders/tint.spv", include_bytes!("../shaders/tint.spv"));
+    assert_one_golden_serves_all(&project);
+}
+
+#[test]
+#[ignore = "needs all three; .ci/run includes it"]
+fn a_vertex_shader_and_a_pass_after_it() {
+    let project = portable(CHAIN);
+    project.write("shaders/sway.wgsl", SWAY);
+    project.write("shaders/blur.wgsl", BLUR);
+    assert_one_golden_serves_all(&project);
+}

@@ -1,0 +1,91 @@
+//! Scenes with shaders of their own, on whichever adapter there is.
+
+use super::forging::{portable, take_picture};
+use crate::support::Project;
+
+const RAMP: &str = "
+@fragment fn f(@location(0) uv: vec2f) -> @location(0) vec4f {
+    return vec4f(uv, 0.6, 1.0);
+}";
+
+const HASH: &str = "
+@fragment fn f(@builtin(position) at: vec4f) -> @location(0) vec4f {
+    return vec4f(vec3f(fract(sin(dot(at.xy, vec2f(12.9898, 78.233))) * 43758.5453)), 1.0);
+}";
+
+fn blessed(left: f32, shader: &str) -> Project {
+    let width = 28.0 - left;
+    let project = portable(&format!(
+        "size = [32, 32]
+        draw = [{{ kind = 'rect', rect = [{left}, 4, {width}, 24], shader = 's.wgsl' }}]"
+    ));
+    project.write("shaders/s.wgsl", shader);
+    project.run("bless").exits(0);
+    project
+}
+
+/// Its golden is that of `other`, as if a driver had drawn it so.
+fn with_picture_of(project: Project, other: &Project) -> Project {
+    take_picture(&project, other);
+    project
+}
+
+#[test]
+fn a_driver_may_be_a_level_off_and_an_edited_shader_may_not() {
+    // 0.6 is 153 levels, and 0.604 is 154.
+    let edited = RAMP.replace("0.6", "0.604");
+    with_picture_of(blessed(4.0, RAMP), &blessed(4.0, &edited))
+        .run("run")
+        .exits(0)
+        .says("rounding: 576");
+
+    let project = blessed(4.0, RAMP);
+    project.write("shaders/s.wgsl", edited);
+    project.run("run").exits(1).says("compared exactly");
+}
+
+#[test]
+fn a_comment_in_a_shader_is_no_edit() {
+    let other = blessed(4.0, &RAMP.replace("0.6", "0.604"));
+    let project = with_picture_of(blessed(4.0, RAMP), &other);
+    project.write("shaders/s.wgsl", format!("// A ramp.\n{RAMP}"));
+    project.run("run").exits(0).says("forgiven");
+}
+
+#[test]
+fn no_driver_may_be_ten_levels_off() {
+    let other = blessed(4.0, &RAMP.replace("0.6", "0.64"));
+    with_picture_of(blessed(4.0, RAMP), &other)
+        .run("run")
+        .exits(1)
+        .says("576 pixels")
+        .never_says("compared exactly");
+}
+
+#[test]
+fn snapping_may_decide_an_edge_near_pixel_centres_and_the_fill_rule_decides_one_on_them() {
+    // Column 4 has its centres at 4.5. In sixteenths 4.52 snaps to that, and in 256ths past it.
+    let plain = "@fragment fn f() -> @location(0) vec4f { return vec4f(1.0); }";
+    let with_column = blessed(4.0, plain);
+    let without_column = blessed(5.0, plain);
+    for other in [&with_column, &without_column] {
+        with_picture_of(blessed(4.52, plain), other)
+            .run("run")
+            .exits(0);
+    }
+
+    with_picture_of(blessed(4.5, plain), &without_column)
+        .run("run")
+        .exits(1)
+        .says("24 pixels in column 4");
+}
+
+#[test]
+fn a_hash_of_a_sine_fails_and_points_to_a_variant() {
+    let other = blessed(4.0, &HASH.replace("43758.5453", "43759.5453"));
+    with_picture_of(blessed(4.0, HASH), &other)
+        .run("run")
+        .exits(1)
+        .says("`sin` or `cos` into noise")
+        .says("--variant");
+}
