@@ -18,6 +18,9 @@ const AXES: [Vec2; 4] = [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y];
 /// Moved by this share of a pixel along both axes, a line takes the pixels that it nearly covers.
 const NEAR_MISS: f32 = 0.35;
 
+/// Moved by this share of a pixel each way, two copies of a line take every pixel that any rule gives it.
+const SIDE_BY_SIDE: f32 = 0.5;
+
 /// A centroid is one of the four samples, or the mean of them all.
 const CENTROIDS: [u32; 5] = [0b0001, 0b0010, 0b0100, 0b1000, 0b1111];
 
@@ -79,6 +82,7 @@ pub(super) fn lines_and_clipping(has_lines: bool) -> NudgeGroup {
     let mut freedom = DriverFreedom::VertexSnapping;
     if has_lines {
         ways.push(DoubtedPixels::Bare);
+        ways.extend([Vec2::X, Vec2::Y].map(|axis| DoubtedPixels::Widened(axis * SIDE_BY_SIDE)));
         ways.extend(AXES.map(DoubtedPixels::Shifted));
         freedom = DriverFreedom::LineRules;
     }
@@ -120,6 +124,7 @@ fn by_chance(seed: u32) -> Nudge {
     let doubted = match random.u32(..8) {
         0 => DoubtedPixels::Bare,
         1 => DoubtedPixels::AsOthers,
+        2 | 3 => DoubtedPixels::Widened(shift * SIDE_BY_SIDE),
         _ => DoubtedPixels::Shifted(shift),
     };
     Nudge {

@@ -84,6 +84,8 @@ pub(crate) enum DoubtedPixels {
     #[default]
     AsOthers,
     Shifted(Vec2),
+    /// Lines and points are drawn twice, shifted this way and the opposite.
+    Widened(Vec2),
     /// Lines and points are left out.
     Bare,
 }
@@ -148,6 +150,8 @@ impl Nudge {
         if copy.draw.primitive == Primitive::Lines {
             stray += self.line_stray * LINE_PLAY;
         }
+        // By chance, each tap of a filter falls to its own side of a tie between texels.
+        let texels = self.stray.lerp(Vec2::ONE, by_chance);
         let shift = match copy.side {
             MaskSide::Outside => Vec2::ZERO,
             // Clipping makes new corners, which are snapped like any other.
@@ -165,7 +169,7 @@ impl Nudge {
             snap_bias: snap_bias.into(),
             shift: shift.into(),
             stray: stray.into(),
-            texels: (self.stray * TEXEL_PLAY).into(),
+            texels: (texels * TEXEL_PLAY).into(),
             trigonometry: (self.trigonometry * TRIGONOMETRY_PLAY).into(),
             depth_stray: (self.depth_stray * SAMPLE_PLAY * f32::from(is_multisampled)).into(),
             mask_corner: [copy.mask_corner.x, copy.mask_corner.y],

@@ -145,7 +145,7 @@ fn is_left_out(position: vec4f) -> bool {
 }
 
 fn read_at(image: texture_2d<f32>, uv: vec2f) -> vec2f {
-    return uv + nudge.texels / vec2f(textureDimensions(image));
+    return uv + nudge.texels * ways(uv).zw / vec2f(textureDimensions(image));
 }
 
 fn filtered(color: vec4f, uv: vec2f) -> vec4f {

@@ -134,13 +134,22 @@ impl NudgeableScene {
         scene
     }
 
-    /// A draw is made once for the pixels that are in doubt, and once for the others.
+    /// A draw is made apart for the pixels that are in doubt, and for the others.
     fn copies(&self, number: usize, draw: &Draw, doubted: DoubtedPixels) -> Vec<(Mask, MaskSide)> {
         match (self.doubts.get(&number), doubted) {
             (Some(&mask), DoubtedPixels::Shifted(shift)) => {
                 vec![
                     (mask, MaskSide::Outside),
                     (mask, MaskSide::Inside { shift }),
+                ]
+            }
+            (Some(&mask), DoubtedPixels::Widened(shift))
+                if draw.primitive != Primitive::Triangles =>
+            {
+                vec![
+                    (mask, MaskSide::Outside),
+                    (mask, MaskSide::Inside { shift }),
+                    (mask, MaskSide::Inside { shift: -shift }),
                 ]
             }
             (Some(&mask), DoubtedPixels::Bare) if draw.primitive != Primitive::Triangles => {
