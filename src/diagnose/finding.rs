@@ -9,7 +9,9 @@ use super::cause::Cause;
 use super::causes::motion;
 use crate::base::words::plural;
 use crate::picture::Frame;
-use crate::picture::geometry::Rect;
+use crate::picture::geometry::{Pixel, Rect};
+
+const UNBOUNDED_NOISE: &str = "a shader makes noise that differs from driver to driver";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Finding {
@@ -100,6 +102,25 @@ impl Finding {
         motion::offset_finding(dx, dy, Some(rect))
             .because("measured against the texture by `aligned`")
             .certain()
+    }
+
+    /// `source` is what a shader made the noise from, and `pixels` are differing ones that lie in it.
+    pub(crate) fn of_unbounded_noise(source: &str, pixels: &[Pixel]) -> Self {
+        let mut finding = Self::new(Cause::Unexplained { pixels: None }, UNBOUNDED_NOISE)
+            .because(format!(
+                "around {} that differ, it turns the last bits of {source} into noise, so nothing can bound the difference",
+                plural(pixels.len(), "pixel")
+            ))
+            .advising(Advice {
+                usually: "a hash such as `fract(sin(x) * 43758.5)`; one in integer arithmetic, such as PCG, is the same on every driver",
+                experiment: "give this driver a golden of its own: pass `--variant NAME` to `bless`, and to every `run` on it",
+            });
+        finding.area = pixels.iter().map(|pixel| pixel.rect()).reduce(Rect::union);
+        finding.certain()
+    }
+
+    pub(crate) fn is_unbounded_noise(&self) -> bool {
+        self.summary == UNBOUNDED_NOISE
     }
 
     /// What happened, without where or by how much.

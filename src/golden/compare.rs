@@ -6,7 +6,7 @@ use super::portable::{self, Redraw};
 use super::{perceptual, verdict};
 use crate::base::problem::{Problem, Result, problem};
 use crate::case::{GoldenMode, Tolerance};
-use crate::diagnose::{Harmless, StructureJudgement};
+use crate::diagnose::{Finding, Harmless, StructureJudgement};
 use crate::picture::Frame;
 use crate::picture::difference::Difference;
 use crate::picture::geometry::{Pixel, Rect, Size};
@@ -192,9 +192,11 @@ impl<'a> Rules<'a> {
         let mut comparison =
             verdict::decide(difference, figures, self.tolerance, frame.rect(), compared);
         comparison.heat_map = unforgiven.heat_map;
-        if let Some(remark) = unforgiven.remark
-            && !comparison.verdict.pass
-        {
+        if comparison.verdict.pass {
+            return Ok(comparison);
+        }
+        comparison.verdict.findings.extend(unforgiven.noise);
+        if let Some(remark) = unforgiven.remark {
             comparison.verdict = comparison.verdict.with_first_detail(remark);
         }
         Ok(comparison)
@@ -263,6 +265,8 @@ struct Unforgiven {
     heat_map: Option<Frame>,
     /// What a failure says of the mode's reach.
     remark: Option<String>,
+    /// A shader's noise that nothing can bound.
+    noise: Option<Finding>,
 }
 
 impl Unforgiven {
@@ -273,6 +277,7 @@ impl Unforgiven {
             max_flip: None,
             heat_map: None,
             remark: None,
+            noise: None,
         }
     }
 }
@@ -316,6 +321,7 @@ impl ComparedFrames<'_> {
         Unforgiven {
             forgiven: forgiveness.reasons,
             remark: forgiveness.remark,
+            noise: forgiveness.noise,
             ..Unforgiven::all_of(difference)
         }
     }
@@ -355,11 +361,10 @@ impl ComparedFrames<'_> {
             forgiven.insert(format!("FLIP error at most {limit}"), unseen);
         }
         Ok(Unforgiven {
-            difference,
             forgiven,
             max_flip: Some(errors.max()),
             heat_map: Some(errors.heat_map()),
-            remark: None,
+            ..Unforgiven::all_of(difference)
         })
     }
 

@@ -27,7 +27,7 @@ struct FrameSurvey {
     image_count: usize,
     /// The numbers of the frames that both have, and that differ.
     differing: Vec<usize>,
-    /// The first frames that differ, or else the very first.
+    /// The first frames that differ, or else the first that are only tolerated, or else the very first.
     shown: Option<FramesAtOneTime>,
 }
 
@@ -85,7 +85,10 @@ impl FrameSurvey {
 
     fn add_frames(&mut self, number: usize, frames: FramesAtOneTime, differs: bool) {
         let is_first_difference = differs && self.differing.is_empty();
-        if number == 0 || is_first_difference {
+        let is_all_equal = |shown: &FramesAtOneTime| shown.reference == shown.image;
+        let is_first_tolerated =
+            self.shown.as_ref().is_some_and(is_all_equal) && !is_all_equal(&frames);
+        if number == 0 || is_first_difference || is_first_tolerated {
             self.shown = Some(frames);
         }
         if differs {

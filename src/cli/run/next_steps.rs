@@ -8,13 +8,14 @@ use crate::base::words::{plural, shell_path, shell_word};
 use crate::case::suite::discover;
 use crate::cli::options::Overrides;
 use crate::cli::selection::{Selected, SelectedSuite};
+use crate::diagnose::Finding;
 use crate::results::{CaseResult, Results, Setting, Shard};
 
 pub(super) fn next_steps(results: &Results, args: &RunArgs, selected: &Selected) -> Vec<String> {
     let (blessable, broken): (Vec<&CaseResult>, Vec<&CaseResult>) = results
         .red()
         .partition(|case| case.is_blessable() || case.vanished);
-    let flags = repeated_flags(args, selected);
+    let flags = repeated_flags(results, args, selected);
 
     let mut steps = Vec::new();
     if let Some(step) = step_to_fix(&broken, args, &flags) {
@@ -33,13 +34,17 @@ pub(super) fn next_steps(results: &Results, args: &RunArgs, selected: &Selected)
 }
 
 /// Those of this run without which another command would mean other frames or goldens, each after a space.
-fn repeated_flags(args: &RunArgs, selected: &Selected) -> String {
+fn repeated_flags(results: &Results, args: &RunArgs, selected: &Selected) -> String {
     let mut flags = args.selection.folder.spelt() + &args.selection.tolerance.spelt();
     if let Some(variant) = selected
         .all_suites()
         .find_map(|suite| suite.flags.variant.as_ref())
     {
         flags += &format!(" --variant {variant}");
+        // A variant stands for the adapter that draws it.
+        if let Some(drawn) = results.red().find(|case| case.used_an_adapter()) {
+            flags += &format!(" --adapter {}", drawn.adapter);
+        }
     }
     if let Some(image) = &args.image {
         flags += &format!(" --image {}", shell_path(&image.to_string_lossy()));
@@ -88,6 +93,18 @@ fn step_to_accept(
     flags: &str,
     selected: &Selected,
 ) -> Option<String> {
+    let is_noisy = |case: &&&CaseResult| case.findings.iter().any(Finding::is_unbounded_noise);
+    if selected
+        .all_suites()
+        .all(|suite| suite.flags.variant.is_none())
+        && let Some(case) = changed.iter().find(is_noisy)
+    {
+        let (file, adapter) = (shell_path(&case.argument()), &case.adapter);
+        return Some(format!(
+            "to give this driver its own golden: rendercheck bless {file} --adapter {adapter} --variant {adapter}"
+        ));
+    }
+
     match changed {
         [] => None,
         [case] if case.vanished => {

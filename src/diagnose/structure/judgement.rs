@@ -3,14 +3,19 @@
 use crate::diagnose::cause::Cause;
 use crate::diagnose::measure::{Fidelity, length, visible};
 use crate::diagnose::{self, Finding, Hints};
-use crate::picture::Frame;
 use crate::picture::geometry::{Pixel, Rect};
+use crate::picture::{Frame, color};
+
+/// A pixel that is further off lies on an edge, even if it is amid rounding.
+const MOST_ROUNDING: f32 = 12.0;
 
 /// The differences that have no structure.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Harmless {
     Rounding,
     EdgeCoverage,
+    /// Colour that alpha does not let show.
+    Hidden,
 }
 
 impl Harmless {
@@ -18,6 +23,7 @@ impl Harmless {
         match self {
             Self::Rounding => "rounding",
             Self::EdgeCoverage => "edge coverage",
+            Self::Hidden => "hidden by alpha",
         }
     }
 }
@@ -27,8 +33,8 @@ pub(crate) struct StructureJudgement<'a> {
     image: &'a Frame,
     reference: &'a Frame,
     structured: Vec<Rect>,
-    /// Where the coverage of edges differs, if anywhere.
-    coverage: Rect,
+    /// Where the coverage of edges differs.
+    coverage: Vec<Rect>,
 }
 
 impl<'a> StructureJudgement<'a> {
@@ -42,13 +48,13 @@ impl<'a> StructureJudgement<'a> {
             image,
             reference,
             structured: Vec::new(),
-            coverage: Rect::default(),
+            coverage: Vec::new(),
         };
         for finding in diagnose::pair(image, reference, &hints).findings {
             let area = judgement.area_of(&finding);
             match finding.cause {
                 Cause::Rounding { .. } => {}
-                Cause::AntiAliasing { .. } => judgement.coverage = area,
+                Cause::AntiAliasing { .. } => judgement.coverage.push(area),
                 _ => judgement.structured.push(area),
             }
         }
@@ -75,9 +81,18 @@ impl<'a> StructureJudgement<'a> {
         if self.structured.iter().any(|area| area.contains(pixel)) {
             return None;
         }
-        let levels = length(visible(self.image[pixel]) - visible(self.reference[pixel]));
-        if levels > Fidelity::Exact.slack() && self.coverage.contains(pixel) {
+        let [after, before] = [self.image[pixel], self.reference[pixel]];
+        let levels = length(visible(after) - visible(before));
+        let is_amid_coverage = self.coverage.iter().any(|area| area.contains(pixel));
+        let most_rounding = if is_amid_coverage {
+            Fidelity::Exact.slack()
+        } else {
+            MOST_ROUNDING
+        };
+        if levels > most_rounding {
             Some(Harmless::EdgeCoverage)
+        } else if f32::from(color::distance(after, before)) > MOST_ROUNDING {
+            Some(Harmless::Hidden)
         } else {
             Some(Harmless::Rounding)
         }

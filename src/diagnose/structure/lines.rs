@@ -34,6 +34,9 @@ const LEAST_OUTSIDE: f32 = 0.5;
 /// A line has at least this share of such pixels. Over a texture, the others look like coverage by chance.
 const LEAST_UNEXPLAINED: f32 = 1.0 / 3.0;
 
+/// More than this share of its pixels have changed about as much as the line has on average.
+const LEAST_ALIKE: f32 = 0.5;
+
 /// Pixels line up by chance where more than this share of those within `SURROUNDINGS` have changed as much.
 const MOST_NOISE_AROUND: f32 = 0.1;
 const SURROUNDINGS: i32 = 2;
@@ -93,7 +96,10 @@ fn is_line(pair: &FramePair<'_>, part: &Region, across: Point) -> bool {
             is_short && is_slanted && is_coverage(pair, point, across.perp(), reach);
         !is_part_of_edge && !is_step_of_edge && !is_coverage(pair, point, across, reach)
     };
-    part.share(is_unexplained) >= LEAST_UNEXPLAINED
+    // A stray pixel does not make a line of the rounding that it touches.
+    let is_alike = |point| pair.distance(point) > MOST_BESIDE * levels;
+    part.share(is_alike) > LEAST_ALIKE
+        && part.share(is_unexplained) >= LEAST_UNEXPLAINED
         && (!is_faint || part.share(|point| lies_on_fill(pair, point)) >= LEAST_UNEXPLAINED)
         && noise_around(pair, part, levels) <= MOST_NOISE_AROUND
 }

@@ -1,6 +1,6 @@
 //! Adds the structures that a diagnosis took for noise to its findings.
 
-use super::{lines, marks, moves, runs, smoothing, tone};
+use super::{blots, lines, marks, moves, runs, smoothing, strays, tone};
 use crate::diagnose::Finding;
 use crate::diagnose::measure::{Fidelity, FramePair, Region, around, contains};
 use crate::picture::geometry::Rect;
@@ -15,17 +15,19 @@ pub(super) struct Structure {
 type Search = fn(&FramePair<'_>, &Region) -> Vec<Structure>;
 
 /// Each gets the pixels that those before it left.
-const SEARCHES: [Search; 6] = [
+const SEARCHES: [Search; 7] = [
     moves::find,
     tone::find,
     smoothing::find,
     lines::find,
     marks::find,
     runs::find,
+    blots::find,
 ];
 
 /// `findings` are those of `pair`.
 pub(crate) fn add_overlooked(findings: &mut Vec<Finding>, pair: &FramePair<'_>) {
+    strays::take_for_coverage(findings, pair);
     let named = findings.iter().filter(|finding| !finding.cause.is_noise());
     let Some(named): Option<Vec<Rect>> = named.map(|finding| finding.rect).collect() else {
         // The whole frame has a fault.

@@ -10,6 +10,9 @@ use crate::diagnose::measure::{Fidelity, FramePair, Gap, Point, Region, Visible,
 /// Fewer pixels of stairs are the corners that any two rasterisers differ in.
 const LEAST_STAIRS: usize = 24;
 
+/// Dither on a fill is no stairs: the reference has an edge of so many levels there.
+const LEAST_EDGE: f32 = 10.0;
+
 /// They are this share of the pixels that differ around them.
 const LEAST_SHARE: f32 = 0.3;
 
@@ -44,6 +47,7 @@ fn is_new_stair(pair: &FramePair<'_>, point: Point) -> bool {
         around(point, 1).all(|near| hard.seen(near) == hard.seen(point + (near - point) * way))
     };
     others.all(|color| color == other)
+        && pair.reference.contrast(point, 1) >= LEAST_EDGE
         && !is_straight(Point::X)
         && !is_straight(Point::Y)
         && length(pair.before(point) - other) > Fidelity::Exact.slack()

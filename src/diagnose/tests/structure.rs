@@ -165,3 +165,34 @@ fn an_ignored_area_holds_no_structure() {
     let mut outside = SIZE.rect().pixels().filter(|&pixel| !area.contains(pixel));
     assert!(outside.all(|pixel| judgement.harmless_at(pixel).is_some()));
 }
+
+#[test]
+fn single_pixels_of_an_odd_colour_on_an_edge_are_forgiven() {
+    let reference = still_polygons(Edges::Hard);
+    let mut with_sliver = reference.crop(SIZE.rect());
+    for y in [30, 34] {
+        let first_inside = (0..)
+            .find(|&x| reference[Pixel::new(x, y)] == ORANGE)
+            .unwrap();
+        with_sliver[Pixel::new(first_inside - 1, y)] = [0, 250, 250, 255];
+    }
+    assert_forgiven(&with_sliver, &reference);
+}
+
+#[test]
+fn a_faint_thing_on_a_fill_was_added_and_is_not_sharper() {
+    let diagonal = (0..8).map(|step| Pixel::new(60 + step, 40 + step));
+    for pixels in [
+        diagonal.collect::<Vec<_>>(),
+        Rect::new(60, 40, 5, 5).pixels().collect(),
+    ] {
+        let findings = pair(
+            &lightened(&ground(), pixels, 12),
+            &ground(),
+            &Hints::default(),
+        )
+        .findings;
+        assert_ne!(findings[0].cause.name(), "sharpness");
+        assert!(!findings[0].cause.is_noise());
+    }
+}

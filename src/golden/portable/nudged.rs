@@ -1,6 +1,6 @@
 //! Looks for drivers by having the present adapter draw the scene again, with its shaders nudged.
 //!
-//! A pixel is forgiven if the golden's value lies between values that it has had.
+//! A pixel is forgiven if both of its values lie between values that it has had.
 
 use super::drivers::{self, DriverFreedom};
 use super::noise::{self, NoiseSource};
@@ -8,8 +8,8 @@ use super::nudges::{self, NudgeGroup};
 use super::open_pixels::OpenPixels;
 use super::question::{Forgiveness, Question, Redraw};
 use super::seen::{SeenValues, widened};
-use crate::base::problem::{Result, problem};
-use crate::base::words::plural;
+use crate::base::problem::Result;
+use crate::diagnose::Finding;
 use crate::picture::Frame;
 use crate::picture::geometry::{Pixel, Rect, Size};
 use crate::render::nudged::{Nudge, NudgeableScene};
@@ -33,8 +33,11 @@ const MOST_MIXED_ROUNDS: u32 = 16;
 const MOST_STRAGGLERS: usize = 24;
 const PIXELS_A_STRAGGLER: usize = 4096;
 
-/// With more left, a round must forgive one in so many. With over `MANY_STRAGGLERS` times as many, it must halve them.
+/// With more left, a round is stale unless it forgives one in so many. Pixels that share a texel wait for the same nudge.
 const SHARE_OF_PROGRESS: usize = 8;
+const MOST_STALE_ROUNDS: u32 = 4;
+
+/// With over so many times as many left, the search ends at the first round that does not halve them.
 const MANY_STRAGGLERS: usize = 16;
 
 pub(super) fn forgive(question: &Question<'_>, redraw: Redraw<'_>) -> Forgiveness {
@@ -116,15 +119,18 @@ impl NudgeSearch<'_> {
         let area = bounds.grown(noise::SURROUNDINGS, frame.size());
         let mut batch = Batch {
             open: OpenPixels::new(self.question, pixels, &mut forgiveness.reasons),
-            seen: SeenValues::of(frame, area, self.rounding),
+            seen: SeenValues::of(&self.draw_plain(area)?, area, self.rounding),
         };
 
-        self.refuse_noise(&batch)?;
-        self.try_group(&nudges::precision(), &mut batch)?;
-        self.try_group(&nudges::snapping(), &mut batch)?;
-        self.try_doubted_pixels(&mut batch)?;
-        self.try_mixed_rounds(&mut batch)?;
+        let noise = self.find_noise(&batch)?;
+        if noise.is_none() {
+            self.try_group(&nudges::precision(), &mut batch)?;
+            self.try_group(&nudges::snapping(), &mut batch)?;
+            self.try_doubted_pixels(&mut batch)?;
+            self.try_mixed_rounds(&mut batch)?;
+        }
         forgiveness.unforgiven.extend(batch.open.pixels());
+        forgiveness.noise = forgiveness.noise.take().or(noise);
         Ok(())
     }
 
@@ -132,7 +138,16 @@ impl NudgeSearch<'_> {
         (self.redraw)(&self.scene.nudged(nudge, area))
     }
 
-    fn refuse_noise(&self, batch: &Batch<'_>) -> Result<()> {
+    /// It is the frame, unless something was done to that after it was drawn.
+    fn draw_plain(&self, area: Rect) -> Result<Frame> {
+        let mut scene = self.question.scene.clone();
+        for draw in scene.frame_draws_mut() {
+            draw.state.scissor = draw.state.scissor.intersection(area);
+        }
+        (self.redraw)(&scene)
+    }
+
+    fn find_noise(&self, batch: &Batch<'_>) -> Result<Option<Finding>> {
         let mut sources = Vec::new();
         if self.scene.has_trigonometry() {
             sources.push(NoiseSource::Trigonometry);
@@ -144,17 +159,13 @@ impl NudgeSearch<'_> {
             let draw = |nudge: &Nudge| self.draw(nudge, batch.seen.area());
             let noisy = source.find_among(&differing, draw)?;
             if noisy.len() >= LEAST_IN_NOISE {
-                let Pixel { x, y } = noisy[0];
-                return Err(problem!(
-                    "around {}, such as ({x}, {y}), a shader turns the last bits of {} into noise, as a hash does, \
-                     so nothing can bound the difference; give this adapter a golden of its own with \
-                     `--variant NAME`, or hash whole numbers",
-                    plural(noisy.len(), "differing pixel"),
-                    source.described()
-                ));
+                return Ok(Some(Finding::of_unbounded_noise(
+                    source.described(),
+                    &noisy,
+                )));
             }
         }
-        Ok(())
+        Ok(None)
     }
 
     fn try_group(&self, group: &NudgeGroup, batch: &mut Batch<'_>) -> Result<()> {
@@ -193,13 +204,21 @@ impl NudgeSearch<'_> {
 
     fn try_mixed_rounds(&self, batch: &mut Batch<'_>) -> Result<()> {
         let stragglers = MOST_STRAGGLERS.max(batch.seen.area().area() / PIXELS_A_STRAGGLER);
+        let mut stale_rounds = 0;
         for round in 0..MOST_MIXED_ROUNDS {
             let open_before = batch.open.len();
             self.try_group(&nudges::mixed(round), batch)?;
 
-            if batch.open.len() <= stragglers {
+            let open = batch.open.len();
+            let forgiven = open_before - open;
+            if open <= stragglers {
                 self.ask_neighbours(batch);
-            } else if !is_progress(open_before, batch.open.len(), stragglers) {
+            } else if open > stragglers * MANY_STRAGGLERS && forgiven < open {
+                break;
+            } else if forgiven * SHARE_OF_PROGRESS < open_before {
+                stale_rounds += 1;
+            }
+            if stale_rounds == MOST_STALE_ROUNDS {
                 break;
             }
         }
@@ -211,15 +230,5 @@ impl NudgeSearch<'_> {
         batch.open.explain(DriverFreedom::ShaderPrecision, |pixel| {
             batch.seen.by_neighbours(pixel, pixel.rect().grown(1, size))
         });
-    }
-}
-
-/// Whether more rounds may get to the end, after one that left `open` of `open_before` pixels.
-fn is_progress(open_before: usize, open: usize, stragglers: usize) -> bool {
-    let forgiven = open_before - open;
-    if open > stragglers * MANY_STRAGGLERS {
-        forgiven >= open
-    } else {
-        forgiven * SHARE_OF_PROGRESS >= open_before
     }
 }

@@ -36,6 +36,7 @@ pub(super) struct NudgeGroup {
 pub(super) fn precision() -> NudgeGroup {
     let at_limits = |(way, centroid_samples): (Vec2, u32)| Nudge {
         stray: way,
+        texels: way,
         line_stray: way / 2.0,
         depth_stray: way / 2.0,
         centroid_samples,
@@ -132,6 +133,8 @@ fn by_chance(seed: u32) -> Nudge {
         interpolates_snapped,
         doubted,
         stray,
+        // With a seed, each tap of a filter falls to its own side of a tie.
+        texels: Vec2::ONE,
         line_stray,
         depth_stray,
         centroid_samples: CENTROIDS[random.usize(..CENTROIDS.len())],

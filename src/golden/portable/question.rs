@@ -6,6 +6,7 @@ use super::{modelled, nudged};
 use crate::base::problem::Result;
 use crate::base::timing;
 use crate::base::words::plural;
+use crate::diagnose::Finding;
 use crate::picture::geometry::Pixel;
 use crate::picture::{Frame, color};
 use crate::render::reference::PixelSet;
@@ -42,8 +43,8 @@ impl Question<'_> {
     pub(super) fn forgiving_nothing(&self, why: &str) -> Forgiveness {
         Forgiveness {
             unforgiven: self.differing.clone(),
-            reasons: BTreeMap::new(),
             remark: Some(format!("nothing is put down to the driver: {why}")),
+            ..Forgiveness::default()
         }
     }
 }
@@ -56,12 +57,14 @@ pub(crate) struct Forgiveness {
     pub reasons: BTreeMap<String, usize>,
     /// Why a driver may be behind some that were not.
     pub remark: Option<String>,
+    /// A shader's noise that nothing can bound, if some of them lie in any.
+    pub noise: Option<Finding>,
 }
 
 impl Forgiveness {
     /// Ends a search, whose unforgiven pixels may be in any order.
     pub(super) fn with_untried(mut self, untried: &[Pixel], frame: &Frame) -> Self {
-        if !untried.is_empty() {
+        if !untried.is_empty() && self.noise.is_none() {
             self.remark = Some(format!(
                 "the frame was sure to fail with {} not yet tried; they count as differing, though a driver may explain some",
                 plural(untried.len(), "pixel")

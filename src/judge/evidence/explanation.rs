@@ -45,6 +45,10 @@ impl Explanation {
         if let Some(why_exact) = goldens.find_map(|golden| golden.why_exact.as_ref()) {
             doubt_the_driver(&mut explanation.diagnosis.findings, why_exact);
         }
+        // Whatever else seems to have happened in a shader's noise is chance.
+        if let Some(noise) = unbounded_noise(result) {
+            explanation.diagnosis.findings = vec![noise.clone()];
+        }
         result.findings.clone_from(&explanation.diagnosis.findings);
         Ok(explanation)
     }
@@ -103,6 +107,13 @@ fn doubt_the_driver(findings: &mut [Finding], why_exact: &str) {
             "run it on the adapter that blessed it, and bless it again if the frame is right"
                 .to_owned();
     }
+}
+
+fn unbounded_noise(result: &CaseResult) -> Option<&Finding> {
+    let mut measured = result
+        .failed_checks()
+        .flat_map(|check| &check.verdict.findings);
+    measured.find(|finding| finding.is_unbounded_noise())
 }
 
 fn wrong_area(result: &CaseResult) -> Option<Rect> {

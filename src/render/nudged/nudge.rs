@@ -47,8 +47,10 @@ pub(crate) struct Nudge {
     /// Whether values are interpolated between the snapped corners or the exact ones.
     pub interpolates_snapped: bool,
     pub doubted: DoubtedPixels,
-    /// Where a fragment is evaluated and a texture is read.
+    /// Where a fragment is evaluated.
     pub stray: Vec2,
+    /// Where a texture is read.
+    pub texels: Vec2,
     /// Where a fragment of a line is evaluated.
     pub line_stray: Vec2,
     /// Where the depth of a fragment's samples is taken.
@@ -150,8 +152,6 @@ impl Nudge {
         if copy.draw.primitive == Primitive::Lines {
             stray += self.line_stray * LINE_PLAY;
         }
-        // By chance, each tap of a filter falls to its own side of a tie between texels.
-        let texels = self.stray.lerp(Vec2::ONE, by_chance);
         let shift = match copy.side {
             MaskSide::Outside => Vec2::ZERO,
             // Clipping makes new corners, which are snapped like any other.
@@ -169,7 +169,7 @@ impl Nudge {
             snap_bias: snap_bias.into(),
             shift: shift.into(),
             stray: stray.into(),
-            texels: (texels * TEXEL_PLAY).into(),
+            texels: (self.texels * TEXEL_PLAY).into(),
             trigonometry: (self.trigonometry * TRIGONOMETRY_PLAY).into(),
             depth_stray: (self.depth_stray * SAMPLE_PLAY * f32::from(is_multisampled)).into(),
             mask_corner: [copy.mask_corner.x, copy.mask_corner.y],

@@ -87,5 +87,42 @@ fn a_hash_of_a_sine_fails_and_points_to_a_variant() {
         .run("run")
         .exits(1)
         .says("`sin` or `cos` into noise")
+        .says("FAIL a: a shader makes noise")
+        .says("its own golden: rendercheck bless cases/a.toml --adapter")
         .says("--variant");
+}
+
+#[test]
+fn a_tie_between_texels_is_forgiven_and_is_no_hash() {
+    // Each block of 10 × 10 reads the very corner of a texel.
+    let pixelated = |offset: &str| {
+        let project = portable(
+            "size = [40, 40]
+            texture.t = { pattern = 'noise', size = [40, 40] }
+            draw = [{ kind = 'fullscreen', texture = 't', filter = 'nearest', shader = 's.wgsl' }]",
+        );
+        let shader = format!(
+            "@group(0) @binding(0) var t: texture_2d<f32>;
+            @group(0) @binding(1) var s: sampler;
+            @fragment fn f(@location(0) uv: vec2f) -> @location(0) vec4f {{
+                return textureSample(t, s, floor(uv * 4.0) / 4.0 + {offset});
+            }}"
+        );
+        project.write("shaders/s.wgsl", shader);
+        project.run("bless").exits(0);
+        project
+    };
+    with_picture_of(pixelated("0.0"), &pixelated("vec2f(-1e-4, 1e-4)"))
+        .run("run")
+        .exits(0)
+        .says("shader precision");
+}
+
+#[test]
+fn a_frame_that_the_scene_does_not_give_is_forgiven_nothing() {
+    // The audit flips the finished frame, swaps its channels and so on.
+    blessed(4.0, RAMP)
+        .run("audit")
+        .exits(0)
+        .never_says("went unnoticed");
 }
