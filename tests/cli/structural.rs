@@ -80,7 +80,10 @@ fn a_failure_names_the_structure_before_the_noise() {
 #[test]
 fn a_case_and_a_folder_of_frames_take_the_mode() {
     let case = Project::with_case("image = 'frame.png'\ngolden = 'structural'");
-    let folder = Project::with(&[("rendercheck.toml", "golden = 'structural'\nimages = 'out'")]);
+    let folder = Project::with(&[(
+        "rendercheck.toml",
+        "golden = 'structural'\n[[images]]\nfolder = 'out'\ngoldens = 'golden'",
+    )]);
     for (project, frame) in [(case, "cases/frame.png"), (folder, "out/frame.png")] {
         project.save(frame, golden());
         project.run("bless").exits(0);

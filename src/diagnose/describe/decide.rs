@@ -5,7 +5,7 @@ use super::recolored::{InnerEdges, Recoloring};
 use super::survey::{Survey, has_flipped};
 use super::wording::{Description, Growth};
 use super::{clipped, grain, ink, lettering, order, patch, sharpness};
-use crate::diagnose::measure::{FramePair, Region};
+use crate::diagnose::measure::{FramePair, Region, Visible};
 
 /// An outline is new, or gone, if this share of it is, and less than this share the opposite.
 const MOSTLY: f32 = 0.6;
@@ -61,7 +61,12 @@ pub(crate) fn describe(pair: &FramePair<'_>, region: &Region, survey: &Survey) -
         Looks::as_same_shapes,
         Looks::as_same_figure,
     ];
-    let first_that_fits = in_order.into_iter().find_map(|try_as| try_as(&looks));
+    let is_possible = |description: &Description| {
+        !(matches!(description, Description::Sharpness(_)) && looks.is_bare_in_one())
+    };
+    let first_that_fits = in_order
+        .into_iter()
+        .find_map(|try_as| try_as(&looks).filter(is_possible));
     first_that_fits.unwrap_or(Description::Unexplained)
 }
 
@@ -73,6 +78,14 @@ struct Looks<'a> {
 }
 
 impl Looks<'_> {
+    /// What is there in one picture alone has come or gone, though a wide blur would remove it too.
+    fn is_bare_in_one(&self) -> bool {
+        [self.pair.reference, self.pair.image].iter().any(|frame| {
+            let mut points = self.region.sample.iter();
+            points.all(|&point| frame.contrast(point, 1) == 0.0)
+        })
+    }
+
     /// Under compression, whatever stands out from its noise is more than noise.
     fn as_rounding(&self) -> Option<Description> {
         let is_rounding = !self.pair.is_noisy() && self.survey.is_rounding();

@@ -46,16 +46,6 @@ pub(super) fn by_blurring(pair: &FramePair<'_>, region: &Region) -> Option<Sharp
     if region.one_sidedness(pair) > MOST_ONE_SIDED || region.only_trades_colors(pair) {
         return None;
     }
-    // What is there in one picture alone has come or gone, though a wide blur would remove it too.
-    let is_bare = |frame: &Frame| {
-        region
-            .sample
-            .iter()
-            .all(|&point| frame.contrast(point, 1) == 0.0)
-    };
-    if is_bare(pair.reference) || is_bare(pair.image) {
-        return None;
-    }
     // A blur changes the neighbours of an edge's pixels too, which anti-aliasing does not.
     let mut points = spread(&region.sample, SAMPLES);
     for (index, point) in points.clone().into_iter().enumerate() {

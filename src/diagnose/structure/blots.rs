@@ -9,9 +9,12 @@ use crate::diagnose::describe::Description;
 use crate::diagnose::measure::{FramePair, Gap, Point, Region, Visible, around, length};
 use crate::picture::Frame;
 
-/// A blot has so many touching pixels that changed by this share of the contrast around them.
-const LEAST_PIXELS: usize = 2;
-const LEAST_SHARE_OF_CONTRAST: f32 = 0.6;
+/// With more differing pixels in the frame, another rasteriser may have been at its textures too.
+const MOST_IN_FRAME: usize = 64;
+
+/// A blot has so many touching pixels, and one of them has changed by this share of the contrast around it.
+const LEAST_PIXELS: usize = 3;
+const LEAST_SHARE_OF_CONTRAST: f32 = 0.9;
 
 /// And by at least so many levels.
 const LEAST_LEVELS: f32 = 64.0;
@@ -21,22 +24,18 @@ const LEAST_COLORS: usize = 4;
 const MOST_OFF_BLEND: f32 = 6.0;
 
 pub(super) fn find(pair: &FramePair<'_>, open: &Region) -> Vec<Structure> {
-    let whole = open.only(pair, |point| has_changed_whole(pair, point));
+    if pair.changed.points.len() > MOST_IN_FRAME {
+        return Vec::new();
+    }
+    let is_telling = |&point: &Point| {
+        let is_smooth = is_smooth_edge(pair.reference, point) || is_smooth_edge(pair.image, point);
+        is_smooth && has_changed_whole(pair, point)
+    };
+
     let mut blots = Vec::new();
-    for region in whole.split(pair, Gap::None) {
-        let is_smooth_in = |frame: &Frame| {
-            region
-                .sample
-                .iter()
-                .any(|&point| is_smooth_edge(frame, point))
-        };
-        if region.points.len() >= LEAST_PIXELS
-            && is_smooth_in(pair.reference)
-            && is_smooth_in(pair.image)
-        {
-            let finding = Description::Unexplained
-                .finding(pair, &region)
-                .because("a smooth edge is never covered so differently");
+    for region in open.split(pair, Gap::None) {
+        if region.points.len() >= LEAST_PIXELS && region.points.iter().any(is_telling) {
+            let finding = Description::Redrawn.finding(pair, &region);
             blots.push(Structure { region, finding });
         }
     }

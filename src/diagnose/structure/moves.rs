@@ -10,9 +10,14 @@ const MOST_TRIED: usize = 6;
 /// It must remove this share of a region's difference.
 const LEAST_REMOVED: f32 = 0.8;
 
-pub(super) fn find(pair: &FramePair<'_>, open: &Region) -> Vec<Structure> {
+/// Leaves out the rounding that may lie all around.
+pub(super) fn find_beyond_rounding(pair: &FramePair<'_>, open: &Region) -> Vec<Structure> {
     let beyond_rounding = open.only(pair, |point| pair.distance(point) > Fidelity::Exact.slack());
-    let regions = beyond_rounding.split(pair, Gap::Letters).into_iter();
+    find(pair, &beyond_rounding)
+}
+
+pub(super) fn find(pair: &FramePair<'_>, open: &Region) -> Vec<Structure> {
+    let regions = open.split(pair, Gap::Letters).into_iter();
 
     let mut structures = Vec::new();
     for region in regions

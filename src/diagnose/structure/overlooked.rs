@@ -15,7 +15,8 @@ pub(super) struct Structure {
 type Search = fn(&FramePair<'_>, &Region) -> Vec<Structure>;
 
 /// Each gets the pixels that those before it left.
-const SEARCHES: [Search; 7] = [
+const SEARCHES: [Search; 8] = [
+    moves::find_beyond_rounding,
     moves::find,
     tone::find,
     smoothing::find,

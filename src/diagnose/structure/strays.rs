@@ -10,7 +10,7 @@ use crate::diagnose::measure::{FramePair, Gap, Region, Visible, contains};
 /// More touching pixels than this are not stray ones.
 const MOST_TOUCHING: usize = 2;
 
-/// Both pictures have an edge of so many levels at a stray pixel.
+/// Both pictures have an edge of so many levels at a stray pixel, or of as many as it has changed by.
 const LEAST_EDGE: f32 = 32.0;
 
 /// Makes each finding that is only of such pixels into one of coverage.
@@ -42,7 +42,7 @@ fn are_strays(pair: &FramePair<'_>, region: &Region) -> bool {
     let is_on_edge = |&point| {
         frames
             .iter()
-            .all(|frame| frame.contrast(point, 1) >= LEAST_EDGE)
+            .all(|frame| frame.contrast(point, 1) >= LEAST_EDGE.min(pair.distance(point)))
     };
     let is_small = |part: &Region| part.points.len() <= MOST_TOUCHING;
     !region.is_empty()

@@ -180,6 +180,20 @@ fn single_pixels_of_an_odd_colour_on_an_edge_are_forgiven() {
 }
 
 #[test]
+fn a_few_pixels_that_are_added_to_a_smooth_shape_are_caught() {
+    let greys = |levels: [u8; 3]| levels.map(|level| [level, level, level, 255]);
+    let mut colon = Frame::filled(SIZE, [0, 0, 0, 255]);
+    let mut semicolon = Frame::filled(SIZE, [0, 0, 0, 255]);
+    for (x, [dot, tail]) in (40..).zip(greys([90, 240, 150]).into_iter().zip(greys([60, 240, 30])))
+    {
+        colon[Pixel::new(x, 40)] = dot;
+        semicolon[Pixel::new(x, 40)] = dot;
+        semicolon[Pixel::new(x, 41)] = tail;
+    }
+    assert_caught(&semicolon, &colon, Rect::new(40, 41, 3, 1));
+}
+
+#[test]
 fn a_faint_thing_on_a_fill_was_added_and_is_not_sharper() {
     let diagonal = (0..8).map(|step| Pixel::new(60 + step, 40 + step));
     for pixels in [

@@ -5,6 +5,7 @@ use wgpu::FilterMode;
 
 use crate::picture::geometry::Pixel;
 use crate::scene::program::{Program, Resource};
+use crate::scene::state::Viewport;
 use crate::scene::{Draw, Primitive, Resources, Surface};
 
 // Each of these is the most that a driver may be off by.
@@ -17,6 +18,9 @@ const STRAY: f32 = 2.0 / 256.0;
 
 /// In pixels. The rules for lines differ in which pixels they take, and in which place gives the values.
 const LINE_PLAY: f32 = 1.0;
+
+/// In pixels. How far a line or a point may reach beyond its viewport.
+const SPILL: f32 = 2.0;
 
 /// In pixels. Under MSAA a depth may be taken at any sample, and they lie so far apart on an axis.
 const SAMPLE_PLAY: f32 = 0.75;
@@ -108,11 +112,39 @@ pub(super) struct NudgedDraw<'a> {
     pub side: MaskSide,
 }
 
+impl NudgedDraw<'_> {
+    /// Some drivers let a line or a point spill over the draw's own, and others cut it there.
+    pub(super) fn viewport(&self) -> Viewport {
+        let own = self.draw.state.viewport;
+        if self.draw.primitive == Primitive::Triangles || matches!(self.side, MaskSide::Outside) {
+            return own;
+        }
+        let near = Vec2::new(own.x, own.y);
+        let far = near + Vec2::new(own.width, own.height);
+        let near = near.min((near - SPILL).max(Vec2::ZERO));
+        let far = far.max((far + SPILL).min(self.surface.size.as_vec2()));
+        Viewport {
+            x: near.x,
+            y: near.y,
+            width: far.x - near.x,
+            height: far.y - near.y,
+        }
+    }
+}
+
+fn middle_and_half_size(viewport: Viewport) -> [Vec2; 2] {
+    let half_size = Vec2::new(viewport.width, viewport.height) / 2.0;
+    [Vec2::new(viewport.x, viewport.y) + half_size, half_size]
+}
+
 /// `Nudge` in `nudge.wgsl`. Lengths are in pixels.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub(super) struct NudgeUniform {
     viewport: [f32; 4],
+    /// From the clip space of that viewport to that of the one which the copy is drawn in.
+    clip_scale: [f32; 2],
+    clip_offset: [f32; 2],
     /// In steps. It is added to a vertex before that is rounded down.
     snap_bias: [f32; 2],
     shift: [f32; 2],
@@ -143,6 +175,8 @@ pub(super) struct NudgeUniform {
 impl Nudge {
     pub(super) fn uniform(&self, copy: &NudgedDraw<'_>, resources: &Resources) -> NudgeUniform {
         let viewport = copy.draw.state.viewport;
+        let [middle, half_size] = middle_and_half_size(viewport);
+        let [drawn_middle, drawn_half_size] = middle_and_half_size(copy.viewport());
         let is_triangles = copy.draw.primitive == Primitive::Triangles;
         let is_in_mask = matches!(copy.side, MaskSide::Inside { .. });
         let is_multisampled = copy.surface.samples > 1;
@@ -166,6 +200,8 @@ impl Nudge {
 
         NudgeUniform {
             viewport: [viewport.x, viewport.y, viewport.width, viewport.height],
+            clip_scale: (half_size / drawn_half_size).into(),
+            clip_offset: ((middle - drawn_middle) / drawn_half_size * Vec2::new(1.0, -1.0)).into(),
             snap_bias: snap_bias.into(),
             shift: shift.into(),
             stray: stray.into(),

@@ -2,6 +2,8 @@
 
 struct Nudge {
     viewport: vec4f,
+    clip_scale: vec2f,
+    clip_offset: vec2f,
     snap_bias: vec2f,
     shift: vec2f,
     stray: vec2f,
@@ -84,8 +86,13 @@ fn moved_position(clip: vec4f) -> vec4f {
     if clip.w > 0.0 {
         pixels += snap(clip) * f32(nudge.moves_corners) + chance_of_vertex(clip).zw * nudge.shift_scatter;
     }
-    let by = vec3f(pixels / pixels_a_unit(), nudge.depth * chance(clip.zw).x);
-    return vec4f(clip.xyz + by * clip.w, clip.w);
+
+    // A flat scene lies on the near plane or the far one, and must not be pushed out of sight.
+    let pushed_z = clip.z + nudge.depth * chance(clip.zw).x * clip.w;
+    let is_between_planes = min(clip.z, pushed_z) > 0.0 && max(clip.z, pushed_z) < clip.w;
+    let z = select(clip.z, pushed_z, is_between_planes);
+    let moved = clip.xy + pixels / pixels_a_unit() * clip.w;
+    return vec4f(moved * nudge.clip_scale + nudge.clip_offset * clip.w, z, clip.w);
 }
 
 // Where the other driver interpolates from. Once this has been interpolated, it tells at which place

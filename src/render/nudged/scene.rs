@@ -13,6 +13,7 @@ use crate::picture::color::Rgba;
 use crate::picture::geometry::{Pixel, Rect, Size};
 use crate::render::reference::{self, Driver, PixelSet};
 use crate::scene::program::{Binding, Program, Resource};
+use crate::scene::state::State;
 use crate::scene::{
     ColorFormat, Content, Draw, Primitive, Resources, Scene, TargetId, Texels, Texture, TextureId,
 };
@@ -124,7 +125,10 @@ impl NudgeableScene {
                 };
                 let program = bound_program(nudge, &copy, mask, &mut scene.resources);
                 let nudged = Draw {
-                    state,
+                    state: State {
+                        viewport: copy.viewport(),
+                        ..state
+                    },
                     program: Some(Arc::new(program)),
                     ..draw.clone()
                 };
