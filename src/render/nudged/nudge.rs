@@ -59,7 +59,7 @@ pub(crate) struct Nudge {
     pub line_stray: Vec2,
     /// Where the depth of a fragment's samples is taken.
     pub depth_stray: Vec2,
-    /// One bit for each sample that a centroid is taken from, if it is covered.
+    /// One bit for each sample that a centroid is taken from, in a pixel that is partly covered.
     pub centroid_samples: u32,
     /// Sines, then cosines.
     pub trigonometry: Vec2,

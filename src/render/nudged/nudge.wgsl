@@ -113,10 +113,11 @@ fn center_offset(aimed: vec3f, position: vec4f) -> vec2f {
     return nudge.stray + select(vec2f(0.0), miss, is_usable);
 }
 
-// A centroid is the middle of the pixel if all is covered, or else any mean of covered samples.
-fn centroid_offset(offset: vec2f, covered: u32) -> vec2f {
-    let preferred = covered & nudge.centroid_samples;
-    let chosen = select(preferred, covered, preferred == 0u || covered == 15u);
+// A centroid is the middle of the pixel if all is covered, or else any mean of samples.
+// OpenGL cannot read the sample mask, so this driver's own centroid tells which it is.
+fn centroid_offset(offset: vec2f, aimed: vec3f, aimed_centroid: vec3f) -> vec2f {
+    let is_covered = distance(aimed.xy / aimed.z, aimed_centroid.xy / aimed_centroid.z) < 0.02;
+    let chosen = select(nudge.centroid_samples, 15u, is_covered);
     let weights = vec4f((vec4u(chosen) >> vec4u(0u, 1u, 2u, 3u)) & vec4u(1u));
     let across = dot(weights, vec4f(-0.125, 0.375, -0.375, 0.125));
     let down = dot(weights, vec4f(-0.375, -0.125, 0.125, 0.375));

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::stages::{self, FragmentSetting};
+use super::stages::{self, AimLocations, FragmentSetting};
 use crate::base::problem::Result;
 use crate::render::built_in::{self, ClipVertex};
 use crate::scene::program::{Binding, EntryPoint, Module, Program, Resource, VertexBuffer};
@@ -14,8 +14,8 @@ use crate::shader::compile::validated;
 #[derive(Default)]
 pub(super) struct NudgedPrograms {
     built_in: HashMap<&'static str, Arc<Module>>,
-    /// Each with the location of its aim.
-    vertex_stages: HashMap<String, (EntryPoint, u32)>,
+    /// Each with the locations of its aims.
+    vertex_stages: HashMap<String, (EntryPoint, AimLocations)>,
     fragment_stages: HashMap<String, EntryPoint>,
 }
 
@@ -35,13 +35,13 @@ impl NudgedPrograms {
         let Program {
             vertex, fragment, ..
         } = &mut program;
-        let (nudged_vertex, aim_location) = kept(&mut self.vertex_stages, name(vertex), || {
+        let (nudged_vertex, aims) = kept(&mut self.vertex_stages, name(vertex), || {
             stages::nudged_vertex(vertex)
         })?;
         vertex.module = nudged_vertex.module;
 
         let setting = FragmentSetting {
-            aim_location,
+            aims,
             is_multisampled: surface.samples > 1,
             has_depth_test: draw.state.depth.is_some(),
         };

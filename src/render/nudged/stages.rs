@@ -14,40 +14,69 @@ use crate::shader::new_stage::{ExpressionId, NewStage, StageValue, floats};
 /// The place of depth in a position.
 const Z: u32 = 2;
 
+/// Where the vertex stage puts out its aim, to be interpolated in each of two ways.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct AimLocations {
+    at_center: u32,
+    at_centroid: u32,
+}
+
+impl AimLocations {
+    fn beside(outputs: &[StageValue]) -> Self {
+        let at_center = next_free_location(outputs, 0);
+        Self {
+            at_center,
+            at_centroid: next_free_location(outputs, at_center + 1),
+        }
+    }
+
+    fn bindings(self) -> [Option<Binding>; 2] {
+        let mut at_centroid = varying(self.at_centroid, Interpolation::Perspective);
+        if let Some(Binding::Location { sampling, .. }) = &mut at_centroid {
+            *sampling = Some(Sampling::Centroid);
+        }
+        [
+            varying(self.at_center, Interpolation::Perspective),
+            at_centroid,
+        ]
+    }
+}
+
 /// What the wrapping of a fragment stage depends on, besides the stage.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct FragmentSetting {
-    /// Where the vertex stage puts out its aim.
-    pub aim_location: u32,
+    pub aims: AimLocations,
     pub is_multisampled: bool,
     pub has_depth_test: bool,
 }
 
-/// Also gives the location of the output that it adds.
-pub(super) fn nudged_vertex(stage: &EntryPoint) -> Result<(EntryPoint, u32)> {
+/// Also gives the locations of the outputs that it adds.
+pub(super) fn nudged_vertex(stage: &EntryPoint) -> Result<(EntryPoint, AimLocations)> {
     let (mut module, helpers) = with_nudged_operations(stage);
     let original = module.entry_points[0].function.clone();
     let mut wrapper = NewStage::like(&mut module, &original);
     let mut outputs = wrapper.call(original);
 
-    let aim_location = first_free_location(&outputs);
-    let mut aim = None;
+    let locations = AimLocations::beside(&outputs);
+    let mut aims = Vec::new();
     for output in &mut outputs {
         sample_at_center(&mut output.binding);
         if output.is_position() {
             let clip = [output.value];
             output.value = wrapper.result_of(helpers.named("moved_position"), &clip);
-            aim = Some(StageValue {
-                value: wrapper.result_of(helpers.named("aim"), &clip),
-                ty: wrapper.add_type(floats(VectorSize::Tri)),
-                binding: varying(aim_location, Interpolation::Perspective),
-            });
+            let value = wrapper.result_of(helpers.named("aim"), &clip);
+            let ty = wrapper.add_type(floats(VectorSize::Tri));
+            aims.extend(
+                locations
+                    .bindings()
+                    .map(|binding| StageValue { value, ty, binding }),
+            );
         }
     }
-    outputs.extend(aim);
+    outputs.extend(aims);
 
     let function = wrapper.returning(outputs);
-    Ok((replaced(stage, module, function, "nudged")?, aim_location))
+    Ok((replaced(stage, module, function, "nudged")?, locations))
 }
 
 pub(super) fn nudged_fragment(stage: &EntryPoint, setting: FragmentSetting) -> Result<EntryPoint> {
@@ -78,6 +107,8 @@ struct FragmentWrapper<'a> {
     helpers: &'a Helpers,
     setting: FragmentSetting,
     position: ExpressionId,
+    /// At the centre, and at the centroid.
+    aims: [ExpressionId; 2],
     /// From where this driver evaluates the inputs to where the other does, in pixels.
     offset: ExpressionId,
     /// 1 / w. A value in perspective is linear on the screen once it is multiplied by this.
@@ -86,10 +117,13 @@ struct FragmentWrapper<'a> {
 
 impl<'a> FragmentWrapper<'a> {
     fn new(mut wrapper: NewStage<'a>, helpers: &'a Helpers, setting: FragmentSetting) -> Self {
+        for binding in wrapper.input_bindings() {
+            sample_at_center(binding);
+        }
         let position = wrapper.fragment_position();
         let aim_type = wrapper.add_type(floats(VectorSize::Tri));
-        let aim_binding = varying(setting.aim_location, Interpolation::Perspective);
-        let aim = wrapper.input(aim_type, aim_binding).value;
+        let bindings = setting.aims.bindings();
+        let [aim, aim_at_centroid] = bindings.map(|binding| wrapper.input(aim_type, binding).value);
         let offset = wrapper.result_of(helpers.named("center_offset"), &[aim, position]);
         let nearness = wrapper.result_of(helpers.named("nearness"), &[aim]);
         Self {
@@ -97,6 +131,7 @@ impl<'a> FragmentWrapper<'a> {
             helpers,
             setting,
             position,
+            aims: [aim, aim_at_centroid],
             offset,
             nearness,
         }
@@ -124,9 +159,8 @@ impl<'a> FragmentWrapper<'a> {
 
         let mut offset = self.offset;
         if sampling == Some(Sampling::Centroid) && self.setting.is_multisampled {
-            let bits = TypeInner::Scalar(Scalar::U32);
-            let covered = self.wrapper.built_in_input(BuiltIn::SampleMask, bits);
-            offset = self.call("centroid_offset", &[offset, covered]);
+            let [aim, aim_at_centroid] = self.aims;
+            offset = self.call("centroid_offset", &[offset, aim, aim_at_centroid]);
         }
         let nearness = match interpolation {
             Interpolation::Perspective => self.nearness,
@@ -161,9 +195,6 @@ impl<'a> FragmentWrapper<'a> {
     fn returning(mut self, outputs: Vec<StageValue>) -> Function {
         let is_left_out = self.call("is_left_out", &[self.position]);
         self.wrapper.discard_if(is_left_out);
-        for binding in self.wrapper.input_bindings() {
-            sample_at_center(binding);
-        }
         self.wrapper.returning(outputs)
     }
 }
@@ -197,8 +228,7 @@ pub(super) fn replaced(
     })
 }
 
-fn first_free_location(outputs: &[StageValue]) -> u32 {
-    let mut location = 0;
+fn next_free_location(outputs: &[StageValue], mut location: u32) -> u32 {
     while outputs
         .iter()
         .any(|output| output.location() == Some(location))

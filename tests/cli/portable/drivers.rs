@@ -43,6 +43,13 @@ const POINTS_ON_THE_VIEWPORT: &str = "
 
 const GLSL_AND_SPIRV: &str = "
     size = [64, 64]
+    msaa = 4
+
+    [[draw]]
+    kind = 'mesh'
+    topology = 'line-list'
+    positions = [[2.2, 3.6], [60.3, 11.1]]
+    centroid = true
 
     [[draw]]
     kind = 'rect'

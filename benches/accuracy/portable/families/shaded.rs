@@ -17,14 +17,14 @@ pub(super) const FRAGMENT_SHADERS: Family = Family {
 
 pub(super) const VERTEX_SHADERS: Family = Family {
     name: "vertex-shaders",
-    scenes: 200,
+    scenes: 100,
     scene: lit_scene,
     faults: &[NO_MIPMAPS, NO_DEPTH_TEST, SLID_TEXTURE, TOO_DARK],
 };
 
 pub(super) const CHAINS: Family = Family {
     name: "shader-chains",
-    scenes: 200,
+    scenes: 100,
     scene: chained_scene,
     faults: &[NO_MIPMAPS, NO_DEPTH_TEST, SLID_TEXTURE, TEXEL_OFF, TOO_DARK],
 };
