@@ -184,7 +184,7 @@ fn a_few_pixels_that_are_added_to_a_smooth_shape_are_caught() {
     let greys = |levels: [u8; 3]| levels.map(|level| [level, level, level, 255]);
     let mut colon = Frame::filled(SIZE, [0, 0, 0, 255]);
     let mut semicolon = Frame::filled(SIZE, [0, 0, 0, 255]);
-    for (x, [dot, tail]) in (40..).zip(greys([90, 240, 150]).into_iter().zip(greys([60, 240, 30])))
+    for (x, (dot, tail)) in (40..).zip(greys([90, 240, 150]).into_iter().zip(greys([60, 240, 30])))
     {
         colon[Pixel::new(x, 40)] = dot;
         semicolon[Pixel::new(x, 40)] = dot;
