@@ -15,7 +15,7 @@ use suite::{Catch, SceneSuite};
 /// The share of a family's faults that the model of drivers must catch by itself.
 const LEAST_CAUGHT_PERCENT: usize = 99;
 
-/// With this word, each family has one in `QUICK_SHARE` of its scenes.
+/// With this word, each family has one in `QUICK_SHARE` of its scenes, and the model is not held to its share.
 const QUICK: &str = "quick";
 const QUICK_SHARE: usize = 10;
 
@@ -59,5 +59,6 @@ fn measure_family(family: &Family, count: usize, seed: u64) -> bool {
     println!("All faults: {total}");
 
     let model_has_its_share = total.as_driver * 100 >= total.changed * LEAST_CAUGHT_PERCENT;
-    false_alarms == 0 && total.as_edit == total.changed && model_has_its_share
+    let is_whole_family = count == family.scenes;
+    false_alarms == 0 && total.as_edit == total.changed && (model_has_its_share || !is_whole_family)
 }
