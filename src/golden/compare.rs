@@ -73,7 +73,10 @@ pub(crate) struct Rules<'a> {
 impl<'a> Rules<'a> {
     /// The scene, if its golden is one that can forgive a driver.
     pub(crate) fn portable_scene(&self) -> Option<&'a Scene> {
-        self.scene.filter(|_| self.mode == GoldenMode::Portable)
+        if self.mode != GoldenMode::Portable {
+            return None;
+        }
+        self.scene
     }
 
     /// Why a portable golden must be exact here.

@@ -99,7 +99,8 @@ fn step_to_accept(
         .all(|suite| suite.flags.variant.is_none())
         && let Some(case) = changed.iter().find(is_noisy)
     {
-        let (file, adapter) = (shell_path(&case.argument()), &case.adapter);
+        let file = shell_path(&case.argument());
+        let adapter = &case.adapter;
         return Some(format!(
             "to give this driver its own golden: rendercheck bless {file} --adapter {adapter} --variant {adapter}"
         ));

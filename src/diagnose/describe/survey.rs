@@ -120,7 +120,7 @@ impl Survey {
         for &point in &points {
             let weight = pair.distance(point);
             let blurred = length(pair.soft_change(point));
-            let contrast = contrast_near(pair, point, 2).max(weight);
+            let contrast = pair.most_contrast(point, 2).max(weight);
             new_colors.add(has_new_color(pair, point), weight);
             patches.add(is_in_flipped_patch(pair, point), weight);
             flat.add(is_in_fill(pair.reference, point), weight);
@@ -253,11 +253,6 @@ fn is_in_fill(frame: &Frame, point: Point) -> bool {
     frame.contrast(point, 1) == 0.0 && !SIDES.into_iter().any(is_shaded)
 }
 
-fn contrast_near(pair: &FramePair<'_>, point: Point, reach: i32) -> f32 {
-    let before = pair.reference.contrast(point, reach);
-    before.max(pair.image.contrast(point, reach))
-}
-
 fn has_new_color(pair: &FramePair<'_>, point: Point) -> bool {
     let arrived = pair
         .reference
@@ -278,7 +273,7 @@ fn has_new_color(pair: &FramePair<'_>, point: Point) -> bool {
 /// Whether the pixel went all the way from one side of an edge to the other.
 pub(super) fn has_flipped(pair: &FramePair<'_>, point: Point) -> bool {
     let distance = pair.distance(point);
-    distance >= FAINT && distance >= FLIPPED * contrast_near(pair, point, 1)
+    distance >= FAINT && distance >= FLIPPED * pair.most_contrast(point, 1)
 }
 
 fn is_in_flipped_patch(pair: &FramePair<'_>, point: Point) -> bool {

@@ -154,6 +154,18 @@ impl<'a> FramePair<'a> {
         self.after(point) - self.before(point)
     }
 
+    /// The contrast within `reach` that both pictures have.
+    pub(crate) fn least_contrast(&self, point: Point, reach: i32) -> f32 {
+        let before = self.reference.contrast(point, reach);
+        before.min(self.image.contrast(point, reach))
+    }
+
+    /// The contrast within `reach` that either picture has.
+    pub(crate) fn most_contrast(&self, point: Point, reach: i32) -> f32 {
+        let before = self.reference.contrast(point, reach);
+        before.max(self.image.contrast(point, reach))
+    }
+
     pub(crate) fn soft_change(&self, point: Point) -> Vec4 {
         self.soft_image.seen(point) - self.soft_reference.seen(point)
     }

@@ -44,8 +44,7 @@ pub(super) fn find(pair: &FramePair<'_>, open: &Region) -> Vec<Structure> {
 
 fn has_changed_whole(pair: &FramePair<'_>, point: Point) -> bool {
     let levels = pair.distance(point);
-    let is_most_of = |frame: &Frame| levels >= LEAST_SHARE_OF_CONTRAST * frame.contrast(point, 1);
-    levels >= LEAST_LEVELS && is_most_of(pair.reference) && is_most_of(pair.image)
+    levels >= LEAST_LEVELS && levels >= LEAST_SHARE_OF_CONTRAST * pair.most_contrast(point, 1)
 }
 
 fn is_smooth_edge(frame: &Frame, point: Point) -> bool {

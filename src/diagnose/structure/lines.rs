@@ -105,13 +105,12 @@ fn is_line(pair: &FramePair<'_>, part: &Region, across: Point) -> bool {
 }
 
 fn lies_on_fill(pair: &FramePair<'_>, point: Point) -> bool {
-    let frames = [pair.reference, pair.image];
-    frames.iter().any(|frame| frame.contrast(point, 1) == 0.0)
+    pair.least_contrast(point, 1) == 0.0
 }
 
 fn is_slight_beside_edge(pair: &FramePair<'_>, point: Point) -> bool {
     let [before, after] = [pair.reference, pair.image];
-    let edge = before.contrast(point, 1).min(after.contrast(point, 1));
+    let edge = pair.least_contrast(point, 1);
     let arrived = before.distance_from_mixtures(point, pair.after(point));
     let gone = after.distance_from_mixtures(point, pair.before(point));
     edge >= LEAST_EDGE

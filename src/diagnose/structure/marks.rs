@@ -30,11 +30,10 @@ struct Foreignness {
 impl Foreignness {
     fn at(pair: &FramePair<'_>, point: Point) -> Self {
         let [before, after] = [pair.reference, pair.image];
-        let contrasts = [before, after].map(|frame| frame.contrast(point, CONTRAST_REACH));
         Self {
             arrived: before.distance_from_mixtures(point, pair.after(point)),
             gone: after.distance_from_mixtures(point, pair.before(point)),
-            contrast: contrasts[0].min(contrasts[1]),
+            contrast: pair.least_contrast(point, CONTRAST_REACH),
         }
     }
 

@@ -5,7 +5,7 @@
 use super::overlooked::Structure;
 use crate::diagnose::cause::LineAxis;
 use crate::diagnose::describe::Description;
-use crate::diagnose::measure::{FramePair, Gap, Point, Region, Visible, length};
+use crate::diagnose::measure::{FramePair, Gap, Point, Region, length};
 
 /// So many pixels in a row, each of which changed by this share of the contrast around it, are not stray ones.
 #[derive(Clone, Copy)]
@@ -55,11 +55,7 @@ pub(super) fn find(pair: &FramePair<'_>, open: &Region) -> Vec<Structure> {
 impl RunKind {
     fn has_crossed(self, pair: &FramePair<'_>, point: Point) -> bool {
         let levels = pair.distance(point);
-        let frames = [pair.reference, pair.image];
-        levels >= LEAST_LEVELS
-            && frames
-                .iter()
-                .all(|frame| levels >= self.share_of_contrast * frame.contrast(point, 1))
+        levels >= LEAST_LEVELS && levels >= self.share_of_contrast * pair.most_contrast(point, 1)
     }
 }
 

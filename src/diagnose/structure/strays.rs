@@ -5,7 +5,7 @@
 use crate::diagnose::Finding;
 use crate::diagnose::cause::Cause;
 use crate::diagnose::describe::Description;
-use crate::diagnose::measure::{FramePair, Gap, Region, Visible, contains};
+use crate::diagnose::measure::{FramePair, Gap, Region, contains};
 
 /// More touching pixels than this are not stray ones.
 const MOST_TOUCHING: usize = 2;
@@ -33,17 +33,15 @@ fn pixels_described(finding: &Finding, pair: &FramePair<'_>) -> Option<Region> {
         finding.cause,
         Cause::Added {} | Cause::Removed {} | Cause::Recolored { .. }
     );
-    let area = finding.rect.filter(|_| is_of_color_alone)?;
+    if !is_of_color_alone {
+        return None;
+    }
+    let area = finding.rect?;
     Some(pair.changed.only(pair, |point| contains(area, point)))
 }
 
 fn are_strays(pair: &FramePair<'_>, region: &Region) -> bool {
-    let frames = [pair.reference, pair.image];
-    let is_on_edge = |&point| {
-        frames
-            .iter()
-            .all(|frame| frame.contrast(point, 1) >= LEAST_EDGE.min(pair.distance(point)))
-    };
+    let is_on_edge = |&point| pair.least_contrast(point, 1) >= LEAST_EDGE.min(pair.distance(point));
     let is_small = |part: &Region| part.points.len() <= MOST_TOUCHING;
     !region.is_empty()
         && region.points.iter().all(is_on_edge)

@@ -90,7 +90,8 @@ impl<'a> PlacedPrimitive<'a> {
         for piece in self.by(&Driver::EXACT).pieces {
             for point in self.along_outline(&piece) {
                 let at = point.floor().as_i64vec2();
-                let (min, max) = (at - REACH, at + REACH + 1);
+                let min = at - REACH;
+                let max = at + REACH + 1;
                 let around = Rect::clamped(min.x, min.y, max.x, max.y, self.surface.size);
                 near.extend(around.pixels().filter(is_wanted));
             }
