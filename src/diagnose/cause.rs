@@ -121,6 +121,10 @@ pub(crate) enum Cause {
         pivot: Option<[f64; 2]>,
     },
     Seam(Seam),
+    /// A shader magnifies the last bits of a number, in which drivers differ.
+    ShaderNoise {
+        pixels: usize,
+    },
     SourceOffset {
         texture: String,
         read: [i64; 2],
@@ -179,6 +183,7 @@ impl Cause {
             Self::Rotation { .. } => "rotation",
             Self::Scale { .. } => "scale",
             Self::Seam(_) => "seam",
+            Self::ShaderNoise { .. } => "shader-noise",
             Self::SourceOffset { .. } => "source-offset",
             Self::Srgb { .. } => "srgb",
             Self::Stride { .. } => "stride",
@@ -213,6 +218,7 @@ impl Cause {
             Self::Rotation { .. } => "a part was turned",
             Self::Scale { .. } => "a part was scaled",
             Self::Seam(_) => "a seam",
+            Self::ShaderNoise { .. } => "a shader makes noise that differs from driver to driver",
             Self::SourceOffset { .. } => "a texture is read from the wrong place",
             Self::Srgb { .. } => "sRGB is encoded twice or never",
             Self::Stride { .. } => "rows are read with the wrong stride",
@@ -223,6 +229,10 @@ impl Cause {
     /// Whether it is one of the two ways in which sound renderers differ.
     pub(crate) fn is_noise(&self) -> bool {
         matches!(self, Self::AntiAliasing { .. } | Self::Rounding { .. })
+    }
+
+    pub(crate) fn is_shader_noise(&self) -> bool {
+        matches!(self, Self::ShaderNoise { .. })
     }
 
     /// Whether it is a line or specks, which only a zoom shows well.

@@ -11,8 +11,6 @@ use crate::base::words::plural;
 use crate::picture::Frame;
 use crate::picture::geometry::{Pixel, Rect};
 
-const UNBOUNDED_NOISE: &str = "a shader makes noise that differs from driver to driver";
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Finding {
     #[serde(flatten)]
@@ -105,8 +103,12 @@ impl Finding {
     }
 
     /// `source` is what a shader made the noise from, and `pixels` are differing ones that lie in it.
-    pub(crate) fn of_unbounded_noise(source: &str, pixels: &[Pixel]) -> Self {
-        let mut finding = Self::new(Cause::Unexplained { pixels: None }, UNBOUNDED_NOISE)
+    pub(crate) fn of_shader_noise(source: &str, pixels: &[Pixel]) -> Self {
+        let cause = Cause::ShaderNoise {
+            pixels: pixels.len(),
+        };
+        let summary = cause.in_words().to_owned();
+        let mut finding = Self::new(cause, summary)
             .because(format!(
                 "around {} that differ, it turns the last bits of {source} into noise, so nothing can bound the difference",
                 plural(pixels.len(), "pixel")
@@ -117,10 +119,6 @@ impl Finding {
             });
         finding.area = pixels.iter().map(|pixel| pixel.rect()).reduce(Rect::union);
         finding.certain()
-    }
-
-    pub(crate) fn is_unbounded_noise(&self) -> bool {
-        self.summary == UNBOUNDED_NOISE
     }
 
     /// What happened, without where or by how much.

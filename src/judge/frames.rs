@@ -9,6 +9,7 @@ use crate::base::problem::{Result, problem};
 use crate::base::{limits, paths, timing};
 use crate::case::adapter::AdapterChoice;
 use crate::case::{Case, FrameSpec};
+use crate::picture::geometry::Rect;
 use crate::picture::{Frame, decode};
 use crate::render::external::{Call, DeclaredRenderer, Engines};
 use crate::render::{Adapters, Capture, Invocation, Job};
@@ -190,9 +191,21 @@ impl<'a> FrameSource<'a> {
     }
 
     pub(super) fn draw_on(&mut self, adapter: AdapterChoice, scene: &Scene) -> Result<Frame> {
+        self.draw_job(adapter, Job::new(&self.case.name, scene))
+    }
+
+    /// Gives only this area of the frame.
+    pub(super) fn draw_area(&mut self, scene: &Scene, area: Rect) -> Result<Frame> {
+        let job = Job {
+            area,
+            ..Job::new(&self.case.name, scene)
+        };
+        self.draw_job(self.adapter(), job)
+    }
+
+    fn draw_job(&mut self, adapter: AdapterChoice, job: Job<'_>) -> Result<Frame> {
         self.report_alive();
         self.used_adapter |= adapter == self.adapter();
-        let job = Job::new(&self.case.name, scene);
         Ok(self.sources.adapters.get(adapter)?.render(job)?.frame)
     }
 

@@ -212,7 +212,7 @@ pub(super) fn hold_against(
 ) -> Result<Comparison> {
     let case = frames.case;
     let frames = RefCell::new(frames);
-    let redraw = |scene: &Scene| frames.borrow_mut().draw(scene);
+    let redraw = |scene: &Scene, area| frames.borrow_mut().draw_area(scene, area);
     let rules = Rules {
         redraw: Some(&redraw),
         ..rules(case, shown.drawn_scene())

@@ -3,7 +3,7 @@
 use crate::base::problem::Result;
 use crate::input::params::Params;
 use crate::picture::Frame;
-use crate::picture::geometry::Size;
+use crate::picture::geometry::{Rect, Size};
 use crate::results::{AdapterInfo, Memory};
 use crate::scene::Scene;
 
@@ -13,6 +13,8 @@ pub(crate) struct Job<'a> {
     /// The name of the case, to which its memory is charged.
     pub case: &'a str,
     pub scene: &'a Scene,
+    /// All that an adapter is to give back of the frame.
+    pub area: Rect,
     pub invocation: Invocation<'a>,
 }
 
@@ -29,6 +31,7 @@ impl<'a> Job<'a> {
         Self {
             case,
             scene,
+            area: scene.size().rect(),
             invocation: Invocation::default(),
         }
     }

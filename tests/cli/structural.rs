@@ -1,6 +1,9 @@
 //! A structural golden forgives noise on anyone's frames, and says so.
 
-use image::{Rgba, RgbaImage};
+use std::fs::File;
+
+use image::codecs::gif::GifEncoder;
+use image::{Frame, Rgba, RgbaImage};
 use serde_json::json;
 
 use crate::support::Project;
@@ -99,4 +102,29 @@ fn a_case_and_a_folder_of_frames_take_the_mode() {
             .says("4 pixels in column 50")
             .says("a line of pixels differs in [50, 10, 1, 4]");
     }
+}
+
+#[test]
+fn an_animation_with_noise_in_a_later_frame_is_tolerated_and_not_identical() {
+    let project = Project::new();
+    let animations = [
+        ("golden.gif", golden()),
+        ("noisy.gif", noisy()),
+        ("line.gif", with_faint_line()),
+    ];
+    for (name, second) in animations {
+        GifEncoder::new(File::create(project.path(name)).unwrap())
+            .encode_frames([golden(), second].map(Frame::new))
+            .unwrap();
+    }
+
+    project
+        .run("compare golden.gif noisy.gif --mode structural")
+        .exits(0)
+        .says("5 pixels forgiven")
+        .never_says("Identical");
+    project
+        .run("compare golden.gif line.gif --mode structural")
+        .exits(1)
+        .says("frames that differ: 1");
 }

@@ -8,7 +8,6 @@ use crate::base::words::{plural, shell_path, shell_word};
 use crate::case::suite::discover;
 use crate::cli::options::Overrides;
 use crate::cli::selection::{Selected, SelectedSuite};
-use crate::diagnose::Finding;
 use crate::results::{CaseResult, Results, Setting, Shard};
 
 pub(super) fn next_steps(results: &Results, args: &RunArgs, selected: &Selected) -> Vec<String> {
@@ -21,7 +20,9 @@ pub(super) fn next_steps(results: &Results, args: &RunArgs, selected: &Selected)
     if let Some(step) = step_to_fix(&broken, args, &flags) {
         steps.push(step);
     }
-    if let Some(step) = step_to_accept(&blessable, args, &flags, selected) {
+    if let Some(step) = step_to_a_variant(&blessable, selected) {
+        steps.push(step);
+    } else if let Some(step) = step_to_accept(&blessable, args, &flags, selected) {
         steps.push(step);
     }
     if !results.orphans.is_empty() {
@@ -87,25 +88,34 @@ fn inspect_flags(case: &CaseResult, overrides: &Overrides) -> String {
     flags
 }
 
+/// To bless a shader's noise in place would only make the other driver fail.
+fn step_to_a_variant(changed: &[&CaseResult], selected: &Selected) -> Option<String> {
+    if selected
+        .all_suites()
+        .any(|suite| suite.flags.variant.is_some())
+    {
+        return None;
+    }
+    let case = changed.iter().find(|case| has_shader_noise(case))?;
+    let file = shell_path(&case.argument());
+    let adapter = &case.adapter;
+    Some(format!(
+        "to give this driver its own golden: rendercheck bless {file} --adapter {adapter} --variant {adapter}"
+    ))
+}
+
+fn has_shader_noise(case: &CaseResult) -> bool {
+    case.findings
+        .iter()
+        .any(|finding| finding.cause.is_shader_noise())
+}
+
 fn step_to_accept(
     changed: &[&CaseResult],
     args: &RunArgs,
     flags: &str,
     selected: &Selected,
 ) -> Option<String> {
-    let is_noisy = |case: &&&CaseResult| case.findings.iter().any(Finding::is_unbounded_noise);
-    if selected
-        .all_suites()
-        .all(|suite| suite.flags.variant.is_none())
-        && let Some(case) = changed.iter().find(is_noisy)
-    {
-        let file = shell_path(&case.argument());
-        let adapter = &case.adapter;
-        return Some(format!(
-            "to give this driver its own golden: rendercheck bless {file} --adapter {adapter} --variant {adapter}"
-        ));
-    }
-
     match changed {
         [] => None,
         [case] if case.vanished => {

@@ -27,6 +27,7 @@ const RELEASED: &[&str] = &[
     r##""cause":"seam","axis":"row","at":8,"from":0,"to":63,"width":2,"all":[8,16,24],"period":8.0,"color":"#101010","shows_through":"#000000""##,
     r##""cause":"seam","axis":"row","at":8,"from":0,"to":63,"width":1,"all":[8],"period":null,"shows_through":"#ffffff""##,
     r##""cause":"seam","axis":"column","color":"#101010","at":24,"from":0,"to":191,"width":3"##,
+    r#""cause":"shader-noise","pixels":576"#,
     r#""cause":"source-offset","texture":"a","read":[0,1],"expected":[0,4],"error_texels":-96,"rect_width_as_stride":true,"rect":[1,2,3,4]"#,
     r#""cause":"srgb","kind":"encoded-twice""#,
     r#""cause":"srgb","kind":"not-encoded","gamma":2.0,"rect":[1,2,3,4]"#,

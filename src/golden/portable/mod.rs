@@ -9,6 +9,7 @@ mod noise;
 mod nudged;
 mod nudges;
 mod open_pixels;
+mod patch;
 mod question;
 mod seen;
 

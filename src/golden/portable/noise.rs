@@ -4,8 +4,8 @@
 
 use glam::Vec2;
 
+use super::patch::Patch;
 use crate::base::problem::Result;
-use crate::picture::Frame;
 use crate::picture::color::Rgba;
 use crate::picture::geometry::{Pixel, Rect};
 use crate::render::nudged::Nudge;
@@ -63,10 +63,10 @@ impl NoiseSource {
     pub(super) fn find_among(
         self,
         differing: &PixelSet,
-        draw: impl Fn(&Nudge) -> Result<Frame>,
+        draw: impl Fn(&Nudge) -> Result<Patch>,
     ) -> Result<Vec<Pixel>> {
         let probes = STEPS.iter().map(|&steps| draw(&self.probe(steps)));
-        let probes: Vec<Frame> = probes.collect::<Result<_>>()?;
+        let probes: Vec<Patch> = probes.collect::<Result<_>>()?;
 
         let size = differing.size();
         let is_noisy = |&pixel: &Pixel| rises_and_falls(probes.iter().map(|probe| probe[pixel]));

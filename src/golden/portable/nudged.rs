@@ -6,15 +6,15 @@ use super::drivers::{self, DriverFreedom};
 use super::noise::{self, NoiseSource};
 use super::nudges::{self, NudgeGroup};
 use super::open_pixels::OpenPixels;
+use super::patch::Patch;
 use super::question::{Forgiveness, Question, Redraw};
 use super::seen::{SeenValues, widened};
 use crate::base::problem::Result;
 use crate::diagnose::Finding;
-use crate::picture::Frame;
 use crate::picture::geometry::{Pixel, Rect, Size};
 use crate::render::nudged::{Nudge, NudgeableScene};
 use crate::render::reference::{Driver, PixelSet, StoredColor};
-use crate::scene::Primitive;
+use crate::scene::{Primitive, Scene};
 
 /// A larger frame is first tried in one square of this many pixels a side, which a fault seldom survives.
 const TILE_SIDE: u32 = 256;
@@ -117,9 +117,11 @@ impl NudgeSearch<'_> {
             return Ok(());
         };
         let area = bounds.grown(noise::SURROUNDINGS, frame.size());
+        // It is the frame, unless something was done to that after it was drawn.
+        let plain = Patch::draw(self.question.scene.clone(), area, self.redraw)?;
         let mut batch = Batch {
             open: OpenPixels::new(self.question, pixels, &mut forgiveness.reasons),
-            seen: SeenValues::of(&self.draw_plain(area)?, area, self.rounding),
+            seen: SeenValues::of(&plain, self.rounding),
         };
 
         let noise = self.find_noise(&batch)?;
@@ -134,17 +136,8 @@ impl NudgeSearch<'_> {
         Ok(())
     }
 
-    fn draw(&self, nudge: &Nudge, area: Rect) -> Result<Frame> {
-        (self.redraw)(&self.scene.nudged(nudge, area))
-    }
-
-    /// It is the frame, unless something was done to that after it was drawn.
-    fn draw_plain(&self, area: Rect) -> Result<Frame> {
-        let mut scene = self.question.scene.clone();
-        for draw in scene.frame_draws_mut() {
-            draw.state.scissor = draw.state.scissor.intersection(area);
-        }
-        (self.redraw)(&scene)
+    fn draw(&self, nudge: &Nudge, area: Rect) -> Result<Patch> {
+        Patch::draw(self.scene.nudged(nudge), area, self.redraw)
     }
 
     fn find_noise(&self, batch: &Batch<'_>) -> Result<Option<Finding>> {
@@ -159,10 +152,7 @@ impl NudgeSearch<'_> {
             let draw = |nudge: &Nudge| self.draw(nudge, batch.seen.area());
             let noisy = source.find_among(&differing, draw)?;
             if noisy.len() >= LEAST_IN_NOISE {
-                return Ok(Some(Finding::of_unbounded_noise(
-                    source.described(),
-                    &noisy,
-                )));
+                return Ok(Some(Finding::of_shader_noise(source.described(), &noisy)));
             }
         }
         Ok(None)
@@ -191,7 +181,8 @@ impl NudgeSearch<'_> {
             .chain(drivers::rare(scene).take(1).flatten());
         let drivers: Vec<Driver> = possible.map(|possible| possible.driver).collect();
         let wanted = PixelSet::of(scene.size(), batch.open.pixels());
-        self.scene.find_doubts(&wanted, &drivers, self.redraw)?;
+        let draw_whole = |scene: &Scene| (self.redraw)(scene, scene.size().rect());
+        self.scene.find_doubts(&wanted, &drivers, &draw_whole)?;
 
         if self.scene.has_doubts() {
             let has_lines = scene

@@ -7,13 +7,13 @@ use crate::base::problem::Result;
 use crate::base::timing;
 use crate::base::words::plural;
 use crate::diagnose::Finding;
-use crate::picture::geometry::Pixel;
+use crate::picture::geometry::{Pixel, Rect};
 use crate::picture::{Frame, color};
 use crate::render::reference::PixelSet;
 use crate::scene::Scene;
 
-/// Draws a scene on the adapter that drew the frame.
-pub(crate) type Redraw<'a> = &'a dyn Fn(&Scene) -> Result<Frame>;
+/// Draws a scene on the adapter that drew the frame, and gives an area of it.
+pub(crate) type Redraw<'a> = &'a dyn Fn(&Scene, Rect) -> Result<Frame>;
 
 /// Which of the differing pixels could be a driver's doing?
 pub(crate) struct Question<'a> {

@@ -1,6 +1,6 @@
 //! The values that the pixels of an area have had, over all the nudges so far.
 
-use crate::picture::Frame;
+use super::patch::Patch;
 use crate::picture::geometry::{Pixel, Rect};
 use crate::render::reference::StoredColor;
 
@@ -16,13 +16,10 @@ pub(super) struct SeenValues {
 }
 
 impl SeenValues {
-    pub(super) fn of(frame: &Frame, area: Rect, rounding: u8) -> Self {
-        let ranges = area
-            .pixels()
-            .map(|pixel| StoredColor::exactly(frame[pixel]));
+    pub(super) fn of(drawn: &Patch, rounding: u8) -> Self {
         Self {
-            area,
-            ranges: ranges.collect(),
+            area: drawn.area(),
+            ranges: drawn.colors().map(StoredColor::exactly).collect(),
             rounding,
         }
     }
@@ -31,9 +28,10 @@ impl SeenValues {
         self.area
     }
 
-    pub(super) fn add(&mut self, drawn: &Frame) {
-        for (range, pixel) in self.ranges.iter_mut().zip(self.area.pixels()) {
-            *range = range.hull(StoredColor::exactly(drawn[pixel]));
+    /// `drawn` is of the same area.
+    pub(super) fn add(&mut self, drawn: &Patch) {
+        for (range, color) in self.ranges.iter_mut().zip(drawn.colors()) {
+            *range = range.hull(StoredColor::exactly(color));
         }
     }
 

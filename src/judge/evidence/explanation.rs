@@ -46,7 +46,7 @@ impl Explanation {
             doubt_the_driver(&mut explanation.diagnosis.findings, why_exact);
         }
         // Whatever else seems to have happened in a shader's noise is chance.
-        if let Some(noise) = unbounded_noise(result) {
+        if let Some(noise) = shader_noise(result) {
             explanation.diagnosis.findings = vec![noise.clone()];
         }
         result.findings.clone_from(&explanation.diagnosis.findings);
@@ -109,11 +109,11 @@ fn doubt_the_driver(findings: &mut [Finding], why_exact: &str) {
     }
 }
 
-fn unbounded_noise(result: &CaseResult) -> Option<&Finding> {
+fn shader_noise(result: &CaseResult) -> Option<&Finding> {
     let mut measured = result
         .failed_checks()
         .flat_map(|check| &check.verdict.findings);
-    measured.find(|finding| finding.is_unbounded_noise())
+    measured.find(|finding| finding.cause.is_shader_noise())
 }
 
 fn wrong_area(result: &CaseResult) -> Option<Rect> {

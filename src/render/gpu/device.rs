@@ -178,7 +178,7 @@ impl Gpu {
             let frame = job.scene.resources.frame;
             let slot = FrameSlot {
                 offset,
-                size: frame.size,
+                area: job.area,
                 is_bgra: frame.format.is_bgra(),
             };
             offset = slot.end();

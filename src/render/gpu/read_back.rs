@@ -9,28 +9,28 @@ use wgpu::{BufferUsages, MapMode, PollError, PollType, TextureFormat, TextureUsa
 use super::allocator::extent;
 use crate::base::problem::{Problem, Result, problem};
 use crate::picture::Frame;
-use crate::picture::geometry::{Size, Stride};
+use crate::picture::geometry::{Rect, Size, Stride};
 
 /// OpenGL caps each wait, so a long draw is waited for in turns of this length.
 const ONE_WAIT: Duration = Duration::from_secs(1);
 
-/// Where one texture's rows lie in the buffer.
+/// Where the rows of an area of one texture lie in the buffer.
 #[derive(Clone, Copy)]
 pub(super) struct FrameSlot {
     pub offset: u64,
-    pub size: Size,
+    pub area: Rect,
     pub is_bgra: bool,
 }
 
 impl FrameSlot {
     fn stride(self) -> Stride {
-        Stride::for_read_back(self.size.width)
+        Stride::for_read_back(self.area.width)
     }
 
     /// The offset of the first byte after it.
     pub(super) fn end(self) -> u64 {
         let row_bytes = self.stride().0 as u64;
-        self.offset + row_bytes * u64::from(self.size.height)
+        self.offset + row_bytes * u64::from(self.area.height)
     }
 
     /// Records the copy of `texture` into this slot of `buffer`.
@@ -46,12 +46,15 @@ impl FrameSlot {
             rows_per_image: None,
         };
         let destination = wgpu::TexelCopyBufferInfo { buffer, layout };
-        encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, extent(self.size));
+        let mut source = texture.as_image_copy();
+        source.origin.x = self.area.x;
+        source.origin.y = self.area.y;
+        encoder.copy_texture_to_buffer(source, destination, extent(self.area.size()));
     }
 
     fn frame(self, buffer: &[u8]) -> Frame {
         let rows = &buffer[self.offset as usize..];
-        Frame::from_padded_rows(self.size, self.stride(), rows, self.is_bgra)
+        Frame::from_padded_rows(self.area.size(), self.stride(), rows, self.is_bgra)
     }
 }
 
@@ -146,7 +149,9 @@ fn slot_for_users_texture(texture: &wgpu::Texture) -> Result<FrameSlot> {
 
     Ok(FrameSlot {
         offset: 0,
-        size: Size::new(texture.width(), texture.height()).checked()?,
+        area: Size::new(texture.width(), texture.height())
+            .checked()?
+            .rect(),
         is_bgra,
     })
 }

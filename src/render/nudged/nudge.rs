@@ -31,8 +31,8 @@ const TEXEL_PLAY: f32 = 2.0 / 256.0;
 /// What WGSL allows a sine or a cosine.
 const TRIGONOMETRY_PLAY: f32 = 1.0 / 2048.0;
 
-/// In mipmap levels. A footprint may be measured by its longest side or by the sum of two.
-const DETAIL_PLAY: f32 = 0.75;
+/// In mipmap levels, beyond the ways to measure a footprint. Its logarithm is only estimated.
+const DETAIL_PLAY: f32 = 0.15;
 
 /// In levels: a filter in fixed point may lose one on each axis, and the sRGB curve one.
 const LINEAR_FILTER_LEVELS: f32 = 2.0;
@@ -63,6 +63,7 @@ pub(crate) struct Nudge {
     pub centroid_samples: u32,
     /// Sines, then cosines.
     pub trigonometry: Vec2,
+    /// From the finest mipmap that a footprint may be given to the coarsest.
     pub detail: f32,
     /// The rounding of filtered and written colours.
     pub levels: f32,
@@ -158,6 +159,8 @@ pub(super) struct NudgeUniform {
     snap_scatter: f32,
     shift_scatter: f32,
     detail: f32,
+    /// In mipmap levels.
+    detail_error: f32,
     written_levels: f32,
     filtered_levels: f32,
     other_row: f32,
@@ -169,7 +172,7 @@ pub(super) struct NudgeUniform {
     draws_in_mask: u32,
     seed: u32,
     moves_corners: u32,
-    padding: [u32; 3],
+    padding: [u32; 2],
 }
 
 impl Nudge {
@@ -212,7 +215,8 @@ impl Nudge {
             snap_steps: SNAP_STEPS,
             snap_scatter,
             shift_scatter: f32::from(is_in_mask && !is_triangles) * by_chance * LINE_SCATTER,
-            detail: self.detail * DETAIL_PLAY,
+            detail: self.detail,
+            detail_error: self.detail * DETAIL_PLAY,
             written_levels: self.levels,
             filtered_levels: self.levels * filter_levels(copy.program, resources),
             other_row: self.other_row,
@@ -224,7 +228,7 @@ impl Nudge {
             draws_in_mask: is_in_mask.into(),
             seed: self.seed,
             moves_corners: (self.snapping != Snapping::None).into(),
-            padding: [0; 3],
+            padding: [0; 2],
         }
     }
 }

@@ -15,6 +15,7 @@ struct Nudge {
     snap_scatter: f32,
     shift_scatter: f32,
     detail: f32,
+    detail_error: f32,
     written_levels: f32,
     filtered_levels: f32,
     other_row: f32,
@@ -26,8 +27,7 @@ struct Nudge {
     draws_in_mask: u32,
     seed: u32,
     moves_corners: u32,
-    padding_0: u32,
-    padding_1: vec2u,
+    padding: vec2u,
 }
 
 @group(0) @binding(901) var<uniform> nudge: Nudge;
@@ -160,8 +160,20 @@ fn filtered(color: vec4f, uv: vec2f) -> vec4f {
     return pushed(color, nudge.filtered_levels / 255.0 * ways(uv));
 }
 
+// A driver may measure a footprint by anything from its longest side to the sum of two.
+fn level_of_detail(image: texture_2d<f32>, across: vec2f, down: vec2f) -> f32 {
+    let size = vec2f(textureDimensions(image));
+    let sides = abs(vec4f(across * size, down * size));
+    let longest = max(max(sides.x, sides.y), max(sides.z, sides.w));
+    let sum = max(sides.x + sides.y, sides.z + sides.w);
+
+    let texels = mix(longest, sum, (nudge.detail + 1.0) / 2.0);
+    return log2(max(texels, 1e-6)) + nudge.detail_error;
+}
+
 fn sample_with_bias(image: texture_2d<f32>, way: sampler, uv: vec2f, bias: f32) -> vec4f {
-    return filtered(textureSampleBias(image, way, read_at(image, uv), bias + nudge.detail), uv);
+    let level = level_of_detail(image, across_vec2f(uv), down_vec2f(uv));
+    return sample_at_level(image, way, uv, level + bias);
 }
 
 fn sample_auto(image: texture_2d<f32>, way: sampler, uv: vec2f) -> vec4f {
@@ -183,7 +195,5 @@ fn sample_with_gradient(
     across: vec2f,
     down: vec2f,
 ) -> vec4f {
-    let scale = exp2(nudge.detail);
-    let color = textureSampleGrad(image, way, read_at(image, uv), across * scale, down * scale);
-    return filtered(color, uv);
+    return sample_at_level(image, way, uv, level_of_detail(image, across, down));
 }

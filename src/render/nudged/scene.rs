@@ -106,15 +106,9 @@ impl NudgeableScene {
         Ok(())
     }
 
-    /// Of the frame, it draws only `area`.
-    pub(crate) fn nudged(&self, nudge: &Nudge, area: Rect) -> Scene {
+    pub(crate) fn nudged(&self, nudge: &Nudge) -> Scene {
         let mut scene = Scene::new(self.resources.clone());
         for (number, (target, draw)) in self.original.targeted_draws().enumerate() {
-            let mut state = draw.state;
-            if target == TargetId::Frame {
-                state.scissor = state.scissor.intersection(area);
-            }
-
             for (mask, side) in self.copies(number, draw, nudge.doubted) {
                 let copy = NudgedDraw {
                     draw,
@@ -127,7 +121,7 @@ impl NudgeableScene {
                 let nudged = Draw {
                     state: State {
                         viewport: copy.viewport(),
-                        ..state
+                        ..draw.state
                     },
                     program: Some(Arc::new(program)),
                     ..draw.clone()

@@ -24,12 +24,18 @@ impl ReferenceRenderer {
 
 impl Renderer for ReferenceRenderer {
     fn finish(&mut self, jobs: &[Job<'_>]) -> Vec<Result<Capture>> {
-        jobs.iter()
-            .map(|job| render(job.scene).map(Capture::from))
-            .collect()
+        jobs.iter().map(capture).collect()
     }
 
     fn adapter(&self) -> &AdapterInfo {
         &self.info
     }
+}
+
+fn capture(job: &Job<'_>) -> Result<Capture> {
+    let mut frame = render(job.scene)?;
+    if job.area != frame.rect() {
+        frame = frame.crop(job.area);
+    }
+    Ok(frame.into())
 }

@@ -3,6 +3,15 @@
 use super::forging::{portable, take_picture};
 use crate::support::Project;
 
+const PLAIN: &str = "@fragment fn f() -> @location(0) vec4f { return vec4f(1.0); }";
+
+const TEXTURED: &str = "
+@group(0) @binding(0) var t: texture_2d<f32>;
+@group(0) @binding(1) var s: sampler;
+@fragment fn f(@location(0) uv: vec2f) -> @location(0) vec4f {
+    return textureSample(t, s, uv);
+}";
+
 const RAMP: &str = "
 @fragment fn f(@location(0) uv: vec2f) -> @location(0) vec4f {
     return vec4f(uv, 0.6, 1.0);
@@ -65,16 +74,15 @@ fn no_driver_may_be_ten_levels_off() {
 #[test]
 fn snapping_may_decide_an_edge_near_pixel_centres_and_the_fill_rule_decides_one_on_them() {
     // Column 4 has its centres at 4.5. In sixteenths 4.52 snaps to that, and in 256ths past it.
-    let plain = "@fragment fn f() -> @location(0) vec4f { return vec4f(1.0); }";
-    let with_column = blessed(4.0, plain);
-    let without_column = blessed(5.0, plain);
+    let with_column = blessed(4.0, PLAIN);
+    let without_column = blessed(5.0, PLAIN);
     for other in [&with_column, &without_column] {
-        with_picture_of(blessed(4.52, plain), other)
+        with_picture_of(blessed(4.52, PLAIN), other)
             .run("run")
             .exits(0);
     }
 
-    with_picture_of(blessed(4.5, plain), &without_column)
+    with_picture_of(blessed(4.5, PLAIN), &without_column)
         .run("run")
         .exits(1)
         .says("24 pixels in column 4");
@@ -116,6 +124,50 @@ fn a_tie_between_texels_is_forgiven_and_is_no_hash() {
         .run("run")
         .exits(0)
         .says("shader precision");
+}
+
+#[test]
+fn no_driver_may_leave_out_half_a_mipmap() {
+    // 64 texels on 45 pixels are at level log2(64 / 45) = 0.51, however a footprint is measured.
+    let shrunk = |mipmaps: bool| {
+        let project = portable(&format!(
+            "size = [45, 45]
+            texture.t = {{ pattern = 'noise', size = [64, 64], mipmaps = {mipmaps} }}
+            draw = [{{ kind = 'fullscreen', texture = 't', filter = 'linear', shader = 's.wgsl' }}]"
+        ));
+        project.write("shaders/s.wgsl", TEXTURED);
+        project.run("bless").exits(0);
+        project
+    };
+    with_picture_of(shrunk(true), &shrunk(false))
+        .run("run")
+        .exits(1)
+        .says("differs from the golden")
+        .never_says("compared exactly");
+}
+
+#[test]
+fn edges_far_from_the_corner_and_from_each_other_are_forgiven() {
+    let far_apart = |fraction: f32| {
+        let [left, right] = [300.0, 700.0].map(|x| x + fraction);
+        let project = portable(&format!(
+            "size = [800, 400]
+            draw = [
+                {{ kind = 'rect', rect = [{left}, 20, 30, 10], shader = 's.wgsl' }},
+                {{ kind = 'rect', rect = [{right}, 300, 30, 10], shader = 's.wgsl' }},
+            ]"
+        ));
+        project.write("shaders/s.wgsl", PLAIN);
+        project.run("bless").exits(0);
+        project
+    };
+    // Whichever way this adapter snaps 0.52, one of the two has four edges of 10 pixels elsewhere.
+    let outputs = [0.0, 1.0].map(|fraction| {
+        let project = with_picture_of(far_apart(0.52), &far_apart(fraction));
+        project.run("run --format json").exits(0).json().to_string()
+    });
+    let forgave_all = |output: &&String| output.contains(r#""vertex snapping":40"#);
+    assert_eq!(outputs.iter().filter(forgave_all).count(), 1, "{outputs:?}");
 }
 
 #[test]
