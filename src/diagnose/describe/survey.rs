@@ -254,11 +254,7 @@ fn is_in_fill(frame: &Frame, point: Point) -> bool {
 }
 
 fn has_new_color(pair: &FramePair<'_>, point: Point) -> bool {
-    let arrived = pair
-        .reference
-        .distance_from_mixtures(point, pair.after(point));
-    let gone = pair.image.distance_from_mixtures(point, pair.before(point));
-    if arrived.max(gone) <= NEW_COLOR * pair.distance(point) {
+    if pair.foreignness(point).levels() <= NEW_COLOR * pair.distance(point) {
         return false;
     }
 

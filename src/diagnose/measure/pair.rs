@@ -154,6 +154,14 @@ impl<'a> FramePair<'a> {
         self.after(point) - self.before(point)
     }
 
+    pub(crate) fn foreignness(&self, point: Point) -> Foreignness {
+        let [before, after] = [self.reference, self.image];
+        Foreignness {
+            arrived: before.distance_from_mixtures(point, self.after(point)),
+            gone: after.distance_from_mixtures(point, self.before(point)),
+        }
+    }
+
     /// The contrast within `reach` that both pictures have.
     pub(crate) fn least_contrast(&self, point: Point, reach: i32) -> f32 {
         let before = self.reference.contrast(point, reach);
@@ -227,5 +235,20 @@ impl<'a> FramePair<'a> {
         self.palettes.get_or_init(|| {
             [self.reference, self.image].map(|frame| Palette::of(frame, self.hints.clear()))
         })
+    }
+}
+
+/// In levels: how far each of a pixel's colours is from every mixture of what the other picture has around it.
+#[derive(Clone, Copy)]
+pub(crate) struct Foreignness {
+    /// Of its new colour.
+    pub arrived: f32,
+    /// Of its old colour.
+    pub gone: f32,
+}
+
+impl Foreignness {
+    pub(crate) fn levels(self) -> f32 {
+        self.arrived.max(self.gone)
     }
 }

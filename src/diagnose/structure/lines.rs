@@ -109,13 +109,10 @@ fn lies_on_fill(pair: &FramePair<'_>, point: Point) -> bool {
 }
 
 fn is_slight_beside_edge(pair: &FramePair<'_>, point: Point) -> bool {
-    let [before, after] = [pair.reference, pair.image];
     let edge = pair.least_contrast(point, 1);
-    let arrived = before.distance_from_mixtures(point, pair.after(point));
-    let gone = after.distance_from_mixtures(point, pair.before(point));
     edge >= LEAST_EDGE
         && pair.distance(point) < SLIGHT_CHANGE * edge
-        && arrived.max(gone) < SLIGHT_EXCESS * edge
+        && pair.foreignness(point).levels() < SLIGHT_EXCESS * edge
 }
 
 /// Whether each picture's pixel is a mixture of what the other has within `reach` across the line.

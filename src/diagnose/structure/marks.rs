@@ -2,7 +2,7 @@
 
 use super::overlooked::Structure;
 use crate::diagnose::describe::Description;
-use crate::diagnose::measure::{FramePair, Gap, Point, Region, Visible};
+use crate::diagnose::measure::{Foreignness, FramePair, Gap, Point, Region};
 
 /// A colour is foreign if it is so many levels from every mixture of the other picture's pixels around it,
 /// and by more than this share of the contrast there. Where three colours meet, a blend strays less.
@@ -17,28 +17,23 @@ const FAINT_MARK: usize = 3;
 const LEAST_FOR_SPECK: f32 = 12.0;
 const LEAST_CONTRASTS_FOR_LONE: f32 = 3.0;
 
-/// How one pixel stands out from what the other picture has around it, in levels.
-struct Foreignness {
-    /// Of its new colour.
-    arrived: f32,
-    /// Of its old colour.
-    gone: f32,
+/// How one pixel stands out, in levels.
+struct Prominence {
+    foreignness: Foreignness,
     /// What both pictures have around it.
     contrast: f32,
 }
 
-impl Foreignness {
+impl Prominence {
     fn at(pair: &FramePair<'_>, point: Point) -> Self {
-        let [before, after] = [pair.reference, pair.image];
         Self {
-            arrived: before.distance_from_mixtures(point, pair.after(point)),
-            gone: after.distance_from_mixtures(point, pair.before(point)),
+            foreignness: pair.foreignness(point),
             contrast: pair.least_contrast(point, CONTRAST_REACH),
         }
     }
 
     fn levels(&self) -> f32 {
-        self.arrived.max(self.gone)
+        self.foreignness.levels()
     }
 
     fn is_foreign(&self) -> bool {
@@ -48,13 +43,13 @@ impl Foreignness {
 
 pub(super) fn find(pair: &FramePair<'_>, open: &Region) -> Vec<Structure> {
     let foreign = open.only(pair, |point| {
-        pair.distance(point) >= LEAST_FOREIGN && Foreignness::at(pair, point).is_foreign()
+        pair.distance(point) >= LEAST_FOREIGN && Prominence::at(pair, point).is_foreign()
     });
 
     let mut marks = Vec::new();
     for region in foreign.split(pair, Gap::None) {
         let points = region.sample.iter();
-        let pixels: Vec<_> = points.map(|&point| Foreignness::at(pair, point)).collect();
+        let pixels: Vec<_> = points.map(|&point| Prominence::at(pair, point)).collect();
         if is_mark(&pixels) {
             let finding = description(&pixels)
                 .finding(pair, &region)
@@ -65,18 +60,24 @@ pub(super) fn find(pair: &FramePair<'_>, open: &Region) -> Vec<Structure> {
     marks
 }
 
-fn is_mark(pixels: &[Foreignness]) -> bool {
-    let is_strong = |pixel: &Foreignness| pixel.levels() >= LEAST_FOR_SPECK;
+fn is_mark(pixels: &[Prominence]) -> bool {
+    let is_strong = |pixel: &Prominence| pixel.levels() >= LEAST_FOR_SPECK;
     match pixels {
         [lone] => is_strong(lone) && lone.levels() > LEAST_CONTRASTS_FOR_LONE * lone.contrast,
         _ => pixels.len() >= FAINT_MARK || pixels.iter().any(is_strong),
     }
 }
 
-fn description(pixels: &[Foreignness]) -> Description {
-    if pixels.iter().all(|pixel| pixel.gone < LEAST_FOREIGN) {
+fn description(pixels: &[Prominence]) -> Description {
+    if pixels
+        .iter()
+        .all(|pixel| pixel.foreignness.gone < LEAST_FOREIGN)
+    {
         Description::Added
-    } else if pixels.iter().all(|pixel| pixel.arrived < LEAST_FOREIGN) {
+    } else if pixels
+        .iter()
+        .all(|pixel| pixel.foreignness.arrived < LEAST_FOREIGN)
+    {
         Description::Removed
     } else {
         Description::Unexplained
