@@ -28,6 +28,8 @@ struct Golden {
     /// In pixels: how far everything is moved, and how much narrower one sprite is.
     shift: f32,
     gap: f32,
+    /// The side of a red square in the middle, if it is not 0.
+    speck: u32,
     /// The exit codes of the portable run and of the exact one.
     exit_codes: [i32; 2],
 }
@@ -37,10 +39,11 @@ const EQUAL: Golden = Golden {
     adapter: "lavapipe",
     shift: 0.0,
     gap: 0.0,
+    speck: 0,
     exit_codes: [PASSED, PASSED],
 };
 
-const GOLDENS: [Golden; 5] = [
+const GOLDENS: [Golden; 6] = [
     EQUAL,
     Golden {
         name: "all moved",
@@ -51,6 +54,12 @@ const GOLDENS: [Golden; 5] = [
     Golden {
         name: "one sprite wrong",
         gap: 1.0,
+        exit_codes: [FAILED, FAILED],
+        ..EQUAL
+    },
+    Golden {
+        name: "four pixels wrong",
+        speck: 2,
         exit_codes: [FAILED, FAILED],
         ..EQUAL
     },
@@ -71,7 +80,9 @@ const GOLDENS: [Golden; 5] = [
 
 /// Translucent, turned sprites of noise over a backdrop of the same.
 fn case_text(golden: &Golden, shading: &str) -> String {
-    let Golden { shift, gap, .. } = golden;
+    let Golden {
+        shift, gap, speck, ..
+    } = golden;
     let sprite = format!("[[draw]]\nkind = 'sprite'\ntexture = 't'\nfilter = 'linear'\n{shading}");
     let mut text = format!(
         "size = [1920, 1080]\n\
@@ -89,6 +100,11 @@ fn case_text(golden: &Golden, shading: &str) -> String {
         let angle = number * 7 % 39;
         text += &format!(
             "{sprite}\ndst = [{x}, {y}, {width}, 150]\nrotate = {angle}\ncolor = '#ffe0c0c0'\n"
+        );
+    }
+    if *speck > 0 {
+        text += &format!(
+            "[[draw]]\nkind = 'rect'\nrect = [960, 540, {speck}, {speck}]\ncolor = 'red'\n"
         );
     }
     text

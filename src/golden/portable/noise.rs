@@ -70,9 +70,10 @@ impl NoiseSource {
 
         let size = differing.size();
         let is_noisy = |&pixel: &Pixel| rises_and_falls(probes.iter().map(|probe| probe[pixel]));
+        let all_noisy = PixelSet::of(size, probes[0].area().pixels().filter(is_noisy));
         let lies_in_noise = |pixel: &Pixel| {
             let around: Rect = pixel.rect().grown(SURROUNDINGS, size);
-            let noisy = around.pixels().filter(is_noisy).count();
+            let noisy = all_noisy.within(around).count();
             noisy > self.most_harmless_pixels()
                 && noisy * MOST_DIFFERING_A_NOISY >= differing.within(around).count()
         };

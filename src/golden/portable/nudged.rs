@@ -17,7 +17,7 @@ use crate::render::reference::{Driver, PixelSet, StoredColor};
 use crate::scene::{Primitive, Scene};
 
 /// A larger frame is first tried in one square of this many pixels a side, which a fault seldom survives.
-const TILE_SIDE: u32 = 256;
+const TILE_SIDE: u32 = 128;
 
 /// Blending and resolving round after the shader, out of a nudge's reach. The sRGB curve costs a level more.
 const ROUNDING_LEVELS: u8 = 1;

@@ -6,8 +6,8 @@ use super::question::Redraw;
 use crate::base::problem::Result;
 use crate::picture::Frame;
 use crate::picture::color::Rgba;
-use crate::picture::geometry::{Pixel, Rect};
-use crate::scene::Scene;
+use crate::picture::geometry::{Pixel, Rect, Size};
+use crate::scene::{Scene, Surface};
 
 /// Its pixels keep the places that they have in the frame.
 pub(super) struct Patch {
@@ -21,6 +21,12 @@ impl Patch {
         for draw in scene.frame_draws_mut() {
             draw.state.scissor = draw.state.scissor.intersection(area);
         }
+
+        // Clearing a large frame takes longer than drawing a small area of it.
+        scene.resources.set_frame(Surface {
+            size: Size::new(area.right(), area.bottom()),
+            ..scene.resources.frame
+        });
         let picture = redraw(&scene, area)?;
         Ok(Self { area, picture })
     }

@@ -1,9 +1,10 @@
 //! The WGSL functions that do the nudging.
 
-use std::sync::LazyLock;
+use std::collections::BTreeSet;
 
 use naga::{Module, Scalar, TypeInner, VectorSize};
 
+use super::reads::TextureRead;
 use crate::shader::graft::Helpers;
 
 /// In group 0, as `nudge.wgsl` has them.
@@ -15,16 +16,17 @@ const TYPE_PLACEHOLDER: &str = "FLOATS";
 
 const FLOAT_TYPES: [&str; 4] = ["f32", "vec2f", "vec3f", "vec4f"];
 
-static NUDGING: LazyLock<Module> = LazyLock::new(|| {
+/// With those for each of `reads`.
+pub(super) fn add_to(module: &mut Module, reads: &BTreeSet<TextureRead>) -> Helpers {
     let mut text = include_str!("nudge.wgsl").to_owned();
     for name in FLOAT_TYPES {
         text += &include_str!("each_type.wgsl").replace(TYPE_PLACEHOLDER, name);
     }
-    naga::front::wgsl::parse_str(&text).expect("the nudging functions are valid")
-});
-
-pub(super) fn add_to(module: &mut Module) -> Helpers {
-    Helpers::graft(&NUDGING, module)
+    for read in reads {
+        text += &read.helpers();
+    }
+    let nudging = naga::front::wgsl::parse_str(&text).expect("the nudging functions are valid");
+    Helpers::graft(&nudging, module)
 }
 
 /// The name of a function of `each_type.wgsl`, if it has one for this type.

@@ -8,6 +8,7 @@ mod nudge;
 mod operations;
 mod positions;
 mod programs;
+mod reads;
 mod scene;
 mod stages;
 

@@ -170,30 +170,3 @@ fn level_of_detail(image: texture_2d<f32>, across: vec2f, down: vec2f) -> f32 {
     let texels = mix(longest, sum, (nudge.detail + 1.0) / 2.0);
     return log2(max(texels, 1e-6)) + nudge.detail_error;
 }
-
-fn sample_with_bias(image: texture_2d<f32>, way: sampler, uv: vec2f, bias: f32) -> vec4f {
-    let level = level_of_detail(image, across_vec2f(uv), down_vec2f(uv));
-    return sample_at_level(image, way, uv, level + bias);
-}
-
-fn sample_auto(image: texture_2d<f32>, way: sampler, uv: vec2f) -> vec4f {
-    return sample_with_bias(image, way, uv, 0.0);
-}
-
-fn sample_at_level(image: texture_2d<f32>, way: sampler, uv: vec2f, level: f32) -> vec4f {
-    return filtered(textureSampleLevel(image, way, read_at(image, uv), level), uv);
-}
-
-fn sample_at_zero(image: texture_2d<f32>, way: sampler, uv: vec2f) -> vec4f {
-    return sample_at_level(image, way, uv, 0.0);
-}
-
-fn sample_with_gradient(
-    image: texture_2d<f32>,
-    way: sampler,
-    uv: vec2f,
-    across: vec2f,
-    down: vec2f,
-) -> vec4f {
-    return sample_at_level(image, way, uv, level_of_detail(image, across, down));
-}

@@ -1,17 +1,17 @@
 //! Puts a helper in the place of each operation whose precision is the driver's to choose.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 
 use naga::proc::ExpressionKindTracker;
 use naga::valid::FunctionInfo;
 use naga::{
     Block, DerivativeAxis, DerivativeControl, Expression, Function, Handle, ImageClass,
-    ImageDimension, MathFunction, Module, Range, SampleLevel, ScalarKind, Statement, Type,
-    TypeInner, UniqueArena,
+    ImageDimension, MathFunction, Module, Range, SampleLevel, ScalarKind, Statement, TypeInner,
 };
 
 use super::helpers;
+use super::reads::TextureRead;
 use crate::scene::program::EntryPoint;
 use crate::shader::graft::{Helpers, each_block};
 use crate::shader::new_stage::ExpressionId;
@@ -31,46 +31,58 @@ pub(super) fn replace(module: &mut Module, stage: &EntryPoint, helpers: &Helpers
     let original = &stage.module;
     let own_functions = module.functions.iter_mut().skip(helpers.count());
     for ((_, function), (place, _)) in own_functions.zip(original.ir.functions.iter()) {
-        replace_in(function, &original.info[place], &module.types, helpers);
+        replace_in(function, &original.info[place], &original.ir, helpers);
     }
 
     let info = original.info.get_entry_point(stage.index());
     let entry = &mut module.entry_points[0].function;
-    replace_in(entry, info, &module.types, helpers);
+    replace_in(entry, info, &original.ir, helpers);
 }
 
 /// Whether any function of the stage's module works with angles.
 pub(super) fn has_trigonometry(stage: &EntryPoint) -> bool {
-    let module = &stage.module.ir;
-    let functions = module.functions.iter().map(|(_, function)| function);
-    let entry = &module.entry_points[stage.index()].function;
-    let mut expressions = functions
-        .chain([entry])
-        .flat_map(|function| function.expressions.iter());
+    let mut expressions = functions_of(stage).flat_map(|function| function.expressions.iter());
     expressions.any(|(_, expression)| {
         matches!(expression, Expression::Math { fun, .. } if trigonometry_stem(*fun).is_some())
     })
 }
 
-fn replace_in(
-    function: &mut Function,
-    info: &FunctionInfo,
-    types: &UniqueArena<Type>,
-    helpers: &Helpers,
-) {
-    let kinds = ExpressionKindTracker::from_arena(&function.expressions);
-    let type_of = |value: ExpressionId| info[value].ty.inner_with(types);
+pub(super) fn texture_reads(stage: &EntryPoint) -> BTreeSet<TextureRead> {
+    let mut reads = BTreeSet::new();
+    for function in functions_of(stage) {
+        let arena = &function.expressions;
+        for (_, expression) in arena.iter() {
+            reads.extend(TextureRead::of(expression, arena, &stage.module.ir));
+        }
+    }
+    reads
+}
+
+/// Its entry point, and all that this could call.
+fn functions_of(stage: &EntryPoint) -> impl Iterator<Item = &Function> {
+    let module = &stage.module.ir;
+    let functions = module.functions.iter().map(|(_, function)| function);
+    functions.chain([&module.entry_points[stage.index()].function])
+}
+
+/// `original` is the module that `function` and its `info` came from.
+fn replace_in(function: &mut Function, info: &FunctionInfo, original: &Module, helpers: &Helpers) {
+    let arena = &mut function.expressions;
+    let kinds = ExpressionKindTracker::from_arena(arena);
+    let type_of = |value: ExpressionId| info[value].ty.inner_with(&original.types);
+    let values: Vec<ExpressionId> = arena.iter().map(|(value, _)| value).collect();
 
     let mut calls = BTreeMap::new();
-    for (value, expression) in function.expressions.iter_mut() {
+    for value in values {
         // The compiler works these out, not the driver.
         if kinds.is_const_or_override(value) {
             continue;
         }
-        if let Some(call) = helper_call(expression, &type_of) {
-            let function = helpers.named(&call.name);
-            *expression = Expression::CallResult(function);
-            calls.insert(value, call.statement(function, value));
+        let read = TextureRead::of(&arena[value], arena, original);
+        if let Some(call) = helper_call(&arena[value], read, &type_of) {
+            let helper = helpers.named(&call.name);
+            *arena.get_mut(value) = Expression::CallResult(helper);
+            calls.insert(value, call.statement(helper, value));
         }
     }
     each_block(&mut function.body, &mut |block| insert_calls(block, &calls));
@@ -93,6 +105,7 @@ impl HelperCall {
 
 fn helper_call<'a>(
     expression: &Expression,
+    read: Option<TextureRead>,
     type_of: &impl Fn(ExpressionId) -> &'a TypeInner,
 ) -> Option<HelperCall> {
     match *expression {
@@ -111,12 +124,9 @@ fn helper_call<'a>(
             sampler,
             coordinate,
             level,
-            gather: None,
-            offset: None,
-            clamp_to_edge: false,
             ..
         } if *type_of(image) == PLAIN_TEXTURE => {
-            Some(sampling([image, sampler, coordinate], level))
+            Some(sampling(read?, [image, sampler, coordinate], level))
         }
         _ => None,
     }
@@ -143,16 +153,20 @@ fn derivative_stem(axis: DerivativeAxis) -> &'static str {
     }
 }
 
-fn sampling(first_arguments: [ExpressionId; 3], level: SampleLevel) -> HelperCall {
-    let (name, further_arguments) = match level {
-        SampleLevel::Auto => ("sample_auto", vec![]),
-        SampleLevel::Zero => ("sample_at_zero", vec![]),
-        SampleLevel::Exact(level) => ("sample_at_level", vec![level]),
-        SampleLevel::Bias(bias) => ("sample_with_bias", vec![bias]),
-        SampleLevel::Gradient { x, y } => ("sample_with_gradient", vec![x, y]),
+fn sampling(
+    read: TextureRead,
+    first_arguments: [ExpressionId; 3],
+    level: SampleLevel,
+) -> HelperCall {
+    let (stem, further_arguments) = match level {
+        SampleLevel::Auto => ("auto", vec![]),
+        SampleLevel::Zero => ("at_zero", vec![]),
+        SampleLevel::Exact(level) => ("at_level", vec![level]),
+        SampleLevel::Bias(bias) => ("with_bias", vec![bias]),
+        SampleLevel::Gradient { x, y } => ("with_gradient", vec![x, y]),
     };
     HelperCall {
-        name: name.to_owned(),
+        name: format!("{stem}_{}", read.name()),
         arguments: [first_arguments.as_slice(), &further_arguments].concat(),
     }
 }

@@ -201,7 +201,7 @@ impl<'a> FragmentWrapper<'a> {
 
 fn with_nudged_operations(stage: &EntryPoint) -> (Module, Helpers) {
     let mut module = alone_in_module(stage);
-    let helpers = helpers::add_to(&mut module);
+    let helpers = helpers::add_to(&mut module, &operations::texture_reads(stage));
     operations::replace(&mut module, stage, &helpers);
     (module, helpers)
 }

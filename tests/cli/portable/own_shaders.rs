@@ -100,30 +100,62 @@ fn a_hash_of_a_sine_fails_and_points_to_a_variant() {
         .says("--variant");
 }
 
+/// Each block of 10 × 10 reads at the very corner of a texel, moved by `hair`. `read` is a call that has `at` for its place.
+fn pixelated(read: &str, hair: &str) -> Project {
+    let project = portable(
+        "size = [40, 40]
+        texture.t = { pattern = 'noise', size = [40, 40] }
+        draw = [{ kind = 'fullscreen', texture = 't', filter = 'nearest', blend = 'replace', shader = 's.wgsl' }]",
+    );
+    let shader = format!(
+        "@group(0) @binding(0) var t: texture_2d<f32>;
+        @group(0) @binding(1) var s: sampler;
+        const BACK = vec2i(-1);
+        @fragment fn f(@location(0) uv: vec2f) -> @location(0) vec4f {{
+            let at = floor(uv * 4.0) / 4.0 + {hair};
+            return {read};
+        }}"
+    );
+    project.write("shaders/s.wgsl", shader);
+    project.run("bless").exits(0);
+    project
+}
+
 #[test]
 fn a_tie_between_texels_is_forgiven_and_is_no_hash() {
-    // Each block of 10 × 10 reads the very corner of a texel.
-    let pixelated = |offset: &str| {
-        let project = portable(
-            "size = [40, 40]
-            texture.t = { pattern = 'noise', size = [40, 40] }
-            draw = [{ kind = 'fullscreen', texture = 't', filter = 'nearest', shader = 's.wgsl' }]",
+    // A gather has its ties in the middle of a texel.
+    let reads = [
+        "textureSample(t, s, at)",
+        "textureSample(t, s, at, vec2i(2, -3))",
+        "textureSampleLevel(t, s, at, 0.0, BACK)",
+        "textureSampleBaseClampToEdge(t, s, at)",
+        "textureGather(1, t, s, at + 0.5 / 40.0)",
+    ];
+    for read in reads {
+        let project = with_picture_of(
+            pixelated(read, "1e-5"),
+            &pixelated(read, "vec2f(-1e-4, 1e-4)"),
         );
-        let shader = format!(
-            "@group(0) @binding(0) var t: texture_2d<f32>;
-            @group(0) @binding(1) var s: sampler;
-            @fragment fn f(@location(0) uv: vec2f) -> @location(0) vec4f {{
-                return textureSample(t, s, floor(uv * 4.0) / 4.0 + {offset});
-            }}"
-        );
-        project.write("shaders/s.wgsl", shader);
-        project.run("bless").exits(0);
-        project
-    };
-    with_picture_of(pixelated("0.0"), &pixelated("vec2f(-1e-4, 1e-4)"))
-        .run("run")
-        .exits(0)
-        .says("shader precision");
+        project.run("run").exits(0).says("shader precision");
+    }
+}
+
+#[test]
+fn no_driver_may_drop_an_offset_or_gather_another_channel() {
+    let pairs = [
+        [
+            "textureSample(t, s, at, vec2i(2, -3))",
+            "textureSample(t, s, at)",
+        ],
+        ["textureGather(1, t, s, at)", "textureGather(0, t, s, at)"],
+    ];
+    for [read, other] in pairs {
+        with_picture_of(pixelated(read, "0.0"), &pixelated(other, "0.0"))
+            .run("run")
+            .exits(1)
+            .says("differs from the golden")
+            .never_says("nothing is put down to the driver");
+    }
 }
 
 #[test]
@@ -164,7 +196,7 @@ fn edges_far_from_the_corner_and_from_each_other_are_forgiven() {
     // Whichever way this adapter snaps 0.52, one of the two has four edges of 10 pixels elsewhere.
     let outputs = [0.0, 1.0].map(|fraction| {
         let project = with_picture_of(far_apart(0.52), &far_apart(fraction));
-        project.run("run --format json").exits(0).json().to_string()
+        project.run_json("run").exits(0).json().to_string()
     });
     let forgave_all = |output: &&String| output.contains(r#""vertex snapping":40"#);
     assert_eq!(outputs.iter().filter(forgave_all).count(), 1, "{outputs:?}");
