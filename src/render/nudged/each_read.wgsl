@@ -1,7 +1,8 @@
 // These are written out once for each way that a shader reads a texture: `TextureRead` in `reads.rs`.
 
 fn at_level_READ(image: texture_2d<f32>, way: sampler, uv: vec2f, level: f32) -> vec4f {
-    let at = read_at(image, uv);
+    const offset = TEXEL_OFFSET;
+    let at = read_at(image, uv, offset);
     return filtered(TEXTURE_CALL, uv);
 }
 

@@ -152,8 +152,9 @@ fn is_left_out(position: vec4f) -> bool {
     return is_in_mask != (nudge.draws_in_mask != 0u);
 }
 
-fn read_at(image: texture_2d<f32>, uv: vec2f) -> vec2f {
-    return uv + nudge.texels * ways(uv).zw / vec2f(textureDimensions(image));
+// Two reads that differ only in their offset may fall to different sides of a tie.
+fn read_at(image: texture_2d<f32>, uv: vec2f, offset: vec2i) -> vec2f {
+    return uv + nudge.texels * ways(uv + vec2f(offset)).zw / vec2f(textureDimensions(image));
 }
 
 fn filtered(color: vec4f, uv: vec2f) -> vec4f {

@@ -4,15 +4,24 @@ use naga::{Arena, Expression, Literal, Module};
 
 use crate::shader::new_stage::ExpressionId;
 
-/// What `each_read.wgsl` has in the place of a way's name, and of its call.
+/// What `each_read.wgsl` has in the place of a way's name, its offset and its call.
 const NAME_PLACEHOLDER: &str = "READ";
+const OFFSET_PLACEHOLDER: &str = "TEXEL_OFFSET";
 const CALL_PLACEHOLDER: &str = "TEXTURE_CALL";
 
-/// An offset is in texels.
+const NO_OFFSET: [i32; 2] = [0, 0];
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum TextureRead {
-    Filtered { offset: [i32; 2] },
-    Gathered { channel: u8, offset: [i32; 2] },
+pub(super) struct TextureRead {
+    kind: ReadKind,
+    /// In texels.
+    offset: [i32; 2],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum ReadKind {
+    Filtered,
+    Gathered { channel: u8 },
     ClampedToEdge,
 }
 
@@ -32,62 +41,55 @@ impl TextureRead {
         else {
             return None;
         };
-        if clamp_to_edge {
-            return Some(Self::ClampedToEdge);
-        }
 
+        let kind = match gather {
+            Some(channel) => ReadKind::Gathered {
+                channel: channel as u8,
+            },
+            None if clamp_to_edge => ReadKind::ClampedToEdge,
+            None => ReadKind::Filtered,
+        };
         let offset = match offset {
             Some(offset) => whole_numbers(offset, arena, module)?.try_into().ok()?,
-            None => [0, 0],
+            None => NO_OFFSET,
         };
-        Some(match gather {
-            Some(channel) => Self::Gathered {
-                channel: channel as u8,
-                offset,
-            },
-            None => Self::Filtered { offset },
-        })
+        Some(Self { kind, offset })
     }
 
     /// The end of its helpers' names.
     pub(super) fn name(self) -> String {
-        let name = match self {
-            Self::Filtered { offset: [x, y] } => format!("filtered_{x}_{y}"),
-            Self::Gathered {
-                channel,
-                offset: [x, y],
-            } => format!("gathered_{channel}_{x}_{y}"),
-            Self::ClampedToEdge => "clamped".to_owned(),
+        let [x, y] = self.offset;
+        let name = match self.kind {
+            ReadKind::Filtered => format!("filtered_{x}_{y}"),
+            ReadKind::Gathered { channel } => format!("gathered_{channel}_{x}_{y}"),
+            ReadKind::ClampedToEdge => "clamped".to_owned(),
         };
         name.replace('-', "minus")
     }
 
     /// In WGSL.
     pub(super) fn helpers(self) -> String {
+        let [x, y] = self.offset;
         include_str!("each_read.wgsl")
             .replace(NAME_PLACEHOLDER, &self.name())
+            .replace(OFFSET_PLACEHOLDER, &format!("vec2i({x}, {y})"))
             .replace(CALL_PLACEHOLDER, &self.call())
     }
 
     fn call(self) -> String {
-        match self {
-            Self::Filtered { offset } => {
-                let offset = last_argument(offset);
-                format!("textureSampleLevel(image, way, at, level{offset})")
-            }
-            Self::Gathered { channel, offset } => {
-                let offset = last_argument(offset);
+        // Even an offset of nothing may send a driver down another path.
+        let offset = if self.offset == NO_OFFSET {
+            ""
+        } else {
+            ", offset"
+        };
+        match self.kind {
+            ReadKind::Filtered => format!("textureSampleLevel(image, way, at, level{offset})"),
+            ReadKind::Gathered { channel } => {
                 format!("textureGather({channel}, image, way, at{offset})")
             }
-            Self::ClampedToEdge => "textureSampleBaseClampToEdge(image, way, at)".to_owned(),
+            ReadKind::ClampedToEdge => "textureSampleBaseClampToEdge(image, way, at)".to_owned(),
         }
-    }
-}
-
-fn last_argument(offset: [i32; 2]) -> String {
-    match offset {
-        [0, 0] => String::new(),
-        [x, y] => format!(", vec2i({x}, {y})"),
     }
 }
 

@@ -141,6 +141,21 @@ fn a_tie_between_texels_is_forgiven_and_is_no_hash() {
 }
 
 #[test]
+fn two_reads_at_one_tie_may_fall_to_different_sides() {
+    let mean = |hair: &str| {
+        let second = format!("textureSample(t, s, at + {hair}, vec2i(3, 0))");
+        pixelated(
+            &format!("(textureSample(t, s, at) + {second}) / 2.0"),
+            "1e-5",
+        )
+    };
+    with_picture_of(mean("0.0"), &mean("vec2f(-1e-4, 0.0)"))
+        .run("run")
+        .exits(0)
+        .says("shader precision");
+}
+
+#[test]
 fn no_driver_may_drop_an_offset_or_gather_another_channel() {
     let pairs = [
         [
