@@ -14,15 +14,19 @@ pub(super) fn next_steps(results: &Results, args: &RunArgs, selected: &Selected)
     let (blessable, broken): (Vec<&CaseResult>, Vec<&CaseResult>) = results
         .red()
         .partition(|case| case.is_blessable() || case.vanished);
+    let (noisy, changed): (Vec<&CaseResult>, Vec<&CaseResult>) = blessable
+        .into_iter()
+        .partition(|case| needs_a_variant(case, selected));
     let flags = repeated_flags(results, args, selected);
 
     let mut steps = Vec::new();
     if let Some(step) = step_to_fix(&broken, args, &flags) {
         steps.push(step);
     }
-    if let Some(step) = step_to_a_variant(&blessable, selected) {
-        steps.push(step);
-    } else if let Some(step) = step_to_accept(&blessable, args, &flags, selected) {
+    if let Some(case) = noisy.first() {
+        steps.push(step_to_a_variant(case));
+    }
+    if let Some(step) = step_to_accept(&changed, args, &flags, selected) {
         steps.push(step);
     }
     if !results.orphans.is_empty() {
@@ -89,25 +93,19 @@ fn inspect_flags(case: &CaseResult, overrides: &Overrides) -> String {
 }
 
 /// To bless a shader's noise in place would only make the other driver fail.
-fn step_to_a_variant(changed: &[&CaseResult], selected: &Selected) -> Option<String> {
-    if selected
-        .all_suites()
-        .any(|suite| suite.flags.variant.is_some())
-    {
-        return None;
-    }
-    let case = changed.iter().find(|case| has_shader_noise(case))?;
-    let file = shell_path(&case.argument());
-    let adapter = &case.adapter;
-    Some(format!(
-        "to give this driver its own golden: rendercheck bless {file} --adapter {adapter} --variant {adapter}"
-    ))
+fn needs_a_variant(case: &CaseResult, selected: &Selected) -> bool {
+    let mut findings = case.findings.iter();
+    let mut suites = selected.all_suites();
+    findings.any(|finding| finding.cause.is_shader_noise())
+        && suites.all(|suite| suite.flags.variant.is_none())
 }
 
-fn has_shader_noise(case: &CaseResult) -> bool {
-    case.findings
-        .iter()
-        .any(|finding| finding.cause.is_shader_noise())
+fn step_to_a_variant(case: &CaseResult) -> String {
+    let file = shell_path(&case.argument());
+    let adapter = &case.adapter;
+    format!(
+        "to give this driver its own golden: rendercheck bless {file} --adapter {adapter} --variant {adapter}"
+    )
 }
 
 fn step_to_accept(

@@ -91,9 +91,15 @@ fn snapping_may_decide_an_edge_near_pixel_centres_and_the_fill_rule_decides_one_
 #[test]
 fn a_hash_of_a_sine_fails_and_points_to_a_variant() {
     let other = blessed(4.0, &HASH.replace("43758.5453", "43759.5453"));
-    with_picture_of(blessed(4.0, HASH), &other)
+    let project = with_picture_of(blessed(4.0, HASH), &other);
+    project.write(
+        "cases/new.toml",
+        "size = [8, 8]\ndraw = [{ kind = 'rect', rect = [2, 2, 4, 4] }]",
+    );
+    project
         .run("run")
         .exits(1)
+        .says("if the frame is right: rendercheck bless cases/new.toml")
         .says("`sin` or `cos` into noise")
         .says("FAIL a: a shader makes noise")
         .says("its own golden: rendercheck bless cases/a.toml --adapter")
