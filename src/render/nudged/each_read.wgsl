@@ -3,7 +3,8 @@
 fn at_level_READ(image: texture_2d<f32>, way: sampler, uv: vec2f, level: f32) -> vec4f {
     const offset = TEXEL_OFFSET;
     let at = read_at(image, uv, offset);
-    return filtered(TEXTURE_CALL, uv);
+    let place = at + vec2f(offset) / vec2f(textureDimensions(image));
+    return filtered(TEXTURE_CALL, image, place, uv);
 }
 
 fn at_zero_READ(image: texture_2d<f32>, way: sampler, uv: vec2f) -> vec4f {

@@ -74,11 +74,11 @@ fn snap(clip: vec4f) -> vec2f {
     }
     let steps = homogeneous(clip) / clip.w * nudge.snap_steps;
     let bias = nudge.snap_bias + chance_of_vertex(clip).xy * nudge.snap_scatter;
-    let moved = (floor(steps + bias) - steps) / nudge.snap_steps;
 
-    // No driver moves what is on the grid already, so the fill rule still decides those edges.
+    // No driver moves a vertex off the grid, so the fill rule still decides those edges.
     let is_on_grid = abs(steps - round(steps)) < vec2f(nudge.snap_steps / 512.0);
-    return select(moved, vec2f(0.0), is_on_grid);
+    let snapped = select(floor(steps + bias), round(steps), is_on_grid);
+    return (snapped - steps) / nudge.snap_steps;
 }
 
 fn moved_position(clip: vec4f) -> vec4f {
@@ -106,11 +106,24 @@ fn nearness(aimed: vec3f) -> f32 {
     return 1.0 / aimed.z;
 }
 
+// The step on the screen that moves `place` by `miss`. A driver that snaps the corners stretches what lies between.
+// A sliver is stretched too far to follow.
+fn step_to_mend(place: vec2f, miss: vec2f) -> vec2f {
+    let across = dpdxFine(place);
+    let down = dpdyFine(place);
+    let area = across.x * down.y - across.y * down.x;
+    let unstretched = vec2f(miss.x * down.y - miss.y * down.x, miss.y * across.x - miss.x * across.y) / area;
+    return select(miss, unstretched, area > 0.5 && area < 2.0);
+}
+
 // From the values here to those of the other driver, in pixels.
 fn center_offset(aimed: vec3f, position: vec4f) -> vec2f {
-    let miss = floor(position.xy) + 0.5 - aimed.xy / aimed.z;
-    let is_usable = nudge.follows_aim != 0u && all(abs(miss) < vec2f(4.0));
-    return nudge.stray + select(vec2f(0.0), miss, is_usable);
+    let place = aimed.xy / aimed.z;
+    let offset = step_to_mend(place, floor(position.xy) + 0.5 - place);
+
+    // Snapping the far corners of a vast floor moves its near part by many pixels.
+    let is_usable = nudge.follows_aim != 0u && all(abs(offset) < nudge.viewport.zw);
+    return nudge.stray + select(vec2f(0.0), offset, is_usable);
 }
 
 // A centroid is the middle of the pixel if all is covered, or else any mean of samples.
@@ -157,8 +170,26 @@ fn read_at(image: texture_2d<f32>, uv: vec2f, offset: vec2i) -> vec2f {
     return uv + nudge.texels * ways(uv + vec2f(offset)).zw / vec2f(textureDimensions(image));
 }
 
-fn filtered(color: vec4f, uv: vec2f) -> vec4f {
-    return pushed(color, nudge.filtered_levels / 255.0 * ways(uv));
+// Of the four texels that a linear filter mixes there.
+fn brightest_texel(image: texture_2d<f32>, uv: vec2f) -> vec4f {
+    let size = vec2i(textureDimensions(image));
+    let first = vec2i(floor(fract(uv) * vec2f(size) - 0.5));
+    let low = max(first, vec2i(0));
+    let high = min(first + 1, size - 1);
+    let upper = max(textureLoad(image, low, 0), textureLoad(image, vec2i(high.x, low.y), 0));
+    let lower = max(textureLoad(image, vec2i(low.x, high.y), 0), textureLoad(image, high, 0));
+    return max(upper, lower);
+}
+
+// `color` was read at `place`. A filter in 8 bits rounds a trace of a texel to 0, where another keeps it,
+// and a tone curve is steepest there.
+fn filtered(color: vec4f, image: texture_2d<f32>, place: vec2f, key: vec2f) -> vec4f {
+    let by = nudge.filtered_levels / 255.0 * ways(key);
+    let may_be_a_trace = (color == vec4f(0.0)) & (by > vec4f(0.0));
+    if !any(may_be_a_trace) {
+        return pushed(color, by);
+    }
+    return select(pushed(color, by), min(by, brightest_texel(image, place)), may_be_a_trace);
 }
 
 // A driver may measure a footprint by anything from its longest side to the sum of two.

@@ -101,6 +101,48 @@ const BLUR: &str = "
     return (textureSample(image, image_sampler, uv - 0.013) + textureSample(image, image_sampler, uv + 0.013)) / 2.0;
 }";
 
+/// SwiftShader snaps its far corners, which moves the near part of its texture by several pixels.
+const VAST_FLOOR: &str = "
+    size = [192, 144]
+    camera = { kind = 'perspective', eye = [0, 2, 5], look_at = [0, 0.5, 0] }
+    texture.t = { pattern = 'checker', cell = 8, size = [32, 32], mipmaps = true }
+
+    [[draw]]
+    kind = 'mesh'
+    positions = [[-1000, 0, -1000], [1000, 0, -1000], [1000, 0, 1000], [-1000, 0, 1000]]
+    uvs = [[0, 0], [500, 0], [500, 500], [0, 500]]
+    indices = [0, 2, 1, 0, 3, 2]
+    texture = 't'
+    filter = 'linear'
+    wrap = 'repeat'
+    shader = 'floor.wgsl'
+    uniforms.camera = '@view-projection'";
+
+const TEXTURED_FLOOR: &str = "
+@group(0) @binding(0) var<uniform> camera: mat4x4f;
+@group(0) @binding(1) var image: texture_2d<f32>;
+@group(0) @binding(2) var image_sampler: sampler;
+struct Out { @builtin(position) clip: vec4f, @location(0) uv: vec2f }
+@vertex fn v(@location(0) position: vec3f, @location(1) uv: vec2f) -> Out {
+    return Out(camera * vec4f(position, 1.0), uv);
+}
+@fragment fn f(in: Out) -> @location(0) vec4f {
+    return textureSample(image, image_sampler, in.uv);
+}";
+
+/// Each texel is 0 or one level, and is enlarged.
+const NEARLY_BLACK: &str = "
+    size = [64, 64]
+    texture.t = { pattern = 'checker', colors = ['#000000', '#010101'], cell = 1, size = [7, 7] }
+    draw = [{ kind = 'fullscreen', texture = 't', filter = 'linear', shader = 'tone.wgsl' }]";
+
+const TONE_CURVE: &str = "
+@group(0) @binding(0) var image: texture_2d<f32>;
+@group(0) @binding(1) var image_sampler: sampler;
+@fragment fn f(@location(0) uv: vec2f) -> @location(0) vec4f {
+    return vec4f(sqrt(4.0 * textureSample(image, image_sampler, uv).rgb), 1.0);
+}";
+
 /// Blesses on each adapter and runs on the others, of which some must have something to forgive.
 #[track_caller]
 fn assert_one_golden_serves_all(project: &Project) {
@@ -152,4 +194,47 @@ fn a_vertex_shader_and_a_pass_after_it() {
     project.write("shaders/sway.wgsl", SWAY);
     project.write("shaders/blur.wgsl", BLUR);
     assert_one_golden_serves_all(&project);
+}
+
+#[test]
+#[ignore = "needs all three; .ci/run includes it"]
+fn a_vast_floor_with_its_own_shader() {
+    let project = portable(VAST_FLOOR);
+    project.write("shaders/floor.wgsl", TEXTURED_FLOOR);
+    assert_one_golden_serves_all(&project);
+}
+
+#[test]
+#[ignore = "needs all three; .ci/run includes it"]
+fn a_tone_curve_over_a_filtered_trace_of_light() {
+    let project = portable(NEARLY_BLACK);
+    project.write("shaders/tone.wgsl", TONE_CURVE);
+    assert_one_golden_serves_all(&project);
+}
+
+#[test]
+#[ignore = "needs all three; .ci/run includes it"]
+fn a_failure_that_is_the_adapters_alone_is_offered_a_variant() {
+    let project = Project::with_case(FLOOR_AND_WIRES);
+    project.run("bless --adapter lavapipe").exits(0);
+    let to_a_variant = "bless cases/a.toml --adapter swiftshader --variant swiftshader";
+    project
+        .run("run --adapter swiftshader")
+        .exits(1)
+        .says(to_a_variant)
+        .never_says("if the frame is right");
+
+    project.edit("cases/a.toml", "'red'", "'blue'");
+    project
+        .run("run --adapter swiftshader")
+        .exits(1)
+        .says("if the frame is right")
+        .never_says("--variant swiftshader");
+
+    project.edit("cases/a.toml", "'blue'", "'red'");
+    project.run(to_a_variant).exits(0);
+    project
+        .run("run --adapter swiftshader --variant swiftshader")
+        .exits(0);
+    project.run("run --adapter lavapipe").exits(0);
 }
