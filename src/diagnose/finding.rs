@@ -114,7 +114,7 @@ impl Finding {
                 plural(pixels.len(), "pixel")
             ))
             .advising(Advice {
-                usually: "a hash such as `fract(sin(x) * 43758.5)`; one in integer arithmetic, such as PCG, is the same on every driver",
+                usually: "a hash such as `fract(sin(x) * 43758.5)`; one that takes whole numbers, as PCG of the pixel's position does, is the same on every driver",
                 experiment: "give this driver a golden of its own: pass `--variant NAME` to `bless`, and to every `run` on it",
             });
         finding.area = pixels.iter().map(|pixel| pixel.rect()).reduce(Rect::union);

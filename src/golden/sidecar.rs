@@ -116,6 +116,12 @@ impl Sidecar {
         changes
     }
 
+    /// Whether `now` is of the same case and files as this record of the bless, on another adapter.
+    pub(crate) fn differs_by_adapter_alone(&self, now: &Self) -> bool {
+        let both_drawn = self.used_an_adapter() && now.used_an_adapter();
+        both_drawn && self.adapter != now.adapter && self.changed_inputs(now).is_empty()
+    }
+
     /// Whether a file that the case has read, other than its own, is not as it is recorded.
     pub(crate) fn has_other_files(&self, case: &Case) -> bool {
         let mut now = input_digests(case);

@@ -295,6 +295,15 @@ impl GoldenCheck<'_> {
         sidecar.is_ok_and(|sidecar| blessed_case::met_present_assertions(&sidecar, case))
     }
 
+    /// Whether the golden was blessed from the same files as `now` records, on another adapter.
+    pub(crate) fn is_of_another_adapter(&self, now: &Sidecar) -> bool {
+        let Some(picture) = self.picture() else {
+            return false;
+        };
+        let blessed = self.golden.sidecar_of(&picture);
+        blessed.is_ok_and(|blessed| blessed.differs_by_adapter_alone(now))
+    }
+
     /// What has changed since the bless, if there was one. `overrides` are what the command line adds to the case.
     pub(crate) fn changes(&self, now: &Sidecar, overrides: Option<&str>) -> Vec<String> {
         if !self.golden.has_sidecar() {

@@ -176,6 +176,8 @@ impl FailureFiles<'_> {
         }
         let sidecar = self.sidecar_of(checked, result);
         self.evidence.changed_since_bless = checked.changes(&sidecar, overrides.as_deref());
+        self.evidence.only_adapter_changed =
+            !result.overridden && checked.is_of_another_adapter(&sidecar);
         Ok(())
     }
 

@@ -20,6 +20,9 @@ pub(crate) struct Evidence {
     pub verdict: String,
     pub notes: Vec<String>,
     pub changed_since_bless: Vec<String>,
+    /// The golden is of the same case and files, drawn by another adapter.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub only_adapter_changed: bool,
     /// Paths from the reports folder.
     pub files: Vec<String>,
     /// The triptych, as a path to show the user.

@@ -48,7 +48,7 @@ pub(crate) fn run(args: &RunArgs, global: &Global, printer: Printer) -> Result<E
     publisher.publish(&mut results, &shares);
     drop(publisher);
     ci_files::write(&mut results, &args.ci, printer);
-    summary::print(&results, args, &selected, printer);
+    summary::print(&results, args, &plan, &selected, printer);
     if args.bisect {
         Ok(Exit::of_bisect_run(&results))
     } else {

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::RunArgs;
+use super::plan::RunPlan;
 use crate::base::paths;
 use crate::base::words::{plural, shell_path, shell_word};
 use crate::case::suite::discover;
@@ -10,20 +11,33 @@ use crate::cli::options::Overrides;
 use crate::cli::selection::{Selected, SelectedSuite};
 use crate::results::{CaseResult, Results, Setting, Shard};
 
-pub(super) fn next_steps(results: &Results, args: &RunArgs, selected: &Selected) -> Vec<String> {
+pub(super) fn next_steps(
+    results: &Results,
+    args: &RunArgs,
+    plan: &RunPlan,
+    selected: &Selected,
+) -> Vec<String> {
     let (blessable, broken): (Vec<&CaseResult>, Vec<&CaseResult>) = results
         .red()
         .partition(|case| case.is_blessable() || case.vanished);
-    let (noisy, changed): (Vec<&CaseResult>, Vec<&CaseResult>) = blessable
-        .into_iter()
-        .partition(|case| needs_a_variant(case, selected));
+    let has_variant = selected
+        .all_suites()
+        .any(|suite| suite.flags.variant.is_some());
+    let for_a_variant = blessable
+        .iter()
+        .find(|case| !has_variant && (has_shader_noise(case) || only_adapter_changed(case)));
+    let changed: Vec<&CaseResult> = blessable
+        .iter()
+        .copied()
+        .filter(|case| has_variant || !is_beyond_a_plain_bless(case, plan))
+        .collect();
     let flags = repeated_flags(results, args, selected);
 
     let mut steps = Vec::new();
     if let Some(step) = step_to_fix(&broken, args, &flags) {
         steps.push(step);
     }
-    if let Some(case) = noisy.first() {
+    if let Some(case) = for_a_variant {
         steps.push(step_to_a_variant(case));
     }
     if let Some(step) = step_to_accept(&changed, args, &flags, selected) {
@@ -92,12 +106,19 @@ fn inspect_flags(case: &CaseResult, overrides: &Overrides) -> String {
     flags
 }
 
-/// To bless a shader's noise in place would only make the other driver fail.
-fn needs_a_variant(case: &CaseResult, selected: &Selected) -> bool {
+fn has_shader_noise(case: &CaseResult) -> bool {
     let mut findings = case.findings.iter();
-    let mut suites = selected.all_suites();
     findings.any(|finding| finding.cause.is_shader_noise())
-        && suites.all(|suite| suite.flags.variant.is_none())
+}
+
+fn only_adapter_changed(case: &CaseResult) -> bool {
+    let evidence = case.evidence.as_ref();
+    evidence.is_some_and(|evidence| evidence.only_adapter_changed)
+}
+
+/// It would only make the other driver fail, or would not even draw on the adapter that this run named.
+fn is_beyond_a_plain_bless(case: &CaseResult, plan: &RunPlan) -> bool {
+    has_shader_noise(case) || (only_adapter_changed(case) && plan.setup.adapter.is_some())
 }
 
 fn step_to_a_variant(case: &CaseResult) -> String {

@@ -86,7 +86,7 @@ impl WatchRound<'_> {
 
         fresh.errors = whole.errors;
         fresh.warnings = whole.warnings;
-        summary::print(&fresh, self.args, self.selected, self.printer);
+        summary::print(&fresh, self.args, self.plan, self.selected, self.printer);
 
         let status = format!("for changes, with {red} red in all; Ctrl-C stops");
         self.printer.status(NOTE, "Watching", &status);

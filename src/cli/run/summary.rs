@@ -2,6 +2,7 @@
 
 use super::RunArgs;
 use super::next_steps::next_steps;
+use super::plan::RunPlan;
 use super::publish::TRACE;
 use crate::base::paths;
 use crate::cli::printer::Printer;
@@ -10,7 +11,13 @@ use crate::report::folder::INDEX;
 use crate::report::terminal::{self, NOTE};
 use crate::results::Results;
 
-pub(super) fn print(results: &Results, args: &RunArgs, selected: &Selected, printer: Printer) {
+pub(super) fn print(
+    results: &Results,
+    args: &RunArgs,
+    plan: &RunPlan,
+    selected: &Selected,
+    printer: Printer,
+) {
     if args.timings {
         printer.text(&terminal::timings(results));
     }
@@ -22,7 +29,7 @@ pub(super) fn print(results: &Results, args: &RunArgs, selected: &Selected, prin
     if results.red().next().is_some() {
         printer.status(NOTE, "Report", &paths_in_reports(selected, INDEX));
     }
-    for step in next_steps(results, args, selected) {
+    for step in next_steps(results, args, plan, selected) {
         printer.status(NOTE, "Next", &step);
     }
 

@@ -76,7 +76,7 @@ fn experiment(finding: &Finding, hints: &Hints) -> String {
             Some(rect) => {
                 let x = rect.x + rect.width / 2;
                 let y = rect.y + rect.height / 2;
-                format!("see what draws there with `rendercheck inspect --pixel {x},{y}`")
+                format!("see what draws there with `rendercheck inspect CASE --pixel {x},{y}`")
             }
             None => String::new(),
         },

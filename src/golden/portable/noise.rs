@@ -37,7 +37,7 @@ pub(super) enum NoiseSource {
 impl NoiseSource {
     pub(super) fn described(self) -> &'static str {
         match self {
-            Self::Trigonometry => "`sin` or `cos`",
+            Self::Trigonometry => "`sin` or its kin",
             Self::Interpolation => "an interpolated value",
         }
     }

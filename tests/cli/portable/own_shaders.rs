@@ -100,7 +100,7 @@ fn a_hash_of_a_sine_fails_and_points_to_a_variant() {
         .run("run")
         .exits(1)
         .says("if the frame is right: rendercheck bless cases/new.toml")
-        .says("`sin` or `cos` into noise")
+        .says("`sin` or its kin into noise")
         .says("FAIL a: a shader makes noise")
         .says("its own golden: rendercheck bless cases/a.toml --adapter")
         .says("--variant");

@@ -71,7 +71,7 @@ fn one_kind_of_change_is_one_group_wherever_it_lies() {
         .says("2 cases something was added (a, b)")
         .says("added in [20, 20, 12, 10]")
         .says("added in [120, 90, 12, 10]")
-        .never_says("inspect --pixel");
+        .never_says("inspect CASE --pixel");
 
     review(&project, "A\n");
     project.run("run").exits(0);
