@@ -43,7 +43,7 @@ pub(super) fn precision() -> NudgeGroup {
         trigonometry: way,
         detail: way.y,
         levels: way.x,
-        other_row: way.x,
+        derivative_corner: way.x,
         ..Nudge::default()
     };
     NudgeGroup {
@@ -57,14 +57,16 @@ pub(super) fn precision() -> NudgeGroup {
 }
 
 pub(super) fn snapping() -> NudgeGroup {
-    let interpolating_snapped = |snapping| Nudge {
-        snapping,
+    let interpolating_snapped = Nudge {
         interpolates_snapped: true,
         ..Nudge::default()
     };
-    let mut nudges = [Snapping::Nearest, Snapping::None]
-        .map(interpolating_snapped)
-        .to_vec();
+    let like_swiftshader = Nudge {
+        snapping: Snapping::Nearest,
+        derivative_corner: -1.0,
+        ..interpolating_snapped
+    };
+    let mut nudges = vec![like_swiftshader, interpolating_snapped];
     nudges.extend(DIAGONALS.map(|way| Nudge {
         snapping: Snapping::Towards(way),
         ..Nudge::default()
@@ -114,7 +116,7 @@ fn by_chance(seed: u32) -> Nudge {
     let mut share = || random.f32() * 2.0 - 1.0;
     let [stray, line_stray, depth_stray, trigonometry, shift] =
         [(); 5].map(|()| Vec2::new(share(), share()));
-    let [detail, levels, other_row] = [(); 3].map(|()| share());
+    let [detail, levels, derivative_corner] = [(); 3].map(|()| share());
 
     let interpolates_snapped = random.bool();
     let snapping = match random.u32(..4) {
@@ -141,7 +143,7 @@ fn by_chance(seed: u32) -> Nudge {
         trigonometry,
         detail,
         levels: levels.signum(),
-        other_row: other_row.round(),
+        derivative_corner: derivative_corner.round(),
         seed,
     }
 }

@@ -44,17 +44,17 @@ fn atan2_FLOATS(y: FLOATS, x: FLOATS) -> FLOATS {
     return atan2(y, x) * (1.0 + nudge.trigonometry.x);
 }
 
-// A derivative may be taken in either row, or either column, of four pixels.
-fn other_row_FLOATS(value: FLOATS) -> FLOATS {
-    return dpdyFine(dpdxFine(value)) * nudge.other_row;
+// What a derivative gains from one row, or one column, of four pixels to the next.
+fn twist_FLOATS(value: FLOATS) -> FLOATS {
+    return dpdyFine(dpdxFine(value));
 }
 
 fn across_FLOATS(value: FLOATS) -> FLOATS {
-    return dpdxFine(value) + other_row_FLOATS(value);
+    return dpdxFine(value) + twist_FLOATS(value) * to_derivative.y;
 }
 
 fn down_FLOATS(value: FLOATS) -> FLOATS {
-    return dpdyFine(value) + other_row_FLOATS(value);
+    return dpdyFine(value) + twist_FLOATS(value) * to_derivative.x;
 }
 
 fn width_FLOATS(value: FLOATS) -> FLOATS {

@@ -67,8 +67,8 @@ pub(crate) struct Nudge {
     pub detail: f32,
     /// The rounding of filtered and written colours.
     pub levels: f32,
-    /// The row or column in which a derivative is taken.
-    pub other_row: f32,
+    /// Where derivatives are taken: −1 is the first of each four pixels, 1 the last, and 0 each pixel itself.
+    pub derivative_corner: f32,
     /// Unless it is 0, each vertex, pixel and texel is pushed its own way.
     pub seed: u32,
 }
@@ -163,7 +163,7 @@ pub(super) struct NudgeUniform {
     detail_error: f32,
     written_levels: f32,
     filtered_levels: f32,
-    other_row: f32,
+    derivative_corner: f32,
     depth: f32,
     interpolates_snapped: u32,
     follows_aim: u32,
@@ -219,7 +219,7 @@ impl Nudge {
             detail_error: self.detail * DETAIL_PLAY,
             written_levels: self.levels,
             filtered_levels: self.levels * filter_levels(copy.program, resources),
-            other_row: self.other_row,
+            derivative_corner: self.derivative_corner,
             depth: by_chance * DEPTH_PLAY,
             interpolates_snapped: self.interpolates_snapped.into(),
             follows_aim: is_triangles.into(),

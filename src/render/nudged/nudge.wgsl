@@ -18,7 +18,7 @@ struct Nudge {
     detail_error: f32,
     written_levels: f32,
     filtered_levels: f32,
-    other_row: f32,
+    derivative_corner: f32,
     depth: f32,
     interpolates_snapped: u32,
     follows_aim: u32,
@@ -32,6 +32,9 @@ struct Nudge {
 
 @group(0) @binding(901) var<uniform> nudge: Nudge;
 @group(0) @binding(902) var nudge_mask: texture_2d<f32>;
+
+// The step from this pixel to the one of its four at which the other driver takes derivatives.
+var<private> to_derivative: vec2f;
 
 fn stirred(number: u32) -> u32 {
     let once = (number ^ (number >> 16u)) * 0x7feb352du;
@@ -116,8 +119,16 @@ fn step_to_mend(place: vec2f, miss: vec2f) -> vec2f {
     return select(miss, unstretched, area > 0.5 && area < 2.0);
 }
 
-// From the values here to those of the other driver, in pixels.
+fn choose_derivative(position: vec4f) {
+    let own = vec2f(vec2u(position.xy) % 2u);
+    let chosen = vec2f(max(nudge.derivative_corner, 0.0));
+    to_derivative = select(chosen - own, vec2f(0.0), nudge.derivative_corner == 0.0);
+}
+
+// From the values here to those of the other driver, in pixels. Each fragment calls it first.
 fn center_offset(aimed: vec3f, position: vec4f) -> vec2f {
+    choose_derivative(position);
+
     let place = aimed.xy / aimed.z;
     let offset = step_to_mend(place, floor(position.xy) + 0.5 - place);
 

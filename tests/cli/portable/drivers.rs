@@ -130,6 +130,11 @@ struct Out { @builtin(position) clip: vec4f, @location(0) uv: vec2f }
     return textureSample(image, image_sampler, in.uv);
 }";
 
+/// The slope of a texture, of which SwiftShader takes one for each four pixels.
+const BUMPS: &str = "
+    let height = textureSample(image, image_sampler, in.uv).g;
+    return vec4f(normalize(vec3f(dpdx(height), dpdy(height), 0.25)) * 0.5 + 0.5, 1.0);";
+
 /// Each texel is 0 or one level, and is enlarged.
 const NEARLY_BLACK: &str = "
     size = [64, 64]
@@ -201,6 +206,19 @@ fn a_vertex_shader_and_a_pass_after_it() {
 fn a_vast_floor_with_its_own_shader() {
     let project = portable(VAST_FLOOR);
     project.write("shaders/floor.wgsl", TEXTURED_FLOOR);
+    assert_one_golden_serves_all(&project);
+}
+
+#[test]
+#[ignore = "needs all three; .ci/run includes it"]
+fn bumps_from_the_derivatives_of_a_texture() {
+    let project = portable(&VAST_FLOOR.replace("1000", "50").replace("500", "5"));
+    project.edit("cases/a.toml", "'checker', cell = 8", "'noise'");
+    let plain_read = "return textureSample(image, image_sampler, in.uv);";
+    project.write(
+        "shaders/floor.wgsl",
+        TEXTURED_FLOOR.replace(plain_read, BUMPS),
+    );
     assert_one_golden_serves_all(&project);
 }
 
