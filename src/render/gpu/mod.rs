@@ -7,6 +7,7 @@ mod device;
 mod faults;
 mod gl_flat;
 mod gl_layout;
+mod lavapipe_uniforms;
 mod ledger;
 mod open;
 mod pass;

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 
 use super::allocator::Allocator;
 use super::confine::Confinement;
-use super::gl_flat;
 use super::rewrite::Rewrite;
+use super::{gl_flat, lavapipe_uniforms};
 use crate::render::built_in;
 use crate::scene::Draw;
 use crate::scene::program::EntryPoint;
@@ -55,6 +55,8 @@ impl ModuleRequest<'_> {
     fn compile(&self, allocator: &Allocator, mut ir: naga::Module) -> wgpu::ShaderModule {
         if allocator.is_gl {
             gl_flat::drop_first_sampling(&mut ir);
+        } else if allocator.is_mesa {
+            lavapipe_uniforms::hide_if_nudged(&mut ir);
         }
         if let Some(rewrite) = self.rewrite {
             rewrite.apply(&mut ir, self.entry);

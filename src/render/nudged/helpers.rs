@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use naga::{Module, Scalar, TypeInner, VectorSize};
+use naga::{GlobalVariable, Module, ResourceBinding, Scalar, TypeInner, VectorSize};
 
 use super::reads::TextureRead;
 use crate::shader::graft::Helpers;
@@ -29,6 +29,15 @@ pub(super) fn add_to(module: &mut Module, reads: &BTreeSet<TextureRead>) -> Help
     Helpers::graft(&nudging, module)
 }
 
+/// Whether it is the uniform that [`add_to`] adds.
+pub(crate) fn is_nudge(global: &GlobalVariable) -> bool {
+    let of_nudge = ResourceBinding {
+        group: 0,
+        binding: UNIFORM_BINDING,
+    };
+    global.binding == Some(of_nudge)
+}
+
 /// The name of a function of `each_type.wgsl`, if it has one for this type.
 pub(super) fn for_type(stem: &str, ty: &TypeInner) -> Option<String> {
     let (size, Scalar::F32) = ty.vector_size_and_scalar()? else {
@@ -36,4 +45,47 @@ pub(super) fn for_type(stem: &str, ty: &TypeInner) -> Option<String> {
     };
     let components = size.map_or(1, |size: VectorSize| size as usize);
     Some(format!("{stem}_{}", FLOAT_TYPES[components - 1]))
+}
+
+#[cfg(test)]
+mod tests {
+    use naga::Statement;
+
+    use super::*;
+    use crate::shader::compile::validated;
+    use crate::shader::graft::each_block;
+
+    /// Each function that has an `if`, and whether its condition comes from uniforms alone.
+    fn branches(module: Module) -> Vec<(String, bool)> {
+        let module = validated(module, "test", String::new()).unwrap();
+        let mut found = Vec::new();
+        for (handle, function) in module.ir.functions.iter() {
+            each_block(&mut function.body.clone(), &mut |block| {
+                for statement in block.iter() {
+                    if let Statement::If { condition, .. } = statement {
+                        let uniformity = &module.info[handle][*condition].uniformity;
+                        let name = function.name.clone().unwrap();
+                        found.push((name, uniformity.non_uniform_result.is_none()));
+                    }
+                }
+            });
+        }
+        found
+    }
+
+    /// lavapipe would compile the stage again at each draw, and keep every copy.
+    #[test]
+    fn no_helper_branches_on_the_nudge_alone() {
+        let offender = "
+            @group(0) @binding(0) var<uniform> on: u32;
+            fn both(other: bool) -> bool { return on != 0u && other; }";
+        let offender = naga::front::wgsl::parse_str(offender).unwrap();
+        assert_eq!(branches(offender), [("both".to_owned(), true)]);
+
+        let mut module = Module::default();
+        add_to(&mut module, &BTreeSet::new());
+        let found = branches(module);
+        assert!(!found.is_empty());
+        assert!(found.iter().all(|(_, is_uniform)| !is_uniform), "{found:?}");
+    }
 }

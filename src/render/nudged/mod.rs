@@ -12,5 +12,6 @@ mod reads;
 mod scene;
 mod stages;
 
+pub(crate) use helpers::is_nudge;
 pub(crate) use nudge::{DoubtedPixels, Nudge, Snapping};
 pub(crate) use scene::NudgeableScene;

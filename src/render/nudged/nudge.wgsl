@@ -1,4 +1,5 @@
 // What a nudged stage calls. `NudgeUniform` in `nudge.rs` says what the fields mean.
+// Nothing may branch on those alone, even with `&&`: see `lavapipe_uniforms.rs`.
 
 struct Nudge {
     viewport: vec4f,
@@ -133,7 +134,7 @@ fn center_offset(aimed: vec3f, position: vec4f) -> vec2f {
     let offset = step_to_mend(place, floor(position.xy) + 0.5 - place);
 
     // Snapping the far corners of a vast floor moves its near part by many pixels.
-    let is_usable = nudge.follows_aim != 0u && all(abs(offset) < nudge.viewport.zw);
+    let is_usable = (nudge.follows_aim != 0u) & all(abs(offset) < nudge.viewport.zw);
     return nudge.stray + select(vec2f(0.0), offset, is_usable);
 }
 
@@ -159,12 +160,10 @@ fn pushed(color: vec4f, by: vec4f) -> vec4f {
 }
 
 fn written(color: vec4f, position: vec4f) -> vec4f {
-    var level = vec4f(1.0 / 255.0);
-    if nudge.is_srgb != 0u {
-        // The slope of the curve from stored levels to linear light.
-        let slope = 2.275 * pow(max(color.rgb, vec3f(0.003)), vec3f(0.583));
-        level *= vec4f(slope, 1.0);
-    }
+    // The slope of the curve from stored levels to linear light.
+    let srgb_slope = 2.275 * pow(max(color.rgb, vec3f(0.003)), vec3f(0.583));
+    let slope = select(vec3f(1.0), srgb_slope, nudge.is_srgb != 0u);
+    let level = vec4f(slope, 1.0) / 255.0;
     return pushed(color, level * nudge.written_levels * ways(position.xy));
 }
 
