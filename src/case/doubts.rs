@@ -32,7 +32,7 @@ pub(super) fn check_permuted_names(case: &Case) -> Result<()> {
 
 impl Case {
     pub(crate) fn doubts(&self) -> Vec<String> {
-        let mut doubts = Vec::new();
+        let mut doubts = self.files.doubts();
         for Entry { key, .. } in unnamed_axes(self) {
             if !sweep::asks_a_server(self) {
                 doubts.push(format!(

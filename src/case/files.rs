@@ -31,6 +31,8 @@ pub(crate) struct Files {
     inputs: RefCell<BTreeMap<PathBuf, Option<String>>>,
     /// Files of a renderer that count for `--watch` alone.
     watched: RefCell<BTreeSet<PathBuf>>,
+    /// Files that could be read, and perhaps not as they were meant.
+    doubts: RefCell<BTreeSet<String>>,
     /// What [`Files::once`] has made, by key.
     kept: RefCell<HashMap<String, Box<dyn Any>>>,
 }
@@ -42,6 +44,7 @@ impl Files {
             readable_folders: OnceCell::new(),
             inputs: RefCell::default(),
             watched: RefCell::default(),
+            doubts: RefCell::default(),
             kept: RefCell::default(),
         }
     }
@@ -73,6 +76,23 @@ impl Files {
             self.note_input(path, None);
         }
         Err(not_found(written, &places))
+    }
+
+    /// `--watch` runs the case again when a file that was not there appears.
+    pub(crate) fn exists(&self, path: &Path) -> bool {
+        let exists = path.is_file();
+        if !exists {
+            self.note_input(path, None);
+        }
+        exists
+    }
+
+    pub(crate) fn note_doubt(&self, doubt: String) {
+        self.doubts.borrow_mut().insert(doubt);
+    }
+
+    pub(super) fn doubts(&self) -> Vec<String> {
+        self.doubts.borrow().iter().cloned().collect()
     }
 
     /// Refuses a path that, with its links resolved, is outside the folders that a case may read.

@@ -12,8 +12,8 @@ use zip::{ZipArchive, ZipWriter};
 use super::Playback;
 use crate::base::problem::{Problem, Result, problem};
 use crate::base::{limits, paths};
-use crate::case::suite::Suite;
 use crate::case::suite::discover::{CaseFile, CaseForm};
+use crate::case::suite::{ShaderFolders, Suite};
 use crate::case::{Case, FrameSpec};
 use crate::disk::{self, FileKind};
 use crate::picture::encode;
@@ -40,10 +40,11 @@ pub(crate) struct Manifest {
     /// The label of the case's permutation.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub permutation: Option<String>,
-    /// These three are paths in the bundle.
+    /// These three hold paths in the bundle.
     pub case: String,
     pub root: String,
-    pub shader_paths: Vec<String>,
+    #[serde(flatten)]
+    pub shaders: ShaderFolders,
     /// The frame that failed, with the parameters it had. The seed and inputs are in the case.
     #[serde(rename = "moment")]
     pub spec: FrameSpec,
@@ -67,7 +68,7 @@ pub(crate) fn pack(
         permutation: case.file().label().map(str::to_owned),
         case: bundled_name(&case.source.path, top),
         root: bundled_name(&suite.root, top),
-        shader_paths: bundled_shader_folders(suite, top),
+        shaders: bundled_shader_folders(suite, top),
         spec: spec.clone(),
         adapter: adapter.cloned(),
         frames: digests_by_frame(case, playback),
@@ -119,14 +120,21 @@ fn bundled_name(path: &Path, top: &Path) -> String {
 }
 
 /// A folder outside `top` holds nothing that the case read.
-fn bundled_shader_folders(suite: &Suite, top: &Path) -> Vec<String> {
-    let mut names = Vec::new();
+fn bundled_shader_folders(suite: &Suite, top: &Path) -> ShaderFolders {
+    let mut bundled = ShaderFolders::default();
     for folder in suite.shader_folders() {
         if folder.starts_with(top) {
-            names.push(bundled_name(&folder, top));
+            bundled.shader_paths.push(bundled_name(&folder, top));
         }
     }
-    names
+    for (name, folder) in suite.shader_packages() {
+        if folder.starts_with(top) {
+            bundled
+                .shader_packages
+                .insert(name, bundled_name(&folder, top));
+        }
+    }
+    bundled
 }
 
 /// The digests end at the case's last frame, and need not start at its first.
@@ -160,10 +168,13 @@ pub(crate) fn unpack(bytes: &[u8], folder: &Path) -> Result<Unpacked> {
     let manifest = read_manifest(&mut zip)?;
     write_files(&mut zip, folder)?;
 
-    let mut shader_paths = Vec::new();
-    for name in &manifest.shader_paths {
-        let path = unpacked_path(folder, name)?;
-        shader_paths.push(path.display().to_string());
+    let mut shaders = manifest.shaders.clone();
+    for name in shaders
+        .shader_paths
+        .iter_mut()
+        .chain(shaders.shader_packages.values_mut())
+    {
+        *name = unpacked_path(folder, name)?.display().to_string();
     }
     let case = CaseFile {
         name: manifest.name.clone(),
@@ -174,7 +185,7 @@ pub(crate) fn unpack(bytes: &[u8], folder: &Path) -> Result<Unpacked> {
             .map_or(CaseForm::Written, CaseForm::Permutation),
     };
     let root = unpacked_path(folder, &manifest.root)?;
-    let suite = Suite::in_bundle(folder, &root, shader_paths)?;
+    let suite = Suite::in_bundle(folder, &root, shaders)?;
 
     Ok(Unpacked {
         manifest,

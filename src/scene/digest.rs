@@ -96,6 +96,11 @@ impl SceneHasher<'_> {
             match binding.resource {
                 Resource::Buffer(id) => self.buffer(id),
                 Resource::Texture(id) => self.texture(Some(id)),
+                Resource::Upturned(id) => {
+                    self.value(&"upturned");
+                    self.texture(Some(id));
+                }
+                Resource::Zeros => self.texture(None),
                 Resource::Sampler(sampler) => self.value(&sampler),
             }
         }

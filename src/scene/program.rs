@@ -1,6 +1,9 @@
 //! A user's shader with everything it reads, ready for a pipeline.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+
+use wgpu::ShaderStages;
 
 use super::state::Sampler;
 use super::{BufferId, TextureId};
@@ -29,7 +32,13 @@ pub(crate) struct Module {
     pub digest: String,
     pub ir: naga::Module,
     pub info: naga::valid::ModuleInfo,
+    pub initial_values: InitialValues,
+    /// Variables and constants that a case may set although they are not in `ir`, since nothing reads them.
+    pub idle_names: BTreeSet<String>,
 }
+
+/// For each GLSL uniform with an initialiser, all of its numbers in order.
+pub(crate) type InitialValues = BTreeMap<String, Vec<f64>>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct VertexBuffer {
@@ -41,6 +50,8 @@ pub(crate) struct VertexBuffer {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Binding {
+    /// Those that get this resource. Another stage may get another at the same group and binding.
+    pub stages: ShaderStages,
     pub group: u32,
     pub binding: u32,
     pub resource: Resource,
@@ -50,16 +61,30 @@ pub(crate) struct Binding {
 pub(crate) enum Resource {
     Buffer(BufferId),
     Texture(TextureId),
+    /// A render target with its bottom row first, as OpenGL would have stored it.
+    Upturned(TextureId),
+    /// A texture of whatever kind the shader declares, with one texel of zeros.
+    Zeros,
     Sampler(Sampler),
 }
 
 impl Binding {
     pub(crate) fn in_first_group(binding: u32, resource: Resource) -> Self {
         Self {
+            stages: ShaderStages::VERTEX_FRAGMENT,
             group: 0,
             binding,
             resource,
         }
+    }
+
+    /// Whether it is what `stage` gets for this variable of its own.
+    pub(crate) fn serves(&self, stage: &EntryPoint, variable: &naga::GlobalVariable) -> bool {
+        let slot = naga::ResourceBinding {
+            group: self.group,
+            binding: self.binding,
+        };
+        self.stages.contains(stage.kind()) && variable.binding == Some(slot)
     }
 }
 
@@ -69,17 +94,45 @@ impl EntryPoint {
         all.take_while(|entry| entry.name != self.entry).count()
     }
 
+    pub(crate) fn kind(&self) -> ShaderStages {
+        match self.module.ir.entry_points[self.index()].stage {
+            naga::ShaderStage::Vertex => ShaderStages::VERTEX,
+            naga::ShaderStage::Fragment => ShaderStages::FRAGMENT,
+            _ => ShaderStages::COMPUTE,
+        }
+    }
+
+    /// The buffers, textures and samplers that it uses.
+    pub(crate) fn bound_variables(&self) -> impl Iterator<Item = &naga::GlobalVariable> {
+        let globals = self.module.ir.global_variables.iter();
+        let used =
+            globals.filter(|(handle, global)| global.binding.is_some() && self.uses(*handle));
+        used.map(|(_, global)| global)
+    }
+
     pub(crate) fn uses(&self, global: naga::Handle<naga::GlobalVariable>) -> bool {
         !self.module.info.get_entry_point(self.index())[global].is_empty()
     }
 }
 
+/// wgpu knows an override constant by its id if it has one.
+pub(crate) fn pipeline_key(constant: &naga::Override) -> Option<String> {
+    match constant.id {
+        Some(id) => Some(id.to_string()),
+        None => constant.name.clone(),
+    }
+}
+
 impl Program {
+    pub(crate) fn stages(&self) -> [&EntryPoint; 2] {
+        [&self.vertex, &self.fragment]
+    }
+
     pub(crate) fn textures(&self) -> impl Iterator<Item = TextureId> {
         self.bindings
             .iter()
             .filter_map(|binding| match binding.resource {
-                Resource::Texture(id) => Some(id),
+                Resource::Texture(id) | Resource::Upturned(id) => Some(id),
                 _ => None,
             })
     }

@@ -83,4 +83,7 @@ pub(crate) struct Sampler {
     pub mip_filter: wgpu::FilterMode,
     /// Across, then down.
     pub wrap: [wgpu::AddressMode; 2],
+    /// For a comparison sampler.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub compare: Option<wgpu::CompareFunction>,
 }

@@ -31,6 +31,8 @@ pub(crate) struct Config {
     pub timeout: Option<f64>,
     /// Folders searched for shader imports and includes, besides `shaders`.
     pub shader_paths: Vec<String>,
+    /// The folder of each WESL package, by the name that imports give it.
+    pub shader_packages: BTreeMap<String, String>,
     /// Folders outside the repository that cases may read.
     pub read_paths: Vec<String>,
     /// Commands that draw a frame, by the name a case's `renderer` gives.

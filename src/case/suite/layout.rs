@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use toml::de::DeTable;
 
+use super::ShaderFolders;
 use super::config::Config;
 use super::discover::CaseFile;
 use super::overrides::Override;
@@ -159,9 +160,10 @@ impl Suite {
     /// The suite at `root` in a bundle that was unpacked to `folder`.
     ///
     /// No configuration comes from a bundle, so it has no commands and no further paths to read.
-    pub(crate) fn in_bundle(folder: &Path, root: &Path, shader_paths: Vec<String>) -> Result<Self> {
+    pub(crate) fn in_bundle(folder: &Path, root: &Path, shaders: ShaderFolders) -> Result<Self> {
         let config = Config {
-            shader_paths,
+            shader_paths: shaders.shader_paths,
+            shader_packages: shaders.shader_packages,
             ..Config::default()
         };
         let mut suite = Self::with_config(root, config)?;
@@ -183,6 +185,12 @@ impl Suite {
         }
         folders.push(self.root.join("shaders"));
         folders
+    }
+
+    /// Each with its name.
+    pub(crate) fn shader_packages(&self) -> impl Iterator<Item = (String, PathBuf)> {
+        let packages = self.config.shader_packages.iter();
+        packages.map(|(name, written)| (name.clone(), resolve(&self.root, written)))
     }
 
     /// `asked` is in seconds, and overrides the configuration.

@@ -1,5 +1,6 @@
 //! Tells another process how to open a suite.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -17,8 +18,16 @@ pub(crate) enum SuiteLocator {
     Bundle {
         folder: PathBuf,
         root: PathBuf,
-        shader_paths: Vec<String>,
+        shaders: ShaderFolders,
     },
+}
+
+/// All of a suite's configuration that a bundle keeps.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct ShaderFolders {
+    pub shader_paths: Vec<String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub shader_packages: BTreeMap<String, String>,
 }
 
 impl SuiteLocator {
@@ -33,7 +42,10 @@ impl SuiteLocator {
             Some(folder) => Self::Bundle {
                 folder: folder.clone(),
                 root,
-                shader_paths: suite.config.shader_paths.clone(),
+                shaders: ShaderFolders {
+                    shader_paths: suite.config.shader_paths.clone(),
+                    shader_packages: suite.config.shader_packages.clone(),
+                },
             },
         }
     }
@@ -54,8 +66,8 @@ impl SuiteLocator {
             Self::Bundle {
                 folder,
                 root,
-                shader_paths,
-            } => Suite::in_bundle(folder, root, shader_paths.clone()),
+                shaders,
+            } => Suite::in_bundle(folder, root, shaders.clone()),
         }
     }
 }

@@ -17,7 +17,7 @@ pub(crate) use flags::{SuiteFlags, Variant};
 pub(crate) use frame_folder::FrameFolder;
 pub(crate) use layout::resolve;
 pub(crate) use layout::{CONFIG_FILE, Suite};
-pub(crate) use locator::SuiteLocator;
+pub(crate) use locator::{ShaderFolders, SuiteLocator};
 pub(super) use overrides::check_reasons;
 pub(crate) use patterns::Patterns;
 pub(crate) use renderer_files::RendererFile;

@@ -38,7 +38,11 @@ impl Suite {
         }
 
         let config = &self.config;
-        for written in config.read_paths.iter().chain(&config.shader_paths) {
+        let shaders = config
+            .shader_paths
+            .iter()
+            .chain(config.shader_packages.values());
+        for written in config.read_paths.iter().chain(shaders) {
             folders.push(resolve(&self.root, written));
         }
         if let Some(written) = &config.folders.cases {

@@ -5,6 +5,7 @@ use naga::{ScalarKind, TypeInner};
 use super::compare::Placed;
 use crate::base::words::{rounded, some_of};
 use crate::scene::program::{Binding, EntryPoint, Program, Resource};
+use crate::shader::names;
 
 /// A value with more numbers than this is only said to have changed.
 const MOST_NUMBERS: usize = 4;
@@ -91,15 +92,15 @@ fn buffer_text(program: &Program, binding: &Binding, [old, new]: [&[u8]; 2]) -> 
 
 /// The members of the variable at a binding, or the variable itself.
 fn values_of<'a>(program: &'a Program, binding: &Binding, length: usize) -> Vec<Value<'a>> {
-    let wanted = (binding.group, binding.binding);
-    for module in [&program.fragment.module.ir, &program.vertex.module.ir] {
-        for (_, variable) in module.global_variables.iter() {
-            if variable.binding.map(|at| (at.group, at.binding)) != Some(wanted) {
+    for stage in [&program.fragment, &program.vertex] {
+        let module = &stage.module.ir;
+        for variable in stage.bound_variables() {
+            if !binding.serves(stage, variable) {
                 continue;
             }
             let inner = &module.types[variable.ty].inner;
             let TypeInner::Struct { members, .. } = inner else {
-                let name = variable.name.clone().unwrap_or_default();
+                let name = names::plain(variable.name.as_deref().unwrap_or_default());
                 let size = (inner.size(module.to_ctx()) as usize).min(length);
                 return vec![Value {
                     name,

@@ -119,7 +119,9 @@ impl Allocator {
     }
 
     fn target_attachment(&self, shape: ImageShape, case: &str, name: &str) -> Image {
-        let usage = shape.attachment_usage(TextureUsages::TEXTURE_BINDING);
+        let usage = shape.attachment_usage(
+            TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC | TextureUsages::COPY_DST,
+        );
         let label = format!("target {name}");
         self.image(shape, 1, usage, Account::Case(case), &label)
     }
@@ -155,6 +157,22 @@ impl Allocator {
             }
         }
         image
+    }
+
+    /// One texel of zeros, for a variable of this type.
+    pub(super) fn zeros(&self, ty: wgpu::BindingType, case: &str) -> Image {
+        let (descriptor, dimension) = super::zeros::descriptor(ty);
+        let texture = self.device.create_texture(&descriptor);
+        let view = texture.create_view(&wgpu::TextureViewDescriptor {
+            dimension: Some(dimension),
+            ..Default::default()
+        });
+        Rc::new(self.ledger.track(
+            view,
+            Account::Case(case),
+            "zeros",
+            ASSUMED_TEXEL_BYTES.into(),
+        ))
     }
 
     fn write_level(&self, image: &Image, mip_level: u32, texels: &Frame) {
@@ -297,6 +315,7 @@ fn create_sampler(device: &wgpu::Device, sampler: Sampler) -> wgpu::Sampler {
         mag_filter: sampler.filter,
         min_filter: sampler.filter,
         mipmap_filter,
+        compare: sampler.compare,
         ..Default::default()
     })
 }

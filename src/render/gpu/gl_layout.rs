@@ -3,11 +3,7 @@
 //! naga's GLSL drops a buffer's offsets, so OpenGL reads it by the std140 or std430 rules instead.
 //! Those differ for two-row matrices, and wherever `@align`, `@size` or SPIR-V places a member.
 
-use naga::{
-    AddressSpace, ArraySize, GlobalVariable, Handle, Module, ResourceBinding, Type, TypeInner,
-};
-
-use crate::scene::program::{Binding, EntryPoint, Program};
+use naga::{AddressSpace, ArraySize, GlobalVariable, Handle, Module, Type, TypeInner};
 
 /// In std140, structs, array elements and matrix columns start on a multiple of this many bytes.
 const STD140_ALIGNMENT: usize = 16;
@@ -15,31 +11,8 @@ const STD140_ALIGNMENT: usize = 16;
 /// In std430 they need no more alignment than their parts have.
 const STD430_ALIGNMENT: usize = 1;
 
-/// The bytes that `program` reads at `binding`, with every value moved to where OpenGL will look for it.
-pub(super) fn repacked(bytes: &[u8], program: &Program, binding: &Binding) -> Option<Vec<u8>> {
-    for stage in [&program.vertex, &program.fragment] {
-        if let Some(variable) = variable_at(stage, binding) {
-            return Some(repacked_variable(bytes, &stage.module.ir, variable));
-        }
-    }
-    None
-}
-
-/// Several variables may share a binding, so only one that the stage uses counts.
-fn variable_at<'a>(stage: &'a EntryPoint, binding: &Binding) -> Option<&'a GlobalVariable> {
-    let place = ResourceBinding {
-        group: binding.group,
-        binding: binding.binding,
-    };
-    for (handle, variable) in stage.module.ir.global_variables.iter() {
-        if variable.binding == Some(place) && stage.uses(handle) {
-            return Some(variable);
-        }
-    }
-    None
-}
-
-fn repacked_variable(bytes: &[u8], module: &Module, variable: &GlobalVariable) -> Vec<u8> {
+/// The bytes of `variable`, with every value moved to where OpenGL will look for it.
+pub(super) fn repacked(bytes: &[u8], module: &Module, variable: &GlobalVariable) -> Vec<u8> {
     let least_alignment = match variable.space {
         AddressSpace::Uniform => STD140_ALIGNMENT,
         _ => STD430_ALIGNMENT,

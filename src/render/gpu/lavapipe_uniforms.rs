@@ -3,26 +3,35 @@
 //! Where a shader branches on a uniform, lavapipe may compile it with the uniform's value built in.
 //! Mesa 22.3 does so at every draw and never frees the result, which can be a megabyte.
 
-use naga::{AddressSpace, Module, StorageAccess};
+use naga::{AddressSpace, GlobalVariable, Module, StorageAccess};
 
+use super::allocator::Allocator;
 use crate::render::nudged::is_nudge;
 
-/// Makes the user's uniforms storage buffers, whose values are never built in. Their layout is in their types, and stays.
-///
+/// Where the adapter is to keep a variable of `module`.
+pub(super) fn space_of(
+    variable: &GlobalVariable,
+    module: &Module,
+    allocator: &Allocator,
+) -> AddressSpace {
+    let is_lavapipe = allocator.is_mesa && !allocator.is_gl;
+    if is_lavapipe && needs_hiding(variable, module) {
+        // Its values are never built in. Its layout is in its type, and stays.
+        return AddressSpace::Storage {
+            access: StorageAccess::LOAD,
+        };
+    }
+    variable.space
+}
+
 /// A nudged stage is drawn dozens of times a case. Any other runs as the user wrote it.
-pub(super) fn hide_if_nudged(module: &mut Module) {
-    let globals = &mut module.global_variables;
-    if !globals.iter().any(|(_, global)| is_nudge(global)) {
-        return;
-    }
-    for (_, global) in globals.iter_mut() {
-        // Storage is slower to read, and nothing branches on the nudge.
-        if global.space == AddressSpace::Uniform && !is_nudge(global) {
-            global.space = AddressSpace::Storage {
-                access: StorageAccess::LOAD,
-            };
-        }
-    }
+fn needs_hiding(variable: &GlobalVariable, module: &Module) -> bool {
+    let is_nudged = module
+        .global_variables
+        .iter()
+        .any(|(_, global)| is_nudge(global));
+    // Storage is slower to read, and nothing branches on the nudge.
+    is_nudged && variable.space == AddressSpace::Uniform && !is_nudge(variable)
 }
 
 #[cfg(test)]
@@ -33,11 +42,10 @@ mod tests {
     const NUDGE: &str = "@group(0) @binding(901) var<uniform> nudge: f32;";
 
     fn uniforms_left(text: &str) -> Vec<String> {
-        let mut module = naga::front::wgsl::parse_str(text).unwrap();
-        hide_if_nudged(&mut module);
+        let module = naga::front::wgsl::parse_str(text).unwrap();
         let globals = module.global_variables.iter().map(|(_, global)| global);
         globals
-            .filter(|global| global.space == AddressSpace::Uniform)
+            .filter(|global| !needs_hiding(global, &module))
             .map(|global| global.name.clone().unwrap())
             .collect()
     }

@@ -18,8 +18,10 @@ pub(crate) mod read_back;
 mod renderer;
 mod rewrite;
 mod scene_objects;
+mod slots;
 mod stages;
 mod steer;
+mod zeros;
 
 pub(crate) use open::{Opened, Steering, open};
 pub(crate) use renderer::WgpuRenderer;

@@ -1,7 +1,5 @@
 //! Records the render passes of a batch's scenes.
 
-use std::collections::BTreeMap;
-
 use wgpu::{BindGroupEntry, BindingResource};
 
 use super::allocator::{Allocator, Image, TrackedBuffer};
@@ -9,9 +7,10 @@ use super::calls::{Call, PassCalls};
 use super::confine::Confinement;
 use super::pipelines::Pipelines;
 use super::scene_objects::{BatchObjects, OpenPass, SceneObjects, wgpu_color};
+use super::slots::{self, Slot};
 use crate::render::Job;
 use crate::render::built_in::{SAMPLER_BINDING, TEXTURE_BINDING};
-use crate::scene::program::{Binding, Program, Resource};
+use crate::scene::program::{Program, Resource};
 use crate::scene::state::State;
 use crate::scene::{Attachments, Draw, Resources, TargetId};
 
@@ -43,6 +42,15 @@ impl<'a> BatchRecorder<'a> {
                 .flat_map(|call| call.draw.sampled_textures())
             {
                 scene.clear_if_untouched(TargetId::Texture(read));
+            }
+            let programs = pass
+                .calls
+                .iter()
+                .filter_map(|call| call.draw.program.as_ref());
+            for binding in programs.flat_map(|program| &program.bindings) {
+                if let Resource::Upturned(id) = binding.resource {
+                    scene.objects.upturn(id, scene.encoder);
+                }
             }
             scene.record_pass(pass.attachments, &pass.calls);
         }
@@ -134,25 +142,21 @@ impl SceneRecorder<'_, '_> {
             let buffer = self.objects.vertex_buffer(vertices.buffer);
             pass.set_vertex_buffer(slot, buffer.slice(..));
         }
-        let mut groups: BTreeMap<u32, Vec<(u32, BoundObject)>> = BTreeMap::new();
-        for binding in &program.bindings {
-            let object = self.object_for(program, binding);
-            groups
-                .entry(binding.group)
-                .or_default()
-                .push((binding.binding, object));
-        }
-        for (group, slots) in groups {
-            self.bind(pass, pipeline, group, &slots);
+        for stage in program.stages() {
+            let mut objects = Vec::new();
+            for slot in slots::of(stage, &program.bindings, self.objects.allocator) {
+                objects.push((slot.layout.binding, self.object_for(&slot)));
+            }
+            self.bind(pass, pipeline, slots::group_of(stage), &objects);
         }
     }
 
-    fn object_for(&mut self, program: &Program, binding: &Binding) -> BoundObject {
-        match binding.resource {
-            Resource::Buffer(id) => {
-                BoundObject::Buffer(self.objects.bound_buffer(id, program, binding))
-            }
+    fn object_for(&mut self, slot: &Slot<'_>) -> BoundObject {
+        match slot.resource {
+            Resource::Buffer(id) => BoundObject::Buffer(self.objects.bound_buffer(id, slot)),
             Resource::Texture(id) => BoundObject::Texture(self.objects.texture(id)),
+            Resource::Upturned(id) => BoundObject::Texture(self.objects.upturned(id)),
+            Resource::Zeros => BoundObject::Texture(self.objects.zeros(slot.layout.ty)),
             Resource::Sampler(sampler) => {
                 BoundObject::Sampler(self.objects.allocator.sampler(sampler))
             }

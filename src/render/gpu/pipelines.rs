@@ -10,6 +10,7 @@ use wgpu::{
 use super::allocator::{Allocator, ImageShape};
 use super::confine::Confinement;
 use super::rewrite::Rewrite;
+use super::slots;
 use super::stages::{CompiledStages, ShaderModules};
 use crate::base::timing;
 use crate::render::built_in::ClipVertex;
@@ -43,7 +44,7 @@ impl Pipelines {
         depth_format: Option<TextureFormat>,
         confinement: &Confinement,
     ) -> wgpu::RenderPipeline {
-        let key = PipelineKey::new(draw, color, depth_format, confinement);
+        let key = PipelineKey::new(allocator, draw, color, depth_format, confinement);
         if let Some(pipeline) = self.kept.get(&key) {
             return pipeline.clone();
         }
@@ -66,14 +67,22 @@ enum Shading {
         textured: bool,
         centroid: bool,
     },
-    /// Everything about a program that a pipeline depends on.
-    Own(String),
+    Own {
+        /// Everything else about a program that a pipeline depends on.
+        signature: String,
+        groups: [Vec<wgpu::BindGroupLayoutEntry>; 2],
+    },
 }
 
 impl Shading {
-    fn of(draw: &Draw) -> Self {
+    fn of(draw: &Draw, allocator: &Allocator) -> Self {
         match &draw.program {
-            Some(program) => Self::Own(signature(program)),
+            Some(program) => Self::Own {
+                signature: signature(program),
+                groups: program
+                    .stages()
+                    .map(|stage| slots::layout_of(stage, &program.bindings, allocator)),
+            },
             None => Self::BuiltIn {
                 textured: draw.texture.is_some(),
                 centroid: draw.state.centroid,
@@ -118,6 +127,7 @@ struct PipelineKey {
 
 impl PipelineKey {
     fn new(
+        allocator: &Allocator,
         draw: &Draw,
         color: ImageShape,
         depth_format: Option<TextureFormat>,
@@ -132,7 +142,7 @@ impl PipelineKey {
         });
 
         Self {
-            shading: Shading::of(draw),
+            shading: Shading::of(draw, allocator),
             primitive: draw.primitive,
             format: color.format,
             samples: color.samples,
@@ -217,9 +227,14 @@ fn create_pipeline(
     let program = draw.program.as_deref();
     let label = program.map(|program| program.fragment.module.file.as_str());
 
+    let layout = match &key.shading {
+        Shading::Own { groups, .. } => Some(slots::pipeline_layout(device, groups)),
+        Shading::BuiltIn { .. } => None,
+    };
+
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label,
-        layout: None,
+        layout: layout.as_ref(),
         vertex: wgpu::VertexState {
             module: &vertex.module,
             entry_point: Some(vertex.entry),

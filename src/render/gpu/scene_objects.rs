@@ -7,8 +7,8 @@ use wgpu::{BufferUsages, LoadOp, Operations, StoreOp};
 
 use super::allocator::{Allocator, Image, ImageShape, TrackedBuffer, texture_format};
 use super::gl_layout;
+use super::slots::Slot;
 use crate::render::Job;
-use crate::scene::program::{Binding, Program};
 use crate::scene::{Attachments, BufferId, Content, DepthId, TargetId, Texels, TextureId};
 
 /// What a batch has made, which must stay alive until it has been submitted.
@@ -27,6 +27,7 @@ pub(super) struct SceneObjects<'s, 'a> {
     /// Only those that some draw tests.
     depths: BTreeMap<DepthId, DepthImage>,
     buffers: BTreeMap<BufferId, TrackedBuffer>,
+    upturned: BTreeMap<TextureId, Image>,
 }
 
 struct ColorImages {
@@ -62,6 +63,7 @@ impl<'s, 'a> SceneObjects<'s, 'a> {
             targets: BTreeMap::new(),
             depths: BTreeMap::new(),
             buffers: BTreeMap::new(),
+            upturned: BTreeMap::new(),
         };
         let resources = &job.scene.resources;
         for target in resources.targets() {
@@ -221,19 +223,47 @@ impl<'s, 'a> SceneObjects<'s, 'a> {
         self.make_buffer(id, bytes, BufferUsages::VERTEX, "shader vertices")
     }
 
-    /// The buffer `id`, which `program` reads at `binding`.
-    pub(super) fn bound_buffer(
-        &mut self,
-        id: BufferId,
-        program: &Program,
-        binding: &Binding,
-    ) -> TrackedBuffer {
+    pub(super) fn zeros(&mut self, ty: wgpu::BindingType) -> Image {
+        let image = self.allocator.zeros(ty, self.job.case);
+        self.batch.images.push(image.clone());
+        image
+    }
+
+    /// Copies a target for [`Self::upturned`] to give, until it is drawn into again.
+    pub(super) fn upturn(&mut self, id: TextureId, encoder: &mut wgpu::CommandEncoder) {
+        let target = TargetId::Texture(id);
+        let upright = self.result(target);
+        let shape = ImageShape {
+            samples: 1,
+            ..self.targets[&target].shape
+        };
+        let upturned = self.attachment(shape, target);
+
+        let row = wgpu::Extent3d {
+            height: 1,
+            ..super::allocator::extent(shape.size)
+        };
+        for y in 0..shape.size.height {
+            let mut from = upright.texture().as_image_copy();
+            let mut to = upturned.texture().as_image_copy();
+            from.origin.y = y;
+            to.origin.y = shape.size.height - 1 - y;
+            encoder.copy_texture_to_texture(from, to, row);
+        }
+        self.upturned.insert(id, upturned);
+    }
+
+    pub(super) fn upturned(&self, id: TextureId) -> Image {
+        self.upturned[&id].clone()
+    }
+
+    pub(super) fn bound_buffer(&mut self, id: BufferId, slot: &Slot<'_>) -> TrackedBuffer {
         if let Some(buffer) = self.buffers.get(&id) {
             return buffer.clone();
         }
         let bytes = &self.job.scene.resources.buffers[id];
         let repacked = if self.allocator.is_gl {
-            gl_layout::repacked(bytes, program, binding)
+            Some(gl_layout::repacked(bytes, slot.module, slot.variable))
         } else {
             None
         };

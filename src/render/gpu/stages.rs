@@ -6,10 +6,10 @@ use std::collections::HashMap;
 use super::allocator::Allocator;
 use super::confine::Confinement;
 use super::rewrite::Rewrite;
-use super::{gl_flat, lavapipe_uniforms};
+use super::{gl_flat, slots};
 use crate::render::built_in;
 use crate::scene::Draw;
-use crate::scene::program::EntryPoint;
+use crate::scene::program::{EntryPoint, pipeline_key};
 
 /// A module, one of its entry points, and the override constants for it.
 pub(super) struct CompiledStage<'a> {
@@ -43,36 +43,46 @@ struct ModuleRequest<'a> {
 }
 
 impl ModuleRequest<'_> {
-    /// Stages share a module unless one of them is rewritten.
     fn key(&self) -> String {
-        let Self { digest, entry, .. } = self;
-        match self.rewrite {
-            Some(rewrite) => format!("{digest} {entry} {rewrite:?}"),
-            None => (*digest).to_owned(),
-        }
+        let Self {
+            digest,
+            entry,
+            rewrite,
+            ..
+        } = self;
+        format!("{digest} {entry} {rewrite:?}")
     }
 
-    fn compile(&self, allocator: &Allocator, mut ir: naga::Module) -> wgpu::ShaderModule {
+    fn compile(&self, allocator: &Allocator, mut ir: naga::Module) -> KeptModule {
         if allocator.is_gl {
             gl_flat::drop_first_sampling(&mut ir);
-        } else if allocator.is_mesa {
-            lavapipe_uniforms::hide_if_nudged(&mut ir);
         }
         if let Some(rewrite) = self.rewrite {
             rewrite.apply(&mut ir, self.entry);
         }
 
+        let overrides = ir.overrides.iter();
+        let constants = overrides
+            .filter_map(|(_, constant)| pipeline_key(constant))
+            .collect();
         let descriptor = wgpu::ShaderModuleDescriptor {
             label: Some(self.label),
             source: wgpu::ShaderSource::Naga(Cow::Owned(ir)),
         };
-        allocator.device.create_shader_module(descriptor)
+        let module = allocator.device.create_shader_module(descriptor);
+        KeptModule { module, constants }
     }
+}
+
+struct KeptModule {
+    module: wgpu::ShaderModule,
+    /// The keys of its override constants.
+    constants: Vec<String>,
 }
 
 #[derive(Default)]
 pub(super) struct ShaderModules {
-    compiled: HashMap<String, wgpu::ShaderModule>,
+    compiled: HashMap<String, KeptModule>,
 }
 
 impl ShaderModules {
@@ -110,13 +120,16 @@ impl ShaderModules {
             entry: &stage.entry,
             rewrite,
         };
-        let constants = stage
+        let kept = self.module(allocator, &request, || slots::module_of(stage, allocator));
+
+        // wgpu refuses a value for a constant that the stage has no use for.
+        let needed = stage
             .constants
             .iter()
-            .map(|(name, value)| (name.as_str(), *value))
-            .collect();
+            .filter(|(key, _)| kept.constants.contains(key));
+        let constants = needed.map(|(key, value)| (key.as_str(), *value)).collect();
         CompiledStage {
-            module: self.module(allocator, &request, || stage.module.ir.clone()),
+            module: kept.module.clone(),
             entry: &stage.entry,
             constants,
         }
@@ -136,7 +149,10 @@ impl ShaderModules {
             rewrite,
         };
         CompiledStage {
-            module: self.module(allocator, &request, || built_in::parse(sampling)),
+            module: self
+                .module(allocator, &request, || built_in::parse(sampling))
+                .module
+                .clone(),
             entry,
             constants: Vec::new(),
         }
@@ -148,9 +164,8 @@ impl ShaderModules {
         allocator: &Allocator,
         request: &ModuleRequest<'_>,
         source: impl FnOnce() -> naga::Module,
-    ) -> wgpu::ShaderModule {
+    ) -> &KeptModule {
         let kept = self.compiled.entry(request.key());
-        let module = kept.or_insert_with(|| request.compile(allocator, source()));
-        module.clone()
+        kept.or_insert_with(|| request.compile(allocator, source()))
     }
 }

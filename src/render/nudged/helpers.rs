@@ -52,8 +52,8 @@ mod tests {
     use naga::Statement;
 
     use super::*;
-    use crate::shader::compile::validated;
     use crate::shader::graft::each_block;
+    use crate::shader::validate::validated;
 
     /// Each function that has an `if`, and whether its condition comes from uniforms alone.
     fn branches(module: Module) -> Vec<(String, bool)> {

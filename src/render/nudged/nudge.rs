@@ -241,7 +241,9 @@ fn filter_levels(program: &Program, resources: &Resources) -> f32 {
             Resource::Sampler(sampler) if sampler.filter == FilterMode::Linear => {
                 LINEAR_FILTER_LEVELS
             }
-            Resource::Texture(id) if resources.texture(id).format().is_srgb() => {
+            Resource::Texture(id) | Resource::Upturned(id)
+                if resources.texture(id).format().is_srgb() =>
+            {
                 SRGB_TEXTURE_LEVELS
             }
             _ => 0.0,

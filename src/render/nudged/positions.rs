@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use glam::{Mat4, Vec3, Vec4};
-use naga::{BuiltIn, Interpolation, ResourceBinding, Scalar, TypeInner};
+use naga::{BuiltIn, Interpolation, Scalar, TypeInner};
 
 use super::helpers::UNIFORM_BINDING;
 use super::stages;
@@ -15,9 +15,9 @@ use crate::picture::geometry::Size;
 use crate::scene::program::{Binding, EntryPoint, Module, Program, Resource};
 use crate::scene::state::State;
 use crate::scene::{ColorFormat, Draw, Primitive, Scene, Surface, TargetId, Vertex};
-use crate::shader::compile::compile_generated;
 use crate::shader::graft::Helpers;
 use crate::shader::new_stage::{NewStage, StageValue};
+use crate::shader::validate::compile_generated;
 
 /// A position takes one pixel for each.
 const COMPONENTS: u32 = 4;
@@ -143,12 +143,9 @@ fn add_points(scene: &mut Scene, slots: &Slots<'_>) -> Result<()> {
 }
 
 fn reads(stage: &EntryPoint, binding: &Binding) -> bool {
-    let place = Some(ResourceBinding {
-        group: binding.group,
-        binding: binding.binding,
-    });
-    let mut globals = stage.module.ir.global_variables.iter();
-    globals.any(|(handle, global)| global.binding == place && stage.uses(handle))
+    stage
+        .bound_variables()
+        .any(|variable| binding.serves(stage, variable))
 }
 
 /// Puts out the bytes of the position, at the vertex's slot.

@@ -8,7 +8,7 @@ use crate::base::problem::Result;
 use crate::render::built_in::{self, ClipVertex};
 use crate::scene::program::{Binding, EntryPoint, Module, Program, Resource, VertexBuffer};
 use crate::scene::{Buffers, Draw, Surface};
-use crate::shader::compile::validated;
+use crate::shader::validate::validated;
 
 /// Draws that share a stage have it wrapped once.
 #[derive(Default)]

@@ -7,9 +7,9 @@ use naga::{
 use super::{helpers, operations};
 use crate::base::problem::Result;
 use crate::scene::program::EntryPoint;
-use crate::shader::compile::validated;
 use crate::shader::graft::Helpers;
 use crate::shader::new_stage::{ExpressionId, NewStage, StageValue, floats};
+use crate::shader::validate::validated;
 
 /// The place of depth in a position.
 const Z: u32 = 2;

@@ -14,12 +14,17 @@ use crate::input::node::Node;
 use crate::input::params::Params;
 use crate::picture::color::Color;
 use crate::resolve::state::{Blend, DepthKeys, SamplerKeys, StencilKeys, Wrap};
+use crate::shader::request::Conventions;
 
-const KEYS_THAT_NEED_A_SHADER: [&str; 10] = [
+const KEYS_THAT_NEED_A_SHADER: [&str; 14] = [
     "vertex_shader",
     "vertex_entry",
     "fragment_entry",
     "defines",
+    "vertex_defines",
+    "fragment_defines",
+    "conventions",
+    "unset",
     "constants",
     "inputs",
     "instance_attributes",
@@ -77,7 +82,7 @@ pub(crate) struct DrawKeys {
     /// An expression; 0 leaves the draw out.
     #[expect(dead_code, reason = "read before the other keys, which it may guard")]
     when: Option<bool>,
-    /// Your own shader: WGSL, GLSL or SPIR-V.
+    /// Your own shader: a WGSL, WESL, GLSL or SPIR-V file, or a module such as `my_package::sky`.
     pub shader: Option<String>,
     /// The vertex stage, if it is in another file than `shader`.
     pub vertex_shader: Option<String>,
@@ -86,7 +91,23 @@ pub(crate) struct DrawKeys {
     /// The fragment entry point, if there are several.
     pub fragment_entry: Option<String>,
     /// Preprocessor definitions.
-    pub defines: Option<BTreeMap<String, Deferred>>,
+    #[expect(
+        dead_code,
+        reason = "read from the draw's table, with the shader at hand"
+    )]
+    defines: Option<BTreeMap<String, Deferred>>,
+    /// Definitions for the vertex stage alone, so that one file can hold both stages.
+    pub vertex_defines: Option<BTreeMap<String, Deferred>>,
+    /// Definitions for the fragment stage alone.
+    #[expect(
+        dead_code,
+        reason = "read from the draw's table, with the shader at hand"
+    )]
+    fragment_defines: Option<BTreeMap<String, Deferred>>,
+    /// The API whose coordinates a GLSL or SPIR-V shader expects. `webgpu` by default.
+    pub conventions: Option<Conventions>,
+    /// What becomes of the uniforms, members, textures and inputs that the draw leaves out. An error by default.
+    pub unset: Option<Unset>,
     /// Values of the shader's override constants.
     pub constants: Option<BTreeMap<String, Deferred>>,
     /// What feeds each vertex location, in order: "position", "color", "uv", "normal" or an attribute's name.
@@ -94,9 +115,13 @@ pub(crate) struct DrawKeys {
     /// Attributes with one value an instance, by the names `inputs` gives.
     pub instance_attributes: Option<BTreeMap<String, Vec<OneOrMore<f64>>>>,
     /// Uniform and storage variables by name, nested as the shader's structs are.
-    pub uniforms: Option<BTreeMap<String, Deferred>>,
+    #[expect(
+        dead_code,
+        reason = "read from the draw's table, with the shader at hand"
+    )]
+    uniforms: Option<BTreeMap<String, Deferred>>,
     /// The case's texture for each of the shader's texture variables.
-    pub bind: Option<BTreeMap<String, String>>,
+    pub bind: Option<BTreeMap<String, Bound>>,
     /// Settings for sampler variables that should differ from the draw's.
     pub samplers: Option<BTreeMap<String, SamplerKeys>>,
 }
@@ -107,6 +132,23 @@ pub(crate) struct DrawKeys {
 enum Instances {
     Scalar(u32),
     List(Vec<Placement>),
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Unset {
+    Error,
+    Zero,
+}
+
+// The deserializer picks a variant by its name and the shape of the value.
+/// A name, or names in the shape of a GLSL array or struct of samplers.
+#[derive(Deserialize, JsonSchema)]
+#[schemars(untagged)]
+pub(crate) enum Bound {
+    Scalar(String),
+    List(Vec<Bound>),
+    Table(BTreeMap<String, Bound>),
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -149,6 +191,7 @@ impl DrawKeys {
             filter: self.filter.take(),
             mip_filter: self.mip_filter.take(),
             wrap: self.wrap.take(),
+            compare: None,
         }
     }
 

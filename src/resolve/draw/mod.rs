@@ -8,5 +8,5 @@ mod placement;
 mod project;
 mod state;
 
-pub(crate) use keys::DrawKeys;
+pub(crate) use keys::{Bound, DrawKeys, Unset};
 pub(super) use list::{TargetedDraw, resolve_all};

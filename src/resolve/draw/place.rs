@@ -10,6 +10,7 @@ use super::{DrawKeys, state};
 use crate::base::problem::{Result, problem, require};
 use crate::case::kind::Kind;
 use crate::input::node::Node;
+use crate::picture::geometry::Size;
 use crate::resolve::Context;
 use crate::resolve::camera::{Camera, YAxis};
 use crate::resolve::shapes::{BuildShape, Geometry, ShapeContext};
@@ -21,6 +22,7 @@ pub(super) struct PlacedDraw<'a> {
     pub node: &'a Node,
     pub keys: DrawKeys,
     pub target: TargetId,
+    pub target_size: Size,
     pub draw: Draw,
     pub own_camera: Option<Camera<'a>>,
     /// Without its vertices and indices, which are in `draw`.
@@ -71,6 +73,7 @@ pub(super) fn place<'a>(
         node,
         keys,
         target,
+        target_size: surface.size,
         draw,
         own_camera,
         geometry,

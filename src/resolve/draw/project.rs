@@ -79,6 +79,8 @@ fn set_program(
         draw: &placed.draw,
         attributes: &placed.geometry.attributes,
         context,
+        target_size: placed.target_size,
+        in_clip_space: placed.geometry.in_clip_space,
     };
     let program = program::link(file, &request, buffers)?;
     placed.draw.program = Some(Arc::new(program));

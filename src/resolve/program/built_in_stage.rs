@@ -7,7 +7,7 @@ use super::feeds::{self, CLIP_POSITION, FedStage, Feed};
 use super::locations::{self, InputLocation};
 use crate::base::problem::Result;
 use crate::scene::program::EntryPoint;
-use crate::shader::compile::compile_generated;
+use crate::shader::validate::compile_generated;
 
 const ENTRY_NAME: &str = "place";
 

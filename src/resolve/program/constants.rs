@@ -7,8 +7,8 @@ use crate::base::problem::{Problem, Result, problem};
 use crate::input::expression;
 use crate::input::node::Entry;
 use crate::input::params::Params;
-use crate::scene::program::EntryPoint;
-use crate::shader::imports;
+use crate::scene::program::{EntryPoint, pipeline_key};
+use crate::shader::names;
 
 pub(super) fn set(stages: [&mut EntryPoint; 2], request: &LinkRequest<'_>) -> Result<()> {
     let given = match request.keys.constants {
@@ -18,42 +18,35 @@ pub(super) fn set(stages: [&mut EntryPoint; 2], request: &LinkRequest<'_>) -> Re
     let params = request.context.params;
 
     let mut known = Vec::new();
+    let mut idle = Vec::new();
     for stage in stages {
         let ir = &stage.module.ir;
+        idle.extend(stage.module.idle_names.iter().cloned());
         for (_, constant) in ir.overrides.iter() {
             let names = names_in_a_case(constant);
-            if let Some(entry) = given.iter().find(|entry| names.contains(&entry.key)) {
-                let value = value(entry, constant, ir, params)?;
-                if let Some(key) = pipeline_key(constant) {
-                    stage.constants.push((key, value));
-                }
-            } else if constant.init.is_none() {
-                return Err(no_default(&names));
-            }
+            let value = match given.iter().find(|entry| names.contains(&entry.key)) {
+                Some(entry) => Some(value(entry, constant, ir, params)?),
+                None if constant.init.is_some() => None,
+                None if request.fills_with_zeros() => Some(0.0),
+                None => return Err(no_default(&names)),
+            };
+            stage.constants.extend(pipeline_key(constant).zip(value));
             known.extend(names);
         }
     }
-    check_all_known(given, known)
+    check_all_known(given, known, &idle)
 }
 
 /// A case may set a constant by its name or by its id.
 fn names_in_a_case(constant: &Override) -> Vec<String> {
     let mut names = Vec::new();
     if let Some(name) = &constant.name {
-        names.push(imports::plain(name));
+        names.push(names::plain(name));
     }
     if let Some(id) = constant.id {
         names.push(id.to_string());
     }
     names
-}
-
-/// wgpu knows a constant by its id if it has one.
-fn pipeline_key(constant: &Override) -> Option<String> {
-    match constant.id {
-        Some(id) => Some(id.to_string()),
-        None => constant.name.clone(),
-    }
 }
 
 fn value(entry: &Entry, constant: &Override, ir: &naga::Module, params: &Params) -> Result<f64> {
@@ -74,8 +67,11 @@ fn no_default(names: &[String]) -> Problem {
         .help(format!("add `constants.{name} = …` to the draw"))
 }
 
-fn check_all_known(given: &[Entry], mut known: Vec<String>) -> Result<()> {
-    let Some(stranger) = given.iter().find(|entry| !known.contains(&entry.key)) else {
+fn check_all_known(given: &[Entry], mut known: Vec<String>, idle: &[String]) -> Result<()> {
+    let Some(stranger) = given
+        .iter()
+        .find(|entry| !known.contains(&entry.key) && !idle.contains(&entry.key))
+    else {
         return Ok(());
     };
 

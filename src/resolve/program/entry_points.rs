@@ -7,7 +7,7 @@ use naga::{Binding, BuiltIn, ShaderStage, TypeInner};
 use crate::base::problem::{Problem, Result, problem};
 use crate::base::words;
 use crate::scene::program::{EntryPoint, Module};
-use crate::shader::imports;
+use crate::shader::names;
 
 /// A message lists no more entry points than this.
 const MOST_LISTED: usize = 20;
@@ -34,7 +34,7 @@ pub(super) fn choose(
 }
 
 /// As the module has them, which for an imported one is not as it was written.
-fn names(module: &Module, stage: ShaderStage) -> impl Iterator<Item = &str> {
+fn names_in(module: &Module, stage: ShaderStage) -> impl Iterator<Item = &str> {
     let entry_points = module.ir.entry_points.iter();
     entry_points
         .filter(move |entry| entry.stage == stage)
@@ -42,20 +42,20 @@ fn names(module: &Module, stage: ShaderStage) -> impl Iterator<Item = &str> {
 }
 
 fn by_name<'a>(module: &'a Module, stage: ShaderStage, wanted: &str) -> Result<&'a str> {
-    for name in names(module, stage) {
-        if imports::plain(name) == wanted {
+    for name in names_in(module, stage) {
+        if names::plain(name) == wanted {
             return Ok(name);
         }
     }
 
-    let known = names(module, stage).map(imports::plain);
+    let known = names_in(module, stage).map(names::plain);
     Err(Problem::unknown("entry point", wanted, known))
 }
 
 /// The entry points of imported modules do not count: those must be named.
 fn only_own(module: &Module, stage: ShaderStage) -> Result<Option<&str>> {
-    let own: Vec<&str> = names(module, stage)
-        .filter(|&name| imports::plain(name) == name)
+    let own: Vec<&str> = names_in(module, stage)
+        .filter(|&name| names::plain(name) == name)
         .collect();
     if own.len() <= 1 {
         return Ok(own.first().copied());

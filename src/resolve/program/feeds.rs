@@ -5,6 +5,7 @@ use naga::ScalarKind;
 use super::LinkRequest;
 use super::input_names::{self, GivenAttribute};
 use super::locations::InputLocation;
+use super::uniforms::ZERO;
 use crate::base::problem::{Problem, Result, problem};
 use crate::base::words;
 use crate::resolve::standard_attribute::StandardAttribute;
@@ -76,16 +77,27 @@ fn as_listed(inputs: &[String], locations: &[InputLocation<'_>]) -> Result<Vec<F
 
 fn by_names(locations: &[InputLocation<'_>], request: &LinkRequest<'_>) -> Result<Vec<Feed>> {
     let given = given_attributes(request);
+    let asked: Vec<Option<&str>> = locations
+        .iter()
+        .map(|location| input_names::attribute(location.name, &given))
+        .collect();
 
-    let mut feeds: Vec<Feed> = Vec::with_capacity(locations.len());
-    for location in locations {
-        let Some(attribute) = input_names::attribute(location.name, &given) else {
-            return Err(cannot_tell(location, locations, request));
-        };
+    let mut feeds = Vec::with_capacity(locations.len());
+    for (place, location) in locations.iter().enumerate() {
         // Two locations that seem to want the same are two things, of which the mesh has one.
-        if feeds.iter().any(|feed| feed.attribute == attribute) {
-            return Err(cannot_tell(location, locations, request));
-        }
+        let has_earlier_rival = asked[..place].contains(&asked[place]);
+        let has_rival = has_earlier_rival || asked[place + 1..].contains(&asked[place]);
+
+        let attribute = match asked[place] {
+            Some(attribute)
+                if request.fills_with_zeros() && has_rival && attribute != location.name =>
+            {
+                ZERO
+            }
+            None if request.fills_with_zeros() => ZERO,
+            Some(attribute) if request.fills_with_zeros() || !has_earlier_rival => attribute,
+            _ => return Err(cannot_tell(location, locations, request)),
+        };
         feeds.push(Feed::new(attribute, location));
     }
     Ok(feeds)

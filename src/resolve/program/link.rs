@@ -71,7 +71,7 @@ fn own_vertex_stage(module: &Arc<Module>, request: &LinkRequest<'_>) -> Result<O
         .map_err(|problem| problem.key("vertex_entry"))?;
     let Some(entry_point) = found else {
         require!(
-            request.keys.vertex_shader.is_none(),
+            request.keys.vertex_shader.is_none() && request.keys.vertex_defines.is_none(),
             "vertex_shader",
             "{} has no vertex stage",
             module.file

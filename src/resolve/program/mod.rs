@@ -1,8 +1,10 @@
 //! Feeds a draw's own shader, by reflection.
 
 mod bindings;
+mod buffers;
 mod built_in_stage;
 mod constants;
+mod conventions;
 mod entry_points;
 mod feeds;
 mod input_names;
@@ -10,6 +12,7 @@ mod link;
 mod locations;
 mod modules;
 mod request;
+mod textures;
 mod type_names;
 mod uniforms;
 mod variables;

@@ -1,104 +1,122 @@
 //! Finds a draw's shader files, and has them compiled with its definitions.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
-use naga::ShaderStage;
+use std::path::PathBuf;
 
 use super::LinkRequest;
 use crate::base::paths;
 use crate::base::problem::{Result, require};
 use crate::case::Case;
-use crate::case::files::Files;
 use crate::input::node::Value;
 use crate::input::spelling;
-use crate::scene::program::Module;
-use crate::shader::compile::{Language, compile};
-use crate::shader::conditions::Defines;
+use crate::shader::compile::{StageModules, compile};
+use crate::shader::request::{
+    Conventions, Coordinates, Defines, Language, ShaderRequest, StageFile,
+};
+use crate::shader::wesl::packages;
 
 const GLSL_VERTEX_EXTENSIONS: [&str; 3] = ["vert", "vs", "vsh"];
 
-/// The modules that hold the vertex and the fragment stage; often the same one.
-#[derive(Clone)]
-pub(super) struct StageModules {
-    pub vertex: Arc<Module>,
-    pub fragment: Arc<Module>,
-}
-
 pub(super) fn compiled(file: &str, request: &LinkRequest<'_>) -> Result<StageModules> {
-    let case = request.context.case;
-    let fragment = find(file, "shader", case)?;
-    let vertex = match &request.keys.vertex_shader {
-        Some(file) => Some(find(file, "vertex_shader", case)?),
-        None => None,
-    };
-
+    let keys = request.keys;
+    let fragment =
+        stage_file(file, "fragment_defines", request).map_err(|problem| problem.key("shader"))?;
     for extension in GLSL_VERTEX_EXTENSIONS {
         require!(
-            !paths::has_extension(&fragment, extension),
+            !paths::has_extension(&fragment.path, extension),
             "shader",
             "`shader` names the fragment stage; a vertex shader goes in `vertex_shader`"
         );
     }
 
-    let defines = defines(&fragment, request)?;
-    let cache_key = format!("shaders {vertex:?} {fragment:?} {defines:?}");
-    let modules = case.files.once(cache_key, || {
-        compile_both(vertex.as_deref(), &fragment, &defines, &case.files)
-    });
+    let vertex =
+        vertex_file(file, &fragment, request).map_err(|problem| problem.key("vertex_shader"))?;
+    for stage in vertex.iter().chain([&fragment]) {
+        require!(
+            stage.language != Language::Wgsl || request.conventions() == Conventions::WebGpu,
+            "conventions",
+            "`conventions` is for GLSL and SPIR-V, and {} is WGSL",
+            paths::shown(&stage.path)
+        );
+    }
+
+    let named = [&keys.vertex_entry, &keys.fragment_entry];
+    let shader = ShaderRequest {
+        fragment,
+        vertex,
+        entry_points: named.into_iter().filter_map(Option::as_deref).collect(),
+        lists_inputs: keys.inputs.is_some(),
+        coordinates: Coordinates::new(request.conventions(), request.target_size.height),
+    };
+    let files = &request.context.case.files;
+    let modules = files.once(format!("{shader:?}"), || compile(&shader, files));
     modules.map_err(|problem| problem.key("shader"))
 }
 
-fn find(file: &str, key: &'static str, case: &Case) -> Result<PathBuf> {
-    let folders = case.suite().shader_folders();
-    case.find_also_in(file, &folders)
-        .map_err(|problem| problem.key(key))
-}
-
-fn defines(fragment: &Path, request: &LinkRequest<'_>) -> Result<Defines> {
-    let mut defines = Defines::new();
-    if request.keys.defines.is_none() {
-        return Ok(defines);
-    }
-
-    let params = request.context.params;
-    for entry in request.node.table("defines").unwrap_or_default() {
-        let node = params.substitute(&entry.node)?;
-        let is_glsl = Language::of(fragment)? == Language::Glsl;
-        let text = match node.value {
-            // Left undefined, so that a test for the name alone fails too.
-            Value::Bool(false) => continue,
-            // GLSL's `#if` takes only integers.
-            Value::Bool(true) if is_glsl => "1".to_owned(),
-            _ => spelling::for_shader(node, params),
-        };
-        defines.insert(entry.key.clone(), text);
-    }
-    Ok(defines)
-}
-
-fn compile_both(
-    vertex: Option<&Path>,
-    fragment: &Path,
-    defines: &Defines,
-    files: &Files,
-) -> Result<StageModules> {
-    // Shared, so that both stages give a varying the same location.
-    let mut varyings = Vec::new();
-
-    let mut own_vertex = None;
-    if let Some(path) = vertex {
-        let module = compile(path, ShaderStage::Vertex, defines, &mut varyings, files)?;
-        own_vertex = Some(module);
-    }
-    let fragment = compile(
-        fragment,
-        ShaderStage::Fragment,
-        defines,
-        &mut varyings,
-        files,
+/// `None` if the fragment stage's module is the one to look in.
+fn vertex_file(
+    file: &str,
+    fragment: &StageFile,
+    request: &LinkRequest<'_>,
+) -> Result<Option<StageFile>> {
+    let keys = request.keys;
+    let vertex = stage_file(
+        keys.vertex_shader.as_deref().unwrap_or(file),
+        "vertex_defines",
+        request,
     )?;
 
-    let vertex = own_vertex.unwrap_or_else(|| fragment.clone());
-    Ok(StageModules { vertex, fragment })
+    // Any other language has both stages in one module.
+    let is_needed = match fragment.language {
+        Language::Glsl => keys.vertex_shader.is_some() || keys.vertex_defines.is_some(),
+        Language::Wgsl | Language::SpirV => vertex != *fragment,
+    };
+    Ok(Some(vertex).filter(|_| is_needed))
+}
+
+/// `own_defines` is the key of the definitions for this stage alone.
+fn stage_file(written: &str, own_defines: &str, request: &LinkRequest<'_>) -> Result<StageFile> {
+    let path = find(written, request.context.case)?;
+    let language = Language::of(&path)?;
+
+    let mut defines = Defines::new();
+    for key in ["defines", own_defines] {
+        add_defines(&mut defines, key, language, request)?;
+    }
+    Ok(StageFile {
+        path,
+        language,
+        defines,
+    })
+}
+
+fn find(written: &str, case: &Case) -> Result<PathBuf> {
+    if written.contains("::") {
+        return packages::module_file(written, &case.files);
+    }
+    case.find_also_in(written, &case.suite().shader_folders())
+}
+
+fn add_defines(
+    defines: &mut Defines,
+    key: &str,
+    language: Language,
+    request: &LinkRequest<'_>,
+) -> Result<()> {
+    let params = request.context.params;
+    let Some(table) = request.node.get(key) else {
+        return Ok(());
+    };
+
+    for entry in params.substitute(table)?.entries() {
+        let name = entry.key.clone();
+        let node = params.substitute(&entry.node)?;
+        match node.value {
+            // Left undefined, so that a test for the name alone fails too.
+            Value::Bool(false) => defines.remove(&name),
+            // GLSL's `#if` takes only integers.
+            Value::Bool(true) if language == Language::Glsl => defines.insert(name, "1".to_owned()),
+            _ => defines.insert(name, spelling::for_shader(node, params)),
+        };
+    }
+    Ok(())
 }

@@ -4,11 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::case::values::OneOrMore;
 use crate::input::node::Node;
+use crate::picture::geometry::Size;
 use crate::resolve::Context;
-use crate::resolve::draw::DrawKeys;
+use crate::resolve::draw::{DrawKeys, Unset};
 use crate::resolve::shapes::Attributes;
 use crate::resolve::standard_attribute::StandardAttribute;
 use crate::scene::Draw;
+use crate::shader::request::Conventions;
 
 /// Values for each instance by name, as the case writes them.
 type InstanceAttributes = BTreeMap<String, Vec<OneOrMore<f64>>>;
@@ -21,9 +23,21 @@ pub(crate) struct LinkRequest<'a> {
     pub draw: &'a Draw,
     pub attributes: &'a Attributes,
     pub context: &'a Context<'a>,
+    pub target_size: Size,
+    /// No camera moves its vertices.
+    pub in_clip_space: bool,
 }
 
 impl LinkRequest<'_> {
+    pub(super) fn conventions(&self) -> Conventions {
+        self.keys.conventions.unwrap_or_default()
+    }
+
+    /// Whether what the draw leaves out is zero, and no error.
+    pub(super) fn fills_with_zeros(&self) -> bool {
+        self.keys.unset == Some(Unset::Zero)
+    }
+
     pub(super) fn instance_attributes(&self) -> &InstanceAttributes {
         static NONE: InstanceAttributes = BTreeMap::new();
         self.keys.instance_attributes.as_ref().unwrap_or(&NONE)

@@ -3,7 +3,7 @@
 use naga::common::wgsl::TypeContext;
 use naga::{ArraySize, Handle, StructMember, Type, TypeInner};
 
-use crate::shader::imports;
+use crate::shader::names;
 
 /// A member without a name, as in stripped SPIR-V, goes by its place.
 pub(super) fn member_name(member: &StructMember, index: usize) -> String {
@@ -24,7 +24,7 @@ pub(super) fn describe(ir: &naga::Module, ty: Handle<Type>) -> String {
                 _ => format!("array<{element}>"),
             }
         }
-        _ => imports::plain(&ir.to_ctx().type_to_string(ty)),
+        _ => names::plain(&ir.to_ctx().type_to_string(ty)),
     }
 }
 

@@ -4,19 +4,18 @@ use glam::Mat4;
 use half::f16;
 use naga::{ArraySize, Handle, Scalar, ScalarKind, StructMember, Type, TypeInner};
 
-use super::LinkRequest;
 use super::type_names::{describe, member_name};
 use super::variables::BoundVariable;
+use super::{LinkRequest, conventions};
 use crate::base::limits;
 use crate::base::problem::{Problem, Result, problem};
 use crate::input::node::{Node, Value};
 use crate::input::params::Params;
 use crate::input::{deserialize, expression};
 use crate::picture::color::Color;
-use crate::scene::Draw;
 
 /// Stands for a value of any type whose bytes are all zero.
-const ZERO: &str = "@zero";
+pub(super) const ZERO: &str = "@zero";
 
 /// The values that a case can name instead of writing them out.
 const SPECIAL_VALUES: [&str; 6] = [
@@ -42,7 +41,7 @@ pub(super) fn lay_out(
     let mut writer = BufferWriter {
         ir: variable.ir,
         params: request.context.params,
-        draw: request.draw,
+        request,
         bytes: Vec::new(),
     };
     let start = BufferPlace {
@@ -108,7 +107,7 @@ impl ColumnType {
 struct BufferWriter<'a> {
     ir: &'a naga::Module,
     params: &'a Params,
-    draw: &'a Draw,
+    request: &'a LinkRequest<'a>,
     bytes: Vec<u8>,
 }
 
@@ -162,7 +161,7 @@ impl BufferWriter<'_> {
                 self.write_columns(node, matrix, place.offset)
             }
             TypeInner::Array { base, size, stride } => {
-                let items = array_items(node, size, place.path)?;
+                let items = array_items(node, size, place.path, self.request.fills_with_zeros())?;
                 self.write_array(items, base, stride as usize, place)
             }
             TypeInner::Struct { ref members, .. } => self.write_struct(node, members, place),
@@ -215,6 +214,9 @@ impl BufferWriter<'_> {
 
         for (member, name) in members.iter().zip(&names) {
             let Some(value) = node.get(name) else {
+                if self.request.fills_with_zeros() {
+                    continue;
+                }
                 return Err(problem!("`{path}` lacks its member `{name}`"));
             };
             let member_path = format!("{path}.{name}");
@@ -245,7 +247,7 @@ impl BufferWriter<'_> {
     /// Column by column, however the case writes them.
     fn numbers(&self, node: &Node, ty: ColumnType) -> Result<Vec<f64>> {
         match &node.value {
-            Value::Text(name) if name.starts_with('@') => special_value(name, ty, self.draw),
+            Value::Text(name) if name.starts_with('@') => special_value(name, ty, self.request),
             Value::Text(_) if ty.can_be_a_color() => {
                 let color: Color = deserialize::read(node, self.params)?;
                 let channels = color.to_vec4().as_dvec4().to_array();
@@ -297,12 +299,18 @@ impl BufferWriter<'_> {
     }
 }
 
-fn array_items<'a>(node: &'a Node, size: ArraySize, path: &str) -> Result<&'a [Node]> {
+fn array_items<'a>(
+    node: &'a Node,
+    size: ArraySize,
+    path: &str,
+    may_be_short: bool,
+) -> Result<&'a [Node]> {
     let Value::List(items) = &node.value else {
         return Err(problem!("expected an array, found {}", node.kind()));
     };
 
     let has_right_length = match size {
+        ArraySize::Constant(count) if may_be_short => items.len() <= count.get() as usize,
         ArraySize::Constant(count) => items.len() == count.get() as usize,
         _ => !items.is_empty(),
     };
@@ -312,12 +320,14 @@ fn array_items<'a>(node: &'a Node, size: ArraySize, path: &str) -> Result<&'a [N
     Ok(items)
 }
 
-fn special_value(name: &str, ty: ColumnType, draw: &Draw) -> Result<Vec<f64>> {
+fn special_value(name: &str, ty: ColumnType, request: &LinkRequest<'_>) -> Result<Vec<f64>> {
+    let draw = request.draw;
+    let projection = conventions::for_clip_space(request.conventions()).after(draw.projection);
     let viewport = draw.state.viewport;
     match name {
-        "@view-projection" => Ok(numbers_of(draw.projection * draw.view)),
+        "@view-projection" => Ok(numbers_of(projection * draw.view)),
         "@view" => Ok(numbers_of(draw.view)),
-        "@projection" => Ok(numbers_of(draw.projection)),
+        "@projection" => Ok(numbers_of(projection)),
         "@identity" => Ok(ty.identity()),
         "@size" => Ok(vec![viewport.width.into(), viewport.height.into()]),
         _ => Err(Problem::unknown("value", name, SPECIAL_VALUES)),

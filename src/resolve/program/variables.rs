@@ -4,9 +4,11 @@ use naga::{AddressSpace, GlobalVariable, Handle, ResourceBinding, Type, TypeInne
 
 use super::type_names::member_name;
 use crate::scene::program::EntryPoint;
-use crate::shader::{glsl, imports};
+use crate::shader::names;
 
 pub(super) struct BoundVariable<'a> {
+    pub stage: &'a EntryPoint,
+    pub handle: Handle<GlobalVariable>,
     pub ir: &'a naga::Module,
     /// Empty for a GLSL block without an instance name, whose members are set directly.
     pub name: String,
@@ -72,6 +74,8 @@ pub(super) fn of_stages(stages: [&EntryPoint; 2]) -> Vec<BoundVariable<'_>> {
             };
             let inner_type = &ir.types[global.ty].inner;
             variables.push(BoundVariable {
+                stage,
+                handle,
                 ir,
                 name: name(global, inner_type, slot),
                 slot,
@@ -89,7 +93,7 @@ fn name(global: &GlobalVariable, inner_type: &TypeInner, slot: ResourceBinding) 
         && !name.is_empty()
     {
         // A GLSL `sampler2D` becomes a texture and a sampler, which a case knows by one name.
-        return imports::plain(name).replace(glsl::SAMPLER_SUFFIX, "");
+        return names::plain(name);
     }
 
     if let TypeInner::Struct { members, .. } = inner_type

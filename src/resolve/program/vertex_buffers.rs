@@ -4,8 +4,9 @@ use glam::Vec4;
 use naga::ScalarKind;
 use wgpu::{VertexAttribute, VertexFormat, VertexStepMode};
 
-use super::LinkRequest;
 use super::feeds::{CLIP_POSITION, Feed};
+use super::uniforms::ZERO;
+use super::{LinkRequest, conventions};
 use crate::base::limits;
 use crate::base::problem::{Problem, Result, problem, require};
 use crate::case::values::OneOrMore;
@@ -100,8 +101,14 @@ fn vertex_values(name: &str, request: &LinkRequest<'_>) -> Result<Vec<[f64; 4]>>
     if name == CLIP_POSITION {
         return Ok(of_each_vertex(draw, |vertex| draw.clip(vertex).0));
     }
+    if name == ZERO {
+        return Ok(of_each_vertex(draw, |_| Vec4::ZERO));
+    }
     if let Some(attribute) = StandardAttribute::named(name) {
-        return Ok(of_each_vertex(draw, |vertex| value_of(attribute, vertex)));
+        let conversion = conventions::for_attribute(attribute, request);
+        return Ok(of_each_vertex(draw, |vertex| {
+            conversion.of(value_of(attribute, vertex))
+        }));
     }
 
     let problem = Problem::unknown("input", name, request.attribute_names());

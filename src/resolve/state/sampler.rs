@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use wgpu::{AddressMode, FilterMode};
+use wgpu::{AddressMode, CompareFunction, FilterMode};
 
 use crate::base::problem::{Result, problem};
 use crate::case::values::{NamesOf, OneOrMore};
@@ -36,6 +36,9 @@ pub(crate) struct SamplerKeys {
     #[schemars(with = "Option<NamesOf<FilterMode>>")]
     pub mip_filter: Option<FilterMode>,
     pub wrap: Option<OneOrMore<Wrap>>,
+    /// For a comparison sampler: how the shader's reference must compare with a texel to give 1.
+    #[schemars(with = "Option<NamesOf<CompareFunction>>")]
+    pub compare: Option<CompareFunction>,
 }
 
 impl SamplerKeys {
@@ -51,6 +54,7 @@ impl SamplerKeys {
             filter: self.filter.unwrap_or(base.filter),
             mip_filter: stated_mip_filter.unwrap_or(base.mip_filter),
             wrap,
+            compare: self.compare.or(base.compare),
         })
     }
 }

@@ -1,0 +1,48 @@
+//! Runs the rewrites in their order.
+
+use super::conventions::Converter;
+use super::editor::Editor;
+use super::linking::{Linking, Varying};
+use super::refusal::Refusal;
+use super::to_naga::{self, Lines};
+use super::{interface, layout, operations, samplers, slots, uniforms};
+use crate::scene::program::InitialValues;
+use crate::shader::request::Coordinates;
+
+pub(in crate::shader) struct Lowered {
+    /// Not validated yet.
+    pub ir: naga::Module,
+    pub lines: Lines,
+    pub initial_values: InitialValues,
+    /// Of a fragment stage, what it reads. Of a vertex stage, what is wanted of it and is not there.
+    pub varyings: Vec<Varying>,
+}
+
+/// `is_opengl` if the module was compiled by OpenGL's rules.
+pub(in crate::shader) fn lower(
+    module: rspirv::dr::Module,
+    linking: &Linking<'_>,
+    coordinates: Coordinates,
+    is_opengl: bool,
+) -> Result<Lowered, Refusal> {
+    let mut editor = Editor::new(module);
+
+    // What is left of a struct without its samplers is a loose uniform like any other.
+    samplers::separate(&mut editor)?;
+    let initial_values = uniforms::gather(&mut editor);
+    layout::lay_out(&mut editor)?;
+    slots::assign(&mut editor);
+    operations::mend(&mut editor);
+
+    let converter = Converter::new(&editor, coordinates, is_opengl);
+    converter.turn_derivatives(&mut editor);
+    let varyings = interface::rebuild(&mut editor, linking, &converter)?;
+
+    let (ir, lines) = to_naga::convert(editor)?;
+    Ok(Lowered {
+        ir,
+        lines,
+        initial_values,
+        varyings,
+    })
+}

@@ -1,0 +1,42 @@
+//! Gives every buffer, texture and sampler a group and a binding of its own.
+//!
+//! OpenGL needs none, and numbers each kind apart. A case binds by name, so any free number serves.
+
+use std::collections::HashSet;
+
+use rspirv::spirv::{Decoration, StorageClass};
+
+use super::editor::{Editor, Subject};
+
+/// Far above the bindings that shaders choose, and above those that are added to them later.
+const FIRST_NEW_BINDING: u32 = 1 << 20;
+
+pub(super) fn assign(editor: &mut Editor) {
+    let mut taken = HashSet::new();
+    let mut new_binding = FIRST_NEW_BINDING;
+
+    for global in editor.globals() {
+        let is_bound = matches!(
+            global.class,
+            StorageClass::Uniform | StorageClass::UniformConstant | StorageClass::StorageBuffer
+        );
+        if !is_bound {
+            continue;
+        }
+
+        let subject = Subject::Id(global.id);
+        let group = editor
+            .decoration_number(subject, Decoration::DescriptorSet)
+            .unwrap_or(0);
+        editor.decorate_number(subject, Decoration::DescriptorSet, group);
+
+        // A variable with no name is known by its slot, and shares that only with another stage's.
+        let is_nameless = editor.name(subject).is_none();
+        let binding = editor.decoration_number(subject, Decoration::Binding);
+        let can_stay = binding.is_some_and(|binding| taken.insert((group, binding)) || is_nameless);
+        if !can_stay {
+            editor.decorate_number(subject, Decoration::Binding, new_binding);
+            new_binding += 1;
+        }
+    }
+}
