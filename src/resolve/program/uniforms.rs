@@ -260,6 +260,11 @@ impl BufferWriter<'_> {
                 columns.retain(|column| column.len() == ty.rows);
                 Ok(columns.concat())
             }
+            // A vector of booleans is stored as one of integers.
+            Value::List(items) if ty.scalar.kind == ScalarKind::Uint => items
+                .iter()
+                .map(|item| expression::number(item, self.params))
+                .collect(),
             _ => deserialize::read(node, self.params),
         }
     }

@@ -1,5 +1,6 @@
 //! A shader after its preprocessor, with the way back from each line to the user's.
 
+use super::literals;
 use super::sources::Sources;
 use crate::base::problem::Problem;
 use crate::input::params::in_identifier;
@@ -41,7 +42,7 @@ impl Preprocessed {
 
             if !written.trim().is_empty() && !written.contains(INCLUDE_EXTENSION) {
                 lines.push(Line {
-                    text: written.to_owned(),
+                    text: literals::in_single_precision(written),
                     origin: sources.line(file, number).cloned(),
                 });
             }

@@ -5,7 +5,7 @@ use super::editor::Editor;
 use super::linking::{Linking, Varying};
 use super::refusal::Refusal;
 use super::to_naga::{self, Lines};
-use super::{interface, layout, operations, samplers, slots, uniforms};
+use super::{interface, layout, non_finite, operations, samplers, slots, switches, uniforms};
 use crate::scene::program::InitialValues;
 use crate::shader::request::Coordinates;
 
@@ -33,6 +33,8 @@ pub(in crate::shader) fn lower(
     layout::lay_out(&mut editor)?;
     slots::assign(&mut editor);
     operations::mend(&mut editor);
+    switches::mend(&mut editor);
+    non_finite::make_at_run_time(&mut editor);
 
     let converter = Converter::new(&editor, coordinates, is_opengl);
     converter.turn_derivatives(&mut editor);

@@ -9,11 +9,13 @@ mod layout;
 mod leaves;
 mod linking;
 mod lower;
+mod non_finite;
 mod operations;
 mod refusal;
 mod sampler_variables;
 mod samplers;
 mod slots;
+mod switches;
 mod to_naga;
 mod uniforms;
 

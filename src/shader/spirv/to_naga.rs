@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
 
 use naga::front::spv;
+use naga::{Expression, MathFunction, PredeclaredType, Scalar, VectorSize};
 use rspirv::binary::Assemble;
 use rspirv::dr::{Instruction, Module, ModuleHeader, Operand};
 use rspirv::spirv::{Decoration, Op, Word};
@@ -56,11 +57,47 @@ pub(super) fn convert(mut editor: Editor) -> Result<(naga::Module, Lines), Refus
     });
 
     match spv::Frontend::new(counted, &options).parse() {
-        Ok(ir) => Ok((ir, lines)),
+        Ok(mut ir) => {
+            declare_results_of_frexp(&mut ir);
+            Ok((ir, lines))
+        }
         Err(error) => {
             let problem = problem!("WebGPU has nothing like this: {error}");
             Err(Refusal::at_line(lines.at_word(last_read.get()), problem))
         }
+    }
+}
+
+/// naga's reader of SPIR-V forgets them.
+fn declare_results_of_frexp(ir: &mut naga::Module) {
+    let is_frexp = |each: &Expression| {
+        matches!(
+            each,
+            Expression::Math {
+                fun: MathFunction::Frexp,
+                ..
+            }
+        )
+    };
+    let calls_frexp =
+        |function: &naga::Function| function.expressions.iter().any(|(_, each)| is_frexp(each));
+    if !ir
+        .functions
+        .iter()
+        .any(|(_, function)| calls_frexp(function))
+    {
+        return;
+    }
+    for size in [
+        None,
+        Some(VectorSize::Bi),
+        Some(VectorSize::Tri),
+        Some(VectorSize::Quad),
+    ] {
+        ir.generate_predeclared_type(PredeclaredType::FrexpResult {
+            size,
+            scalar: Scalar::F32,
+        });
     }
 }
 

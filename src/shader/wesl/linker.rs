@@ -48,6 +48,7 @@ impl Loaded {
         let declarations = self.unit.global_declarations.iter();
         declarations
             .filter_map(|each| module_file::name_of(each))
+.map(|name| names::plain(&name))
             .collect()
     }
 }
@@ -98,6 +99,7 @@ impl<'a> Linker<'a> {
 
     /// The root's entry points and all that they need. `further` are entry points of other files.
     pub(super) fn link(&mut self, further: &[(usize, String)]) -> Result<TranslationUnit> {
+        self.restore_names();
         let root = &self.loaded[&ROOT];
         let mut keep: Vec<String> = wesl::SyntaxUtil::entry_points(&root.unit)
             .map(Ident::to_string)
@@ -128,6 +130,16 @@ impl<'a> Linker<'a> {
             module_file::name_of(each).is_none_or(|name| names::file_of(&name) != Some(ROOT))
         });
         Ok(unit)
+    }
+
+    /// wesl renames a declaration in every copy of its file.
+    fn restore_names(&self) {
+        for file in self.loaded.values() {
+            for mut name in file.unit.global_declarations.iter().filter_map(|each| module_file::ident_of(each).cloned()) {
+                let plain = names::plain(&name.name());
+                name.rename(plain);
+            }
+        }
     }
 
     /// The file that declares a function, among those that are loaded or that the root imports from.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use wesl::syntax::{GlobalDeclaration, TranslationUnit};
+use wesl::syntax::{GlobalDeclaration, Ident, TranslationUnit};
 
 use super::conditions::{self, LEFT_OUT};
 use super::imports::{self, Import};
@@ -82,14 +82,17 @@ pub(super) fn inline_paths(tokens: &[Token]) -> Vec<&[Token]> {
     paths
 }
 
-/// `None` for an assertion.
 pub(super) fn name_of(declaration: &GlobalDeclaration) -> Option<String> {
-    let name = match declaration {
-        GlobalDeclaration::Declaration(item) => &item.ident,
-        GlobalDeclaration::TypeAlias(item) => &item.ident,
-        GlobalDeclaration::Struct(item) => &item.ident,
-        GlobalDeclaration::Function(item) => &item.ident,
-        GlobalDeclaration::ConstAssert(_) | GlobalDeclaration::Void => return None,
-    };
-    Some(name.to_string())
+    ident_of(declaration).map(Ident::to_string)
+}
+
+/// `None` for an assertion.
+pub(super) fn ident_of(declaration: &GlobalDeclaration) -> Option<&Ident> {
+    match declaration {
+        GlobalDeclaration::Declaration(item) => Some(&item.ident),
+        GlobalDeclaration::TypeAlias(item) => Some(&item.ident),
+        GlobalDeclaration::Struct(item) => Some(&item.ident),
+        GlobalDeclaration::Function(item) => Some(&item.ident),
+        GlobalDeclaration::ConstAssert(_) | GlobalDeclaration::Void => None,
+    }
 }

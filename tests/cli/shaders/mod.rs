@@ -2,5 +2,8 @@
 
 mod fullscreen;
 mod glsl;
+mod glsl_language;
+mod glsl_stages;
 mod spirv;
+mod wesl;
 mod wgsl;
