@@ -75,7 +75,7 @@ impl Case {
         self.check(frame.map_err(Error::unchecked)?)
     }
 
-    /// Reads a texture back and checks it. It must be single-sampled 8-bit RGBA or BGRA, with `COPY_SRC`.
+    /// Reads a texture back and checks it. It must be single-sampled and hold colours or floats, with `COPY_SRC`.
     pub fn check_texture(
         &self,
         device: &wgpu::Device,

@@ -67,6 +67,9 @@ pub(crate) struct Problem {
     /// The key to point at, until the table that holds it is known.
     #[serde(skip)]
     pub key: Option<&'static str>,
+    /// Another adapter may not have it.
+    #[serde(skip)]
+    pub is_of_adapter: bool,
 }
 
 impl Problem {
@@ -77,6 +80,7 @@ impl Problem {
             location: None,
             span: None,
             key: None,
+            is_of_adapter: false,
         }
     }
 
@@ -110,6 +114,11 @@ impl Problem {
     /// Points at `key`, unless the problem names one already.
     pub(crate) fn key(mut self, key: &'static str) -> Self {
         self.key.get_or_insert(key);
+        self
+    }
+
+    pub(crate) fn of_adapter(mut self) -> Self {
+        self.is_of_adapter = true;
         self
     }
 

@@ -119,7 +119,16 @@ impl Case {
         Ok(Some(image))
     }
 
+    /// Whether it only computes, and has no picture to judge.
+    pub(crate) fn has_no_frame(&self) -> bool {
+        let root = &self.root;
+        !self.is_drawn_elsewhere() && root.get("size").is_none() && root.get("buffer").is_some()
+    }
+
     pub(crate) fn golden_mode(&self) -> GoldenMode {
+        if self.has_no_frame() {
+            return GoldenMode::Off;
+        }
         self.strictness.mode
     }
 

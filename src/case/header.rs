@@ -5,12 +5,11 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::values::{Deferred, Literal, NamesOf};
+use super::values::{ClearValue, Deferred, Literal, NamesOf};
 use super::{GoldenMode, ToleranceKeys};
-use crate::picture::color::Color;
 use crate::picture::geometry::Size;
 use crate::picture::raw::RawLayout;
-use crate::scene::ColorFormat;
+use crate::scene::Format;
 
 /// The keys that are read once.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -43,11 +42,12 @@ pub(crate) struct About {
 pub(crate) struct FrameKeys {
     /// The frame's width and height. Optional with `image` or `renderer`.
     pub size: Option<Size>,
-    /// The colour the frame starts as. Opaque black by default.
-    pub clear: Option<Color>,
-    /// How the frame is stored while it is drawn.
+    /// The colour the frame starts as, or the numbers if its format has more than 8 bits. Opaque black by default.
+    #[expect(dead_code, reason = "read once the format is known")]
+    clear: Option<ClearValue>,
+    /// How the frame is stored while it is drawn: a colour format that holds no integers.
     #[serde(default)]
-    pub format: ColorFormat,
+    pub format: Format,
     /// Samples a pixel: 1 or 4.
     pub msaa: Option<u32>,
     /// The depth buffer's format: `depth16unorm`, `depth24plus`, `depth24plus-stencil8`, `depth32float` or `depth32float-stencil8`.

@@ -6,7 +6,7 @@ use crate::input::node::{Entry, Node, Value};
 const JOINED_LISTS: [&str; 2] = ["draw", "expect"];
 
 /// A texture has one of these, unless it is a render target.
-const TEXTURE_SOURCES: [&str; 4] = ["file", "rows", "pattern", "of"];
+const TEXTURE_SOURCES: [&str; 5] = ["file", "rows", "pattern", "of", "values"];
 
 /// These say something of one file, and would silence every case that starts from it.
 const NOT_INHERITED: [&str; 2] = ["skip", "xfail"];

@@ -20,7 +20,7 @@ use crate::results::Setting;
 const SEQUENCE_NAMES: [&str; 2] = ["frame", "time"];
 
 /// Top-level keys that a parameter may be named after all the same, since cases had such parameters first.
-const UNRESERVED_KEYS: Keys = &[bases::KEY, permutations::KEY];
+const UNRESERVED_KEYS: Keys = &[bases::KEY, permutations::KEY, "buffer"];
 
 impl Case {
     pub(crate) fn load(suite: Rc<Suite>, file: &CaseFile, settings: &[Setting]) -> Result<Self> {
@@ -213,6 +213,7 @@ fn check_overridden_names(case: &Case) -> Result<()> {
 /// Each is a table, or a list of tables, if it is there at all. What they hold is read later.
 fn check_sections(root: &Node) -> Result<()> {
     root.table("texture")?;
+    root.table("buffer")?;
     root.table("camera")?;
     root.tables("draw")?;
     root.tables("expect")?;

@@ -21,6 +21,11 @@ pub(crate) struct Literal(pub String);
 #[schemars(inline, description = "")]
 pub(crate) struct Deferred(#[schemars(with = "serde_json::Value")] IgnoredAny);
 
+/// A colour, or the numbers that a format stores. It is read from its node, once the format is known.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[schemars(inline, description = "")]
+pub(crate) struct ClearValue(#[schemars(with = "OneOrMore<f64>")] IgnoredAny);
+
 /// `[x, y]` or `[x, y, z]`.
 #[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
 #[serde(try_from = "Vec<f32>")]

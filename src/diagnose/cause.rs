@@ -101,6 +101,10 @@ pub(crate) enum Cause {
     Flip {
         axis: FlipAxis,
     },
+    /// A shader wrote NaN or infinity.
+    NotFinite {
+        pixels: usize,
+    },
     Offset {
         dx: f64,
         dy: f64,
@@ -179,6 +183,7 @@ impl Cause {
             Self::DoubleBlend { .. } => "double-blend",
             Self::EdgeTies { .. } => "edge-ties",
             Self::Flip { .. } => "flip",
+            Self::NotFinite { .. } => "not-finite",
             Self::Offset { .. } => "offset",
             Self::Rotation { .. } => "rotation",
             Self::Scale { .. } => "scale",
@@ -214,6 +219,7 @@ impl Cause {
             Self::DoubleBlend { .. } => "pixels are blended twice",
             Self::EdgeTies { .. } => "lines are doubled or dropped",
             Self::Flip { .. } => "a part was flipped",
+            Self::NotFinite { .. } => "a shader wrote NaN or infinity",
             Self::Offset { .. } => "a part moved",
             Self::Rotation { .. } => "a part was turned",
             Self::Scale { .. } => "a part was scaled",

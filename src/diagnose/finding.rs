@@ -9,7 +9,7 @@ use super::cause::Cause;
 use super::causes::motion;
 use crate::base::words::plural;
 use crate::picture::Frame;
-use crate::picture::geometry::{Pixel, Rect};
+use crate::picture::geometry::{Pixel, Rect, Tally};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Finding {
@@ -24,7 +24,7 @@ pub(crate) struct Finding {
     /// The names of the draws at fault, if the frame was drawn here.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub draws: Vec<String>,
-    /// The first render target that such a draw writes, if it is not the frame.
+    /// The first render target that differs, or else the first that such a draw writes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub target: Option<String>,
     /// The share of the visible difference that it accounts for.
@@ -121,6 +121,24 @@ impl Finding {
         finding.certain()
     }
 
+    /// `what` is NaN, infinity or both.
+    pub(crate) fn of_not_finite(what: &str, pixels: Tally, evidence: &str) -> Self {
+        let cause = Cause::NotFinite {
+            pixels: pixels.count,
+        };
+        Self::new(cause, format!("a shader wrote {what}"))
+            .because(evidence)
+            .advising(Advice {
+                usually: "0 / 0, `normalize` of a zero vector, or `pow`, `sqrt` or `log` of a negative number; a sum above 65,504 in a target of halves",
+                experiment: &format!(
+                    "`rendercheck inspect CASE --pixel {},{}` shows what the shader read and put out",
+                    pixels.first.x, pixels.first.y
+                ),
+            })
+            .at(pixels.bounds)
+            .certain()
+    }
+
     /// What happened, without where or by how much.
     pub(crate) fn kind(&self) -> &str {
         let is_of_frame = self.rect.is_none();
@@ -155,6 +173,7 @@ impl Finding {
         let names: Vec<String> = self.draws.iter().map(|name| format!("`{name}`")).collect();
         let is_said = names.iter().all(|name| self.summary.contains(name));
         match &self.target {
+            Some(target) if names.is_empty() => format!("a pass into `{target}`"),
             Some(target) => format!("{}, into `{target}`", names.join(", ")),
             None if is_said => String::new(),
             None => names.join(", "),

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::base::{limits, paths};
-use crate::picture::{decode, encode};
+use crate::picture::{decode, encode, exr};
 
 pub(crate) const SIDECAR_HEADER: &str = "# Written by `rendercheck bless`.";
 
@@ -25,7 +25,7 @@ pub(crate) enum FileKind {
     Gift,
     /// A picture whose name rendercheck chose.
     Picture,
-    /// A picture at the very path that the user gave, where it may replace any PNG.
+    /// A picture at the very path that the user gave, where it may replace any PNG or EXR.
     NamedPicture,
     /// Its case's name makes a picture a golden, whoever put it there.
     Golden,
@@ -83,7 +83,9 @@ impl FileKind {
         match self {
             Self::Temporary | Self::Golden | Self::List | Self::Gift => false,
             Self::Picture => is_own_picture(head, path),
-            Self::NamedPicture => head.starts_with(decode::PNG_MAGIC),
+            Self::NamedPicture => {
+                head.starts_with(decode::PNG_MAGIC) || head.starts_with(exr::MAGIC)
+            }
             Self::Sidecar => is_sidecar(&text),
             Self::Results => has_all(&text, &["\"version\"", "\"adapter\"", "\"fallback\""]),
             Self::Page => has_all(&text, &["<title>rendercheck: ", " passed; "]),

@@ -112,8 +112,8 @@ fn is_as_written(case: &Case, frame: u32, scene: &Scene) -> bool {
 }
 
 fn is_within_rounding(blessed: &Scene, present: &Scene) -> bool {
-    let has_own_shader = blessed.has_own_shader() || present.has_own_shader();
-    if blessed.size() != present.size() || has_own_shader {
+    let is_beyond_reference = blessed.is_beyond_reference() || present.is_beyond_reference();
+    if blessed.size() != present.size() || is_beyond_reference {
         return false;
     }
 

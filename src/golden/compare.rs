@@ -77,12 +77,19 @@ impl<'a> Rules<'a> {
             return None;
         }
         self.scene
+            .filter(|scene| scene.resources.frame.format.is_plain())
     }
 
     /// Why a portable golden must be exact here.
     pub(crate) fn why_strict(&self) -> Option<&'static str> {
-        if self.mode != GoldenMode::Portable || self.scene.is_some() {
+        if self.mode != GoldenMode::Portable || self.portable_scene().is_some() {
             return None;
+        }
+        if self.scene.is_some() {
+            return Some(
+                "the golden is compared exactly: only a frame of 8-bit RGBA can be portable; \
+                 give it a `tolerance`, or a golden for each adapter with `per_adapter`",
+            );
         }
         Some(
             "the golden is compared exactly: nothing can be derived from a frame drawn elsewhere; \
@@ -212,7 +219,12 @@ impl<'a> Rules<'a> {
             return Ok(Unforgiven::all_of(difference));
         };
 
+        let has_high_range = frames.frame.has_high_range() || frames.golden.has_high_range();
         match (self.mode, self.portable_scene()) {
+            (GoldenMode::Structural | GoldenMode::Perceptual, _) if has_high_range => Ok(Unforgiven {
+                remark: Some("compared exactly: this mode knows only colours, and there are floats above 1 or below 0".to_owned()),
+                ..Unforgiven::all_of(difference)
+            }),
             (GoldenMode::Portable, Some(scene)) => {
                 let question = portable::Question {
                     scene,

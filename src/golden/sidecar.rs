@@ -43,6 +43,7 @@ impl Sidecar {
             measured: Vec::new(),
             case: None,
             inputs: input_digests(case),
+            targets: Vec::new(),
         };
 
         if let Some(adapter) = adapter {

@@ -1,6 +1,6 @@
 //! Checks a case's assertions on a frame, and fetches the other frames that they ask for.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::expect::{self, Other, Subject, World};
@@ -12,9 +12,11 @@ use crate::case::sweep::{self, SweepFlags};
 use crate::case::{Case, FrameSpec};
 use crate::input::node::Node;
 use crate::picture::Frame;
+use crate::picture::plane::Plane;
+use crate::render::Stored;
 use crate::resolve::{self, Origin};
 use crate::results::Check;
-use crate::scene::Scene;
+use crate::scene::{Scene, View};
 
 /// One entry for each `[[expect]]`, in order; `None` for one that has not applied to any frame.
 pub(super) struct AssertionChecks(Vec<Option<Check>>);
@@ -74,11 +76,14 @@ fn say_where(check: &mut Check, place: &str) {
     }
 }
 
+/// What one frame's assertions have read of its targets and buffers so far.
+type ReadPlanes = BTreeMap<Stored, Arc<Plane>>;
+
 /// A frame that stays the same over the whole case, and so is fetched once.
 #[derive(PartialEq, Eq, Hash)]
 enum FixedFrame {
     OfCase(String),
-    Baseline { bug: bool },
+    Baseline { bug: bool, view: Option<View> },
 }
 
 pub(super) struct Checker<'a> {
@@ -104,8 +109,9 @@ impl<'a> Checker<'a> {
     ) -> Result<AssertionChecks> {
         let _scope = timing::scope("check");
         let mut checks = Vec::new();
+        let mut planes = ReadPlanes::new();
         for node in frames.case.expects() {
-            checks.push(self.check_one(frames, subject, node, None)?);
+            checks.push(self.check_with(frames, subject, node, None, &mut planes)?);
         }
         Ok(AssertionChecks(checks))
     }
@@ -118,6 +124,17 @@ impl<'a> Checker<'a> {
         node: &Node,
         tolerance: Option<u8>,
     ) -> Result<Option<Check>> {
+        self.check_with(frames, shown, node, tolerance, &mut ReadPlanes::new())
+    }
+
+    fn check_with(
+        &mut self,
+        frames: &mut FrameSource<'a>,
+        shown: &CaseFrame,
+        node: &Node,
+        tolerance: Option<u8>,
+        planes: &mut ReadPlanes,
+    ) -> Result<Option<Check>> {
         let case = frames.case;
         // An assertion that followed the bug's values could never notice it.
         let sound = FrameSpec {
@@ -129,6 +146,7 @@ impl<'a> Checker<'a> {
             case,
             params: &params,
             frame: &shown.frame,
+            view: None,
             scene: &shown.plan.scene,
             drawn: shown.drawn_scene().is_some(),
             tolerance: 0,
@@ -138,6 +156,7 @@ impl<'a> Checker<'a> {
                 frames,
                 shown,
                 sound,
+                planes,
             },
         };
         expect::check(node, &mut subject, tolerance)
@@ -158,6 +177,7 @@ struct Surroundings<'s, 'a> {
     shown: &'s CaseFrame,
     /// The same frame without the bug, which is what another renderer or adapter is asked for.
     sound: FrameSpec,
+    planes: &'s mut ReadPlanes,
 }
 
 impl Surroundings<'_, '_> {
@@ -189,9 +209,9 @@ impl Surroundings<'_, '_> {
         self.frames.run_command(name, case, &plan, &self.sound)
     }
 
-    fn by_adapter(&mut self, asked: AdapterChoice) -> Result<Arc<Frame>> {
+    fn by_adapter(&mut self, asked: AdapterChoice, view: Option<View>) -> Result<Arc<Frame>> {
         let plan = resolve::plan(self.frames.case, &self.sound, None)?;
-        if plan.size.is_none() {
+        if plan.size.is_none() && view.is_none() {
             return Err(problem!(
                 "an adapter can draw this case only if it has a `size`"
             ));
@@ -201,7 +221,14 @@ impl Surroundings<'_, '_> {
         } else {
             asked
         };
-        self.frames.draw_on(adapter, &plan.scene).map(Arc::new)
+        let picture = match view {
+            Some(view) => self
+                .frames
+                .read_on(adapter, &plan.scene, &[Stored::Plane(view)])?[0]
+                .to_frame(),
+            None => self.frames.draw_on(adapter, &plan.scene)?,
+        };
+        Ok(Arc::new(picture))
     }
 
     fn fixed(&mut self, which: FixedFrame) -> Result<Arc<Frame>> {
@@ -210,33 +237,52 @@ impl Surroundings<'_, '_> {
         }
         let frame = match &which {
             FixedFrame::OfCase(name) => other_case::last_frame(self.frames, name)?,
-            FixedFrame::Baseline { bug } => self.baseline(*bug)?,
+            FixedFrame::Baseline { bug, view } => self.baseline(*bug, *view)?,
         };
         self.checker.fixed.insert(which, frame.clone());
         Ok(frame)
     }
 
-    fn baseline(&mut self, bug: bool) -> Result<Arc<Frame>> {
+    fn baseline(&mut self, bug: bool, view: Option<View>) -> Result<Arc<Frame>> {
         let case = self.frames.case;
         // Pinning a swept value with `--set` must reproduce a failure, not move the baseline.
         let mut settings = case.settings.clone();
         for swept in sweep::swept_names(case, self.checker.sweeps) {
             settings.retain(|setting| setting.name != swept);
         }
-        Ok(self
-            .frames
-            .get(&FrameSpec {
-                settings,
-                frame: 0,
-                bug,
-            })?
-            .frame)
+        let first = self.frames.get(&FrameSpec {
+            settings,
+            frame: 0,
+            bug,
+        })?;
+        match view {
+            Some(view) => {
+                let plane = self
+                    .frames
+                    .read_one(&first.plan.scene, Stored::Plane(view))?;
+                Ok(Arc::new(plane.to_frame()))
+            }
+            None => Ok(first.frame),
+        }
     }
 }
 
 impl World for Surroundings<'_, '_> {
     fn draw(&mut self, scene: &Scene) -> Result<Frame> {
         self.frames.draw(scene)
+    }
+
+    fn read(&mut self, scene: &Scene, stored: Stored) -> Result<Plane> {
+        self.frames.read_one(scene, stored)
+    }
+
+    fn stored(&mut self, stored: Stored) -> Result<Arc<Plane>> {
+        if let Some(plane) = self.planes.get(&stored) {
+            return Ok(plane.clone());
+        }
+        let plane = Arc::new(self.frames.read_one(&self.shown.plan.scene, stored)?);
+        self.planes.insert(stored, plane.clone());
+        Ok(plane)
     }
 
     fn varies(&self, only_frame: Option<u32>) -> bool {
@@ -251,16 +297,17 @@ impl World for Surroundings<'_, '_> {
         is_swept || sees_later_frames
     }
 
-    fn other(&mut self, other: &Other) -> Result<Arc<Frame>> {
+    fn other(&mut self, other: &Other, view: Option<View>) -> Result<Arc<Frame>> {
         if let Some(source) = self.own_source(other) {
             self.checker.compared_with_itself.insert(source);
         }
         match other {
             Other::Renderer(name) => self.by_command(name),
-            Other::Adapter(adapter) => self.by_adapter(*adapter),
+            Other::Adapter(adapter) => self.by_adapter(*adapter, view),
             Other::Case(name) => self.fixed(FixedFrame::OfCase(name.clone())),
             Other::Baseline => self.fixed(FixedFrame::Baseline {
                 bug: self.shown.spec.bug,
+                view,
             }),
         }
     }

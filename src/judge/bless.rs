@@ -1,5 +1,6 @@
 //! Offers a case's new and changed frames as its goldens.
 
+use super::not_finite::NotFinite;
 use super::{Destination, GoldenCheck, Judge, Judgement, goldens};
 use crate::base::problem::{Problem, Result};
 use crate::case::Case;
@@ -7,7 +8,7 @@ use crate::golden::accept::{self, GoldenChange, Offer, Refusal, SidecarReason, T
 use crate::golden::blessed_case::{self, Likeness};
 use crate::golden::renames::Newcomer;
 use crate::picture::Frame;
-use crate::results::{AdapterInfo, CaseResult, Check, Sidecar, Status};
+use crate::results::{AdapterInfo, CaseResult, Check, Status};
 
 pub(crate) enum Blessing {
     /// With the goldens that are new.
@@ -34,6 +35,9 @@ pub(crate) fn bless(
         Ok(accepted) => {
             result.blessed = accepted.blessed;
             warn_of_doubtful(case, &offers, result);
+            if !offers.is_empty() {
+                warn_of_not_finite(judge, judgement, result);
+            }
             result.status = Status::Pass;
             result.drop_golden_checks();
             Ok(Blessing::Accepted(accepted.newcomers))
@@ -66,18 +70,12 @@ fn offer<'a>(
     checks: &[Check],
 ) -> Option<Offer<'a>> {
     let (golden, change) = match &checked.destination {
-        Destination::Same => (&checked.golden, change_of(case, checked)?),
+        Destination::Same => (&checked.golden, change_of(case, checked, adapter)?),
         Destination::Plain => (&checked.golden, GoldenChange::Removed),
         Destination::NewVariant(variant) if checked.check.failed() => (variant, GoldenChange::New),
         Destination::NewVariant(_) => return None,
     };
-    let mut sidecar = Sidecar::new(
-        case,
-        &checked.frame.get(),
-        checked.scene.as_ref(),
-        adapter,
-        checks,
-    );
+    let mut sidecar = checked.sidecar(case, adapter, checks);
     // The old picture stays, so the sidecar must still be of that one.
     if let GoldenChange::Sidecar(_) = change
         && let Some(picture) = checked.picture()
@@ -97,13 +95,19 @@ fn offer<'a>(
     })
 }
 
-fn change_of(case: &Case, checked: &GoldenCheck<'_>) -> Option<GoldenChange> {
+fn change_of(
+    case: &Case,
+    checked: &GoldenCheck<'_>,
+    adapter: Option<&AdapterInfo>,
+) -> Option<GoldenChange> {
     match (&checked.accepted, &checked.change) {
         (Err(problem), _) => Some(GoldenChange::Unreadable(problem.clone())),
         (Ok(None), _) => Some(GoldenChange::New),
         (Ok(Some(_)), Some(words)) => Some(GoldenChange::Changed(words.clone())),
         (Ok(Some(picture)), None) if checked.golden.has_sidecar() => {
-            outdated_record(case, checked, &picture.get())
+            let picture = picture.get();
+            outdated_record(case, checked, &picture)
+                .or_else(|| outdated_targets(checked, &picture, adapter?))
         }
         (Ok(Some(_)), None) => None,
     }
@@ -146,6 +150,45 @@ fn outdated_record(
         Some(GoldenChange::Sidecar(SidecarReason::Unrecorded))
     } else {
         None
+    }
+}
+
+/// Or a later failure would name a target that had changed before this bless.
+fn outdated_targets(
+    checked: &GoldenCheck<'_>,
+    picture: &Frame,
+    adapter: &AdapterInfo,
+) -> Option<GoldenChange> {
+    let sidecar = checked.golden.sidecar_of(picture).ok()?;
+    let is_outdated =
+        sidecar.is_of(adapter) && !sidecar.targets.is_empty() && sidecar.targets != checked.targets;
+    is_outdated.then_some(GoldenChange::Sidecar(SidecarReason::SceneChanged))
+}
+
+/// Most formats store one as an ordinary number, so the picture alone would not show it.
+fn warn_of_not_finite(judge: &mut Judge<'_>, judgement: &Judgement<'_>, result: &mut CaseResult) {
+    let goldens = judgement.written.goldens.iter();
+    for scene in goldens.filter_map(|golden| golden.scene.as_ref()) {
+        let found = match NotFinite::everywhere(scene, &mut |scene, stored| {
+            judge.frames.read_one(scene, stored)
+        }) {
+            Ok(found) => found,
+            Err(problem) => {
+                return result
+                    .warnings
+                    .push(format!("not searched for NaN: {}", problem.message));
+            }
+        };
+        for (place, not_finite) in &found {
+            result.warnings.push(format!(
+                "{place} has {}; another driver may draw that otherwise, and `kind = \"finite\"` would catch it",
+                not_finite.in_words()
+            ));
+        }
+        // The later frames of a sequence would say the same.
+        if !found.is_empty() {
+            return;
+        }
     }
 }
 

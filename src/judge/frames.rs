@@ -9,10 +9,11 @@ use crate::base::problem::{Result, problem};
 use crate::base::{limits, paths, timing};
 use crate::case::adapter::AdapterChoice;
 use crate::case::{Case, FrameSpec};
-use crate::picture::geometry::Rect;
+use crate::picture::geometry::{Pixel, Rect};
+use crate::picture::plane::Plane;
 use crate::picture::{Frame, decode};
 use crate::render::external::{Call, DeclaredRenderer, Engines};
-use crate::render::{Adapters, Capture, Invocation, Job};
+use crate::render::{Adapters, Capture, Invocation, Job, Stored};
 use crate::resolve::{self, Origin, Plan};
 use crate::results::AdapterInfo;
 use crate::scene::Scene;
@@ -191,7 +192,9 @@ impl<'a> FrameSource<'a> {
     }
 
     pub(super) fn draw_on(&mut self, adapter: AdapterChoice, scene: &Scene) -> Result<Frame> {
-        self.draw_job(adapter, Job::new(&self.case.name, scene))
+        Ok(self
+            .draw_job(adapter, Job::new(&self.case.name, scene))?
+            .frame)
     }
 
     /// Gives only this area of the frame.
@@ -200,13 +203,36 @@ impl<'a> FrameSource<'a> {
             area,
             ..Job::new(&self.case.name, scene)
         };
-        self.draw_job(self.adapter(), job)
+        Ok(self.draw_job(self.adapter(), job)?.frame)
     }
 
-    fn draw_job(&mut self, adapter: AdapterChoice, job: Job<'_>) -> Result<Frame> {
+    /// Draws the scene, and gives one plane for each of `reads`.
+    pub(crate) fn read(&mut self, scene: &Scene, reads: &[Stored]) -> Result<Vec<Plane>> {
+        self.read_on(self.adapter(), scene, reads)
+    }
+
+    pub(super) fn read_one(&mut self, scene: &Scene, stored: Stored) -> Result<Plane> {
+        Ok(self.read(scene, &[stored])?.remove(0))
+    }
+
+    pub(super) fn read_on(
+        &mut self,
+        adapter: AdapterChoice,
+        scene: &Scene,
+        reads: &[Stored],
+    ) -> Result<Vec<Plane>> {
+        let job = Job {
+            area: Pixel::new(0, 0).rect(),
+            reads,
+            ..Job::new(&self.case.name, scene)
+        };
+        Ok(self.draw_job(adapter, job)?.stored)
+    }
+
+    fn draw_job(&mut self, adapter: AdapterChoice, job: Job<'_>) -> Result<Capture> {
         self.report_alive();
         self.used_adapter |= adapter == self.adapter();
-        Ok(self.sources.adapters.get(adapter)?.render(job)?.frame)
+        self.sources.adapters.render(adapter, job)
     }
 
     /// As [`Adapters::start`], on the case's adapter.

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use super::{CaseFrame, FrameSource, Purpose};
+use super::{CaseFrame, FrameSource, Purpose, targets};
 use crate::base::problem::Result;
 use crate::base::{paths, timing};
 use crate::case::{Case, GoldenMode};
@@ -12,7 +12,7 @@ use crate::golden::compare::{Comparison, Rules};
 use crate::golden::store::Golden;
 use crate::picture::{Frame, HeldFrame};
 use crate::resolve::Origin;
-use crate::results::{Check, CheckKind, Sidecar, Verdict};
+use crate::results::{AdapterInfo, Check, CheckKind, Sidecar, TargetRecord, Verdict};
 use crate::scene::Scene;
 
 /// One frame, held against its golden.
@@ -24,6 +24,8 @@ pub(crate) struct GoldenCheck<'a> {
     pub number: u32,
     /// What it was drawn from. Only kept where a sidecar may be written.
     pub scene: Option<Scene>,
+    /// What that left in its targets.
+    pub targets: Vec<TargetRecord>,
     /// The golden's picture, if it exists.
     pub accepted: Result<Option<HeldFrame>>,
     pub check: Check,
@@ -101,16 +103,18 @@ pub(super) fn check<'a>(
         Ok(Some(_)) => destination(frames, shown, &plain, &golden, &check)?,
         _ => Destination::Same,
     };
+    let scene = shown.drawn_scene().filter(|_| may_be_blessed);
+    let targets = match scene {
+        Some(scene) => targets::records(frames, scene)?,
+        None => Vec::new(),
+    };
     Ok(GoldenCheck {
         golden,
         destination,
         frame: HeldFrame::Whole(shown.frame.clone()),
         number: shown.spec.frame,
-        scene: if may_be_blessed {
-            shown.drawn_scene().cloned()
-        } else {
-            None
-        },
+        scene: scene.cloned(),
+        targets,
         accepted: accepted.map(|picture| picture.map(HeldFrame::Whole)),
         check,
         change: comparison.change,
@@ -271,6 +275,25 @@ fn unrecorded_scene(
 impl GoldenCheck<'_> {
     pub(crate) fn picture(&self) -> Option<Arc<Frame>> {
         Some(self.accepted.as_ref().ok()?.as_ref()?.get())
+    }
+
+    /// The record that blessing the frame would keep.
+    pub(crate) fn sidecar(
+        &self,
+        case: &Case,
+        adapter: Option<&AdapterInfo>,
+        checks: &[Check],
+    ) -> Sidecar {
+        Sidecar {
+            targets: self.targets.clone(),
+            ..Sidecar::new(
+                case,
+                &self.frame.get(),
+                self.scene.as_ref(),
+                adapter,
+                checks,
+            )
+        }
     }
 
     pub(super) fn compress(&mut self) {

@@ -6,15 +6,17 @@ use std::path::Path;
 use glam::{DVec2, Mat4};
 use wgpu::BlendState;
 
+use super::{FrameSource, trace};
 use crate::base::paths;
 use crate::base::problem::{Result, problem};
 use crate::base::words::rounded;
 use crate::case::Case;
+use crate::case::adapter::AdapterChoice;
 use crate::picture::Frame;
 use crate::picture::contents::{self, Line};
 use crate::picture::geometry::Pixel;
 use crate::render::reference;
-use crate::results::{ColorCensus, DrawSummary, LineRuns, PixelHistory};
+use crate::results::{ColorCensus, DrawSummary, LineRuns, PixelHistory, Touch, Trace};
 use crate::scene::{Draw, Scene, TextureId};
 
 /// A census names so many colours, and counts the rest.
@@ -59,10 +61,7 @@ pub(crate) fn summaries(case: &Case, scene: &Scene) -> Vec<DrawSummary> {
             primitives: draw.primitives().len(),
             target: texture_name(scene, target.texture()),
             texture: texture_name(scene, draw.texture),
-            shader: draw
-                .program
-                .as_ref()
-                .map(|program| program.fragment.module.file.clone()),
+            shader: draw.shader_file().map(str::to_owned),
             blend: blend_name(draw.state.blend),
             bounds: bounds(draw),
             transform: columns(draw.transform),
@@ -100,6 +99,7 @@ fn blend_name(blend: BlendState) -> String {
 
 /// `scene` is `None` for a frame that was drawn elsewhere.
 pub(crate) fn pixel_history(
+    frames: &mut FrameSource<'_>,
     scene: Option<&Scene>,
     frame: &Frame,
     at: Pixel,
@@ -110,14 +110,52 @@ pub(crate) fn pixel_history(
             frame.size()
         ));
     }
+    let passes = match scene {
+        Some(scene) if needs_adapter(frames, scene) => trace::follow(frames, scene, at)?,
+        _ => Vec::new(),
+    };
     Ok(PixelHistory {
         at,
         clear: scene.map(Scene::clear_color),
         touches: scene
-            .map(|scene| reference::pixel_history(scene, at))
+            .map(|scene| touches(scene, at, &passes))
             .unwrap_or_default(),
         color: frame[at],
+        passes,
     })
+}
+
+/// Where the reference rasteriser alone could not tell all, and there is a driver to ask.
+fn needs_adapter(frames: &FrameSource<'_>, scene: &Scene) -> bool {
+    let has_passes = !scene.written().is_empty();
+    scene.is_beyond_reference() || (has_passes && frames.adapter() != AdapterChoice::Reference)
+}
+
+/// The rasteriser knows where a draw's own shader ran, but not what it did.
+fn touches(scene: &Scene, at: Pixel, passes: &[Trace]) -> Vec<Touch> {
+    if scene.has_general_parts() {
+        return Vec::new();
+    }
+    let draws: Vec<&Draw> = scene.draws().collect();
+    let mut touches = reference::pixel_history(scene, at);
+    for touch in touches
+        .iter_mut()
+        .filter(|touch| draws[touch.draw].program.is_some())
+    {
+        touch.texels.clear();
+        let mut steps = passes.iter().take(1).flat_map(|trace| &trace.steps);
+        let step = steps.find(|step| step.draw == touch.draw);
+        if let Some(fragment) = step.and_then(|step| step.fragments.last()) {
+            for (channel, number) in touch.source.iter_mut().zip(&fragment.output) {
+                *channel = if number.0.is_nan() {
+                    0.0
+                } else {
+                    number.0.clamp(0.0, 1.0) as f32
+                };
+            }
+        }
+    }
+    touches
 }
 
 pub(crate) fn runs_along(frame: &Frame, line: Line) -> Result<LineRuns> {

@@ -11,6 +11,7 @@ mod frames;
 mod goldens;
 pub(crate) mod inspect;
 mod judgement;
+mod not_finite;
 mod options;
 mod other_case;
 pub(crate) mod panels;
@@ -22,8 +23,10 @@ mod scene_facts;
 mod stream;
 pub(crate) mod suggest;
 mod sweep;
+pub(crate) mod targets;
 #[cfg(test)]
 mod tests;
+mod trace;
 pub(crate) mod versions;
 mod xfail;
 

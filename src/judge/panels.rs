@@ -112,6 +112,7 @@ impl PictureSource {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Panels {
     pub before: Option<Panel>,
     pub after: Panel,
@@ -133,6 +134,24 @@ impl Panels {
 
     pub(crate) fn all(&self) -> [Option<&Panel>; 3] {
         Role::ALL.map(|role| self.get(role))
+    }
+
+    /// All tone mapped, if any has floats that no colour stands for.
+    pub(crate) fn in_colors(&self) -> Self {
+        let mut panels = self.clone();
+        if self
+            .all()
+            .iter()
+            .flatten()
+            .any(|panel| panel.frame.has_high_range())
+        {
+            let others = panels.before.iter_mut().chain(&mut panels.reference);
+            for panel in others.chain([&mut panels.after]) {
+                panel.frame = Arc::new(panel.frame.tone_mapped());
+                panel.origin += ", tone mapped";
+            }
+        }
+        panels
     }
 
     /// Where each came from. Empty for one that is left out.

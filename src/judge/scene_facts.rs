@@ -41,7 +41,7 @@ struct Traced(Scene);
 impl Traced {
     /// The scene, if the reference rasteriser can say how it was drawn.
     fn traceable(&self) -> Option<&Scene> {
-        if self.0.has_own_shader() {
+        if self.0.is_beyond_reference() {
             None
         } else {
             Some(&self.0)

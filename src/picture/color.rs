@@ -6,6 +6,8 @@ use glam::Vec4;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::Frame;
+use super::geometry::Pixel;
 use crate::base::problem::nearest;
 
 /// A stored pixel: red, green, blue, alpha.
@@ -96,6 +98,11 @@ pub(crate) struct Matcher {
 }
 
 impl Matcher {
+    /// A float above 1 or below 0 is no colour, and matches none.
+    pub(crate) fn matches_at(self, frame: &Frame, pixel: Pixel) -> bool {
+        self.matches(frame[pixel]) && !frame.is_beyond_colors(pixel)
+    }
+
     pub(crate) fn matches(self, pixel: Rgba) -> bool {
         // This runs for every pixel, and `&` needs no branch.
         (0..4).fold(true, |all_match, channel| {

@@ -7,13 +7,13 @@ use std::path::Path;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 
 use super::geometry::Size;
-use super::{Frame, animation, jpeg};
+use super::{Frame, animation, exr, floats, jpeg};
 use crate::base::problem::{Problem, Result, problem};
 use crate::base::{limits, paths};
 
 pub(crate) const EXTENSIONS: &[&str] = &[
     "png", "apng", "jpg", "jpeg", "bmp", "tga", "qoi", "webp", "gif", "tif", "tiff", "ppm", "pgm",
-    "pbm", "pnm", "pam",
+    "pbm", "pnm", "pam", "exr", "hdr",
 ];
 
 /// How the text starts that Git LFS leaves in the place of a file.
@@ -81,6 +81,9 @@ fn only_frame(bytes: &[u8], path: &Path) -> Result<Frame> {
 
 /// As [`frames`], but its problems do not name the file.
 fn unnamed_frames<'a>(bytes: &'a [u8], path: &Path) -> Result<Frames<'a>> {
+    if bytes.starts_with(exr::MAGIC) {
+        return Ok(Box::new(std::iter::once(exr::decode(bytes))));
+    }
     let format = format_of(bytes, path)?;
     if format == ImageFormat::WebP && is_short_riff(bytes) {
         return Err(corrupt("it is shorter than its header says"));
@@ -93,6 +96,9 @@ fn unnamed_frames<'a>(bytes: &'a [u8], path: &Path) -> Result<Frames<'a>> {
 }
 
 fn size_in_header(bytes: &[u8], path: &Path) -> Result<Size> {
+    if bytes.starts_with(exr::MAGIC) {
+        return exr::size(bytes);
+    }
     let format = format_of(bytes, path)?;
     let decoder = open(bytes, format)?;
     checked_size(&decoder)
@@ -118,7 +124,7 @@ fn format_of(bytes: &[u8], path: &Path) -> Result<ImageFormat> {
         return Err(corrupt("its line ends were converted").help(help));
     }
 
-    let help = "PNG, JPEG, BMP, TGA, QOI, WebP, GIF, TIFF and PPM are read; \
+    let help = "PNG, JPEG, BMP, TGA, QOI, WebP, GIF, TIFF, PPM, OpenEXR and Radiance HDR are read; \
         describe a raw dump with `raw`";
     Err(problem!("it is not an image in a known format").help(help))
 }
@@ -181,16 +187,12 @@ pub(super) fn checked_size(decoder: &impl ImageDecoder) -> Result<Size> {
 }
 
 /// Refuses what the decoders would pass off as the whole picture.
-fn check_whole(bytes: &[u8], format: ImageFormat, color: ColorType) -> Result<()> {
+fn check_whole(bytes: &[u8], format: ImageFormat) -> Result<()> {
     if format == ImageFormat::Jpeg && !jpeg::is_complete(bytes) {
         return Err(corrupt("it ends before its last marker"));
     }
     if format == ImageFormat::Tiff && has_several_pages(bytes)? {
         return Err(problem!("it has several pages").help("save each page as a file of its own"));
-    }
-    if matches!(color, ColorType::Rgb32F | ColorType::Rgba32F) {
-        let problem = problem!("it holds floats, which would be clamped");
-        return Err(problem.help("save it with 8 or 16 bits a channel"));
     }
     Ok(())
 }
@@ -204,9 +206,21 @@ fn still(bytes: &[u8], format: ImageFormat) -> Result<Frame> {
     let decoder = open(bytes, format)?;
     let size = checked_size(&decoder)?;
     let color = decoder.color_type();
-    check_whole(bytes, format, color)?;
+    check_whole(bytes, format)?;
 
     let image = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
+    if matches!(color, ColorType::Rgb32F | ColorType::Rgba32F) {
+        let channels = image.into_rgba32f().into_raw();
+        return Ok(Frame::from_floats(size, into_pixels(channels)));
+    }
+    if format == ImageFormat::Png
+        && let Some(chunk) = floats::chunk_in(bytes)
+    {
+        let values =
+            floats::unpacked(chunk, size).ok_or_else(|| corrupt("its floats are damaged"))?;
+        return Ok(Frame::from_floats(size, values));
+    }
+
     let is_deep = color.bytes_per_pixel() > color.channel_count();
     if is_deep {
         let channels = image.into_rgba16().into_raw();

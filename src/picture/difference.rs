@@ -2,13 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::floats::{self, Floats};
 use super::frame::DEEP_STEPS_PER_LEVEL;
 use super::geometry::{Pixel, Rect, Tally};
 use super::{Frame, color};
 use crate::base::words::plural;
 
 pub(crate) const ROUNDED_NOTE: &str =
-    "a 16-bit image was rounded to 8 bits to compare it with an 8-bit one";
+    "a 16-bit or float image was rounded to 8 bits to compare it with an 8-bit one";
 
 /// A row that differs is searched in stretches of this many pixels, and equal ones are skipped whole.
 const STRETCH_PIXELS: usize = 64;
@@ -30,8 +31,10 @@ pub(crate) struct Difference {
     pub tally: Option<Tally>,
     /// How many pixels differ by each number of levels, in their worst channel.
     counts: Vec<usize>,
-    /// Both sides have 16 bits, so levels run up to 65,535.
+    /// Both sides have 16 bits or floats, so levels run up to 65,535.
     pub sixteen_bit: bool,
+    /// Where floats differ most, and their values there.
+    worst_floats: Option<(Pixel, [Floats; 2])>,
     /// One side had 16 bits and was rounded to 8.
     pub rounded: bool,
 }
@@ -74,6 +77,10 @@ impl Bucket {
 
 /// Whether the frames differ at `pixel` by more than a tolerance, as [`Difference::beyond`] counts it.
 pub(crate) fn exceeds(a: &Frame, b: &Frame, pixel: Pixel, tolerance: u8) -> bool {
+    if has_floats(a, b) {
+        return float_steps(a, b, pixel)
+            > usize::from(tolerance) * usize::from(DEEP_STEPS_PER_LEVEL);
+    }
     let Some((deep_a, deep_b)) = a.deep().zip(b.deep()) else {
         return color::distance(a[pixel], b[pixel]) > tolerance;
     };
@@ -81,6 +88,24 @@ pub(crate) fn exceeds(a: &Frame, b: &Frame, pixel: Pixel, tolerance: u8) -> bool
     let index = a.size().index(pixel);
     let allowed = usize::from(tolerance) * usize::from(DEEP_STEPS_PER_LEVEL);
     worst_channel(&deep_a[index], &deep_b[index]) > allowed
+}
+
+fn has_floats(a: &Frame, b: &Frame) -> bool {
+    a.floats().is_some() || b.floats().is_some()
+}
+
+fn is_shallow(frame: &Frame) -> bool {
+    frame.floats().is_none() && frame.deep().is_none()
+}
+
+/// Against 8 bits, a float counts as its nearest colour, if it has one.
+fn float_steps(a: &Frame, b: &Frame, pixel: Pixel) -> usize {
+    let is_beyond_colors = a.is_beyond_colors(pixel) || b.is_beyond_colors(pixel);
+    if (is_shallow(a) || is_shallow(b)) && !is_beyond_colors {
+        return usize::from(color::distance(a[pixel], b[pixel]))
+            * usize::from(DEEP_STEPS_PER_LEVEL);
+    }
+    floats::steps_between(a.float_pixel(pixel), b.float_pixel(pixel))
 }
 
 /// The largest difference in any channel, at either depth.
@@ -106,6 +131,10 @@ impl Difference {
         let size = a.size();
         assert_eq!(size, b.size(), "only frames of one size have a difference");
 
+        if has_floats(a, b) {
+            return Self::of_floats(a, b, rect, is_counted);
+        }
+
         let deep = a.deep().zip(b.deep());
         let mut difference = Self {
             sixteen_bit: deep.is_some(),
@@ -127,6 +156,31 @@ impl Difference {
                 let row_b = &b.pixels()[first..end];
                 difference.add_row(start, row_a, row_b, &mut is_counted);
             }
+        }
+        difference
+    }
+
+    fn of_floats(
+        a: &Frame,
+        b: &Frame,
+        rect: Rect,
+        mut is_counted: impl FnMut(Pixel) -> bool,
+    ) -> Self {
+        let mut difference = Self {
+            sixteen_bit: true,
+            rounded: is_shallow(a) || is_shallow(b),
+            ..Self::default()
+        };
+        for pixel in rect.pixels() {
+            let steps = float_steps(a, b, pixel);
+            if steps == 0 || !is_counted(pixel) {
+                continue;
+            }
+            if steps > difference.max() {
+                difference.worst_floats =
+                    Some((pixel, [a, b].map(|frame| frame.float_pixel(pixel))));
+            }
+            difference.add(pixel, steps);
         }
         difference
     }
@@ -259,6 +313,10 @@ impl Difference {
         let Some(tally) = self.tally else {
             return "no pixel".to_owned();
         };
+
+        if let Some((pixel, [one, other])) = self.worst_floats {
+            return format!("{tally}, and most at {pixel}: {one:?} against {other:?}");
+        }
 
         let levels = plural(self.max(), "level");
         let depth = if self.sixteen_bit { " of 65535" } else { "" };

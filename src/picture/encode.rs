@@ -6,7 +6,7 @@ use std::path::Path;
 use png::{BitDepth, ColorType, Compression, EncodingError, Filter};
 
 use super::color::{OPAQUE, Rgba};
-use super::{Frame, decode};
+use super::{Frame, decode, floats};
 
 /// The keyword and text of the chunk by which a picture is known as rendercheck's own.
 const SIGNATURE_KEYWORD: &str = "Software";
@@ -103,6 +103,14 @@ struct PngLayout {
 
 impl PngLayout {
     fn true_color(frame: &Frame) -> Self {
+        // At 16 bits, so that nothing takes it for an ordinary picture and reads it without its floats.
+        if let Some(floats) = frame.floats() {
+            let values = floats.as_flattened().iter();
+            let levels = values.map(|number| (number * f32::from(u16::MAX)).round() as u16);
+            let data = levels.flat_map(u16::to_be_bytes).collect();
+            return Self::without_palette(ColorType::Rgba, BitDepth::Sixteen, data);
+        }
+
         if let Some(deep) = frame.deep() {
             let values = deep.as_flattened().iter();
             let data = values.flat_map(|value| value.to_be_bytes()).collect();
@@ -128,7 +136,7 @@ impl PngLayout {
 
     /// `None` if a palette cannot hold the frame's colours.
     fn indexed(frame: &Frame) -> Option<Self> {
-        if frame.deep().is_some() {
+        if frame.deep().is_some() || frame.floats().is_some() {
             return None;
         }
 
@@ -183,13 +191,20 @@ fn write(
             .expect("the signature is plain text");
     }
 
-    write_data(encoder, &layout.data)
+    write_data(encoder, &layout.data, frame)
         .expect("a frame is never empty, and memory takes every write");
     bytes
 }
 
-fn write_data(encoder: png::Encoder<'_, &mut Vec<u8>>, data: &[u8]) -> Result<(), EncodingError> {
+fn write_data(
+    encoder: png::Encoder<'_, &mut Vec<u8>>,
+    data: &[u8],
+    frame: &Frame,
+) -> Result<(), EncodingError> {
     let mut writer = encoder.write_header()?;
+    if let Some(values) = frame.floats() {
+        writer.write_chunk(floats::PNG_CHUNK, &floats::packed(values))?;
+    }
     writer.write_image_data(data)?;
     writer.finish()
 }

@@ -3,7 +3,10 @@
 use std::fmt;
 use std::ops::{Index, IndexMut};
 
-use super::color::Rgba;
+use glam::Vec4;
+
+use super::color::{self, Hex, Rgba};
+use super::floats::{self, Floats};
 use super::geometry::{Pixel, Rect, Size, Stride};
 use crate::base::paths;
 
@@ -17,6 +20,8 @@ pub(crate) struct Frame {
     pixels: Vec<Rgba>,
     /// The stored values of a 16-bit image, of which `pixels` is the rounding.
     deep: Option<Vec<[u16; 4]>>,
+    /// The bits of a float picture's values, of which `pixels` is the part from 0 to 1. All NaNs have the same.
+    float_bits: Option<Vec<[u32; 4]>>,
 }
 
 impl Frame {
@@ -26,6 +31,7 @@ impl Frame {
             size,
             pixels,
             deep: None,
+            float_bits: None,
         }
     }
 
@@ -34,6 +40,25 @@ impl Frame {
         Self {
             deep: Some(deep),
             ..Self::new(size, rounded)
+        }
+    }
+
+    pub(crate) fn from_floats(size: Size, floats: Vec<Floats>) -> Self {
+        let clamped = floats
+            .iter()
+            .map(|&pixel| color::from_levels(Vec4::from(pixel) * 255.0));
+        // Adding zero makes −0 and 0 one number.
+        let bits_of = |number: f32| {
+            if number.is_nan() {
+                f32::NAN
+            } else {
+                number + 0.0
+            }
+            .to_bits()
+        };
+        Self {
+            float_bits: Some(floats.iter().map(|pixel| pixel.map(bits_of)).collect()),
+            ..Self::new(size, clamped.collect())
         }
     }
 
@@ -86,6 +111,48 @@ impl Frame {
         self.deep.as_deref()
     }
 
+    /// `None` unless the frame holds floats.
+    pub(crate) fn floats(&self) -> Option<&[Floats]> {
+        self.float_bits.as_deref().map(bytemuck::cast_slice)
+    }
+
+    /// At the frame's own depth, with 1 for full strength.
+    pub(crate) fn float_pixel(&self, pixel: Pixel) -> Floats {
+        match self.floats() {
+            Some(floats) => floats[self.size.index(pixel)],
+            None => self
+                .deep_pixel(pixel)
+                .map(|level| f32::from(level) / f32::from(u16::MAX)),
+        }
+    }
+
+    /// Whether the pixel holds a float that its colour cannot stand for.
+    pub(crate) fn is_beyond_colors(&self, pixel: Pixel) -> bool {
+        self.floats()
+            .is_some_and(|floats| !floats::is_color(floats[self.size.index(pixel)]))
+    }
+
+    /// Whether any pixel does.
+    pub(crate) fn has_high_range(&self) -> bool {
+        self.floats()
+            .is_some_and(|floats| !floats.iter().all(|&pixel| floats::is_color(pixel)))
+    }
+
+    /// In 8 bits, with all that is above 1 still to be seen.
+    pub(crate) fn tone_mapped(&self) -> Self {
+        Self::from_fn(self.size, |pixel| {
+            floats::tone_mapped(self.float_pixel(pixel))
+        })
+    }
+
+    /// A pixel as a message gives it: as a case would spell its colour, or else as floats.
+    pub(crate) fn spelt(&self, pixel: Pixel) -> String {
+        if self.is_beyond_colors(pixel) {
+            return format!("{:?}", self.float_pixel(pixel));
+        }
+        Hex(self[pixel]).to_string()
+    }
+
     pub(crate) fn bytes(&self) -> &[u8] {
         self.pixels.as_flattened()
     }
@@ -118,6 +185,10 @@ impl Frame {
 
     /// The top left part of that size, at the frame's own depth.
     pub(crate) fn corner(&self, size: Size) -> Self {
+        if self.float_bits.is_some() {
+            let floats = size.rect().pixels().map(|pixel| self.float_pixel(pixel));
+            return Self::from_floats(size, floats.collect());
+        }
         if self.deep.is_none() {
             return self.crop(size.rect());
         }
@@ -125,7 +196,7 @@ impl Frame {
         Self::from_deep(size, deep.collect())
     }
 
-    /// A copy in which `rect` shows `patch`, whose own top left lies at `corner`. It has 16 bits if the patch has.
+    /// A copy in which `rect` shows `patch`, whose own top left lies at `corner`. It has the patch's depth.
     pub(crate) fn patched(&self, rect: Rect, patch: &Self, corner: Pixel) -> Self {
         let sources = self.rect().pixels().map(|pixel| {
             if rect.contains(pixel) {
@@ -135,6 +206,10 @@ impl Frame {
             }
         });
 
+        if patch.float_bits.is_some() {
+            let floats = sources.map(|(frame, pixel)| frame.float_pixel(pixel));
+            return Self::from_floats(self.size, floats.collect());
+        }
         if patch.deep.is_some() {
             let deep = sources.map(|(frame, pixel)| frame.deep_pixel(pixel));
             return Self::from_deep(self.size, deep.collect());
@@ -167,9 +242,10 @@ impl Frame {
 
     /// Identifies the size and every stored value.
     pub(crate) fn digest(&self) -> String {
-        let stored = match self.deep() {
-            Some(deep) => bytemuck::cast_slice(deep),
-            None => self.bytes(),
+        let stored = match (self.deep(), self.floats()) {
+            (Some(deep), _) => bytemuck::cast_slice(deep),
+            (_, Some(floats)) => bytemuck::cast_slice(floats),
+            _ => self.bytes(),
         };
         let Size { width, height } = self.size;
         format!("{width}x{height}-{}", paths::digest(stored))
@@ -177,6 +253,9 @@ impl Frame {
 
     /// Whether it is all one colour.
     pub(crate) fn is_blank(&self) -> bool {
+        if let Some(bits) = &self.float_bits {
+            return bits.iter().all(|pixel| *pixel == bits[0]);
+        }
         self.pixels.iter().all(|pixel| *pixel == self.pixels[0])
     }
 }
@@ -199,8 +278,8 @@ impl Index<Pixel> for Frame {
 impl IndexMut<Pixel> for Frame {
     fn index_mut(&mut self, pixel: Pixel) -> &mut Rgba {
         debug_assert!(pixel.x < self.size.width);
-        // The 16-bit values would not follow the change.
-        debug_assert!(self.deep.is_none());
+        // The finer values would not follow the change.
+        debug_assert!(self.deep.is_none() && self.float_bits.is_none());
         &mut self.pixels[self.size.index(pixel)]
     }
 }

@@ -6,7 +6,7 @@ use std::thread::JoinHandle;
 use super::gpu::{self, Opened, Steering, WgpuRenderer};
 use super::reference::ReferenceRenderer;
 use super::{Capture, Job, Renderer};
-use crate::base::problem::Result;
+use crate::base::problem::{Problem, Result};
 use crate::base::{panics, timing};
 use crate::case::adapter::AdapterChoice;
 use crate::results::{AdapterInfo, Memory};
@@ -139,10 +139,51 @@ impl Adapters {
         if jobs.is_empty() {
             return Vec::new();
         }
-        match self.get(choice) {
+        let captures = match self.get(choice) {
             Ok(renderer) => renderer.finish(jobs),
-            Err(problem) => vec![Err(problem); jobs.len()],
+            Err(problem) => return vec![Err(problem); jobs.len()],
+        };
+        let with_jobs = captures.into_iter().zip(jobs);
+        with_jobs
+            .map(|(capture, job)| {
+                capture.map_err(|problem| self.with_alternative(problem, choice, job))
+            })
+            .collect()
+    }
+
+    pub(crate) fn render(&mut self, choice: AdapterChoice, job: Job<'_>) -> Result<Capture> {
+        self.start(choice, &[job]);
+        self.finish(choice, &[job]).remove(0)
+    }
+
+    /// Names an adapter that has what `failed` lacks, which is known by having it draw the scene.
+    fn with_alternative(
+        &mut self,
+        problem: Problem,
+        failed: AdapterChoice,
+        job: &Job<'_>,
+    ) -> Problem {
+        if !problem.is_of_adapter {
+            return problem;
         }
+        let own_name = self.info(failed).map(|info| info.name).unwrap_or_default();
+
+        let mut tried = Vec::new();
+        for other in AdapterChoice::SOFTWARE {
+            let name = other.name();
+            if name != own_name
+                && let Ok(renderer) = self.get(other)
+            {
+                if renderer.render(*job).is_ok() {
+                    return problem.help(format!("{name} can draw it: pass `--adapter {name}`"));
+                }
+                tried.push(name);
+            }
+        }
+        problem.help(match &tried[..] {
+            [] => "no other software adapter is installed; lavapipe has the most features".to_owned(),
+            _ => format!("{} cannot draw it either; if it needs a feature that they lack, try `--adapter gpu`", tried.join(" and ")),
+        })
     }
 
     /// The worst of the accounts that the case has with any adapter.

@@ -5,8 +5,9 @@ mod built_in;
 pub(crate) mod external;
 pub(crate) mod gpu;
 pub(crate) mod nudged;
+pub(crate) mod probe;
 pub(crate) mod reference;
 mod renderer;
 
 pub(crate) use adapters::Adapters;
-pub(crate) use renderer::{Capture, Invocation, Job, Renderer};
+pub(crate) use renderer::{Capture, Invocation, Job, Renderer, Stored};

@@ -4,8 +4,9 @@ use crate::base::problem::Result;
 use crate::input::params::Params;
 use crate::picture::Frame;
 use crate::picture::geometry::{Rect, Size};
+use crate::picture::plane::Plane;
 use crate::results::{AdapterInfo, Memory};
-use crate::scene::Scene;
+use crate::scene::{BufferId, Format, NumberType, Resources, Scene, View};
 
 /// One scene to draw.
 #[derive(Clone, Copy)]
@@ -15,7 +16,37 @@ pub(crate) struct Job<'a> {
     pub scene: &'a Scene,
     /// All that an adapter is to give back of the frame.
     pub area: Rect,
+    /// What else it is to give back, as the last pass left it.
+    pub reads: &'a [Stored],
     pub invocation: Invocation<'a>,
+}
+
+/// Something that passes write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Stored {
+    Plane(View),
+    /// It comes back as one row of numbers.
+    Buffer(BufferId),
+}
+
+impl Stored {
+    pub(crate) fn shape(self, resources: &Resources) -> (Size, Format) {
+        match self {
+            Self::Plane(view) => {
+                let surface = resources.surface_of(view);
+                (surface.size, surface.format)
+            }
+            Self::Buffer(id) => {
+                let named = resources.buffers.named.iter().find(|named| named.id == id);
+                let format = named
+                    .and_then(|named| named.number_type)
+                    .unwrap_or(NumberType::U32)
+                    .format();
+                let count = resources.buffers[id].len() / format.texel_bytes();
+                (Size::new(count as u32, 1), format)
+            }
+        }
+    }
 }
 
 /// What a user's program is told besides the scene. An adapter needs none of it.
@@ -32,6 +63,7 @@ impl<'a> Job<'a> {
             case,
             scene,
             area: scene.size().rect(),
+            reads: &[],
             invocation: Invocation::default(),
         }
     }
@@ -41,11 +73,16 @@ impl<'a> Job<'a> {
 #[derive(Clone, Debug)]
 pub(crate) struct Capture {
     pub frame: Frame,
+    /// One for each of [`Job::reads`].
+    pub stored: Vec<Plane>,
 }
 
 impl From<Frame> for Capture {
     fn from(frame: Frame) -> Self {
-        Self { frame }
+        Self {
+            frame,
+            stored: Vec::new(),
+        }
     }
 }
 

@@ -9,6 +9,7 @@ use crate::base::{paths, timing};
 use crate::case::Case;
 use crate::judge::evidence::Explanation;
 use crate::judge::panels::{Panel, Panels};
+use crate::judge::targets::{self, TargetPlane};
 use crate::judge::{Destination, GoldenCheck, Judge, Judgement, inspect, replay};
 use crate::picture::{Frame, encode};
 use crate::results::{AdapterInfo, CaseResult, Check, Evidence, KeptFrame, PendingFrame, Sidecar};
@@ -50,7 +51,11 @@ pub(crate) fn write(
         evidence: explanation.summary(case),
     };
     files.write_pictures(result)?;
-    files.write_page_data(judgement)?;
+    let targets = match explanation.shown.drawn_scene() {
+        Some(scene) => targets::planes(&mut judge.frames, scene)?,
+        None => Vec::new(),
+    };
+    files.write_page_data(judgement, &targets)?;
     // The digests are kept for nothing else.
     if judge.options.keeps_digests && !case.is_picture() {
         let bundle = replay::pack(
@@ -112,8 +117,11 @@ impl FailureFiles<'_> {
             .as_ref()
             .or(panels.before.as_ref())
             .or(panels.reference.as_ref());
-        let difference =
-            marks::difference(&shown.frame, other.map(|panel| &*panel.frame), panels.focus);
+        let difference = marks::difference(
+            &panels.after.frame,
+            other.map(|panel| &*panel.frame),
+            panels.focus,
+        );
         self.put_picture(DIFFERENCE, &difference)?;
 
         let triptych = draw_triptych(self.explanation, &self.case.name, &result.checks);
@@ -128,7 +136,11 @@ impl FailureFiles<'_> {
         Ok(())
     }
 
-    fn write_page_data(&mut self, judgement: &Judgement<'_>) -> Result<()> {
+    fn write_page_data(
+        &mut self,
+        judgement: &Judgement<'_>,
+        targets: &[TargetPlane],
+    ) -> Result<()> {
         let case = self.case;
         // The page has one slider, and a case's frames have the first claim on it.
         let kept: Vec<&KeptFrame> = if judgement.sweep_frames.is_empty() || case.frame_count() > 1 {
@@ -146,20 +158,14 @@ impl FailureFiles<'_> {
             &kept,
             &case.source.text,
             &draws,
+            targets,
         );
         self.put(CASE_DATA, script.as_bytes())?;
         Ok(())
     }
 
     fn sidecar_of(&self, checked: &GoldenCheck<'_>, result: &CaseResult) -> Sidecar {
-        let frame = checked.frame.get();
-        Sidecar::new(
-            self.case,
-            &frame,
-            checked.scene.as_ref(),
-            self.adapter.as_ref(),
-            &result.checks,
-        )
+        checked.sidecar(self.case, self.adapter.as_ref(), &result.checks)
     }
 
     fn describe_failed_golden(

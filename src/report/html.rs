@@ -11,7 +11,7 @@ use crate::results::{CaseResult, Results};
 
 const STYLE: &str = include_str!("page/style.css");
 
-const SCRIPTS: [&str; 10] = [
+const SCRIPTS: [&str; 11] = [
     include_str!("page/dom.js"),
     include_str!("page/pixels.js"),
     include_str!("page/panel.js"),
@@ -19,6 +19,7 @@ const SCRIPTS: [&str; 10] = [
     include_str!("page/player.js"),
     include_str!("page/review.js"),
     include_str!("page/details.js"),
+    include_str!("page/targets.js"),
     include_str!("page/case.js"),
     include_str!("page/overview.js"),
     include_str!("page/main.js"),

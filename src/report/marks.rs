@@ -37,6 +37,9 @@ fn dimmed(pixel: Rgba) -> Rgba {
 /// With nothing to hold the frame against, the area that failed is marked instead.
 pub(crate) fn difference(frame: &Frame, other: Option<&Frame>, failed: Option<Rect>) -> Frame {
     match other {
+        Some(other) if frame.has_high_range() || other.has_high_range() => {
+            difference(&frame.tone_mapped(), Some(&other.tone_mapped()), failed)
+        }
         // An equal picture would mark nothing, which says less than the area does.
         Some(other) if failed.is_none() || other != frame => against(frame, other),
         _ => with_area_marked(frame, failed),

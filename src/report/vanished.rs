@@ -68,7 +68,7 @@ fn write_pictures(case: &Case, before: Panel, result: &CaseResult) -> Result<Evi
     };
     let remarks: Vec<String> = result.failed_checks().map(failure_remark).collect();
     let triptych = triptych::draw(&panels, &case.name, &remarks);
-    let script = case_data::script(&case.name, &panels, &[], "", &[]);
+    let script = case_data::script(&case.name, &panels, &[], "", &[], &[]);
 
     let folder = ReportFolder::new(&case.suite().reports);
     let mut evidence = Evidence {

@@ -1,5 +1,6 @@
 //! From a case and the values of its parameters to a scene.
 
+pub(crate) mod buffers;
 pub(crate) mod camera;
 mod context;
 pub(crate) mod draw;
@@ -11,6 +12,7 @@ mod standard_attribute;
 mod state;
 mod surface;
 pub(crate) mod texture;
+pub(crate) mod views;
 
 pub(crate) use context::Context;
 pub(crate) use plan::{Origin, Plan, plan};

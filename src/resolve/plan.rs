@@ -6,7 +6,8 @@ use wgpu::TextureFormat;
 
 use super::camera::Camera;
 use super::draw::{self, TargetedDraw};
-use super::{Context, surface, texture};
+use super::surface::{self, ClearContext};
+use super::{Context, buffers, texture};
 use crate::base::problem::{Problem, Result, Span, problem, require};
 use crate::case::header::{DepthFormat, FrameKeys};
 use crate::case::{Case, FrameSpec};
@@ -14,7 +15,7 @@ use crate::input::deserialize;
 use crate::input::params::Params;
 use crate::picture::geometry::Size;
 use crate::picture::raw::RawLayout;
-use crate::scene::{Buffers, Resources, Scene};
+use crate::scene::{Resources, Scene};
 
 /// Every scene has a frame, even that of a case which draws nothing and states no size.
 const PLACEHOLDER_SIZE: Size = Size::new(1, 1);
@@ -52,29 +53,43 @@ fn resolve(case: &Case, params: &Params, image: Option<&PathBuf>) -> Result<Plan
 
     let draw_tables = case.root.tables("draw")?;
     let needs_size = origin == Origin::Drawn || !draw_tables.is_empty();
-    if needs_size && keys.size.is_none() {
+    if needs_size && keys.size.is_none() && !case.has_no_frame() {
         return Err(missing_size());
     }
-    let size = keys.size.unwrap_or(PLACEHOLDER_SIZE);
-    let frame = surface::resolve(size, keys.format, keys.clear, keys.msaa)?;
+    let format = keys.format;
+    require!(
+        !format.is_depth() && !format.is_integer(),
+        "format",
+        "the frame is a picture, so it cannot be {format}; draw into a [texture] of that format"
+    );
 
-    let textures = texture::resolve_all(case, params)?;
+    let camera = Camera::read(case.root.get("camera"), params)?;
+    let depth_clear = depth_clear(&keys, &camera)?;
+    let clearing = ClearContext {
+        params,
+        farthest_depth: depth_clear,
+    };
+    let size = keys.size.unwrap_or(PLACEHOLDER_SIZE);
+    let frame = surface::resolve(size, format, case.root.get("clear"), keys.msaa, clearing)?;
+
+    let textures = texture::resolve_all(case, clearing)?;
     let context = Context {
         case,
         params,
         textures: &textures,
     };
-    let camera = Camera::read(case.root.get("camera"), params)?;
-    let mut buffers = Buffers::default();
+    let mut buffers = buffers::resolve_all(case, params)?;
     let draws = draw::resolve_all(draw_tables, &context, &camera, frame, &mut buffers)?;
 
     let depth_format = depth_format(&keys, &draws)?;
-    let depth_clear = depth_clear(&keys, &camera)?;
     let resources = Resources::new(frame, textures, buffers, depth_format, depth_clear);
 
     let mut scene = Scene::new(resources);
     for TargetedDraw { target, draw } in draws {
         scene.push(target, draw);
+    }
+    if case.has_no_frame() && scene.frame_draws().next().is_some() {
+        return Err(missing_size());
     }
     Ok(Plan {
         scene,
@@ -108,9 +123,13 @@ fn missing_size() -> Problem {
 }
 
 fn depth_format(keys: &FrameKeys, draws: &[TargetedDraw]) -> Result<TextureFormat> {
-    let uses_stencil = draws
-        .iter()
-        .any(|targeted| targeted.draw.state.stencil.is_some());
+    let uses_stencil = draws.iter().any(|TargetedDraw { draw, .. }| {
+        let has_own_buffer = draw
+            .route
+            .as_ref()
+            .is_some_and(|route| route.depth.is_some());
+        draw.state.stencil.is_some() && !has_own_buffer
+    });
 
     let format = match keys.depth_format {
         Some(DepthFormat::Depth16Unorm) => TextureFormat::Depth16Unorm,

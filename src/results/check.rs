@@ -23,6 +23,19 @@ pub(crate) struct Check {
     /// Given for failures.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub location: Option<Location>,
+    /// What an assertion judged in place of the frame. The verdict's `rect` is in it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target: Option<JudgedTarget>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct JudgedTarget {
+    pub name: String,
+    pub layer: u32,
+    pub mip: u32,
+    /// Kept for a failure.
+    #[serde(skip)]
+    pub picture: Option<Arc<Frame>>,
 }
 
 /// In JSON it is one name: the variant's, or the assertion's.
@@ -73,6 +86,7 @@ impl Check {
             name: None,
             verdict,
             location: None,
+            target: None,
         }
     }
 

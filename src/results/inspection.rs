@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Trace;
 use crate::picture::color::Rgba;
 use crate::picture::contents::{ColorShare, Line, Run};
 use crate::picture::geometry::{Pixel, Size};
@@ -63,6 +64,9 @@ pub(crate) struct PixelHistory {
     pub touches: Vec<Touch>,
     /// As the adapter drew it.
     pub color: Rgba,
+    /// As the adapter ran the shaders: this pixel, then the texels of targets that it came from.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub passes: Vec<Trace>,
 }
 
 /// A primitive that touched the pixel or just missed it.

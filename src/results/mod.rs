@@ -13,11 +13,12 @@ mod shard;
 mod sidecar;
 mod suggestion;
 mod sweep;
+mod trace;
 mod weakness;
 
 pub(crate) use adapter::AdapterInfo;
 pub(crate) use case::{CaseResult, Status};
-pub(crate) use check::{Check, CheckKind, GoldenFigures, Measured, Verdict};
+pub(crate) use check::{Check, CheckKind, GoldenFigures, JudgedTarget, Measured, Verdict};
 pub(crate) use evidence::{Blessed, Evidence, FolderRecord, KeptFrame, PendingFrame};
 pub(crate) use groups::Group;
 pub(crate) use inspection::{
@@ -27,7 +28,8 @@ pub(crate) use memory::Memory;
 pub(crate) use run::{Results, VERSION};
 pub(crate) use setting::Setting;
 pub(crate) use shard::{Provenance, Shard};
-pub(crate) use sidecar::Sidecar;
+pub(crate) use sidecar::{Sidecar, TargetRecord};
 pub(crate) use suggestion::Suggestions;
 pub(crate) use sweep::{Plot, Ranges, SweepResult};
+pub(crate) use trace::{Fragment, Number, TextureRead, Trace, TraceStep};
 pub(crate) use weakness::{Weakness, WeaknessKind};

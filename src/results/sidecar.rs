@@ -32,9 +32,27 @@ pub(crate) struct Sidecar {
     pub case: Option<String>,
     /// Digests by path from the suite root.
     pub inputs: BTreeMap<String, String>,
+    /// What the passes wrote besides the frame, in the order in which they finished it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub targets: Vec<TargetRecord>,
+}
+
+/// A texture or a buffer, as the last pass left it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct TargetRecord {
+    pub name: String,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub buffer: bool,
+    pub digest: String,
 }
 
 impl Sidecar {
+    /// Whether this adapter and its driver drew the blessed frame, so that what it draws now can be held against it.
+    pub(crate) fn is_of(&self, adapter: &AdapterInfo) -> bool {
+        self.adapter == adapter.name && self.driver == adapter.description
+    }
+
     pub(crate) fn used_an_adapter(&self) -> bool {
         self.adapter != AdapterInfo::NONE
     }

@@ -6,8 +6,10 @@ use glam::{Vec2, Vec4};
 use naga::back::wgsl;
 use serde::Serialize;
 
-use super::program::{Module, Program, Resource};
-use super::{BufferId, Content, Draw, Resources, Scene, Surface, TargetId, TextureId};
+use super::program::{Binding, BoundTexture, EntryPoint, Module, Program, Resource};
+use super::{
+    BufferId, Content, Draw, Filling, General, Resources, Scene, Surface, TargetId, TextureId,
+};
 use crate::base::paths;
 
 impl Scene {
@@ -60,10 +62,27 @@ impl SceneHasher<'_> {
     fn draw(&mut self, target: TargetId, draw: &Draw) {
         self.value(&(draw.primitive, draw.state, draw.indices.len()));
         self.texture(target.texture());
-        match &draw.program {
-            Some(program) => self.own_shading(draw, program),
-            None => self.built_in_shading(draw),
+        if let Some(route) = &draw.route {
+            self.value(&route.colors);
+            for view in route.views() {
+                self.value(&(view.layer, view.mip));
+                self.texture(view.target.texture());
+            }
         }
+        match (&draw.program, &draw.dispatch) {
+            (Some(program), _) => self.own_shading(draw, program),
+            (_, Some(dispatch)) => {
+                self.value(&(dispatch.workgroups, dispatch.repeats));
+                self.stage(&dispatch.stage);
+                self.bindings(&dispatch.bindings);
+            }
+            _ => self.built_in_shading(draw),
+        }
+    }
+
+    fn stage(&mut self, stage: &EntryPoint) {
+        self.module(&stage.module);
+        self.value(&(&stage.entry, &stage.constants));
     }
 
     fn built_in_shading(&mut self, draw: &Draw) {
@@ -84,21 +103,25 @@ impl SceneHasher<'_> {
     fn own_shading(&mut self, draw: &Draw, program: &Program) {
         self.value(&(&draw.indices, program.instances));
         for stage in [&program.vertex, &program.fragment] {
-            self.module(&stage.module);
-            self.value(&(&stage.entry, &stage.constants));
+            self.stage(stage);
         }
         for vertices in &program.buffers {
             self.value(&(vertices.step, vertices.stride, &vertices.attributes));
             self.buffer(vertices.buffer);
         }
-        for binding in &program.bindings {
+        self.bindings(&program.bindings);
+    }
+
+    fn bindings(&mut self, bindings: &[Binding]) {
+        for binding in bindings {
             self.value(&(binding.group, binding.binding));
             match binding.resource {
                 Resource::Buffer(id) => self.buffer(id),
-                Resource::Texture(id) => self.texture(Some(id)),
-                Resource::Upturned(id) => {
-                    self.value(&"upturned");
-                    self.texture(Some(id));
+                Resource::Texture(bound) => {
+                    if bound != BoundTexture::from(bound.id) {
+                        self.value(&bound);
+                    }
+                    self.texture(Some(bound.id));
                 }
                 Resource::Zeros => self.texture(None),
                 Resource::Sampler(sampler) => self.value(&sampler),
@@ -125,6 +148,10 @@ impl SceneHasher<'_> {
 
     fn buffer(&mut self, id: BufferId) {
         let bytes = &self.resources.buffers[id];
+        // Two buffers that start alike are still two.
+        if let Some(name) = self.resources.buffers.name_of(id) {
+            self.value(&name);
+        }
         self.value(&bytes.len());
         self.hasher.update(bytes);
     }
@@ -145,6 +172,25 @@ impl SceneHasher<'_> {
                 texels.levels.len(),
                 texels.levels[0].digest(),
             )),
+            Content::General(general) => self.general(general),
+        }
+    }
+
+    fn general(&mut self, general: &General) {
+        self.surface(general.surface);
+        self.value(&general.extent);
+        match &general.filling {
+            Filling::Draws => {}
+            Filling::Planes(planes) => {
+                for plane in planes.iter() {
+                    self.hasher.update(&plane.bytes);
+                }
+            }
+            Filling::Parts(parts) => {
+                for &part in parts {
+                    self.texture(Some(part));
+                }
+            }
         }
     }
 }

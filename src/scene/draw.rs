@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::{DVec2, Mat4, Vec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
-use super::TextureId;
-use super::program::Program;
+use super::program::{Binding, BoundTexture, Dispatch, EntryPoint, Program, Resource};
 use super::state::{Sampler, State};
+use super::{Resources, Route, TargetId, TextureId, View, Written};
 use crate::base::problem::Span;
 use crate::picture::geometry::Size;
 
@@ -72,6 +72,10 @@ pub(crate) struct Draw {
     pub state: State,
     /// The user's own shader.
     pub program: Option<Arc<Program>>,
+    /// `None` if it draws into nothing but the whole target of its pass.
+    pub route: Option<Arc<Route>>,
+    /// A compute shader, which runs in its place. It then has no vertices.
+    pub dispatch: Option<Arc<Dispatch>>,
 }
 
 impl Draw {
@@ -91,6 +95,8 @@ impl Draw {
             sampler: Sampler::default(),
             state: State::new(surface),
             program: None,
+            route: None,
+            dispatch: None,
         }
     }
 
@@ -131,8 +137,78 @@ impl Draw {
         } else {
             None
         };
-        let bound = self.program.iter().flat_map(|program| program.textures());
+        let bound = self
+            .bindings()
+            .iter()
+            .filter_map(|binding| binding.resource.texture());
         built_in.into_iter().chain(bound)
+    }
+
+    /// Those of the user's own shader.
+    pub(crate) fn stages(&self) -> impl Iterator<Item = &EntryPoint> {
+        let drawing = self.program.iter().flat_map(|program| program.stages());
+        drawing.chain(self.dispatch.iter().map(|dispatch| &dispatch.stage))
+    }
+
+    pub(crate) fn bindings(&self) -> &[Binding] {
+        match (&self.program, &self.dispatch) {
+            (Some(program), _) => &program.bindings,
+            (_, Some(dispatch)) => &dispatch.bindings,
+            _ => &[],
+        }
+    }
+
+    /// The file of its fragment or compute stage.
+    pub(crate) fn shader_file(&self) -> Option<&str> {
+        Some(&self.stages().last()?.module.file)
+    }
+
+    /// `target` is that of its pass. `None` for a dispatch.
+    pub(crate) fn route_in(&self, target: TargetId) -> Option<Route> {
+        match &self.route {
+            _ if self.dispatch.is_some() => None,
+            Some(route) => Some(Route::clone(route)),
+            None => Some(Route::plain(target)),
+        }
+    }
+
+    pub(crate) fn draws_into(&self, target: TargetId, view: View) -> bool {
+        self.route_in(target)
+            .is_some_and(|route| route.views().any(|own| own == view))
+    }
+
+    /// Whether its shader has `view` as a storage texture to write.
+    pub(crate) fn stores_into(&self, view: View) -> bool {
+        self.stored_textures().any(|bound| bound.includes(view))
+    }
+
+    fn stored_textures(&self) -> impl Iterator<Item = BoundTexture> {
+        let bound = self
+            .bindings()
+            .iter()
+            .filter_map(|binding| binding.resource.bound_texture());
+        bound.filter(|bound| bound.is_written())
+    }
+
+    /// The textures and the case's own buffers that it writes. `target` is that of its pass.
+    pub(crate) fn writes(&self, target: TargetId, resources: &Resources) -> Vec<Written> {
+        let route = self.route_in(target);
+        let drawn = route
+            .iter()
+            .flat_map(Route::views)
+            .filter_map(|view| view.target.texture());
+        let stored = self.stored_textures().map(|bound| bound.id);
+        let mut written: Vec<Written> = drawn.chain(stored).map(Written::Texture).collect();
+
+        for binding in self.bindings() {
+            if let Resource::Buffer(id) = binding.resource
+                && resources.buffers.name_of(id).is_some()
+                && self.stages().any(|stage| stage.writes(binding))
+            {
+                written.push(Written::Buffer(id));
+            }
+        }
+        written
     }
 
     /// Whether it has anything to draw, and anywhere to draw it.

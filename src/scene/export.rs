@@ -6,7 +6,9 @@ use base64::Engine;
 use serde_json::{Value, json};
 
 use super::state::{Depth, Stencil};
-use super::{Content, Draw, Scene, Surface, TargetId, Texels, Texture, Vertex};
+use super::{
+    Content, Draw, Filling, General, Route, Scene, Surface, TargetId, Texels, Texture, Vertex, View,
+};
 use crate::base::words::rounded;
 use crate::picture::encode;
 
@@ -51,7 +53,37 @@ fn texture(texture: &Texture) -> Value {
             value
         }
         Content::Texels(texels) => picture(&texture.name, texels),
+        Content::General(general) => general_texture(&texture.name, general),
     }
+}
+
+fn general_texture(name: &str, general: &General) -> Value {
+    let mut value = surface(general.surface);
+    value["name"] = name.into();
+    value["target"] = matches!(general.filling, Filling::Draws).into();
+    value["dimension"] = general.extent.dimension.name().into();
+    value["layers"] = general.extent.layers.into();
+    value["mips"] = general.extent.mips.into();
+    match &general.filling {
+        Filling::Draws => {}
+        Filling::Planes(planes) => {
+            value["planes"] = planes.iter().map(|plane| base64(&plane.bytes)).collect()
+        }
+        Filling::Parts(parts) => value["parts"] = json!(parts),
+    }
+    value
+}
+
+fn view(view: View) -> Value {
+    json!({ "texture": view.target.texture(), "layer": view.layer, "mip": view.mip })
+}
+
+fn route(route: &Route) -> Value {
+    let colors = route
+        .colors
+        .iter()
+        .map(|output| output.map(|output| view(output.view)));
+    json!({ "colors": colors.collect::<Value>(), "depth": route.depth.map(view) })
 }
 
 fn picture(name: &str, texels: &Texels) -> Value {
@@ -85,7 +117,7 @@ fn draw(target: TargetId, draw: &Draw) -> Value {
         .iter()
         .map(|each| vertex(draw, each))
         .collect();
-    json!({
+    let mut value = json!({
         "name": draw.name,
         "kind": draw.kind,
         "target": target.texture(),
@@ -109,8 +141,18 @@ fn draw(target: TargetId, draw: &Draw) -> Value {
         "viewport": [viewport.x, viewport.y, viewport.width, viewport.height],
         "depth": state.depth.map(depth),
         "stencil": state.stencil.map(stencil),
-        "shader": draw.program.as_ref().map(|program| &program.fragment.module.file),
-    })
+        "shader": draw.shader_file(),
+    });
+    if let Some(own) = &draw.route {
+        value["attachments"] = route(own);
+    }
+    if let Some(filter) = draw.sampler.min_filter {
+        value["min_filter"] = json!(filter);
+    }
+    if let Some(dispatch) = &draw.dispatch {
+        value["workgroups"] = json!(dispatch.workgroups);
+    }
+    value
 }
 
 fn vertex(draw: &Draw, vertex: &Vertex) -> Value {

@@ -1,6 +1,12 @@
 //! A scene is its resources, and the passes that draw into them.
 
-use super::{DepthId, Draw, Primitive, Resources, TargetId};
+use std::sync::Arc;
+
+use super::{
+    BufferId, Content, DepthId, Draw, Primitive, Resources, Surface, TargetId, Texture, TextureId,
+    View,
+};
+use crate::base::problem::Span;
 use crate::picture::color::{self, Rgba};
 use crate::picture::geometry::Size;
 
@@ -14,7 +20,7 @@ pub(crate) struct Scene {
     pub passes: Vec<Pass>,
 }
 
-/// Draws that follow each other into the same attachments.
+/// Draws that follow each other into the same first target. A dispatch counts as a draw into the frame.
 #[derive(Clone, Debug)]
 pub(crate) struct Pass {
     pub attachments: Attachments,
@@ -25,6 +31,22 @@ pub(crate) struct Pass {
 pub(crate) struct Attachments {
     pub color: TargetId,
     pub depth: DepthId,
+}
+
+/// Something that a shader writes, and that keeps what is written.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Written {
+    Texture(TextureId),
+    Buffer(BufferId),
+}
+
+impl Written {
+    pub(crate) fn texture(self) -> Option<TextureId> {
+        match self {
+            Self::Texture(id) => Some(id),
+            Self::Buffer(_) => None,
+        }
+    }
 }
 
 impl Pass {
@@ -72,7 +94,8 @@ impl Scene {
     /// Those that draw into the frame, each with its number among all.
     pub(crate) fn frame_draws(&self) -> impl Iterator<Item = (usize, &Draw)> {
         let numbered = self.targeted_draws().enumerate();
-        let in_frame = numbered.filter(|(_, (target, _))| *target == TargetId::Frame);
+        let in_frame = numbered
+            .filter(|(_, (target, draw))| *target == TargetId::Frame && draw.dispatch.is_none());
         in_frame.map(|(number, (_, draw))| (number, draw))
     }
 
@@ -81,7 +104,8 @@ impl Scene {
             .passes
             .iter_mut()
             .filter(|pass| pass.target() == TargetId::Frame);
-        passes.flat_map(|pass| &mut pass.draws)
+        let draws = passes.flat_map(|pass| &mut pass.draws);
+        draws.filter(|draw| draw.dispatch.is_none())
     }
 
     /// The size of the frame.
@@ -126,8 +150,132 @@ impl Scene {
         })
     }
 
-    pub(crate) fn has_own_shader(&self) -> bool {
-        self.draws().any(|draw| draw.program.is_some())
+    pub(crate) fn is_beyond_reference(&self) -> bool {
+        self.beyond_reference().is_some()
+    }
+
+    /// What it has that the reference rasteriser does not model, and where the first draw that has it is written.
+    pub(crate) fn beyond_reference(&self) -> Option<(&'static str, Span)> {
+        let is_plain = |target: TargetId| {
+            let is_general = target.texture().is_some_and(|id| {
+                matches!(self.resources.texture(id).content, Content::General(_))
+            });
+            !is_general && self.resources.surface(target).format.is_plain()
+        };
+
+        if !is_plain(TargetId::Frame) {
+            return Some(("a case whose frame is not 8-bit RGBA", Span::default()));
+        }
+        for (target, draw) in self.targeted_draws() {
+            let mut touched = draw
+                .sampled_textures()
+                .map(TargetId::Texture)
+                .chain([target]);
+            let what = if draw.stages().next().is_some() {
+                "a case's own shader"
+            } else if draw.route.is_some() || !touched.all(is_plain) {
+                "a draw with other textures or targets than flat 8-bit RGBA"
+            } else if draw.sampler.min_filter.is_some() {
+                "a draw with two filters"
+            } else {
+                continue;
+            };
+            return Some((what, draw.span));
+        }
+        None
+    }
+
+    /// Whether, shaders aside, it has anything that the reference rasteriser does not model.
+    pub(crate) fn has_general_parts(&self) -> bool {
+        let mut plain = self.clone();
+        for draw in plain.draws_mut() {
+            draw.program = None;
+        }
+        plain.beyond_reference().is_some()
+    }
+
+    /// What draws and dispatches write besides the frame, in the order in which it is finished.
+    pub(crate) fn written(&self) -> Vec<Written> {
+        let mut all = Vec::new();
+        for (target, draw) in self.targeted_draws() {
+            for written in draw.writes(target, &self.resources) {
+                all.retain(|&other| other != written);
+                all.push(written);
+            }
+        }
+        all
+    }
+
+    /// Each layer and mip of the textures that are [`Self::written`].
+    pub(crate) fn written_views(&self) -> Vec<View> {
+        let textures = self.written().into_iter().filter_map(Written::texture);
+        textures
+            .flat_map(|id| self.resources.views_of(id))
+            .collect()
+    }
+
+    /// The draws and dispatches that write into `view`, each with its number among all.
+    pub(crate) fn writers_of(&self, view: View) -> impl Iterator<Item = (usize, &Draw)> {
+        let numbered = self.targeted_draws().enumerate();
+        let writers = numbered.filter(move |(_, (target, draw))| {
+            draw.draws_into(*target, view) || draw.stores_into(view)
+        });
+        writers.map(|(number, (_, draw))| (number, draw))
+    }
+
+    /// With a copy of a flat texture with colour for its frame, as the last pass left that.
+    pub(crate) fn showing(&self, id: TextureId) -> Self {
+        let surface = self.resources.texture(id).content.surface();
+        let mut scene = self.with_new_frame(Surface {
+            samples: 1,
+            ..surface
+        });
+
+        let mut copy = Draw::fullscreen(surface.size);
+        copy.texture = Some(id);
+        copy.state.blend = wgpu::BlendState::REPLACE;
+        scene.push(TargetId::Frame, copy);
+        scene
+    }
+
+    /// With an empty frame. A draw into the old one may write other targets too, so that lives on as a texture.
+    pub(crate) fn with_new_frame(&self, frame: Surface) -> Self {
+        let mut scene = Self::new(self.resources.clone());
+        scene.resources.set_frame(frame);
+        let old_frame =
+            TargetId::Texture(scene.resources.add_target("frame", self.resources.frame));
+        let moved = |target| {
+            if target == TargetId::Frame {
+                old_frame
+            } else {
+                target
+            }
+        };
+
+        for (target, draw) in self.targeted_draws() {
+            let writes_only_frame =
+                target == TargetId::Frame && draw.writes(target, &self.resources).is_empty();
+            if writes_only_frame {
+                continue;
+            }
+            let mut draw = draw.clone();
+            if let Some(route) = &mut draw.route {
+                for output in Arc::make_mut(route).colors.iter_mut().flatten() {
+                    output.view.target = moved(output.view.target);
+                }
+            }
+            scene.push(moved(target), draw);
+        }
+        scene
+    }
+
+    /// With only the first so many draws.
+    pub(crate) fn up_to(&self, count: usize) -> Self {
+        let mut scene = Self::new(self.resources.clone());
+        for (target, draw) in self.targeted_draws().take(count) {
+            scene.push(target, draw.clone());
+        }
+        scene
     }
 
     /// Roughly the memory that drawing it takes, in pixels.
@@ -135,7 +283,9 @@ impl Scene {
         let Resources {
             frame, textures, ..
         } = &self.resources;
-        let texels: usize = textures.iter().map(|texture| texture.size().area()).sum();
+        let texels_of =
+            |texture: &Texture| texture.size().area() * texture.content.extent().layers as usize;
+        let texels: usize = textures.iter().map(texels_of).sum();
         let vertices: usize = self.draws().map(|draw| draw.vertices.len()).sum();
         frame.size.area() * frame.samples as usize + texels + vertices * PIXELS_PER_VERTEX
     }

@@ -3,10 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use naga::valid::GlobalUse;
+use serde::Serialize;
 use wgpu::ShaderStages;
 
 use super::state::Sampler;
-use super::{BufferId, TextureId};
+use super::{BufferId, TargetId, TextureId, View};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Program {
@@ -16,6 +18,16 @@ pub(crate) struct Program {
     pub buffers: Vec<VertexBuffer>,
     pub bindings: Vec<Binding>,
     pub instances: u32,
+}
+
+/// A compute shader with everything it reads and writes.
+#[derive(Clone, Debug)]
+pub(crate) struct Dispatch {
+    pub stage: EntryPoint,
+    pub bindings: Vec<Binding>,
+    pub workgroups: [u32; 3],
+    /// How often it runs, one time after another.
+    pub repeats: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -35,6 +47,8 @@ pub(crate) struct Module {
     pub initial_values: InitialValues,
     /// Variables and constants that a case may set although they are not in `ir`, since nothing reads them.
     pub idle_names: BTreeSet<String>,
+    /// The slots of the buffers whose values are not where the shader declared them.
+    pub rearranged: BTreeSet<naga::ResourceBinding>,
 }
 
 /// For each GLSL uniform with an initialiser, all of its numbers in order.
@@ -60,12 +74,70 @@ pub(crate) struct Binding {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Resource {
     Buffer(BufferId),
-    Texture(TextureId),
-    /// A render target with its bottom row first, as OpenGL would have stored it.
-    Upturned(TextureId),
+    Texture(BoundTexture),
     /// A texture of whatever kind the shader declares, with one texel of zeros.
     Zeros,
     Sampler(Sampler),
+}
+
+/// A texture, or a part of it, as a shader sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) struct BoundTexture {
+    #[serde(skip)]
+    pub id: TextureId,
+    /// All by default.
+    pub layer: Option<u32>,
+    pub mip: Option<u32>,
+    /// Its bottom row comes first, as OpenGL would have stored it.
+    pub is_upturned: bool,
+    pub access: TextureAccess,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) enum TextureAccess {
+    Sampled,
+    /// Each sample of a multisampled target is read apart.
+    Samples,
+    Storage {
+        is_written: bool,
+    },
+}
+
+impl From<TextureId> for BoundTexture {
+    fn from(id: TextureId) -> Self {
+        Self {
+            id,
+            layer: None,
+            mip: None,
+            is_upturned: false,
+            access: TextureAccess::Sampled,
+        }
+    }
+}
+
+impl BoundTexture {
+    pub(crate) fn is_written(self) -> bool {
+        self.access == TextureAccess::Storage { is_written: true }
+    }
+
+    pub(crate) fn includes(self, view: View) -> bool {
+        view.target == TargetId::Texture(self.id)
+            && self.layer.is_none_or(|layer| layer == view.layer)
+            && self.mip.is_none_or(|mip| mip == view.mip)
+    }
+}
+
+impl Resource {
+    pub(crate) fn texture(self) -> Option<TextureId> {
+        self.bound_texture().map(|bound| bound.id)
+    }
+
+    pub(crate) fn bound_texture(self) -> Option<BoundTexture> {
+        match self {
+            Self::Texture(bound) => Some(bound),
+            _ => None,
+        }
+    }
 }
 
 impl Binding {
@@ -110,6 +182,44 @@ impl EntryPoint {
         used.map(|(_, global)| global)
     }
 
+    /// The binding and the type of each value that it puts out.
+    pub(crate) fn outputs(&self) -> Vec<(&naga::Binding, &naga::TypeInner)> {
+        let ir = &self.module.ir;
+        let Some(result) = &ir.entry_points[self.index()].function.result else {
+            return Vec::new();
+        };
+        let whole = &ir.types[result.ty].inner;
+        let naga::TypeInner::Struct { members, .. } = whole else {
+            return result
+                .binding
+                .iter()
+                .map(|binding| (binding, whole))
+                .collect();
+        };
+        let bound = members
+            .iter()
+            .filter_map(|member| Some((member.binding.as_ref()?, &ir.types[member.ty].inner)));
+        bound.collect()
+    }
+
+    pub(crate) fn output_at(&self, wanted: u32) -> Option<&naga::TypeInner> {
+        let is_wanted = |binding: &naga::Binding| matches!(*binding, naga::Binding::Location { location, .. } if location == wanted);
+        let (_, ty) = self
+            .outputs()
+            .into_iter()
+            .find(|(binding, _)| is_wanted(binding))?;
+        Some(ty)
+    }
+
+    pub(crate) fn writes(&self, binding: &Binding) -> bool {
+        let uses = self.module.info.get_entry_point(self.index());
+        let mut globals = self.module.ir.global_variables.iter();
+        globals.any(|(handle, global)| {
+            binding.serves(self, global)
+                && uses[handle].intersects(GlobalUse::WRITE | GlobalUse::ATOMIC)
+        })
+    }
+
     pub(crate) fn uses(&self, global: naga::Handle<naga::GlobalVariable>) -> bool {
         !self.module.info.get_entry_point(self.index())[global].is_empty()
     }
@@ -126,14 +236,5 @@ pub(crate) fn pipeline_key(constant: &naga::Override) -> Option<String> {
 impl Program {
     pub(crate) fn stages(&self) -> [&EntryPoint; 2] {
         [&self.vertex, &self.fragment]
-    }
-
-    pub(crate) fn textures(&self) -> impl Iterator<Item = TextureId> {
-        self.bindings
-            .iter()
-            .filter_map(|binding| match binding.resource {
-                Resource::Texture(id) | Resource::Upturned(id) => Some(id),
-                _ => None,
-            })
     }
 }

@@ -3,17 +3,19 @@
 use std::ops::Index;
 use std::sync::Arc;
 
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::{Attachments, Content, Surface, Texture};
+use super::{Attachments, Content, Extent, Format, Surface, Texture, View};
+use crate::base::problem::{Problem, Result};
 use crate::picture::geometry::Size;
 
 /// A place in [`Resources::textures`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub(crate) struct TextureId(pub usize);
 
 /// Something with colour that can be drawn into.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum TargetId {
     Frame,
     Texture(TextureId),
@@ -47,12 +49,56 @@ pub(crate) struct DepthBuffer {
 
 /// The bytes that each buffer starts with. They are shared, since scenes are copied to be probed.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Buffers(Vec<Arc<Vec<u8>>>);
+pub(crate) struct Buffers {
+    contents: Vec<Arc<Vec<u8>>>,
+    pub named: Vec<NamedBuffer>,
+}
+
+/// A buffer of the case's own, which shaders share and assertions read.
+#[derive(Clone, Debug)]
+pub(crate) struct NamedBuffer {
+    pub name: String,
+    pub id: BufferId,
+    /// `None` for a file whose numbers have no stated type.
+    pub number_type: Option<NumberType>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum NumberType {
+    F32,
+    U32,
+    I32,
+}
+
+impl NumberType {
+    /// The format whose texels are such numbers.
+    pub(crate) fn format(self) -> Format {
+        let format = match self {
+            Self::F32 => wgpu::TextureFormat::R32Float,
+            Self::U32 => wgpu::TextureFormat::R32Uint,
+            Self::I32 => wgpu::TextureFormat::R32Sint,
+        };
+        Format::of(format).unwrap_or_default()
+    }
+}
 
 impl Buffers {
     pub(crate) fn add(&mut self, bytes: Vec<u8>) -> BufferId {
-        self.0.push(Arc::new(bytes));
-        BufferId(self.0.len() - 1)
+        self.contents.push(Arc::new(bytes));
+        BufferId(self.contents.len() - 1)
+    }
+
+    pub(crate) fn name_of(&self, id: BufferId) -> Option<&str> {
+        let found = self.named.iter().find(|named| named.id == id)?;
+        Some(&found.name)
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Result<&NamedBuffer> {
+        let found = self.named.iter().find(|named| named.name == name);
+        found.ok_or_else(|| {
+            Problem::unknown("buffer", name, self.named.iter().map(|named| &named.name))
+        })
     }
 }
 
@@ -60,7 +106,7 @@ impl Index<BufferId> for Buffers {
     type Output = [u8];
 
     fn index(&self, id: BufferId) -> &[u8] {
-        &self.0[id.0]
+        &self.contents[id.0]
     }
 }
 
@@ -107,7 +153,7 @@ impl Resources {
         (0..self.textures.len()).map(TextureId)
     }
 
-    /// The frame, then each texture that is a render target.
+    /// The frame, then each flat render target with colour.
     pub(crate) fn targets(&self) -> impl Iterator<Item = TargetId> {
         let textures = self
             .texture_ids()
@@ -118,15 +164,72 @@ impl Resources {
     }
 
     pub(crate) fn surface(&self, target: TargetId) -> Surface {
-        match target.texture().map(|id| &self.texture(id).content) {
-            Some(Content::Target(surface)) => *surface,
-            _ => self.frame,
+        target
+            .texture()
+            .map_or(self.frame, |id| self.texture(id).content.surface())
+    }
+
+    pub(crate) fn extent(&self, target: TargetId) -> Extent {
+        target
+            .texture()
+            .map_or(Extent::SINGLE, |id| self.texture(id).content.extent())
+    }
+
+    /// In the order of [`Extent::planes`].
+    pub(crate) fn views_of(&self, id: TextureId) -> impl Iterator<Item = View> + use<> {
+        let target = TargetId::Texture(id);
+        let planes = self.extent(target).planes();
+        planes.map(move |(layer, mip)| View { target, layer, mip })
+    }
+
+    pub(crate) fn surface_of(&self, view: View) -> Surface {
+        self.surface(view.target).at_mip(view.mip)
+    }
+
+    pub(crate) fn name_of(&self, target: TargetId) -> &str {
+        target
+            .texture()
+            .map_or("the frame", |id| &self.texture(id).name)
+    }
+
+    /// As a message gives it, such as "`sky` (layer 2)".
+    pub(crate) fn describe(&self, view: View) -> String {
+        let Some(id) = view.target.texture() else {
+            return "the frame".to_owned();
+        };
+        let name = &self.texture(id).name;
+        let View { layer, mip, .. } = view;
+        let extent = self.extent(view.target);
+        match (extent.layers > 1, extent.mips > 1) {
+            (false, false) => format!("`{name}`"),
+            (true, false) => format!("`{name}` (layer {layer})"),
+            (false, true) => format!("`{name}` (mip {mip})"),
+            (true, true) => format!("`{name}` (layer {layer}, mip {mip})"),
         }
     }
 
-    /// A target with its own depth buffer.
+    /// With a depth buffer like the frame's.
+    pub(crate) fn add_target(&mut self, name: &str, surface: Surface) -> TextureId {
+        self.depths.push(DepthBuffer {
+            size: surface.size,
+            samples: surface.samples,
+            ..*self.frame_depth()
+        });
+        self.add_texture(name, Content::Target(surface))
+    }
+
+    pub(crate) fn add_texture(&mut self, name: &str, content: Content) -> TextureId {
+        let name = name.to_owned();
+        self.textures.push(Texture { name, content });
+        TextureId(self.textures.len() - 1)
+    }
+
+    /// A target with its own depth buffer. One that is not among [`Self::targets`] has a buffer like the frame's.
     pub(crate) fn attachments(&self, color: TargetId) -> Attachments {
-        let place = self.targets().take_while(|&target| target != color).count();
+        let place = self
+            .targets()
+            .position(|target| target == color)
+            .unwrap_or(0);
         Attachments {
             color,
             depth: DepthId(place),

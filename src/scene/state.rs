@@ -80,10 +80,21 @@ pub(crate) struct Stencil {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 pub(crate) struct Sampler {
     pub filter: wgpu::FilterMode,
+    /// Where a texture is made smaller, if that is not `filter`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min_filter: Option<wgpu::FilterMode>,
     pub mip_filter: wgpu::FilterMode,
     /// Across, then down.
     pub wrap: [wgpu::AddressMode; 2],
     /// For a comparison sampler.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub compare: Option<wgpu::CompareFunction>,
+}
+
+impl Sampler {
+    /// Whether it ever mixes texels.
+    pub(crate) fn is_filtering(self) -> bool {
+        let filters = [Some(self.filter), self.min_filter, Some(self.mip_filter)];
+        filters.contains(&Some(wgpu::FilterMode::Linear))
+    }
 }

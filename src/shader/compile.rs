@@ -14,25 +14,25 @@ use crate::base::problem::{Result, problem};
 use crate::case::files::Files;
 use crate::scene::program::Module;
 
-/// The modules that hold the vertex and the fragment stage; often the same one.
+/// The modules that hold the vertex stage and the main one; often the same one.
 #[derive(Clone)]
 pub(crate) struct StageModules {
     pub vertex: Arc<Module>,
-    pub fragment: Arc<Module>,
+    pub main: Arc<Module>,
 }
 
 pub(crate) fn compile(request: &ShaderRequest<'_>, files: &Files) -> Result<StageModules> {
     let Some(vertex) = &request.vertex else {
-        let fragment = alone(&request.fragment, ShaderStage::Fragment, request, files)?;
-        let vertex = fragment.clone();
-        return Ok(StageModules { vertex, fragment });
+        let main = alone(&request.main, request.main_stage, request, files)?;
+        let vertex = main.clone();
+        return Ok(StageModules { vertex, main });
     };
-    if vertex.language == Language::Glsl && request.fragment.language == Language::Glsl {
+    if vertex.language == Language::Glsl && request.main.language == Language::Glsl {
         return linked_glsl(vertex, request, files);
     }
     Ok(StageModules {
         vertex: alone(vertex, ShaderStage::Vertex, request, files)?,
-        fragment: alone(&request.fragment, ShaderStage::Fragment, request, files)?,
+        main: alone(&request.main, ShaderStage::Fragment, request, files)?,
     })
 }
 
@@ -57,13 +57,7 @@ fn linked_glsl(
     request: &ShaderRequest<'_>,
     files: &Files,
 ) -> Result<StageModules> {
-    let fragment = glsl::compile(
-        &request.fragment,
-        ShaderStage::Fragment,
-        None,
-        request,
-        files,
-    )?;
+    let fragment = glsl::compile(&request.main, ShaderStage::Fragment, None, request, files)?;
     let wanted = Some(&fragment.varyings[..]);
     let GlslStage {
         module,
@@ -81,7 +75,7 @@ fn linked_glsl(
     }
     Ok(StageModules {
         vertex: Arc::new(module),
-        fragment: Arc::new(fragment.module),
+        main: Arc::new(fragment.module),
     })
 }
 
@@ -99,6 +93,7 @@ fn binary(file: &StageFile, request: &ShaderRequest<'_>, files: &Files) -> Resul
     let module = validate(lowered.ir, name, digest, &|_, problem| problem)?;
     Ok(Module {
         initial_values: lowered.initial_values,
+        rearranged: lowered.rearranged,
         ..module
     })
 }

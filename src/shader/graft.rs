@@ -10,7 +10,7 @@ use naga::{
 pub(crate) struct Helpers(HashMap<String, Handle<Function>>);
 
 impl Helpers {
-    /// `donor` may have no constants, overrides or arrays. Its entry points are left out.
+    /// `donor` may have no constants or overrides. Its entry points are left out.
     pub(crate) fn graft(donor: &Module, module: &mut Module) -> Self {
         let mut places = NewPlaces::default();
         for (_, ty) in donor.types.iter() {
@@ -72,10 +72,14 @@ impl NewPlaces {
 
     fn moved_type(&self, ty: &Type) -> Type {
         let mut ty = ty.clone();
-        if let TypeInner::Struct { members, .. } = &mut ty.inner {
-            for member in members {
-                self.move_type(&mut member.ty);
+        match &mut ty.inner {
+            TypeInner::Struct { members, .. } => {
+                for member in members {
+                    self.move_type(&mut member.ty);
+                }
             }
+            TypeInner::Array { base, .. } => self.move_type(base),
+            _ => {}
         }
         ty
     }
@@ -96,6 +100,7 @@ impl NewPlaces {
             match expression {
                 Expression::ZeroValue(ty)
                 | Expression::Compose { ty, .. }
+                | Expression::AtomicResult { ty, .. }
                 | Expression::Bitcast { ty, .. } => self.move_type(ty),
                 Expression::GlobalVariable(global) => *global = self.globals[global.index()],
                 _ => {}

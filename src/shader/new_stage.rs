@@ -6,9 +6,11 @@ use std::mem;
 use glam::Vec4;
 use naga::{
     BinaryOperator, Binding, Block, BuiltIn, Expression, Function, FunctionArgument,
-    FunctionResult, Handle, Literal, Module, Range, Scalar, Span, Statement, StructMember, Type,
-    TypeInner, VectorSize,
+    FunctionResult, Handle, Module, Scalar, Span, Statement, StructMember, Type, TypeInner,
+    VectorSize,
 };
+
+use super::insertion::Insertion;
 
 /// No output of a stage is larger, so this spacing keeps them apart in a struct.
 const OUTPUT_BYTES: u32 = 32;
@@ -158,13 +160,7 @@ impl<'a> NewStage<'a> {
         function: Handle<Function>,
         arguments: &[ExpressionId],
     ) -> ExpressionId {
-        let value = self.add(Expression::CallResult(function));
-        self.push(Statement::Call {
-            function,
-            arguments: arguments.to_vec(),
-            result: Some(value),
-        });
-        value
+        self.at_end().result_of(function, arguments)
     }
 
     fn call_with_arguments(
@@ -253,7 +249,7 @@ impl<'a> NewStage<'a> {
     }
 
     pub(crate) fn number(&mut self, number: f32) -> ExpressionId {
-        self.add(Expression::Literal(Literal::F32(number)))
+        self.at_end().number(number)
     }
 
     pub(crate) fn vector(&mut self, vector: Vec4) -> ExpressionId {
@@ -276,18 +272,15 @@ impl<'a> NewStage<'a> {
         self.add(Expression::Binary { op, left, right })
     }
 
-    /// Adds an expression, and the statement that evaluates it if it needs one.
     pub(crate) fn add(&mut self, expression: Expression) -> ExpressionId {
-        // A call's result is evaluated by the call.
-        let is_call_result = matches!(expression, Expression::CallResult(_));
-        let needs_statement = !expression.needs_pre_emit() && !is_call_result;
+        self.at_end().add(expression)
+    }
 
-        let expressions = &mut self.function.expressions;
-        let value = expressions.append(expression, Span::UNDEFINED);
-        if needs_statement {
-            self.push(Statement::Emit(Range::new_from_bounds(value, value)));
+    pub(crate) fn at_end(&mut self) -> Insertion<'_> {
+        Insertion {
+            expressions: &mut self.function.expressions,
+            block: &mut self.function.body,
         }
-        value
     }
 
     pub(crate) fn add_type(&mut self, inner: TypeInner) -> Handle<Type> {
@@ -296,7 +289,7 @@ impl<'a> NewStage<'a> {
     }
 
     fn push(&mut self, statement: Statement) {
-        self.function.body.push(statement, Span::UNDEFINED);
+        self.at_end().push(statement);
     }
 }
 

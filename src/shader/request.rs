@@ -22,8 +22,10 @@ pub(crate) struct StageFile {
 /// The stages of a draw.
 #[derive(Debug)]
 pub(crate) struct ShaderRequest<'a> {
-    pub fragment: StageFile,
-    /// `None` if the fragment stage's module has it, or nothing does.
+    pub main: StageFile,
+    /// The fragment stage, unless there is none.
+    pub main_stage: naga::ShaderStage,
+    /// `None` if the main stage's module has it, or nothing does.
     pub vertex: Option<StageFile>,
     /// Those that the draw names, which may be in imported files.
     pub entry_points: Vec<&'a str>,
@@ -45,11 +47,11 @@ impl Language {
         let extension = path.extension().unwrap_or_default().to_string_lossy();
         match extension.to_lowercase().as_str() {
             "wgsl" | "wesl" => Ok(Self::Wgsl),
-            "glsl" | "vert" | "frag" | "vs" | "fs" | "vsh" | "fsh" => Ok(Self::Glsl),
+            "glsl" | "vert" | "frag" | "vs" | "fs" | "vsh" | "fsh" | "comp" => Ok(Self::Glsl),
             "spv" | "spirv" => Ok(Self::SpirV),
             _ => Err(
                 problem!("cannot tell the language of {}", paths::shown(path))
-                    .help("name it .wgsl, .wesl, .vert, .frag, .glsl or .spv"),
+                    .help("name it .wgsl, .wesl, .vert, .frag, .comp, .glsl or .spv"),
             ),
         }
     }

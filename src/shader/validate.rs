@@ -29,11 +29,7 @@ fn blame_nothing(_: Range<usize>, problem: Problem) -> Problem {
 /// For WGSL that was written here, not by the user.
 pub(crate) fn compile_generated(text: &str) -> Result<Arc<Module>> {
     let ir = parse_wgsl(text, &blame_nothing)?;
-    validated(
-        ir,
-        "the built-in vertex stage",
-        paths::digest(text.as_bytes()),
-    )
+    validated(ir, "a built-in stage", paths::digest(text.as_bytes()))
 }
 
 /// For a module that was built or changed here. `digest` must tell it from every other.
@@ -90,6 +86,7 @@ pub(super) fn validate(
         info,
         initial_values: Default::default(),
         idle_names: Default::default(),
+        rearranged: Default::default(),
     })
 }
 

@@ -51,7 +51,7 @@ impl CaseTask for InspectRequest {
             lines: Vec::new(),
         };
         if let Some(at) = self.pixel {
-            inspection.pixel = Some(inspect::pixel_history(scene, &shown.frame, at)?);
+            inspection.pixel = Some(inspect::pixel_history(frames, scene, &shown.frame, at)?);
         }
         for &line in &self.lines {
             inspection

@@ -1,6 +1,7 @@
 //! Writes one of a case's frames, and checks nothing.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +12,7 @@ use crate::case::{Case, FrameSpec};
 use crate::disk::{self, FileKind};
 use crate::judge::evidence::Explanation;
 use crate::judge::{CaseFrame, FrameSource};
-use crate::picture::encode;
+use crate::picture::{encode, exr};
 use crate::report::failure;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -29,15 +30,20 @@ impl CaseTask for RenderRequest {
     fn perform(&self, frames: &mut FrameSource<'_>, setup: &Setup) -> Result<()> {
         let case = frames.case;
         let shown = asked_frame(frames, self.frame, setup)?;
-        let png = if self.triptych {
+        let picture = if self.triptych {
             let explanation = Explanation::of_frame(frames, &shown)?;
-            encode::small_png(&failure::draw_triptych(&explanation, &case.name, &[]))
+            Arc::new(failure::draw_triptych(&explanation, &case.name, &[]))
         } else {
-            encode::small_png(&shown.frame)
+            shown.frame
+        };
+        let bytes = if paths::has_extension(&self.output, "exr") {
+            exr::encode(&picture)
+        } else {
+            encode::small_png(&picture)
         };
         disk::write(
             &self.output,
-            &png,
+            &bytes,
             kind_of_named_picture(case, &self.output),
         )
     }

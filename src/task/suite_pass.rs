@@ -175,7 +175,7 @@ impl<T: SuiteTask> SuitePass<'_, '_, T> {
             .tables("draw")
             .ok()?
             .iter()
-            .any(|draw| draw.get("shader").is_some());
+            .any(|draw| draw.get("shader").or(draw.get("vertex_shader")).is_some());
         if has_own_shader || !T::BATCHES_CASES {
             return None;
         }

@@ -1,9 +1,10 @@
 //! What happened to one pixel, in words.
 
 use super::draws::{label, title};
+use super::passes;
 use crate::base::words::rounded;
 use crate::picture::color::Hex;
-use crate::report::terminal::{self, GOOD, NOTE, WARN};
+use crate::report::terminal::{self, GOOD, NOTE};
 use crate::results::{DrawSummary, Fate, PixelHistory, Touch};
 
 /// A centre whose distance from an edge is 0 to this many decimal places is said to be on it.
@@ -21,29 +22,20 @@ pub(super) fn describe(pixel: &PixelHistory, draws: &[DrawSummary], adapter: &st
     };
     let mut text = terminal::labelled(NOTE, &name, &format!("cleared to {}", Hex(clear)));
 
+    // The rasteriser runs no shader of a draw's own, so what lies under later draws is unknown to it too.
+    let knows_colors = draws.iter().all(|draw| draw.shader.is_none());
     for touch in &pixel.touches {
-        let description = describe_touch(touch, &draws[touch.draw]);
+        let description = describe_touch(touch, &draws[touch.draw], knows_colors);
         text += &terminal::labelled(NOTE, &label(touch.draw), &description);
     }
 
-    for (place, draw) in draws.iter().enumerate() {
-        if has_own_vertex_shader(draw) {
-            let title = title(draw);
-            let why = format!("{title} has its own vertex shader and is left out of this history");
-            text += &terminal::labelled(WARN, &label(place), &why);
-        }
-    }
+    text += &passes::describe(&pixel.passes, draws);
 
     let result = format!("{color} on {adapter}");
     text + &terminal::labelled(GOOD, "result", &result)
 }
 
-/// Only that shader knows where such a draw lands, so it has no bounds.
-fn has_own_vertex_shader(draw: &DrawSummary) -> bool {
-    draw.shader.is_some() && draw.bounds.is_none()
-}
-
-fn describe_touch(touch: &Touch, draw: &DrawSummary) -> String {
+fn describe_touch(touch: &Touch, draw: &DrawSummary, knows_colors: bool) -> String {
     let fate = fate_in_words(touch.fate);
     let mut lines = vec![
         format!("{}, primitive {}: {fate}", title(draw), touch.primitive),
@@ -54,6 +46,9 @@ fn describe_touch(touch: &Touch, draw: &DrawSummary) -> String {
     }
 
     lines.push(interpolated_values(touch));
+    if !knows_colors {
+        return lines.join("\n");
+    }
     for tap in &touch.texels {
         lines.push(format!(
             "texel {} of level {} is {}, weight {:.3}",
@@ -103,9 +98,6 @@ fn interpolated_values(touch: &Touch) -> String {
 }
 
 fn origin_of_color(touch: &Touch, draw: &DrawSummary) -> String {
-    if let Some(shader) = &draw.shader {
-        return format!("its colour comes from {shader}, which cannot be traced");
-    }
     format!(
         "blend {}: source {:.3?} over {} gives {}",
         draw.blend,

@@ -5,6 +5,7 @@ mod colors;
 mod command;
 mod draws;
 mod history;
+mod passes;
 
 pub(super) use args::InspectArgs;
 pub(super) use command::inspect;

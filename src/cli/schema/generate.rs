@@ -10,6 +10,7 @@ use crate::case::kind::Kind;
 use crate::case::suite::config::Config;
 use crate::case::sweep::AxisKeys;
 use crate::judge::expect::{self, ExpectKeys};
+use crate::resolve::buffers::BufferKeys;
 use crate::resolve::camera::{self, CameraKeys};
 use crate::resolve::draw::DrawKeys;
 use crate::resolve::shapes;
@@ -43,6 +44,7 @@ fn sections_of_case(generator: &mut SchemaGenerator) -> Value {
     let draw = any_kind::<_, DrawKeys>(shapes::KINDS, None, generator);
     let expect = any_kind::<_, ExpectKeys>(expect::KINDS, None, generator);
     let texture = generator.subschema_for::<TextureKeys>();
+    let buffer = generator.subschema_for::<BufferKeys>();
     let axis = generator.subschema_for::<AxisKeys>();
 
     let properties = json!({
@@ -73,6 +75,11 @@ fn sections_of_case(generator: &mut SchemaGenerator) -> Value {
             "description": "Textures by name.",
             "type": "object",
             "additionalProperties": texture,
+        },
+        "buffer": {
+            "description": "Buffers by name, which keep what shaders write to them.",
+            "type": "object",
+            "additionalProperties": buffer,
         },
         "draw": {
             "description": "What is drawn, in order.",

@@ -78,7 +78,7 @@ impl Forgiveness {
 
 pub(crate) fn forgive(question: Question<'_>) -> Forgiveness {
     let _scope = timing::scope("portable");
-    if !question.scene.has_own_shader() {
+    if !question.scene.is_beyond_reference() {
         return modelled::forgive(&question);
     }
     match question.redraw {

@@ -18,6 +18,7 @@ use crate::picture::geometry::Rect;
 use crate::render::reference;
 use crate::resolve::Origin;
 use crate::results::CaseResult;
+use crate::scene::Scene;
 
 /// Panels that the command line names.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -44,6 +45,8 @@ pub(super) struct Against {
     pub size_tolerance: u32,
     /// Where it is stored, if it is a golden.
     pub file: Option<PathBuf>,
+    /// The scene that it shows, and what to call that, if it was drawn just now.
+    pub drawn_from: Option<(Scene, &'static str)>,
 }
 
 impl From<Panel> for Against {
@@ -54,6 +57,7 @@ impl From<Panel> for Against {
             ignored: Vec::new(),
             size_tolerance: 0,
             file: None,
+            drawn_from: None,
         }
     }
 }
@@ -167,7 +171,7 @@ impl<'s, 'a> Candidates<'s, 'a> {
         reference: Option<&Panel>,
     ) -> Option<Against> {
         if let Some(panel) = self.if_different(self.without_bug()) {
-            return Some(self.drawn_from(panel, self.sound.as_ref()?));
+            return Some(self.drawn_from(panel, self.sound.as_ref()?, "without [bug]"));
         }
         if let Some(golden) = self.failing_golden() {
             return Some(self.blessed(golden));
@@ -180,7 +184,7 @@ impl<'s, 'a> Candidates<'s, 'a> {
             && unset.frame != self.shown.frame
         {
             let panel = Panel::new("the case without --set".to_owned(), unset.frame.clone());
-            return Some(self.drawn_from(panel, &unset));
+            return Some(self.drawn_from(panel, &unset, "without --set"));
         }
         // Where the rasteriser draws the same scene as an adapter, it differs only as drivers do.
         if self.shown.drawn_scene().is_some() {
@@ -189,10 +193,11 @@ impl<'s, 'a> Candidates<'s, 'a> {
         self.if_different(reference.cloned()).map(Against::from)
     }
 
-    fn drawn_from(&self, panel: Panel, other: &CaseFrame) -> Against {
+    fn drawn_from(&self, panel: Panel, other: &CaseFrame, called: &'static str) -> Against {
         let scenes = other.drawn_scene().zip(self.shown.drawn_scene());
         Against {
             changes: scenes.map(|(before, after)| scene_changes::between(before, after, &[])),
+            drawn_from: other.drawn_scene().map(|scene| (scene.clone(), called)),
             ..panel.into()
         }
     }
@@ -205,6 +210,7 @@ impl<'s, 'a> Candidates<'s, 'a> {
             file: Some(self.stored.path()),
             changes: self.changes_since_bless(&golden),
             ignored: ignored.map(|&area| Rect::from(area)).collect(),
+            drawn_from: None,
             panel: golden,
         }
     }
@@ -264,7 +270,10 @@ impl<'s, 'a> Candidates<'s, 'a> {
     }
 
     fn expected_by_assertion(&self) -> Option<Panel> {
-        let mut failed = self.result?.failed_checks();
+        let mut failed = self
+            .result?
+            .failed_checks()
+            .filter(|check| check.target.is_none());
         let (name, frame) = failed.find_map(|check| check.verdict.expected.clone())?;
         Some(Panel::new(name, frame))
     }

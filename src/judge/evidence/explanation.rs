@@ -3,16 +3,17 @@
 use std::path::Path;
 
 use super::candidates::{self, Against, NamedPanels};
+use super::passes;
 use crate::base::problem::{Result, problem};
 use crate::base::{limits, paths, timing};
 use crate::case::{Case, FrameSpec, GoldenMode};
-use crate::diagnose::{self, Diagnosis, Finding, Setting};
+use crate::diagnose::{self, Diagnosis, Finding, Hints, Setting};
 use crate::judge::panels::{Panel, Panels, origin_or_nothing};
 use crate::judge::{CaseFrame, FrameSource, Judgement, scene_facts};
 use crate::picture::geometry::Rect;
 use crate::picture::metadata::Metadata;
 use crate::resolve::Origin;
-use crate::results::{CaseResult, Evidence};
+use crate::results::{CaseResult, Check, Evidence};
 
 pub(crate) struct Explanation {
     pub shown: CaseFrame,
@@ -62,7 +63,14 @@ impl Explanation {
         frames.report_alive();
         let chosen = candidates::choose(frames, shown, result, named)?;
         let _scope = timing::scope("diagnose");
-        let diagnosis = diagnosis_of(frames.case, shown, chosen.against.as_ref(), result);
+        if chosen.against.is_none()
+            && let Some(explanation) =
+                result.and_then(|result| Self::of_target(frames, shown, result))
+        {
+            return Ok(explanation);
+        }
+        let mut diagnosis = diagnosis_of(frames.case, shown, chosen.against.as_ref(), result);
+        passes::explain(frames, shown, chosen.against.as_ref(), &mut diagnosis);
         let panels = Panels {
             before: chosen.before,
             after: Panel::new(origin_of(frames, shown), shown.frame.clone()),
@@ -78,6 +86,46 @@ impl Explanation {
         })
     }
 
+    /// With a target in the frame's place, if the first check that failed was of one.
+    fn of_target(
+        frames: &mut FrameSource<'_>,
+        shown: &CaseFrame,
+        result: &CaseResult,
+    ) -> Option<Self> {
+        let check = result.failed_checks().next()?;
+        let target = check.target.as_ref()?;
+        let picture = target.picture.clone()?;
+        let expected = check
+            .verdict
+            .expected
+            .clone()
+            .map(|(name, frame)| Panel::new(name, frame));
+
+        let mut diagnosis = match &expected {
+            Some(panel) => diagnose::pair_within(&picture, &panel.frame, 0, &Hints::default()),
+            None => Diagnosis::default(),
+        };
+        diagnosis.add_measured(check.verdict.findings.iter().cloned());
+        passes::explain(frames, shown, None, &mut diagnosis);
+        for finding in &mut diagnosis.findings {
+            finding.target.get_or_insert_with(|| target.name.clone());
+        }
+
+        let origin = format!("the target `{}`, {}", target.name, origin_of(frames, shown));
+        Some(Self {
+            shown: shown.clone(),
+            panels: Panels {
+                before: None,
+                after: Panel::new(origin, picture),
+                reference: expected.clone(),
+                focus: diagnosis.focus().or(check.verdict.rect),
+                regions: diagnosis.regions(),
+            },
+            against: expected,
+            diagnosis,
+        })
+    }
+
     /// What sets the frame apart from the case's plain one: settings, the bug, and its number.
     pub(crate) fn circumstances(&self, case: &Case) -> String {
         circumstances(case, &self.shown.spec).join(", ")
@@ -88,7 +136,7 @@ impl Explanation {
         Evidence {
             moment: case.describe(&self.shown.spec),
             against: origin_or_nothing(self.against.as_ref()),
-            panels: self.panels.origins(),
+            panels: self.panels.in_colors().origins(),
             verdict: self.panels.ranking().text,
             notes: self.diagnosis.remarks(),
             ..Evidence::default()
@@ -117,7 +165,14 @@ fn shader_noise(result: &CaseResult) -> Option<&Finding> {
 }
 
 fn wrong_area(result: &CaseResult) -> Option<Rect> {
-    result.failed_checks().find_map(|check| check.verdict.rect)
+    failed_on_frame(result).find_map(|check| check.verdict.rect)
+}
+
+/// What the others found is in a target's coordinates.
+fn failed_on_frame(result: &CaseResult) -> impl Iterator<Item = &Check> {
+    result
+        .failed_checks()
+        .filter(|check| check.target.is_none())
 }
 
 fn setting_of(case: &Case, shown: &CaseFrame) -> Setting {
@@ -153,12 +208,13 @@ fn diagnosis_of(
             &hints,
         );
     }
-    let failed = result.into_iter().flat_map(CaseResult::failed_checks);
+    let failed = result.into_iter().flat_map(failed_on_frame);
     diagnosis.add_measured(failed.flat_map(|check| check.verdict.findings.iter().cloned()));
 
     // With nothing to hold it against, the frame alone may still show why an assertion fails.
     if let Some(result) = result
         && result.fails_assertions()
+        && !case.has_no_frame()
         && against.is_none()
         && diagnosis.findings.is_empty()
     {

@@ -2,6 +2,7 @@
 
 mod candidates;
 mod explanation;
+mod passes;
 
 pub(crate) use candidates::NamedPanels;
 pub(crate) use explanation::Explanation;

@@ -39,7 +39,7 @@ pub(super) struct Aligned {
 impl Aligned {
     /// Not from the scene's textures, which a [bug] may have changed.
     fn whole_texture(&self, subject: &Subject<'_>) -> Result<Arc<Frame>> {
-        let textures = texture::resolve_all(subject.case, subject.params)?;
+        let textures = texture::resolve_alone(subject.case, subject.params)?;
         let context = Context {
             case: subject.case,
             params: subject.params,
@@ -55,6 +55,9 @@ impl Aligned {
                 "`{name}` is a render target; name the texture that was drawn into it"
             )
             .key("texture")),
+            Content::General(_) => {
+                Err(problem!("`{name}` is not a flat picture with 8 bits a channel").key("texture"))
+            }
         }
     }
 

@@ -16,8 +16,11 @@ use crate::input::params::Params;
 use crate::picture::Frame;
 use crate::picture::color::Color;
 use crate::picture::geometry::{Pixel, Rect};
-use crate::results::{Check, CheckKind, Verdict};
-use crate::scene::{Draw, Scene};
+use crate::picture::plane::Plane;
+use crate::render::Stored;
+use crate::resolve::{Context, views};
+use crate::results::{Check, CheckKind, JudgedTarget, Verdict};
+use crate::scene::{Draw, Scene, TargetId, View};
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct ExpectKeys {
@@ -28,6 +31,37 @@ pub(crate) struct ExpectKeys {
     pub tolerance: u8,
     /// The one frame this applies to. Every frame by default.
     frame: Option<u32>,
+    /// A texture to judge in place of the frame, as the last pass left it.
+    target: Option<String>,
+    /// Which layer, face or slice of `target`.
+    layer: Option<u32>,
+    /// Which mip level of `target`. 0 by default.
+    mip: Option<u32>,
+}
+
+impl ExpectKeys {
+    /// `None` for the frame.
+    fn view(&self, subject: &Subject<'_>) -> Result<Option<View>> {
+        let Some(name) = self.target.as_deref().filter(|&name| name != views::FRAME) else {
+            require!(self.layer.is_none(), "layer", "`layer` needs a `target`");
+            require!(self.mip.is_none(), "mip", "`mip` needs a `target`");
+            return Ok(None);
+        };
+        require!(
+            subject.drawn,
+            "target",
+            "this frame was not drawn by rendercheck, so its targets cannot be read"
+        );
+        let context = Context {
+            case: subject.case,
+            params: subject.params,
+            textures: &subject.scene.resources.textures,
+        };
+        let (id, texture) = context
+            .texture(name)
+            .map_err(|problem| problem.key("target"))?;
+        views::one_view_of(id, texture, self.layer, self.mip).map(Some)
+    }
 }
 
 /// Another source of a frame.
@@ -42,7 +76,12 @@ pub(crate) enum Other {
 /// What an assertion may ask for besides the frame.
 pub(crate) trait World {
     fn draw(&mut self, scene: &Scene) -> Result<Frame>;
-    fn other(&mut self, other: &Other) -> Result<Arc<Frame>>;
+    /// What `scene` leaves there.
+    fn read(&mut self, scene: &Scene, stored: Stored) -> Result<Plane>;
+    /// The same of the frame's own scene.
+    fn stored(&mut self, stored: Stored) -> Result<Arc<Plane>>;
+    /// Where the other is this same case drawn here, `view` is taken in place of its frame.
+    fn other(&mut self, other: &Other, view: Option<View>) -> Result<Arc<Frame>>;
     /// Whether an assertion sees any frame but the baseline, if it is limited to `only_frame`.
     fn varies(&self, only_frame: Option<u32>) -> bool;
 }
@@ -51,7 +90,10 @@ pub(crate) trait World {
 pub(crate) struct Subject<'a> {
     pub case: &'a Case,
     pub params: &'a Params,
+    /// The frame, or the assertion's `target` as a picture.
     pub frame: &'a Frame,
+    /// The assertion's `target`.
+    pub view: Option<View>,
     pub scene: &'a Scene,
     /// Whether the frame was drawn here from `scene`.
     pub drawn: bool,
@@ -102,6 +144,7 @@ impl<'a> Subject<'a> {
     pub(super) fn area(&self, area: Option<Area>, key: &'static str) -> Result<Rect> {
         let whole = self.frame.rect();
         match area {
+            Some(area) if self.view.is_some() => area.inside(whole, "target", key),
             Some(area) => area.inside(whole, "frame", key),
             None => Ok(whole),
         }
@@ -112,7 +155,12 @@ impl<'a> Subject<'a> {
         let frame = self.frame;
         let matcher = color.matcher(self.tolerance);
         rect.pixels()
-            .filter(move |&pixel| matcher.matches(frame[pixel]))
+            .filter(move |&pixel| matcher.matches_at(frame, pixel))
+    }
+
+    /// The assertion's target, or else the frame.
+    pub(super) fn judged(&self) -> View {
+        self.view.unwrap_or(TargetId::Frame.into())
     }
 
     /// For the assertions that need to know what was drawn.
@@ -179,11 +227,10 @@ fn check_unlocated(
     instead: Option<u8>,
 ) -> Result<Option<Check>> {
     let kind = Kind::pick::<ExpectKeys>(super::KINDS, None, node, subject.params)?;
+    let keys: ExpectKeys = deserialize::read_part(node, subject.params)?;
     let ExpectKeys {
-        name,
-        tolerance,
-        frame,
-    } = deserialize::read_part(node, subject.params)?;
+        tolerance, frame, ..
+    } = keys;
     let last = subject.case.last_frame();
     require!(
         frame.is_none_or(|frame| frame <= last),
@@ -201,11 +248,65 @@ fn check_unlocated(
     subject.tolerance = instead.unwrap_or(tolerance);
     subject.only_frame = frame;
 
-    let verdict = (kind.run)(node, subject)?;
-    let mut check = Check::new(CheckKind::Assertion(kind.name.to_owned()), verdict);
-    check.name = name;
+    let mut check = match keys.view(subject)? {
+        Some(view) => check_target(kind, node, subject, view)?,
+        None => check_frame(kind, node, subject)?,
+    };
+    check.name = keys.name;
     if check.failed() {
         check.location = Some(subject.case.location(node.span));
     }
     Ok(Some(check))
+}
+
+fn check_frame(kind: &Kind<CheckFn>, node: &Node, subject: &mut Subject<'_>) -> Result<Check> {
+    if subject.case.has_no_frame() && kind.name != super::BUFFER {
+        return Err(
+            problem!("this case has no `size`, so there is no frame to judge")
+                .key("kind")
+                .help("give the assertion a `target`, or the case a `size`"),
+        );
+    }
+    let verdict = (kind.run)(node, subject)?;
+    Ok(Check::new(
+        CheckKind::Assertion(kind.name.to_owned()),
+        verdict,
+    ))
+}
+
+fn check_target(
+    kind: &Kind<CheckFn>,
+    node: &Node,
+    subject: &mut Subject<'_>,
+    view: View,
+) -> Result<Check> {
+    require!(
+        kind.name != super::BUFFER,
+        "target",
+        "a `buffer` assertion names its buffer with `buffer`, and has no `target`"
+    );
+    let picture = Arc::new(subject.world.stored(Stored::Plane(view))?.to_frame());
+    let mut of_target = Subject {
+        frame: &picture,
+        view: Some(view),
+        world: &mut *subject.world,
+        ..*subject
+    };
+    let mut verdict = (kind.run)(node, &mut of_target)?;
+
+    let resources = &subject.scene.resources;
+    let name = resources.name_of(view.target).to_owned();
+    verdict
+        .message
+        .insert_str(0, &format!("in {}: ", resources.describe(view)));
+    let target = JudgedTarget {
+        name,
+        layer: view.layer,
+        mip: view.mip,
+        picture: Some(picture).filter(|_| !verdict.pass),
+    };
+    Ok(Check {
+        target: Some(target),
+        ..Check::new(CheckKind::Assertion(kind.name.to_owned()), verdict)
+    })
 }

@@ -7,14 +7,14 @@ use wgpu::BlendFactor;
 
 use super::assertion::is_named;
 use super::{Area, Assertion, Subject};
-use crate::base::problem::{Result, require};
+use crate::base::problem::{Result, problem, require};
 use crate::case::values::OneOrMore;
 use crate::diagnose;
 use crate::picture::Frame;
 use crate::picture::difference::{Difference, exceeds};
 use crate::picture::geometry::{Pixel, Rect};
 use crate::results::Verdict;
-use crate::scene::{Content, Draw, Scene, TargetId, TextureId};
+use crate::scene::{Content, Draw, Scene, TargetId, TextureId, View};
 
 /// Nothing behind the draws named in `by` shows through; without `by`, nothing of a clear colour.
 #[derive(Deserialize, JsonSchema)]
@@ -69,8 +69,9 @@ impl CoverProbe {
                 .sampled_textures()
                 .any(|id| with_counted.contains(&TargetId::Texture(id)));
             let is_counted = carries_counted || counts(number, target, draw);
-            if is_counted && !with_counted.contains(&target) {
-                with_counted.push(target);
+            if is_counted && let Some(route) = draw.route_in(target) {
+                with_counted.extend(route.color_views().map(|view| view.target));
+                with_counted.dedup();
             }
             counted.push(is_counted);
         }
@@ -199,6 +200,17 @@ pub(crate) fn gaps_in(
     Ok(CoverProbe::new(scene, counts).draw(painter)?.gaps(rect, 0))
 }
 
+/// The scene with that target for its frame.
+fn showing(scene: &Scene, view: View) -> Result<Scene> {
+    let has_clear_color = |&id: &TextureId| matches!(scene.resources.texture(id).content, Content::Target(surface) if !surface.format.is_integer());
+    match view.target.texture().filter(has_clear_color) {
+        Some(id) => Ok(scene.showing(id)),
+        None => Err(problem!("`covered` needs a flat render target of colours")
+            .key("target")
+            .help("`value` can show that a clear value is gone from any other")),
+    }
+}
+
 impl Covered {
     fn check_names(&self, subject: &Subject<'_>) -> Result<()> {
         let Some(names) = &self.by else { return Ok(()) };
@@ -229,7 +241,10 @@ impl Assertion for Covered {
         let scene = subject.drawn_scene()?;
         let rect = subject.area(self.rect, "rect")?;
         self.check_names(subject)?;
-        let probe = CoverProbe::new(scene, &|_, _, draw| self.counts(draw));
+        let showing = subject.view.map(|view| showing(scene, view)).transpose()?;
+        let probe = CoverProbe::new(showing.as_ref().unwrap_or(scene), &|_, _, draw| {
+            self.counts(draw)
+        });
         let painter: Painter<'_> = &mut |scene| subject.world.draw(scene);
         let backed = probe.draw(painter)?;
 

@@ -24,8 +24,15 @@ impl Assertion for OnePixel {
         let pixel = rect.corner();
         let found = subject.frame[pixel];
         let color = self.color;
-        let verdict = if color.matcher(subject.tolerance).matches(found) {
+        let verdict = if color
+            .matcher(subject.tolerance)
+            .matches_at(subject.frame, pixel)
+        {
             Verdict::pass(format!("{pixel} is {}", Hex(found)), rect)
+        } else if subject.frame.is_beyond_colors(pixel) {
+            let floats = subject.frame.spelt(pixel);
+            Verdict::fail(format!("expected {color} at {pixel}, found {floats}"), rect)
+                .with_detail("a float above 1 or below 0 is no colour; `value` checks such numbers")
         } else {
             let wanted = color.to_rgba();
             let message = format!(
@@ -53,12 +60,12 @@ impl Assertion for Fill {
         let matcher = color.matcher(subject.tolerance);
         let others = rect
             .pixels()
-            .filter(|&pixel| !matcher.matches(subject.frame[pixel]));
+            .filter(|&pixel| !matcher.matches_at(subject.frame, pixel));
         let Some(wrong) = Tally::of(others) else {
             return Ok(Verdict::pass(format!("{rect} is all {color}"), rect));
         };
         let first = wrong.first;
-        let found = Hex(subject.frame[first]);
+        let found = subject.frame.spelt(first);
         let message =
             format!("expected {color} throughout {rect}, found {found} at {first}; wrong: {wrong}");
         Ok(Verdict::fail(message, wrong.bounds).measured(wrong.count))

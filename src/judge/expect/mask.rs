@@ -7,7 +7,7 @@ use super::{Area, Assertion, Subject};
 use crate::base::problem::{Result, require};
 use crate::case::values::Literal;
 use crate::picture::Frame;
-use crate::picture::color::{Color, Hex};
+use crate::picture::color::Color;
 use crate::picture::geometry::{Pixel, Rect, Tally};
 use crate::resolve::texture::Legend;
 use crate::results::Verdict;
@@ -67,7 +67,7 @@ impl Assertion for Mask {
             .wanted(first)
             .map(|color| color.to_string())
             .unwrap_or_default();
-        let found = Hex(subject.frame[first]);
+        let found = subject.frame.spelt(first);
         let message = format!("expected {wanted} at {first}, found {found}; wrong: {wrong}");
         Ok(Verdict::fail(message, wrong.bounds)
             .with_detail(placed.text_diff())
@@ -83,7 +83,7 @@ impl PlacedMask<'_> {
 
     fn has_color(&self, pixel: Pixel, color: Color) -> bool {
         let matcher = color.matcher(self.tolerance);
-        matcher.matches(self.frame[pixel])
+        matcher.matches_at(self.frame, pixel)
     }
 
     fn is_wrong(&self, pixel: Pixel) -> bool {

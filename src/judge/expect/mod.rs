@@ -3,19 +3,23 @@
 mod aligned;
 mod assertion;
 mod bounds;
+mod buffer;
 mod count;
 mod covered;
 mod edges;
 mod fill;
+mod finite;
 mod line;
 mod mask;
 mod no_seam;
+mod numbers;
 mod on_grid;
 mod overdraw;
 mod palette;
 mod pattern_fit;
 mod same_as;
 mod subpixel_edge;
+mod value;
 
 use assertion::{Area, Assertion, assertion};
 pub(crate) use assertion::{CheckFn, ExpectKeys, Other, Subject, World, check};
@@ -27,6 +31,9 @@ use crate::case::kind::Kind;
 /// The kinds that `audit` and the search for cycles look out for.
 pub(crate) const COVERED: &str = "covered";
 const SAME_AS: &str = "same-as";
+
+/// The one kind that judges no picture.
+const BUFFER: &str = "buffer";
 
 pub(crate) const KINDS: &[Kind<CheckFn>] = &[
     assertion::<fill::OnePixel>("pixel"),
@@ -45,4 +52,7 @@ pub(crate) const KINDS: &[Kind<CheckFn>] = &[
     assertion::<covered::Covered>(COVERED),
     assertion::<overdraw::Overdraw>("overdraw"),
     assertion::<on_grid::OnGrid>("on-grid"),
+    assertion::<value::Value>("value"),
+    assertion::<finite::Finite>("finite"),
+    assertion::<buffer::Buffer>(BUFFER),
 ];

@@ -123,11 +123,11 @@ impl Assertion for OnGrid {
                 .collect();
             let Some(placed) = placed else {
                 let message = format!("`{name}` reaches behind the camera");
-                return Ok(Verdict::fail(message, scene.size().rect()));
+                return Ok(Verdict::fail(message, subject.frame.rect()));
             };
             silhouette.add(draw, &placed);
         }
-        Ok(verdict(name, &silhouette, within, scene.size()))
+        Ok(verdict(name, &silhouette, within, subject.frame.size()))
     }
 }
 

@@ -13,9 +13,11 @@ use crate::base::words::plural;
 use crate::picture::Frame;
 use crate::picture::difference::Difference;
 use crate::picture::geometry::{Pixel, Rect, Tally};
+use crate::render::Stored;
+use crate::render::probe::{self, Mark, Marked};
 use crate::results::Verdict;
 use crate::scene::state::Stencil;
-use crate::scene::{ColorFormat, Content, Draw, Scene, TargetId, Texels, Texture, TextureId};
+use crate::scene::{Content, Draw, Format, Scene, TargetId, Texels, Texture, TextureId, View};
 
 /// No pixel of the frame or of a render target is drawn more often than `max`.
 #[derive(Deserialize, JsonSchema)]
@@ -44,7 +46,7 @@ fn writes_color(draw: &Draw) -> bool {
 /// mean of its samples, so green also marks any sample that was drawn more than `max` times.
 fn counting(scene: &Scene, max: u8) -> Result<Scene> {
     let mut probe = scene.clone();
-    probe.resources.frame.format = ColorFormat::Rgba;
+    probe.resources.frame.format = Format::RGBA;
     probe.resources.frame.clear = Vec4::W;
 
     // A user's shader writes what it likes, so it cannot be made to add red.
@@ -136,7 +138,7 @@ fn painted(scene: &Scene, id: TextureId, paint: Frame) -> Scene {
     };
     let texels = Texels {
         levels: vec![Arc::new(paint)],
-        format: ColorFormat::Rgba,
+        format: Format::RGBA,
         indexed: false,
     };
     textures.push(Texture {
@@ -160,6 +162,20 @@ struct DrawCounts {
 impl DrawCounts {
     fn of(scene: &Scene, max: u8, world: &mut dyn World) -> Result<Self> {
         let frame = world.draw(&counting(scene, max)?)?;
+        Ok(Self { frame, max })
+    }
+
+    /// For a target of any kind, in a scene of any kind.
+    fn by_marks(scene: &Scene, view: View, max: u8, world: &mut dyn World) -> Result<Self> {
+        require!(
+            scene.resources.surface_of(view).samples == 1,
+            "kind",
+            "`overdraw` counts samples only without a `target`, in a case whose targets are all 8-bit RGBA; {} has MSAA",
+            scene.resources.describe(view)
+        );
+        let Marked { scene, marks } = probe::marked(scene, view, Mark::Count)?;
+        let counts = world.read(&scene, Stored::Plane(marks))?;
+        let frame = Frame::from_fn(counts.size, |pixel| [counts.texel(pixel)[0] as u8, 0, 0, 0]);
         Ok(Self { frame, max })
     }
 
@@ -229,6 +245,36 @@ impl Overdraw {
         );
         Verdict::fail(message, rect).measured(most)
     }
+
+    fn success(most: u8, rect: Rect) -> Verdict {
+        let message = format!("no pixel of {rect} is drawn more than {}", times(most));
+        Verdict::pass(message, rect).measured(most)
+    }
+
+    /// Without a `target` or a `rect`, every render target of colours counts too.
+    fn check_by_marks(&self, subject: &mut Subject<'_>, rect: Rect) -> Result<Verdict> {
+        let scene = subject.scene;
+        let counts = DrawCounts::by_marks(scene, subject.judged(), self.max, subject.world)?;
+        let mut most = counts.most(rect);
+        if let Some(wrong) = counts.over(rect) {
+            return Ok(self.failure(most, "", wrong, wrong.bounds));
+        }
+        if subject.view.is_some() || self.rect.is_some() {
+            return Ok(Self::success(most, rect));
+        }
+
+        let has_colors = |view: &View| !scene.resources.surface_of(*view).format.is_depth();
+        for view in scene.written_views().into_iter().filter(has_colors) {
+            let counts = DrawCounts::by_marks(scene, view, self.max, subject.world)?;
+            let whole = counts.frame.rect();
+            most = most.max(counts.most(whole));
+            if let Some(wrong) = counts.over(whole) {
+                let place = format!(" in the render target {}", scene.resources.describe(view));
+                return Ok(self.failure(most, &place, wrong, rect));
+            }
+        }
+        Ok(Self::success(most, rect))
+    }
 }
 
 impl Assertion for Overdraw {
@@ -241,6 +287,9 @@ impl Assertion for Overdraw {
             "max",
             "counting stops at 255, so `max` must be less"
         );
+        if subject.view.is_some() || scene.has_general_parts() {
+            return self.check_by_marks(subject, rect);
+        }
         let counts = DrawCounts::of(scene, self.max, subject.world)?;
         let mut most = counts.most(rect);
         if let Some(wrong) = counts.over(rect) {
@@ -268,7 +317,6 @@ impl Assertion for Overdraw {
             }
             most = most.max(counts.most(whole).min(self.max));
         }
-        let message = format!("no pixel of {rect} is drawn more than {}", times(most));
-        Ok(Verdict::pass(message, rect).measured(most))
+        Ok(Self::success(most, rect))
     }
 }

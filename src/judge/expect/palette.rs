@@ -8,8 +8,9 @@ use serde::Deserialize;
 use super::{Area, Assertion, Subject};
 use crate::base::problem::{Result, problem};
 use crate::base::words::some_of;
-use crate::picture::color::{Color, Hex, Matcher, Rgba};
-use crate::picture::geometry::Tally;
+use crate::picture::Frame;
+use crate::picture::color::{Color, Matcher};
+use crate::picture::geometry::{Pixel, Tally};
 use crate::results::Verdict;
 
 /// So few colours keep the message to a line.
@@ -45,20 +46,22 @@ impl Assertion for Palette {
             .collect();
         let foreign = rect
             .pixels()
-            .filter(|&pixel| is_listed(&matchers, subject.frame[pixel]) != are_allowed);
+            .filter(|&pixel| is_listed(&matchers, subject.frame, pixel) != are_allowed);
 
         let word = if are_allowed { "only" } else { "no" };
         let wanted = format!("{word} {} in {rect}", some_of(&colors, MOST_LISTED_SHOWN));
         let Some(wrong) = Tally::of(foreign.clone()) else {
             return Ok(Verdict::pass(wanted, rect));
         };
-        let found: BTreeSet<Rgba> = foreign.map(|pixel| subject.frame[pixel]).collect();
-        let found = some_of(found.into_iter().map(Hex), MOST_FOUND_SHOWN);
+        let found: BTreeSet<String> = foreign.map(|pixel| subject.frame.spelt(pixel)).collect();
+        let found = some_of(found, MOST_FOUND_SHOWN);
         let message = format!("expected {wanted}, found {found}; wrong: {wrong}");
         Ok(Verdict::fail(message, wrong.bounds).measured(wrong.count))
     }
 }
 
-fn is_listed(matchers: &[Matcher], color: Rgba) -> bool {
-    matchers.iter().any(|matcher| matcher.matches(color))
+fn is_listed(matchers: &[Matcher], frame: &Frame, pixel: Pixel) -> bool {
+    matchers
+        .iter()
+        .any(|matcher| matcher.matches_at(frame, pixel))
 }

@@ -10,7 +10,6 @@ use crate::base::problem::{Result, problem, require};
 use crate::case::adapter::AdapterChoice;
 use crate::input::node::Node;
 use crate::picture::Frame;
-use crate::picture::color::Hex;
 use crate::picture::difference::{Difference, ROUNDED_NOTE, exceeds};
 use crate::picture::geometry::{Rect, Tally};
 use crate::picture::raw::RawLayout;
@@ -94,7 +93,7 @@ impl<const SAME: bool> AgainstOther<SAME> {
         };
         let frame = subject
             .world
-            .other(&source)
+            .other(&source, subject.view)
             .map_err(|problem| problem.key(key))?;
         Ok(OtherFrame { name, frame })
     }
@@ -142,7 +141,7 @@ impl Assertion for Stable {
         );
         let first = OtherFrame {
             name: "the first frame".to_owned(),
-            frame: subject.world.other(&Other::Baseline)?,
+            frame: subject.world.other(&Other::Baseline, subject.view)?,
         };
         compare(subject, self.rect, first, Wanted::Same)
     }
@@ -176,8 +175,8 @@ fn compare(
         (Some(Tally { first, bounds, .. }), Wanted::Same) => {
             let message = format!(
                 "expected {} at {first}, as in {name}, found {}; wrong: {}",
-                Hex(other[first]),
-                Hex(frame[first]),
+                other.spelt(first),
+                frame.spelt(first),
                 difference.summary()
             );
             let expected = with_area_from(frame, &other, rect);
@@ -232,6 +231,9 @@ fn size_mismatch(
 
 /// What the frame would be if it passed. The diagnosis then says nothing of what was not compared.
 fn with_area_from(frame: &Frame, other: &Frame, rect: Rect) -> Frame {
+    if other.floats().is_some() {
+        return frame.patched(rect, other, frame.rect().corner());
+    }
     Frame::from_fn(frame.size(), |pixel| {
         if rect.contains(pixel) {
             other[pixel]

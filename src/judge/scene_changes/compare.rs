@@ -136,7 +136,12 @@ impl<'a> Placed<'a> {
 
     fn change(&self, kind: ChangeKind, text: String, reach: Rect) -> SceneChange {
         // Through a render target, any change can have any effect on the frame.
-        let kind = if self.target == TargetId::Frame {
+        let kind = if self.target == TargetId::Frame
+            && self
+                .draw
+                .writes(self.target, &self.scene.resources)
+                .is_empty()
+        {
             kind
         } else {
             ChangeKind::Other
@@ -268,15 +273,12 @@ fn readers_of<'a, 's>(file: &str, draws: &'a [Placed<'s>]) -> Vec<&'a Placed<'s>
 
     let name = Path::new(file).file_name();
     let is_its_shader = |draw: &Draw| {
-        let mut stages = draw
-            .program
-            .iter()
-            .flat_map(|program| [&program.vertex, &program.fragment]);
-        stages.any(|stage| Path::new(&stage.module.file).file_name() == name)
+        draw.stages()
+            .any(|stage| Path::new(&stage.module.file).file_name() == name)
     };
     let candidates = [
         those(&is_its_shader),
-        those(&|draw| draw.program.is_some() || draw.kind == "mesh"),
+        those(&|draw| draw.shader_file().is_some() || draw.kind == "mesh"),
     ];
     let found = candidates.into_iter().find(|readers| !readers.is_empty());
     found.unwrap_or_else(|| those(&|_| true))

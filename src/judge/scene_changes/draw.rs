@@ -9,7 +9,7 @@ use crate::base::words::{rounded, signed_pair};
 use crate::diagnose::ChangeKind;
 use crate::picture::color::{self, Hex};
 use crate::picture::geometry::Rect;
-use crate::scene::{Content, Draw, TextureId, Vertex};
+use crate::scene::{Content, Draw, Filling, General, TextureId, Vertex};
 
 /// Vertices that moved by the same to within this many pixels moved together.
 const SAME_PLACE: f64 = 1e-3;
@@ -46,7 +46,9 @@ impl<'a> DrawPair<'a> {
         self.compare_colors();
         self.compare_texture();
         self.compare_state();
-        if self.before.target_name() != self.after.target_name() {
+        if self.before.target_name() != self.after.target_name()
+            || outputs(self.before) != outputs(self.after)
+        {
             self.note(ChangeKind::Other, "it draws into another target");
         }
         for text in program::differences(self.before, self.after) {
@@ -197,6 +199,7 @@ impl<'a> DrawPair<'a> {
             (Content::Target(old), Content::Target(new)) => {
                 (old.size, old.clear, old.samples) == (new.size, new.clear, new.samples)
             }
+            (Content::General(old), Content::General(new)) => is_same_general(old, new),
             _ => false,
         };
         if is_same {
@@ -249,6 +252,28 @@ impl<'a> DrawPair<'a> {
             );
         }
     }
+}
+
+/// Where each output of a draw with a route of its own goes.
+fn outputs(placed: &Placed<'_>) -> Vec<String> {
+    let views = placed.draw.route.iter().flat_map(|route| route.views());
+    views
+        .map(|view| placed.scene.resources.describe(view))
+        .collect()
+}
+
+fn is_same_general(old: &General, new: &General) -> bool {
+    let shape = |general: &General| (general.surface.size, general.surface.clear, general.extent);
+    let is_filled_alike = match (&old.filling, &new.filling) {
+        (Filling::Draws, Filling::Draws) => true,
+        (Filling::Parts(old), Filling::Parts(new)) => old == new,
+        (Filling::Planes(old), Filling::Planes(new)) => old
+            .iter()
+            .zip(new.iter())
+            .all(|(old, new)| old.bytes == new.bytes),
+        _ => false,
+    };
+    shape(old) == shape(new) && is_filled_alike
 }
 
 fn uv_text(uv: Vec2) -> String {

@@ -4,7 +4,8 @@ use naga::{ScalarKind, TypeInner};
 
 use super::compare::Placed;
 use crate::base::words::{rounded, some_of};
-use crate::scene::program::{Binding, EntryPoint, Program, Resource};
+use crate::scene::program::{Binding, Dispatch, EntryPoint, Program, Resource};
+use crate::scene::{Buffers, Draw};
 use crate::shader::names;
 
 /// A value with more numbers than this is only said to have changed.
@@ -12,20 +13,35 @@ const MOST_NUMBERS: usize = 4;
 const BYTES_PER_NUMBER: usize = 4;
 
 pub(super) fn differences(before: &Placed<'_>, after: &Placed<'_>) -> Vec<String> {
-    let (old, new) = match (&before.draw.program, &after.draw.program) {
-        (Some(old), Some(new)) => (old, new),
+    let [old, new] = [before.draw, after.draw];
+    match (old.shader_file(), new.shader_file()) {
+        (Some(_), Some(_)) => {}
         (None, None) => return Vec::new(),
         (None, Some(_)) => return vec!["it now has a shader of its own".to_owned()],
         (Some(_), None) => return vec!["it no longer has a shader of its own".to_owned()],
-    };
-    if !is_same_stage(&old.vertex, &new.vertex) || !is_same_stage(&old.fragment, &new.fragment) {
+    }
+    if !old
+        .stages()
+        .zip(new.stages())
+        .all(|(old, new)| is_same_stage(old, new))
+    {
         return vec!["its shader, defines or constants have changed".to_owned()];
     }
 
+    let buffers = [before, after].map(|placed| &placed.scene.resources.buffers);
+    let mut found = of_bindings(old, new, buffers);
+    if let (Some(old), Some(new)) = (&old.program, &new.program) {
+        found.extend(of_vertex_data(old, new, buffers));
+    }
+    if let (Some(old), Some(new)) = (&old.dispatch, &new.dispatch) {
+        found.extend(of_dispatch(old, new));
+    }
+    found
+}
+
+fn of_bindings(old: &Draw, new: &Draw, [old_buffers, new_buffers]: [&Buffers; 2]) -> Vec<String> {
     let mut found = Vec::new();
-    let old_buffers = &before.scene.resources.buffers;
-    let new_buffers = &after.scene.resources.buffers;
-    for (from, to) in old.bindings.iter().zip(&new.bindings) {
+    for (from, to) in old.bindings().iter().zip(new.bindings()) {
         match (from.resource, to.resource) {
             (Resource::Buffer(old_id), Resource::Buffer(new_id))
                 if old_buffers[old_id] != new_buffers[new_id] =>
@@ -39,10 +55,23 @@ pub(super) fn differences(before: &Placed<'_>, after: &Placed<'_>) -> Vec<String
             (Resource::Sampler(old), Resource::Sampler(new)) if old != new => {
                 found.push("a sampler has changed".to_owned());
             }
+            (Resource::Texture(old), Resource::Texture(new))
+                if (old.layer, old.mip) != (new.layer, new.mip) =>
+            {
+                found.push("it reads another layer or mip level".to_owned());
+            }
             _ => {}
         }
     }
+    found
+}
 
+fn of_vertex_data(
+    old: &Program,
+    new: &Program,
+    [old_buffers, new_buffers]: [&Buffers; 2],
+) -> Vec<String> {
+    let mut found = Vec::new();
     if old.instances != new.instances {
         found.push(format!(
             "its instances went from {} to {}",
@@ -52,6 +81,23 @@ pub(super) fn differences(before: &Placed<'_>, after: &Placed<'_>) -> Vec<String
     let mut vertex_data = old.buffers.iter().zip(&new.buffers);
     if vertex_data.any(|(from, to)| old_buffers[from.buffer] != new_buffers[to.buffer]) {
         found.push("its vertex data has changed".to_owned());
+    }
+    found
+}
+
+fn of_dispatch(old: &Dispatch, new: &Dispatch) -> Vec<String> {
+    let mut found = Vec::new();
+    if old.workgroups != new.workgroups {
+        found.push(format!(
+            "its workgroups went from {:?} to {:?}",
+            old.workgroups, new.workgroups
+        ));
+    }
+    if old.repeats != new.repeats {
+        found.push(format!(
+            "`repeat` went from {} to {}",
+            old.repeats, new.repeats
+        ));
     }
     found
 }
@@ -69,9 +115,9 @@ struct Value<'a> {
     inner: &'a TypeInner,
 }
 
-fn buffer_text(program: &Program, binding: &Binding, [old, new]: [&[u8]; 2]) -> String {
+fn buffer_text(draw: &Draw, binding: &Binding, [old, new]: [&[u8]; 2]) -> String {
     let mut changed = Vec::new();
-    for value in values_of(program, binding, new.len()) {
+    for value in values_of(draw, binding, new.len()) {
         let [from, to] = [old, new].map(|bytes| bytes.get(value.bytes.clone()));
         if from == to {
             continue;
@@ -91,8 +137,8 @@ fn buffer_text(program: &Program, binding: &Binding, [old, new]: [&[u8]; 2]) -> 
 }
 
 /// The members of the variable at a binding, or the variable itself.
-fn values_of<'a>(program: &'a Program, binding: &Binding, length: usize) -> Vec<Value<'a>> {
-    for stage in [&program.fragment, &program.vertex] {
+fn values_of<'a>(draw: &'a Draw, binding: &Binding, length: usize) -> Vec<Value<'a>> {
+    for stage in draw.stages() {
         let module = &stage.module.ir;
         for variable in stage.bound_variables() {
             if !binding.serves(stage, variable) {

@@ -34,7 +34,7 @@ pub(super) fn extent(draw: &Draw) -> Option<[DVec2; 2]> {
 /// The part of the frame that a draw into `target` can show in.
 pub(crate) fn footprint(scene: &Scene, target: TargetId, draw: &Draw) -> Rect {
     // A render target shows wherever it is sampled, which may be anywhere.
-    if target != TargetId::Frame {
+    if target != TargetId::Frame || !draw.writes(target, &scene.resources).is_empty() {
         return scene.size().rect();
     }
     let Some([min, max]) = extent(draw) else {

@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use wgpu::{BufferUsages, FilterMode, MipmapFilterMode, TextureFormat, TextureUsages};
+use wgpu::{
+    BufferUsages, FilterMode, MipmapFilterMode, TextureFormat, TextureUsages, TextureViewDimension,
+};
 
 use super::ledger::{Account, Ledger, Tracked};
-use crate::picture::Frame;
-use crate::picture::color::Rgba;
 use crate::picture::geometry::Size;
 use crate::scene::state::Sampler;
-use crate::scene::{ColorFormat, Texels};
+use crate::scene::{Dimension, Extent, Surface};
 
 /// With more bytes than this, the pool is emptied between batches.
 const MOST_POOL_BYTES: u64 = 96 << 20;
@@ -52,22 +52,23 @@ impl ImageShape {
         texels * u64::from(self.samples * sample_bytes)
     }
 
-    /// Only colour with one sample a pixel is ever read, so nothing else gets the usage `reading`.
-    fn attachment_usage(self, reading: TextureUsages) -> TextureUsages {
-        if self.samples == 1 && !self.format.is_depth_stencil_format() {
-            TextureUsages::RENDER_ATTACHMENT | reading
-        } else {
-            TextureUsages::RENDER_ATTACHMENT
+    pub(super) fn of(surface: Surface) -> Self {
+        Self {
+            size: surface.size,
+            format: surface.format.to_wgpu(),
+            samples: surface.samples,
         }
     }
 }
 
-pub(super) fn texture_format(format: ColorFormat) -> TextureFormat {
-    match format {
-        ColorFormat::Rgba => TextureFormat::Rgba8Unorm,
-        ColorFormat::RgbaSrgb => TextureFormat::Rgba8UnormSrgb,
-        ColorFormat::Bgra => TextureFormat::Bgra8Unorm,
-        ColorFormat::BgraSrgb => TextureFormat::Bgra8UnormSrgb,
+pub(super) fn view_dimension(dimension: Dimension) -> TextureViewDimension {
+    match dimension {
+        Dimension::Line => TextureViewDimension::D1,
+        Dimension::Flat => TextureViewDimension::D2,
+        Dimension::Array => TextureViewDimension::D2Array,
+        Dimension::Cube => TextureViewDimension::Cube,
+        Dimension::CubeArray => TextureViewDimension::CubeArray,
+        Dimension::Volume => TextureViewDimension::D3,
     }
 }
 
@@ -79,8 +80,25 @@ pub(super) fn extent(size: Size) -> wgpu::Extent3d {
     }
 }
 
+pub(super) fn plane_of(
+    texture: &wgpu::Texture,
+    layer: u32,
+    mip: u32,
+) -> wgpu::TexelCopyTextureInfo<'_> {
+    wgpu::TexelCopyTextureInfo {
+        mip_level: mip,
+        origin: wgpu::Origin3d {
+            x: 0,
+            y: 0,
+            z: layer,
+        },
+        ..texture.as_image_copy()
+    }
+}
+
 /// A device, and the pool of objects that are kept from one batch to the next.
 pub(super) struct Allocator {
+    adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     /// wgpu departs from WebGPU on OpenGL, in ways that `confine` and the `gl_` modules make up for.
@@ -95,9 +113,14 @@ pub(super) struct Allocator {
 }
 
 impl Allocator {
-    pub(super) fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
+    pub(super) fn new(
+        own_adapter: wgpu::Adapter,
+        device: wgpu::Device,
+        queue: wgpu::Queue,
+    ) -> Self {
         let adapter = device.adapter_info();
         Self {
+            adapter: own_adapter,
             device,
             queue,
             is_gl: adapter.backend == wgpu::Backend::Gl,
@@ -110,53 +133,28 @@ impl Allocator {
         }
     }
 
-    /// A case's own render target, by the names of both; with no owner, the pool's one of that shape.
-    pub(super) fn attachment(&mut self, shape: ImageShape, owner: Option<(&str, &str)>) -> Image {
-        match owner {
-            Some((case, name)) => self.target_attachment(shape, case, name),
-            None => self.frame_attachment(shape),
-        }
-    }
-
-    fn target_attachment(&self, shape: ImageShape, case: &str, name: &str) -> Image {
-        let usage = shape.attachment_usage(
-            TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC | TextureUsages::COPY_DST,
-        );
-        let label = format!("target {name}");
-        self.image(shape, 1, usage, Account::Case(case), &label)
-    }
-
-    fn frame_attachment(&mut self, shape: ImageShape) -> Image {
+    /// The pool's one of this shape, for the frame and its depth buffer.
+    pub(super) fn frame_attachment(&mut self, shape: ImageShape) -> Image {
         if let Some(image) = self.attachments.get(&shape) {
             return image.clone();
         }
 
-        let usage = shape.attachment_usage(TextureUsages::COPY_SRC);
-        let image = self.image(shape, 1, usage, Account::Pool, "frame");
+        let mut usage = TextureUsages::RENDER_ATTACHMENT;
+        if shape.samples == 1 && !shape.format.is_depth_stencil_format() {
+            usage |= TextureUsages::COPY_SRC;
+        }
+        let image = self.image(shape, Extent::SINGLE, usage, Account::Pool, "frame");
         self.attachments.insert(shape, image.clone());
         image
     }
 
-    pub(super) fn upload(&self, texels: &Texels, case: &str, name: &str) -> Image {
-        let shape = ImageShape {
-            size: texels.levels[0].size(),
-            format: texture_format(texels.format),
-            samples: 1,
-        };
-        let levels = texels.levels.len() as u32;
-        let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
-        let label = format!("texture {name}");
-        let image = self.image(shape, levels, usage, Account::Case(case), &label);
-
-        for (mip_level, level) in (0..).zip(&texels.levels) {
-            if texels.format.is_bgra() {
-                let swapped = level.map(|[r, g, b, a]| [b, g, r, a]);
-                self.write_level(&image, mip_level, &swapped);
-            } else {
-                self.write_level(&image, mip_level, level);
-            }
+    /// What the adapter can do with a format.
+    pub(super) fn abilities(&self, format: TextureFormat) -> wgpu::TextureFormatFeatures {
+        let features = self.device.features();
+        if features.contains(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES) {
+            return self.adapter.get_texture_format_features(format);
         }
-        image
+        format.guaranteed_format_features(features)
     }
 
     /// One texel of zeros, for a variable of this type.
@@ -175,42 +173,57 @@ impl Allocator {
         ))
     }
 
-    fn write_level(&self, image: &Image, mip_level: u32, texels: &Frame) {
-        let size = texels.size();
-        let destination = wgpu::TexelCopyTextureInfo {
-            mip_level,
-            ..image.texture().as_image_copy()
-        };
+    /// `bytes` are whole rows with no padding.
+    pub(super) fn write_plane(
+        &self,
+        image: &Image,
+        layer: u32,
+        mip: u32,
+        size: Size,
+        bytes: &[u8],
+    ) {
         let layout = wgpu::TexelCopyBufferLayout {
             offset: 0,
-            bytes_per_row: Some(size.width * size_of::<Rgba>() as u32),
+            bytes_per_row: Some(bytes.len() as u32 / size.height),
             rows_per_image: None,
         };
-        self.queue
-            .write_texture(destination, texels.bytes(), layout, extent(size));
+        self.queue.write_texture(
+            plane_of(image.texture(), layer, mip),
+            bytes,
+            layout,
+            extent(size),
+        );
     }
 
-    fn image(
+    pub(super) fn image(
         &self,
         shape: ImageShape,
-        levels: u32,
+        layers: Extent,
         usage: TextureUsages,
         account: Account<'_>,
         label: &str,
     ) -> Image {
+        let dimension = view_dimension(layers.dimension);
         let texture = self.device.create_texture(&wgpu::TextureDescriptor {
             label: Some(label),
-            size: extent(shape.size),
-            mip_level_count: levels,
+            size: wgpu::Extent3d {
+                depth_or_array_layers: layers.layers,
+                ..extent(shape.size)
+            },
+            mip_level_count: layers.mips,
             sample_count: shape.samples,
-            dimension: wgpu::TextureDimension::D2,
+            dimension: dimension.compatible_texture_dimension(),
             format: shape.format,
             usage,
             view_formats: &[],
-            texture_binding_view_dimension: None,
+            texture_binding_view_dimension: Some(dimension),
         });
-        let view = texture.create_view(&Default::default());
-        Rc::new(self.ledger.track(view, account, label, shape.bytes(levels)))
+        let view = texture.create_view(&wgpu::TextureViewDescriptor {
+            dimension: Some(dimension),
+            ..Default::default()
+        });
+        let bytes = shape.bytes(layers.mips) * u64::from(layers.layers);
+        Rc::new(self.ledger.track(view, account, label, bytes))
     }
 
     /// A case's own buffer. It is never empty, even if `bytes` is.
@@ -312,8 +325,9 @@ fn create_sampler(device: &wgpu::Device, sampler: Sampler) -> wgpu::Sampler {
     device.create_sampler(&wgpu::SamplerDescriptor {
         address_mode_u: across,
         address_mode_v: down,
+        address_mode_w: across,
         mag_filter: sampler.filter,
-        min_filter: sampler.filter,
+        min_filter: sampler.min_filter.unwrap_or(sampler.filter),
         mipmap_filter,
         compare: sampler.compare,
         ..Default::default()

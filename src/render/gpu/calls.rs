@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
+use naga::{AddressSpace, StorageAccess};
+
 use super::allocator::Allocator;
 use super::gl_flat;
 use crate::render::built_in::ClipVertex;
 use crate::render::reference;
-use crate::scene::{Attachments, Draw, Pass, Scene};
+use crate::scene::program::{Dispatch, EntryPoint, TextureAccess};
+use crate::scene::{Draw, Route, Scene, TargetId};
 
 /// The vertices and indices of every scene in a batch.
 pub(super) struct BatchMesh {
@@ -17,15 +20,24 @@ pub(super) struct BatchMesh {
 }
 
 /// A pass, as the driver gets it.
-pub(super) struct PassCalls<'a> {
-    pub attachments: Attachments,
-    pub calls: Vec<Call<'a>>,
+pub(super) enum Step<'a> {
+    Render { route: Route, calls: Vec<Call<'a>> },
+    Compute(&'a Dispatch),
 }
 
 /// One draw call: a range of [`BatchMesh::indices`], with the state of the first draw in it.
 pub(super) struct Call<'a> {
     pub draw: &'a Draw,
     pub indices: Range<u32>,
+}
+
+impl Step<'_> {
+    pub(super) fn call_count(&self) -> usize {
+        match self {
+            Self::Render { calls, .. } => calls.len(),
+            Self::Compute(_) => 1,
+        }
+    }
 }
 
 impl BatchMesh {
@@ -38,25 +50,35 @@ impl BatchMesh {
         }
     }
 
-    /// Gives the passes that draw anything.
-    pub(super) fn add_scene<'a>(&mut self, scene: &'a Scene) -> Vec<PassCalls<'a>> {
-        let passes = scene.passes.iter().map(|pass| self.add_pass(pass));
-        passes.filter(|pass| !pass.calls.is_empty()).collect()
-    }
-
-    fn add_pass<'a>(&mut self, pass: &'a Pass) -> PassCalls<'a> {
-        let mut calls: Vec<Call<'a>> = Vec::new();
-        for draw in pass.draws.iter().filter(|draw| draw.is_visible()) {
-            let indices = self.add_draw(draw);
-            match calls.last_mut() {
-                Some(last) if can_merge(last.draw, draw) => last.indices.end = indices.end,
-                _ => calls.push(Call { draw, indices }),
+    /// Gives the passes that do anything.
+    pub(super) fn add_scene<'a>(&mut self, scene: &'a Scene) -> Vec<Step<'a>> {
+        let mut steps = Vec::new();
+        let mut last_drawn: Option<(TargetId, &Draw)> = None;
+        for (target, draw) in scene.targeted_draws() {
+            if let Some(dispatch) = &draw.dispatch {
+                steps.push(Step::Compute(dispatch));
             }
+            if !draw.is_visible() {
+                continue;
+            }
+
+            let call = Call {
+                draw,
+                indices: self.add_draw(draw),
+            };
+            let shares_pass = last_drawn.is_some_and(|(last_target, last)| {
+                last_target == target && last.route == draw.route && !stores(last) && !stores(draw)
+            });
+            match steps.last_mut() {
+                Some(Step::Render { calls, .. }) if shares_pass => add_call(calls, call),
+                _ => steps.extend(draw.route_in(target).map(|route| Step::Render {
+                    route,
+                    calls: vec![call],
+                })),
+            }
+            last_drawn = Some((target, draw));
         }
-        PassCalls {
-            attachments: pass.attachments,
-            calls,
-        }
+        steps
     }
 
     fn add_draw(&mut self, draw: &Draw) -> Range<u32> {
@@ -81,6 +103,27 @@ impl BatchMesh {
         self.indices
             .extend(draw.indices.iter().map(|index| index + base));
         self.vertices.extend(ClipVertex::all_of(draw));
+    }
+}
+
+/// What a draw stores can be read only in a later pass.
+fn stores(draw: &Draw) -> bool {
+    let mut variables = draw.stages().flat_map(EntryPoint::bound_variables);
+    let stores_to_buffer = variables.any(|variable| {
+        matches!(variable.space, AddressSpace::Storage { access } if access.contains(StorageAccess::STORE))
+    });
+    let mut textures = draw
+        .bindings()
+        .iter()
+        .filter_map(|binding| binding.resource.bound_texture());
+    stores_to_buffer
+        || textures.any(|texture| matches!(texture.access, TextureAccess::Storage { .. }))
+}
+
+fn add_call<'a>(calls: &mut Vec<Call<'a>>, call: Call<'a>) {
+    match calls.last_mut() {
+        Some(last) if can_merge(last.draw, call.draw) => last.indices.end = call.indices.end,
+        _ => calls.push(call),
     }
 }
 

@@ -5,17 +5,18 @@ use std::mem;
 use wgpu::{BufferUsages, PollType};
 
 use super::allocator::{Allocator, TrackedBuffer};
-use super::calls::{BatchMesh, PassCalls};
+use super::blit::Blitter;
+use super::calls::{BatchMesh, Step};
 use super::faults::{DeviceFaults, cannot_draw};
+use super::needs::{self, Lack};
 use super::open::Opened;
 use super::pass::BatchRecorder;
 use super::pipelines::Pipelines;
-use super::read_back::{self, FrameSlot};
+use super::read_back::{self, JobSlots};
 use super::scene_objects::BatchObjects;
 use crate::base::problem::{Result, problem};
 use crate::base::timing;
-use crate::picture::Frame;
-use crate::render::Job;
+use crate::render::{Capture, Job};
 use crate::results::{AdapterInfo, Memory};
 use crate::scene::{Scene, Texture};
 
@@ -29,14 +30,14 @@ const READ_BACK: &str = "read-back";
 pub(crate) struct Submitted {
     device: wgpu::Device,
     read_back: TrackedBuffer,
-    slots: Vec<FrameSlot>,
+    slots: Vec<JobSlots>,
 }
 
 /// A job that the device can take, with its draw calls and the place of its frame.
 struct AdmittedJob<'a> {
     job: Job<'a>,
-    passes: Vec<PassCalls<'a>>,
-    slot: FrameSlot,
+    steps: Vec<Step<'a>>,
+    slots: JobSlots,
 }
 
 /// An open device, with all that it keeps between batches.
@@ -44,6 +45,7 @@ pub(crate) struct Gpu {
     pub info: AdapterInfo,
     allocator: Allocator,
     pipelines: Pipelines,
+    blitter: Blitter,
     faults: DeviceFaults,
     /// How many buffers and textures wgpu made for itself.
     own_objects_of_wgpu: i64,
@@ -52,6 +54,7 @@ pub(crate) struct Gpu {
 impl Gpu {
     pub(crate) fn new(opened: Opened) -> Self {
         let Opened {
+            adapter,
             device,
             queue,
             info,
@@ -66,8 +69,9 @@ impl Gpu {
 
         Self {
             info,
-            allocator: Allocator::new(device, queue),
+            allocator: Allocator::new(adapter, device, queue),
             pipelines: Pipelines::default(),
+            blitter: Blitter::default(),
             faults,
             own_objects_of_wgpu,
         }
@@ -83,8 +87,8 @@ impl Gpu {
         self.checked(jobs, submitted)
     }
 
-    /// Waits for a batch, and gives one frame for each of its jobs.
-    pub(crate) fn finish(&mut self, jobs: &[Job<'_>], batch: Submitted) -> Result<Vec<Frame>> {
+    /// Waits for a batch, and gives one capture for each of its jobs.
+    pub(crate) fn finish(&mut self, jobs: &[Job<'_>], batch: Submitted) -> Result<Vec<Capture>> {
         let _scope = timing::scope("read-back");
         let frames = read_back::read(&batch.device, &batch.read_back, &batch.slots);
 
@@ -136,6 +140,7 @@ impl Gpu {
         };
         // A pipeline that failed is kept like any other.
         self.pipelines = Pipelines::default();
+        self.blitter = Blitter::default();
         Err(cannot_draw(adapter, &error, jobs))
     }
 
@@ -145,7 +150,7 @@ impl Gpu {
         let admitted = self.admit_all(jobs, &mut mesh)?;
 
         let mut recorder = self.recorder(&mesh);
-        let slots: Vec<FrameSlot> = admitted.iter().map(|job| job.slot).collect();
+        let slots: Vec<JobSlots> = admitted.iter().map(|job| job.slots.clone()).collect();
         let size = read_back::bytes_needed(&slots);
         let allocator = &mut recorder.allocator;
         let read_back = allocator.lend_buffer(READ_BACK, size, BufferUsages::MAP_READ);
@@ -168,21 +173,21 @@ impl Gpu {
         let mut offset = 0;
         for &job in jobs {
             self.check_sizes(job.scene)?;
+            if let Some(Lack { what, span }) = needs::lack(&job, &self.allocator) {
+                return Err(problem!("{} lacks {what}", self.info.name)
+                    .at(span)
+                    .of_adapter());
+            }
             #[cfg(test)]
             super::planted::strike(job.case, &self.allocator);
 
-            let passes = mesh.add_scene(job.scene);
-            let calls = passes.iter().map(|pass| pass.calls.len()).sum();
+            let steps = mesh.add_scene(job.scene);
+            let calls = steps.iter().map(Step::call_count).sum();
             self.allocator.ledger.note_draw_calls(job.case, calls);
 
-            let frame = job.scene.resources.frame;
-            let slot = FrameSlot {
-                offset,
-                area: job.area,
-                is_bgra: frame.format.is_bgra(),
-            };
-            offset = slot.end();
-            admitted.push(AdmittedJob { job, passes, slot });
+            let slots = JobSlots::new(&job, offset);
+            offset = slots.end();
+            admitted.push(AdmittedJob { job, steps, slots });
         }
         Ok(admitted)
     }
@@ -213,6 +218,7 @@ impl Gpu {
         BatchRecorder {
             allocator,
             pipelines: &mut self.pipelines,
+            blitter: &mut self.blitter,
             encoder,
             vertices,
             indices,
@@ -226,16 +232,14 @@ fn record_and_submit<'a>(
     jobs: &[AdmittedJob<'a>],
     read_back: &wgpu::Buffer,
 ) {
-    for (place, AdmittedJob { job, passes, slot }) in jobs.iter().enumerate() {
+    for (place, AdmittedJob { job, steps, slots }) in jobs.iter().enumerate() {
         if place == HEAD_START {
             let next = new_encoder(&recorder.allocator.device);
             let head = mem::replace(&mut recorder.encoder, next);
             recorder.allocator.queue.submit([head.finish()]);
         }
 
-        // Scenes share the pool's attachments, so each frame is copied out before the next is drawn.
-        let frame = recorder.record(*job, passes);
-        slot.copy(&mut recorder.encoder, frame.texture(), read_back);
+        recorder.record(*job, steps, slots, read_back);
     }
     recorder.allocator.queue.submit([recorder.encoder.finish()]);
 }

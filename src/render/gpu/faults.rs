@@ -59,13 +59,11 @@ pub(super) fn cannot_draw(adapter: &str, error: &str, jobs: &[Job<'_>]) -> Probl
 
     let mut draws = jobs.iter().flat_map(|job| job.scene.draws());
     let culprit = draws.find(|draw| names_shader_of(error, draw));
-    problem.at(culprit.map(|draw| draw.span).unwrap_or_default())
+    let span = culprit.map(|draw| draw.span).unwrap_or_default();
+    problem.at(span).of_adapter()
 }
 
-/// A pipeline's label is the file of its fragment stage, and wgpu has no other way to tell it.
+/// A pipeline's label is the file of its fragment or compute stage, and wgpu has no other way to tell it.
 fn names_shader_of(error: &str, draw: &Draw) -> bool {
-    let Some(program) = &draw.program else {
-        return false;
-    };
-    error.contains(&program.fragment.module.file)
+    draw.shader_file().is_some_and(|file| error.contains(file))
 }

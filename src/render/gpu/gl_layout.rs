@@ -8,6 +8,8 @@ use naga::{AddressSpace, ArraySize, GlobalVariable, Handle, Module, Type, TypeIn
 /// In std140, structs, array elements and matrix columns start on a multiple of this many bytes.
 const STD140_ALIGNMENT: usize = 16;
 
+const WORD_BYTES: u32 = 4;
+
 /// In std430 they need no more alignment than their parts have.
 const STD430_ALIGNMENT: usize = 1;
 
@@ -32,6 +34,20 @@ pub(super) fn repacked(bytes: &[u8], module: &Module, variable: &GlobalVariable)
     }
     packer.pad(wgpu::COPY_BUFFER_ALIGNMENT as usize);
     packer.packed
+}
+
+/// Whether OpenGL looks for every value of `variable` just where the shader declares it.
+pub(super) fn stays_in_place(module: &Module, variable: &GlobalVariable) -> bool {
+    // Long enough for two elements of an open-ended array. Each word tells its place, and none is 0 as padding is.
+    let length = 2 * module.types[variable.ty].inner.size(module.to_ctx());
+    let marked: Vec<u32> = (1..=length.div_ceil(WORD_BYTES)).collect();
+    let marked: &[u8] = bytemuck::cast_slice(&marked);
+
+    let packed = repacked(marked, module, variable);
+    let mut words = packed
+        .chunks(WORD_BYTES as usize)
+        .zip(marked.chunks(WORD_BYTES as usize));
+    words.all(|(packed, marked)| packed == marked || packed.iter().all(|&byte| byte == 0))
 }
 
 struct GlPacker<'a> {

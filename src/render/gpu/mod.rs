@@ -1,6 +1,7 @@
 //! The only code that talks to a wgpu device.
 
 mod allocator;
+mod blit;
 mod calls;
 mod confine;
 mod device;
@@ -9,6 +10,7 @@ mod gl_flat;
 mod gl_layout;
 mod lavapipe_uniforms;
 mod ledger;
+mod needs;
 mod open;
 mod pass;
 mod pipelines;
@@ -21,6 +23,7 @@ mod scene_objects;
 mod slots;
 mod stages;
 mod steer;
+mod textures;
 mod zeros;
 
 pub(crate) use open::{Opened, Steering, open};

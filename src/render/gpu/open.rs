@@ -20,6 +20,7 @@ pub(crate) struct Opened {
     /// How it can be opened again.
     pub(super) choice: AdapterChoice,
     pub(super) steering: Steering,
+    pub(super) adapter: wgpu::Adapter,
     pub(super) device: wgpu::Device,
     pub(super) queue: wgpu::Queue,
     pub info: AdapterInfo,
@@ -59,6 +60,7 @@ pub(crate) fn open(choice: AdapterChoice, steering: Steering) -> Option<Opened> 
     Some(Opened {
         choice,
         steering,
+        adapter,
         device,
         queue,
         info,
@@ -101,11 +103,9 @@ fn is_chosen(adapter: &wgpu::AdapterInfo, choice: AdapterChoice) -> bool {
 
 /// Asks for the adapter's own limits, and for each feature that it has and a case may need.
 fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
-    let useful = Features::DEPTH32FLOAT_STENCIL8
-        | Features::SHADER_F16
-        | Features::VERTEX_WRITABLE_STORAGE
-        | Features::CLIP_DISTANCES
-        | Features::PRIMITIVE_INDEX;
+    // The first need a promise that cannot be made for a user's shader, and the second is slow.
+    let useful =
+        Features::all() - Features::all_experimental_mask() - Features::MAPPABLE_PRIMARY_BUFFERS;
     wgpu::DeviceDescriptor {
         required_features: adapter.features() & useful,
         required_limits: adapter.limits(),

@@ -1,69 +1,73 @@
-//! Records the render passes of a batch's scenes.
+//! Records the passes of a batch's scenes, and the copies of what is asked for.
 
-use wgpu::{BindGroupEntry, BindingResource};
+use std::collections::BTreeMap;
 
-use super::allocator::{Allocator, Image, TrackedBuffer};
-use super::calls::{Call, PassCalls};
+use wgpu::{BindGroupEntry, BindingResource, BindingType, TextureViewDimension};
+
+use super::allocator::{Allocator, TrackedBuffer, plane_of};
+use super::blit::Blitter;
+use super::calls::{Call, Step};
 use super::confine::Confinement;
-use super::pipelines::Pipelines;
-use super::scene_objects::{BatchObjects, OpenPass, SceneObjects, wgpu_color};
+use super::pipelines::{PassFormats, Pipelines};
+use super::read_back::JobSlots;
+use super::scene_objects::{BatchObjects, OpenPass, SceneObjects};
 use super::slots::{self, Slot};
-use crate::render::Job;
+use super::textures::{SceneTextures, wgpu_color};
 use crate::render::built_in::{SAMPLER_BINDING, TEXTURE_BINDING};
-use crate::scene::program::{Program, Resource};
+use crate::render::{Job, Stored};
+use crate::scene::program::{Binding, Dispatch, EntryPoint, Program, Resource};
 use crate::scene::state::State;
-use crate::scene::{Attachments, Draw, Resources, TargetId};
+use crate::scene::{Draw, Route, TargetId};
 
 pub(super) struct BatchRecorder<'a> {
     pub allocator: &'a mut Allocator,
     pub pipelines: &'a mut Pipelines,
+    pub blitter: &'a mut Blitter,
     pub encoder: wgpu::CommandEncoder,
     /// These two hold the batch's mesh.
     pub vertices: TrackedBuffer,
     pub indices: TrackedBuffer,
-    pub objects: BatchObjects<'a>,
+    pub objects: BatchObjects,
 }
 
-impl<'a> BatchRecorder<'a> {
-    /// Returns the texture that holds the frame until the next scene is drawn.
-    pub(super) fn record(&mut self, job: Job<'a>, passes: &[PassCalls<'_>]) -> Image {
-        let mut scene = SceneRecorder {
-            resources: &job.scene.resources,
-            objects: SceneObjects::new(job, self.allocator, &mut self.objects),
-            pipelines: self.pipelines,
+impl BatchRecorder<'_> {
+    /// Scenes share the pool's attachments, so each frame is copied out before the next is drawn.
+    pub(super) fn record(
+        &mut self,
+        job: Job<'_>,
+        steps: &[Step<'_>],
+        slots: &JobSlots,
+        read_back: &wgpu::Buffer,
+    ) {
+        let objects = SceneObjects {
+            allocator: self.allocator,
             encoder: &mut self.encoder,
+            blitter: self.blitter,
+            batch: &mut self.objects,
+            job,
+            textures: SceneTextures::default(),
+            depths: BTreeMap::new(),
+            buffers: BTreeMap::new(),
+        };
+        let mut scene = SceneRecorder {
+            objects,
+            pipelines: self.pipelines,
             vertices: &self.vertices,
             indices: &self.indices,
         };
-        for pass in passes {
-            for read in pass
-                .calls
-                .iter()
-                .flat_map(|call| call.draw.sampled_textures())
-            {
-                scene.clear_if_untouched(TargetId::Texture(read));
+        for step in steps {
+            match step {
+                Step::Render { route, calls } => scene.render(route, calls),
+                Step::Compute(dispatch) => scene.compute(dispatch),
             }
-            let programs = pass
-                .calls
-                .iter()
-                .filter_map(|call| call.draw.program.as_ref());
-            for binding in programs.flat_map(|program| &program.bindings) {
-                if let Resource::Upturned(id) = binding.resource {
-                    scene.objects.upturn(id, scene.encoder);
-                }
-            }
-            scene.record_pass(pass.attachments, &pass.calls);
         }
-        scene.clear_if_untouched(TargetId::Frame);
-        scene.objects.result(TargetId::Frame)
+        scene.copy_out(slots, read_back);
     }
 }
 
 struct SceneRecorder<'s, 'a> {
-    resources: &'a Resources,
     objects: SceneObjects<'s, 'a>,
     pipelines: &'s mut Pipelines,
-    encoder: &'s mut wgpu::CommandEncoder,
     vertices: &'s TrackedBuffer,
     indices: &'s TrackedBuffer,
 }
@@ -71,42 +75,107 @@ struct SceneRecorder<'s, 'a> {
 /// What goes into one slot of a bind group.
 enum BoundObject {
     Buffer(TrackedBuffer),
-    Texture(Image),
+    Texture(wgpu::TextureView),
     Sampler(wgpu::Sampler),
 }
 
 impl SceneRecorder<'_, '_> {
-    fn clear_if_untouched(&mut self, target: TargetId) {
-        if self.objects.awaits_clear(target) {
-            self.record_pass(self.resources.attachments(target), &[]);
+    fn copy_out(&mut self, slots: &JobSlots, read_back: &wgpu::Buffer) {
+        let objects = &mut self.objects;
+        let frame = Stored::Plane(TargetId::Frame.into());
+        let reads = objects.job.reads.iter().zip(&slots.stored);
+
+        for (&read, slot) in reads.chain([(&frame, &slots.frame)]) {
+            match read {
+                Stored::Plane(view) => {
+                    let (image, layer, mip) = objects.copyable(view);
+                    slot.copy(
+                        objects.encoder,
+                        plane_of(image.texture(), layer, mip),
+                        read_back,
+                    );
+                }
+                Stored::Buffer(id) => {
+                    let buffer = objects.named_buffer(id);
+                    objects.encoder.copy_buffer_to_buffer(
+                        &buffer,
+                        0,
+                        read_back,
+                        slot.offset,
+                        buffer.size(),
+                    );
+                }
+            }
         }
     }
 
-    fn record_pass(&mut self, attachments: Attachments, calls: &[Call<'_>]) {
-        let mut open = self.objects.begin_pass(self.encoder, attachments);
+    /// Before the pass that has them begins.
+    fn prepare<'b>(&mut self, bindings: impl Iterator<Item = &'b Binding>) {
+        let mut prepared = Vec::new();
+        for bound in bindings.filter_map(|binding| binding.resource.bound_texture()) {
+            if !prepared.contains(&bound) {
+                self.objects.prepare_bound(bound);
+                prepared.push(bound);
+            }
+        }
+    }
+
+    fn compute(&mut self, dispatch: &Dispatch) {
+        self.prepare(dispatch.bindings.iter());
+        let resources = &self.objects.job.scene.resources;
+        let pipeline = self
+            .pipelines
+            .compute(self.objects.allocator, dispatch, resources);
+        let group = slots::group_of(&dispatch.stage);
+        let bind_group = self.stage_group(
+            &dispatch.stage,
+            &dispatch.bindings,
+            &pipeline.get_bind_group_layout(group),
+        );
+
+        let mut pass = self.objects.encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(&pipeline);
+        pass.set_bind_group(group, &bind_group, &[]);
+        let [x, y, z] = dispatch.workgroups;
+        for _ in 0..dispatch.repeats {
+            pass.dispatch_workgroups(x, y, z);
+        }
+    }
+
+    fn render(&mut self, route: &Route, calls: &[Call<'_>]) {
+        self.prepare(calls.iter().flat_map(|call| call.draw.bindings()));
+        for call in calls.iter().filter(|call| call.draw.program.is_none()) {
+            if let Some(id) = call.draw.texture {
+                self.objects.prepare(TargetId::Texture(id));
+            }
+        }
+
+        let mut open = self.objects.begin_pass(route);
         open.pass
             .set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
         for call in calls {
-            self.record_call(&mut open, call);
+            self.record_call(&mut open, route, call);
         }
         // OpenGL resolves only what the last scissor lets through, and the rest would be an earlier scene's.
         let size = open.shape.size;
         open.pass.set_scissor_rect(0, 0, size.width, size.height);
     }
 
-    fn record_call(&mut self, open: &mut OpenPass, call: &Call<'_>) {
+    fn record_call(&mut self, open: &mut OpenPass, route: &Route, call: &Call<'_>) {
         let draw = call.draw;
         let confinement = Confinement::of(&draw.state, open.shape, self.objects.allocator);
         if confinement.scissor.area() == 0 {
             return;
         }
-        let pipeline = self.pipelines.get(
-            self.objects.allocator,
-            draw,
-            open.shape,
-            open.depth_format,
-            &confinement,
-        );
+        let formats = PassFormats {
+            resources: &self.objects.job.scene.resources,
+            route,
+            samples: open.shape.samples,
+            depth: open.depth_format,
+        };
+        let pipeline = self
+            .pipelines
+            .get(self.objects.allocator, draw, &formats, &confinement);
         let pass = &mut open.pass;
         pass.set_pipeline(&pipeline);
         set_dynamic_state(pass, &draw.state, &confinement);
@@ -126,10 +195,15 @@ impl SceneRecorder<'_, '_> {
     ) {
         pass.set_vertex_buffer(0, self.vertices.slice(..));
         let Some(id) = draw.texture else { return };
-        let texture = BoundObject::Texture(self.objects.texture(id));
+        let texture =
+            BoundObject::Texture(self.objects.bound_view(id.into(), TextureViewDimension::D2));
         let sampler = BoundObject::Sampler(self.objects.allocator.sampler(draw.sampler));
         let slots = [(TEXTURE_BINDING, texture), (SAMPLER_BINDING, sampler)];
-        self.bind(pass, pipeline, 0, &slots);
+        pass.set_bind_group(
+            0,
+            &self.bind_group(&pipeline.get_bind_group_layout(0), &slots),
+            &[],
+        );
     }
 
     fn feed_own_shader(
@@ -143,47 +217,67 @@ impl SceneRecorder<'_, '_> {
             pass.set_vertex_buffer(slot, buffer.slice(..));
         }
         for stage in program.stages() {
-            let mut objects = Vec::new();
-            for slot in slots::of(stage, &program.bindings, self.objects.allocator) {
-                objects.push((slot.layout.binding, self.object_for(&slot)));
-            }
-            self.bind(pass, pipeline, slots::group_of(stage), &objects);
+            let group = slots::group_of(stage);
+            let bind_group = self.stage_group(
+                stage,
+                &program.bindings,
+                &pipeline.get_bind_group_layout(group),
+            );
+            pass.set_bind_group(group, &bind_group, &[]);
         }
+    }
+
+    fn stage_group(
+        &mut self,
+        stage: &EntryPoint,
+        bindings: &[Binding],
+        layout: &wgpu::BindGroupLayout,
+    ) -> wgpu::BindGroup {
+        let resources = &self.objects.job.scene.resources;
+        let mut objects = Vec::new();
+        for slot in slots::of(stage, bindings, resources, self.objects.allocator) {
+            objects.push((slot.layout.binding, self.object_for(&slot)));
+        }
+        self.bind_group(layout, &objects)
     }
 
     fn object_for(&mut self, slot: &Slot<'_>) -> BoundObject {
         match slot.resource {
             Resource::Buffer(id) => BoundObject::Buffer(self.objects.bound_buffer(id, slot)),
-            Resource::Texture(id) => BoundObject::Texture(self.objects.texture(id)),
-            Resource::Upturned(id) => BoundObject::Texture(self.objects.upturned(id)),
-            Resource::Zeros => BoundObject::Texture(self.objects.zeros(slot.layout.ty)),
             Resource::Sampler(sampler) => {
                 BoundObject::Sampler(self.objects.allocator.sampler(sampler))
+            }
+            Resource::Zeros => BoundObject::Texture(wgpu::TextureView::clone(
+                &self.objects.zeros(slot.layout.ty),
+            )),
+            Resource::Texture(bound) => {
+                let dimension = match slot.layout.ty {
+                    BindingType::Texture { view_dimension, .. }
+                    | BindingType::StorageTexture { view_dimension, .. } => view_dimension,
+                    _ => TextureViewDimension::D2,
+                };
+                BoundObject::Texture(self.objects.bound_view(bound, dimension))
             }
         }
     }
 
-    fn bind(
+    fn bind_group(
         &self,
-        pass: &mut wgpu::RenderPass<'_>,
-        pipeline: &wgpu::RenderPipeline,
-        group: u32,
+        layout: &wgpu::BindGroupLayout,
         slots: &[(u32, BoundObject)],
-    ) {
+    ) -> wgpu::BindGroup {
         let entries: Vec<BindGroupEntry<'_>> = slots
             .iter()
             .map(|(binding, object)| object.entry(*binding))
             .collect();
-        let bind_group =
-            self.objects
-                .allocator
-                .device
-                .create_bind_group(&wgpu::BindGroupDescriptor {
-                    label: None,
-                    layout: &pipeline.get_bind_group_layout(group),
-                    entries: &entries,
-                });
-        pass.set_bind_group(group, &bind_group, &[]);
+        self.objects
+            .allocator
+            .device
+            .create_bind_group(&wgpu::BindGroupDescriptor {
+                label: None,
+                layout,
+                entries: &entries,
+            })
     }
 }
 

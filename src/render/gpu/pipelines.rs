@@ -1,4 +1,4 @@
-//! Render pipelines, kept from case to case.
+//! Pipelines, kept from case to case.
 
 use std::collections::HashMap;
 
@@ -7,16 +7,16 @@ use wgpu::{
     VertexStepMode,
 };
 
-use super::allocator::{Allocator, ImageShape};
+use super::allocator::Allocator;
 use super::confine::Confinement;
 use super::rewrite::Rewrite;
 use super::slots;
 use super::stages::{CompiledStages, ShaderModules};
 use crate::base::timing;
 use crate::render::built_in::ClipVertex;
-use crate::scene::program::Program;
+use crate::scene::program::{Dispatch, Program};
 use crate::scene::state::{Depth, Stencil};
-use crate::scene::{Draw, Primitive};
+use crate::scene::{ColorOutput, Draw, Primitive, Resources, Route};
 
 /// A sweep over an override constant would otherwise keep one for each point.
 const MOST_KEPT: usize = 256;
@@ -32,6 +32,7 @@ const CHANNEL_WRITES: [ColorWrites; 4] = [
 #[derive(Default)]
 pub(super) struct Pipelines {
     kept: HashMap<PipelineKey, wgpu::RenderPipeline>,
+    kept_for_compute: HashMap<String, wgpu::ComputePipeline>,
     modules: ShaderModules,
 }
 
@@ -40,11 +41,10 @@ impl Pipelines {
         &mut self,
         allocator: &Allocator,
         draw: &Draw,
-        color: ImageShape,
-        depth_format: Option<TextureFormat>,
+        formats: &PassFormats<'_>,
         confinement: &Confinement,
     ) -> wgpu::RenderPipeline {
-        let key = PipelineKey::new(allocator, draw, color, depth_format, confinement);
+        let key = PipelineKey::new(allocator, draw, formats, confinement);
         if let Some(pipeline) = self.kept.get(&key) {
             return pipeline.clone();
         }
@@ -58,6 +58,87 @@ impl Pipelines {
         let pipeline = create_pipeline(&allocator.device, &key, draw, &stages);
         self.kept.insert(key, pipeline.clone());
         pipeline
+    }
+
+    pub(super) fn compute(
+        &mut self,
+        allocator: &Allocator,
+        dispatch: &Dispatch,
+        resources: &Resources,
+    ) -> wgpu::ComputePipeline {
+        let stage = &dispatch.stage;
+        let groups = [slots::layout_of(
+            stage,
+            &dispatch.bindings,
+            resources,
+            allocator,
+        )];
+        let key = format!(
+            "{} {} {:?} {groups:?}",
+            stage.module.digest, stage.entry, stage.constants
+        );
+        if let Some(pipeline) = self.kept_for_compute.get(&key) {
+            return pipeline.clone();
+        }
+
+        let _scope = timing::scope("pipeline");
+        if self.kept_for_compute.len() >= MOST_KEPT {
+            *self = Self::default();
+        }
+        let device = &allocator.device;
+        let compiled = self.modules.own_stage(allocator, stage, None);
+        let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(&stage.module.file),
+            layout: Some(&slots::pipeline_layout(device, &groups)),
+            module: &compiled.module,
+            entry_point: Some(compiled.entry),
+            compilation_options: compiled.options(),
+            cache: None,
+        });
+        self.kept_for_compute.insert(key, pipeline.clone());
+        pipeline
+    }
+}
+
+/// What a pipeline must know of its pass.
+pub(super) struct PassFormats<'a> {
+    pub resources: &'a Resources,
+    pub route: &'a Route,
+    pub samples: u32,
+    pub depth: Option<TextureFormat>,
+}
+
+impl PassFormats<'_> {
+    fn color_targets(&self, draw: &Draw) -> Vec<Option<wgpu::ColorTargetState>> {
+        let numbered = (0..).zip(&self.route.colors);
+        numbered
+            .map(|(location, output)| {
+                output.map(|output| self.color_target(draw, location, output))
+            })
+            .collect()
+    }
+
+    fn color_target(
+        &self,
+        draw: &Draw,
+        location: u32,
+        output: ColorOutput,
+    ) -> wgpu::ColorTargetState {
+        let is_put_out = match &draw.program {
+            Some(program) => program.fragment.output_at(location).is_some(),
+            None => location == 0,
+        };
+        let mut write_mask = ColorWrites::empty();
+        for (channel, is_written) in CHANNEL_WRITES.into_iter().zip(draw.state.color_write) {
+            write_mask.set(channel, is_put_out && (is_written || output.ignores_mask));
+        }
+
+        let blend = output.blend.unwrap_or(draw.state.blend);
+        wgpu::ColorTargetState {
+            format: self.resources.surface(output.view.target).format.to_wgpu(),
+            blend: Some(blend).filter(|&blend| is_put_out && blend != BlendState::REPLACE),
+            write_mask,
+        }
     }
 }
 
@@ -75,13 +156,13 @@ enum Shading {
 }
 
 impl Shading {
-    fn of(draw: &Draw, allocator: &Allocator) -> Self {
+    fn of(draw: &Draw, resources: &Resources, allocator: &Allocator) -> Self {
         match &draw.program {
             Some(program) => Self::Own {
                 signature: signature(program),
                 groups: program
                     .stages()
-                    .map(|stage| slots::layout_of(stage, &program.bindings, allocator)),
+                    .map(|stage| slots::layout_of(stage, &program.bindings, resources, allocator)),
             },
             None => Self::BuiltIn {
                 textured: draw.texture.is_some(),
@@ -113,11 +194,9 @@ fn rewrite_signature(rewrite: Rewrite) -> String {
 struct PipelineKey {
     shading: Shading,
     primitive: Primitive,
-    format: TextureFormat,
+    targets: Vec<Option<wgpu::ColorTargetState>>,
     samples: u32,
     depth_format: Option<TextureFormat>,
-    blend: BlendState,
-    color_write: [bool; 4],
     cull: Option<wgpu::Face>,
     depth: Option<Depth>,
     stencil: Option<Stencil>,
@@ -129,8 +208,7 @@ impl PipelineKey {
     fn new(
         allocator: &Allocator,
         draw: &Draw,
-        color: ImageShape,
-        depth_format: Option<TextureFormat>,
+        formats: &PassFormats<'_>,
         confinement: &Confinement,
     ) -> Self {
         let state = &draw.state;
@@ -142,13 +220,11 @@ impl PipelineKey {
         });
 
         Self {
-            shading: Shading::of(draw, allocator),
+            shading: Shading::of(draw, formats.resources, allocator),
             primitive: draw.primitive,
-            format: color.format,
-            samples: color.samples,
-            depth_format,
-            blend: state.blend,
-            color_write: state.color_write,
+            targets: formats.color_targets(draw),
+            samples: formats.samples,
+            depth_format: formats.depth,
             cull: state.cull,
             depth: state.depth,
             stencil,
@@ -167,24 +243,6 @@ impl PipelineKey {
             topology,
             cull_mode: self.cull,
             ..Default::default()
-        }
-    }
-
-    fn color_target(&self) -> wgpu::ColorTargetState {
-        let mut write_mask = ColorWrites::empty();
-        for (channel, is_written) in CHANNEL_WRITES.into_iter().zip(self.color_write) {
-            write_mask.set(channel, is_written);
-        }
-
-        let blend = if self.blend == BlendState::REPLACE {
-            None
-        } else {
-            Some(self.blend)
-        };
-        wgpu::ColorTargetState {
-            format: self.format,
-            blend,
-            write_mask,
         }
     }
 
@@ -245,7 +303,7 @@ fn create_pipeline(
             module: &fragment.module,
             entry_point: Some(fragment.entry),
             compilation_options: fragment.options(),
-            targets: &[Some(key.color_target())],
+            targets: &key.targets,
         }),
         primitive: key.primitive_state(),
         depth_stencil: key.depth_stencil(),

@@ -4,7 +4,6 @@ use super::device::{Gpu, Submitted};
 use super::open::{Opened, Steering, open};
 use crate::base::problem::{Result, problem};
 use crate::case::adapter::AdapterChoice;
-use crate::picture::Frame;
 use crate::render::{Capture, Job, Renderer};
 use crate::results::{AdapterInfo, Memory};
 
@@ -36,8 +35,8 @@ impl WgpuRenderer {
         self.gpu.as_mut().ok_or_else(|| self.choice.missing())
     }
 
-    /// The frames of the latest batch, if all of its jobs went well.
-    fn read_back(&mut self, jobs: &[Job<'_>]) -> Result<Vec<Frame>> {
+    /// The captures of the latest batch, if all of its jobs went well.
+    fn read_back(&mut self, jobs: &[Job<'_>]) -> Result<Vec<Capture>> {
         let submitted = self
             .started
             .pop()
@@ -54,7 +53,7 @@ impl Renderer for WgpuRenderer {
 
     fn finish(&mut self, jobs: &[Job<'_>]) -> Vec<Result<Capture>> {
         let problem = match self.read_back(jobs) {
-            Ok(frames) => return frames.into_iter().map(|frame| Ok(frame.into())).collect(),
+            Ok(captures) => return captures.into_iter().map(Ok).collect(),
             Err(problem) => problem,
         };
         if self.gpu.as_ref().is_some_and(Gpu::is_lost) {

@@ -4,18 +4,18 @@
 //! shader may use any groups and bindings.
 
 use naga::{
-    AddressSpace, GlobalVariable, ImageClass, ImageDimension, ResourceBinding, ScalarKind,
-    StorageAccess, TypeInner,
+    AddressSpace, GlobalVariable, ImageClass, ResourceBinding, ScalarKind, StorageAccess, TypeInner,
 };
 use wgpu::{
-    BindGroupLayoutEntry, BindingType, BufferBindingType, FilterMode, SamplerBindingType,
-    StorageTextureAccess, TextureSampleType, TextureViewDimension,
+    BindGroupLayoutEntry, BindingType, BufferBindingType, SamplerBindingType, StorageTextureAccess,
+    TextureSampleType, TextureViewDimension,
 };
 
-use super::allocator::Allocator;
+use super::allocator::{Allocator, view_dimension};
 use super::lavapipe_uniforms;
 use crate::scene::program::{Binding, EntryPoint, Resource};
 use crate::scene::state::Sampler;
+use crate::scene::{Dimension, Resources};
 
 /// One variable of a stage, and what it gets.
 pub(super) struct Slot<'a> {
@@ -34,6 +34,7 @@ pub(super) fn group_of(stage: &EntryPoint) -> u32 {
 pub(super) fn of<'a>(
     stage: &'a EntryPoint,
     bindings: &[Binding],
+    resources: &Resources,
     allocator: &Allocator,
 ) -> Vec<Slot<'a>> {
     let mut slots = Vec::new();
@@ -52,6 +53,7 @@ pub(super) fn of<'a>(
                 &stage.module.ir.types[variable.ty].inner,
                 space,
                 binding.resource,
+                can_be_filtered(binding.resource, resources, allocator),
             ),
             count: None,
         };
@@ -68,9 +70,10 @@ pub(super) fn of<'a>(
 pub(super) fn layout_of(
     stage: &EntryPoint,
     bindings: &[Binding],
+    resources: &Resources,
     allocator: &Allocator,
 ) -> Vec<BindGroupLayoutEntry> {
-    of(stage, bindings, allocator)
+    of(stage, bindings, resources, allocator)
         .iter()
         .map(|slot| slot.layout)
         .collect()
@@ -119,7 +122,21 @@ pub(super) fn module_of(stage: &EntryPoint, allocator: &Allocator) -> naga::Modu
     module
 }
 
-fn binding_type(ty: &TypeInner, space: AddressSpace, resource: Resource) -> BindingType {
+fn can_be_filtered(resource: Resource, resources: &Resources, allocator: &Allocator) -> bool {
+    let Some(id) = resource.texture() else {
+        return true;
+    };
+    let format = resources.texture(id).format();
+    let flags = allocator.abilities(format.to_wgpu()).flags;
+    !format.is_depth() && flags.contains(wgpu::TextureFormatFeatureFlags::FILTERABLE)
+}
+
+fn binding_type(
+    ty: &TypeInner,
+    space: AddressSpace,
+    resource: Resource,
+    can_be_filtered: bool,
+) -> BindingType {
     match (ty, resource) {
         (_, Resource::Sampler(sampler)) => BindingType::Sampler(sampler_type(sampler)),
         (
@@ -129,7 +146,11 @@ fn binding_type(ty: &TypeInner, space: AddressSpace, resource: Resource) -> Bind
                 class,
             },
             _,
-        ) => texture_type(class, view_dimension(dim, arrayed)),
+        ) => texture_type(
+            class,
+            view_dimension(Dimension::of_image(dim, arrayed)),
+            can_be_filtered,
+        ),
         _ => BindingType::Buffer {
             ty: buffer_type(space),
             has_dynamic_offset: false,
@@ -152,15 +173,21 @@ fn sampler_type(sampler: Sampler) -> SamplerBindingType {
     if sampler.compare.is_some() {
         return SamplerBindingType::Comparison;
     }
-    if [sampler.filter, sampler.mip_filter].contains(&FilterMode::Linear) {
+    if sampler.is_filtering() {
         return SamplerBindingType::Filtering;
     }
     SamplerBindingType::NonFiltering
 }
 
-fn texture_type(class: ImageClass, view_dimension: TextureViewDimension) -> BindingType {
+fn texture_type(
+    class: ImageClass,
+    view_dimension: TextureViewDimension,
+    can_be_filtered: bool,
+) -> BindingType {
     let (sample_type, multisampled) = match class {
-        ImageClass::Sampled { kind, multi } => (sample_type(kind, multi), multi),
+        ImageClass::Sampled { kind, multi } => {
+            (sample_type(kind, can_be_filtered && !multi), multi)
+        }
         ImageClass::Depth { multi } => (TextureSampleType::Depth, multi),
         ImageClass::External => return BindingType::ExternalTexture,
         ImageClass::Storage { format, access } => {
@@ -178,13 +205,11 @@ fn texture_type(class: ImageClass, view_dimension: TextureViewDimension) -> Bind
     }
 }
 
-fn sample_type(kind: ScalarKind, is_multisampled: bool) -> TextureSampleType {
+fn sample_type(kind: ScalarKind, filterable: bool) -> TextureSampleType {
     match kind {
         ScalarKind::Sint => TextureSampleType::Sint,
         ScalarKind::Uint => TextureSampleType::Uint,
-        _ => TextureSampleType::Float {
-            filterable: !is_multisampled,
-        },
+        _ => TextureSampleType::Float { filterable },
     }
 }
 
@@ -199,16 +224,5 @@ fn storage_access(access: StorageAccess) -> StorageTextureAccess {
         (true, true) => StorageTextureAccess::ReadWrite,
         (true, false) => StorageTextureAccess::ReadOnly,
         (false, _) => StorageTextureAccess::WriteOnly,
-    }
-}
-
-fn view_dimension(dimension: ImageDimension, is_array: bool) -> TextureViewDimension {
-    match (dimension, is_array) {
-        (ImageDimension::D1, _) => TextureViewDimension::D1,
-        (ImageDimension::D2, false) => TextureViewDimension::D2,
-        (ImageDimension::D2, true) => TextureViewDimension::D2Array,
-        (ImageDimension::D3, _) => TextureViewDimension::D3,
-        (ImageDimension::Cube, false) => TextureViewDimension::Cube,
-        (ImageDimension::Cube, true) => TextureViewDimension::CubeArray,
     }
 }

@@ -108,7 +108,7 @@ impl ShaderModules {
         }
     }
 
-    fn own_stage<'a>(
+    pub(super) fn own_stage<'a>(
         &mut self,
         allocator: &Allocator,
         stage: &'a EntryPoint,

@@ -6,7 +6,7 @@ use wgpu::FilterMode;
 use crate::picture::geometry::Pixel;
 use crate::scene::program::{Program, Resource};
 use crate::scene::state::Viewport;
-use crate::scene::{Draw, Primitive, Resources, Surface};
+use crate::scene::{Draw, Format, Primitive, Resources, Surface};
 
 // Each of these is the most that a driver may be off by.
 
@@ -217,7 +217,7 @@ impl Nudge {
             shift_scatter: f32::from(is_in_mask && !is_triangles) * by_chance * LINE_SCATTER,
             detail: self.detail,
             detail_error: self.detail * DETAIL_PLAY,
-            written_levels: self.levels,
+            written_levels: self.levels * written_levels(copy.surface.format),
             filtered_levels: self.levels * filter_levels(copy.program, resources),
             derivative_corner: self.derivative_corner,
             depth: by_chance * DEPTH_PLAY,
@@ -233,6 +233,14 @@ impl Nudge {
     }
 }
 
+/// By how many levels of 255 a driver may move a value below 1 by storing it.
+fn written_levels(format: Format) -> f32 {
+    if format.is_plain() {
+        return 1.0;
+    }
+    (format.rounding(0, 1.0) * 255.0).min(1.0) as f32
+}
+
 /// By how many levels the worst of the program's ways to read a texture may be off.
 fn filter_levels(program: &Program, resources: &Resources) -> f32 {
     let mut most: f32 = 0.0;
@@ -241,9 +249,7 @@ fn filter_levels(program: &Program, resources: &Resources) -> f32 {
             Resource::Sampler(sampler) if sampler.filter == FilterMode::Linear => {
                 LINEAR_FILTER_LEVELS
             }
-            Resource::Texture(id) | Resource::Upturned(id)
-                if resources.texture(id).format().is_srgb() =>
-            {
+            Resource::Texture(bound) if resources.texture(bound.id).format().is_srgb() => {
                 SRGB_TEXTURE_LEVELS
             }
             _ => 0.0,

@@ -14,7 +14,8 @@ use crate::picture::color::Rgba;
 use crate::picture::geometry::Size;
 use crate::scene::program::{Binding, EntryPoint, Module, Program, Resource};
 use crate::scene::state::State;
-use crate::scene::{ColorFormat, Draw, Primitive, Scene, Surface, TargetId, Vertex};
+use crate::scene::{Draw, Format, Primitive, Scene, Surface, TargetId, Vertex};
+use crate::shader::alone::{alone_in_module, replaced};
 use crate::shader::graft::Helpers;
 use crate::shader::new_stage::{NewStage, StageValue};
 use crate::shader::validate::compile_generated;
@@ -88,15 +89,12 @@ fn lay_out(scene: &Scene) -> Vec<Slots<'_>> {
 
 /// With an empty frame of this size. A vertex stage may read a target, so those are still drawn.
 fn with_targets_alone(scene: &Scene, size: Size) -> Scene {
-    let mut scene = scene.clone();
-    scene.passes.retain(|pass| pass.target() != TargetId::Frame);
-    scene.resources.set_frame(Surface {
+    scene.with_new_frame(Surface {
         size,
-        format: ColorFormat::Rgba,
+        format: Format::RGBA,
         clear: Vec4::ZERO,
         samples: 1,
-    });
-    scene
+    })
 }
 
 fn add_points(scene: &mut Scene, slots: &Slots<'_>) -> Result<()> {
@@ -135,6 +133,7 @@ fn add_points(scene: &mut Scene, slots: &Slots<'_>) -> Result<()> {
                 ..State::new(size)
             },
             program: Some(Arc::new(program)),
+            route: None,
             ..slots.draw.clone()
         };
         scene.push(TargetId::Frame, points);
@@ -150,7 +149,7 @@ fn reads(stage: &EntryPoint, binding: &Binding) -> bool {
 
 /// Puts out the bytes of the position, at the vertex's slot.
 fn writing_stage(stage: &EntryPoint) -> Result<EntryPoint> {
-    let mut module = stages::alone_in_module(stage);
+    let mut module = alone_in_module(stage);
     let helpers = Helpers::graft(&WRITING.ir, &mut module);
     let original = module.entry_points[0].function.clone();
     let mut wrapper = NewStage::like(&mut module, &original);
@@ -175,7 +174,7 @@ fn writing_stage(stage: &EntryPoint) -> Result<EntryPoint> {
     }
 
     let function = wrapper.returning(outputs);
-    stages::replaced(stage, module, function, "writing its position")
+    replaced(stage, module, function, "writing its position")
 }
 
 /// With every instance spelt out.
@@ -199,6 +198,7 @@ fn plain_draw(slots: &Slots<'_>, positions: &[[Rgba; COMPONENTS as usize]]) -> D
         view: Mat4::IDENTITY,
         projection: Mat4::IDENTITY,
         program: None,
+        route: None,
         ..slots.draw.clone()
     }
 }

@@ -1,19 +1,16 @@
 //! The program of each draw, with both of its stages wrapped.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use super::stages::{self, AimLocations, FragmentSetting};
 use crate::base::problem::Result;
-use crate::render::built_in::{self, ClipVertex};
-use crate::scene::program::{Binding, EntryPoint, Module, Program, Resource, VertexBuffer};
+use crate::render::built_in;
+use crate::scene::program::{EntryPoint, Program};
 use crate::scene::{Buffers, Draw, Surface};
-use crate::shader::validate::validated;
 
 /// Draws that share a stage have it wrapped once.
 #[derive(Default)]
 pub(super) struct NudgedPrograms {
-    built_in: HashMap<&'static str, Arc<Module>>,
     /// Each with the locations of its aims.
     vertex_stages: HashMap<String, (EntryPoint, AimLocations)>,
     fragment_stages: HashMap<String, EntryPoint>,
@@ -27,10 +24,7 @@ impl NudgedPrograms {
         surface: Surface,
         buffers: &mut Buffers,
     ) -> Result<Program> {
-        let mut program = match &draw.program {
-            Some(program) => Program::clone(program),
-            None => self.built_in_program(draw, buffers)?,
-        };
+        let mut program = built_in::program_of(draw, buffers);
 
         let Program {
             vertex, fragment, ..
@@ -51,43 +45,6 @@ impl NudgedPrograms {
         })?;
         fragment.module = nudged_fragment.module;
         Ok(program)
-    }
-
-    /// The built-in shader, as if it were the draw's own.
-    fn built_in_program(&mut self, draw: &Draw, buffers: &mut Buffers) -> Result<Program> {
-        let sampling = built_in::sampling(draw);
-        let module = kept(&mut self.built_in, sampling, || {
-            validated(built_in::parse(sampling), "built-in", sampling.to_owned())
-        })?;
-        let stage = |entry: &str| EntryPoint {
-            module: module.clone(),
-            entry: entry.to_owned(),
-            constants: Vec::new(),
-        };
-
-        let vertices: Vec<ClipVertex> = ClipVertex::all_of(draw).collect();
-        let vertex_buffer = VertexBuffer {
-            step: wgpu::VertexStepMode::Vertex,
-            stride: size_of::<ClipVertex>() as u64,
-            attributes: ClipVertex::ATTRIBUTES.into(),
-            buffer: buffers.add(bytemuck::cast_slice(&vertices).to_vec()),
-        };
-
-        let mut bindings = Vec::new();
-        if let Some(id) = draw.texture {
-            bindings = vec![
-                Binding::in_first_group(built_in::TEXTURE_BINDING, Resource::Texture(id)),
-                Binding::in_first_group(built_in::SAMPLER_BINDING, Resource::Sampler(draw.sampler)),
-            ];
-        }
-        Ok(Program {
-            vertex: stage(built_in::VERTEX_ENTRY),
-            fragment: stage(built_in::fragment_entry(draw)),
-            own_vertex_stage: false,
-            buffers: vec![vertex_buffer],
-            bindings,
-            instances: 1,
-        })
     }
 }
 

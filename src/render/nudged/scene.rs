@@ -15,7 +15,8 @@ use crate::render::reference::{self, Driver, PixelSet};
 use crate::scene::program::{Binding, Program, Resource};
 use crate::scene::state::State;
 use crate::scene::{
-    ColorFormat, Content, Draw, Primitive, Resources, Scene, TargetId, Texels, Texture, TextureId,
+    Content, Draw, Format, Primitive, Resources, Scene, Surface, TargetId, Texels, Texture,
+    TextureId,
 };
 
 const IN_MASK: Rgba = [255; 4];
@@ -32,8 +33,8 @@ pub(crate) struct NudgeableScene {
     original: Scene,
     /// The original's, and what the wrapped programs read.
     resources: Resources,
-    /// One for each draw.
-    programs: Vec<Program>,
+    /// One for each draw, and `None` for a dispatch.
+    programs: Vec<Option<Program>>,
     empty_mask: Mask,
     /// By the number of the draw, where it has any.
     doubts: BTreeMap<usize, Mask>,
@@ -53,8 +54,12 @@ impl NudgeableScene {
         let mut nudged = NudgedPrograms::default();
         let mut programs = Vec::new();
         for (target, draw) in original.targeted_draws() {
-            let surface = resources.surface(target);
-            programs.push(nudged.of(draw, surface, &mut resources.buffers)?);
+            if draw.dispatch.is_some() {
+                programs.push(None);
+                continue;
+            }
+            let surface = surface_of(draw, target, &resources);
+            programs.push(Some(nudged.of(draw, surface, &mut resources.buffers)?));
         }
 
         let nothing = Frame::filled(Size::new(1, 1), NOT_IN_MASK);
@@ -92,7 +97,7 @@ impl NudgeableScene {
         self.doubts.clear();
         let placed = positions::placed_by_their_stages(&self.original, redraw)?;
         for (number, (target, draw)) in self.original.targeted_draws().enumerate() {
-            let surface = self.resources.surface(target);
+            let surface = surface_of(draw, target, &self.resources);
             let wanted = match target {
                 TargetId::Frame => Some(wanted),
                 TargetId::Texture(_) => None,
@@ -109,11 +114,15 @@ impl NudgeableScene {
     pub(crate) fn nudged(&self, nudge: &Nudge) -> Scene {
         let mut scene = Scene::new(self.resources.clone());
         for (number, (target, draw)) in self.original.targeted_draws().enumerate() {
+            let Some(program) = &self.programs[number] else {
+                scene.push(target, draw.clone());
+                continue;
+            };
             for (mask, side) in self.copies(number, draw, nudge.doubted) {
                 let copy = NudgedDraw {
                     draw,
-                    program: &self.programs[number],
-                    surface: self.resources.surface(target),
+                    program,
+                    surface: surface_of(draw, target, &self.resources),
                     mask_corner: mask.corner,
                     side,
                 };
@@ -158,6 +167,11 @@ impl NudgeableScene {
     }
 }
 
+fn surface_of(draw: &Draw, target: TargetId, resources: &Resources) -> Surface {
+    let route = draw.route_in(target);
+    resources.surface_of(route.map_or(target.into(), |route| route.first()))
+}
+
 fn bound_program(
     nudge: &Nudge,
     copy: &NudgedDraw<'_>,
@@ -170,7 +184,7 @@ fn bound_program(
     let mut program = copy.program.clone();
     program.bindings.extend([
         Binding::in_first_group(UNIFORM_BINDING, Resource::Buffer(buffer)),
-        Binding::in_first_group(MASK_BINDING, Resource::Texture(mask.texture)),
+        Binding::in_first_group(MASK_BINDING, Resource::Texture(mask.texture.into())),
     ]);
     program
 }
@@ -196,7 +210,7 @@ fn add_mask(resources: &mut Resources, picture: Frame, corner: Pixel) -> Mask {
         name: "doubted pixels".to_owned(),
         content: Content::Texels(Texels {
             levels: vec![Arc::new(picture)],
-            format: ColorFormat::Rgba,
+            format: Format::RGBA,
             indexed: false,
         }),
     });

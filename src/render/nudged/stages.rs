@@ -7,9 +7,9 @@ use naga::{
 use super::{helpers, operations};
 use crate::base::problem::Result;
 use crate::scene::program::EntryPoint;
+use crate::shader::alone::{alone_in_module, replaced};
 use crate::shader::graft::Helpers;
 use crate::shader::new_stage::{ExpressionId, NewStage, StageValue, floats};
-use crate::shader::validate::validated;
 
 /// The place of depth in a position.
 const Z: u32 = 2;
@@ -204,28 +204,6 @@ fn with_nudged_operations(stage: &EntryPoint) -> (Module, Helpers) {
     let helpers = helpers::add_to(&mut module, &operations::texture_reads(stage));
     operations::replace(&mut module, stage, &helpers);
     (module, helpers)
-}
-
-/// Its module without the other entry points.
-pub(super) fn alone_in_module(stage: &EntryPoint) -> Module {
-    let mut module = stage.module.ir.clone();
-    module.entry_points = vec![module.entry_points.swap_remove(stage.index())];
-    module
-}
-
-/// `stage` as `function`, in a module from [`alone_in_module`]. `change` tells it from other forms of it.
-pub(super) fn replaced(
-    stage: &EntryPoint,
-    mut module: Module,
-    function: Function,
-    change: &str,
-) -> Result<EntryPoint> {
-    module.entry_points[0].function = function;
-    let digest = format!("{} {} {change}", stage.module.digest, stage.entry);
-    Ok(EntryPoint {
-        module: validated(module, &stage.module.file, digest)?,
-        ..stage.clone()
-    })
 }
 
 fn next_free_location(outputs: &[StageValue], mut location: u32) -> u32 {

@@ -8,7 +8,7 @@ use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState};
 use super::color_range::{ColorRange, StoredColor, TOP_LEVEL, decoded};
 use super::driver::Latitude;
 use crate::picture::color::Rgba;
-use crate::scene::ColorFormat;
+use crate::scene::Format;
 use crate::scene::state::State;
 
 /// Rounding both products of a blend may cost this many levels, besides the rounding of their sum.
@@ -22,7 +22,7 @@ pub(super) fn blend(
     source: ColorRange,
     behind: StoredColor,
     state: &State,
-    format: ColorFormat,
+    format: Format,
     latitude: Latitude,
 ) -> StoredColor {
     let result = if hides_what_is_behind(source, state.blend) {
@@ -51,7 +51,7 @@ fn hides_what_is_behind(source: ColorRange, blend: BlendState) -> bool {
 }
 
 /// Not so on an sRGB surface, where the colour behind is still decoded and encoded again.
-fn changes_nothing(source: ColorRange, blend: BlendState, format: ColorFormat) -> bool {
+fn changes_nothing(source: ColorRange, blend: BlendState, format: Format) -> bool {
     blend == BlendState::ALPHA_BLENDING && source.high.w == 0.0 && !format.is_srgb()
 }
 
@@ -66,7 +66,7 @@ fn masked(new: Rgba, old: Rgba, state: &State) -> Rgba {
     })
 }
 
-fn exact_blend(source: Vec4, behind: Rgba, state: &State, format: ColorFormat) -> StoredColor {
+fn exact_blend(source: Vec4, behind: Rgba, state: &State, format: Format) -> StoredColor {
     let inputs = BlendInputs {
         source,
         behind: decoded(behind, format),
@@ -80,7 +80,7 @@ fn possible_blends(
     source: ColorRange,
     behind: StoredColor,
     state: &State,
-    format: ColorFormat,
+    format: Format,
 ) -> StoredColor {
     let rounded_source = StoredColor::around(source, format, 0.0);
     let sources = extremes(rounded_source.decoded(format));
@@ -107,7 +107,7 @@ fn extremes(range: ColorRange) -> [Vec4; 4] {
 
 /// On an sRGB surface the products' play is left to be added after the curve.
 #[inline]
-fn blend_with_play(source: Vec4, behind: Vec4, state: &State, format: ColorFormat) -> ColorRange {
+fn blend_with_play(source: Vec4, behind: Vec4, state: &State, format: Format) -> ColorRange {
     let inputs = BlendInputs {
         source,
         behind,

@@ -6,7 +6,7 @@ use glam::Vec4;
 
 use super::driver::Latitude;
 use crate::picture::color::{self, Rgba};
-use crate::scene::ColorFormat;
+use crate::scene::Format;
 
 /// The level that stands for 1.
 pub(super) const TOP_LEVEL: f32 = 255.0;
@@ -19,7 +19,7 @@ const SRGB_CURVE_PLAY: Vec4 = Vec4::new(1.0, 1.0, 1.0, 0.0);
 
 /// By how many levels encoding or decoding `format` may be off, in each channel.
 #[inline]
-pub(super) fn curve_play(format: ColorFormat) -> Vec4 {
+pub(super) fn curve_play(format: Format) -> Vec4 {
     if format.is_srgb() {
         SRGB_CURVE_PLAY
     } else {
@@ -29,13 +29,13 @@ pub(super) fn curve_play(format: ColorFormat) -> Vec4 {
 
 /// A stored colour as a shader sees it.
 #[inline]
-pub(super) fn decoded(stored: Rgba, format: ColorFormat) -> Vec4 {
+pub(super) fn decoded(stored: Rgba, format: Format) -> Vec4 {
     format.decode(color::levels(stored) / TOP_LEVEL)
 }
 
 /// A shader's colour in levels, not yet rounded.
 #[inline]
-fn encoded(shaded: Vec4, format: ColorFormat) -> Vec4 {
+fn encoded(shaded: Vec4, format: Format) -> Vec4 {
     format.encode(shaded.clamp(Vec4::ZERO, Vec4::ONE)) * TOP_LEVEL
 }
 
@@ -115,14 +115,14 @@ impl StoredColor {
 
     /// The nearest level, and no other.
     #[inline]
-    pub(super) fn nearest(shaded: Vec4, format: ColorFormat) -> Self {
+    pub(super) fn nearest(shaded: Vec4, format: Format) -> Self {
         let levels = encoded(shaded, format).to_array();
         Self::exactly(levels.map(|level| level.round_ties_even() as u8))
     }
 
     /// Either neighbouring level, and `extra_levels` more on each side.
     #[inline]
-    pub(super) fn around(range: ColorRange, format: ColorFormat, extra_levels: f32) -> Self {
+    pub(super) fn around(range: ColorRange, format: Format, extra_levels: f32) -> Self {
         let play = Vec4::splat(extra_levels - WHOLE_LEVEL_MARGIN) + curve_play(format);
         let low = (encoded(range.low, format) - play).floor();
         let high = (encoded(range.high, format) + play).ceil();
@@ -134,7 +134,7 @@ impl StoredColor {
 
     /// A colour that is written as it is, with no arithmetic but its rounding.
     #[inline]
-    pub(super) fn rounded(range: ColorRange, format: ColorFormat, latitude: Latitude) -> Self {
+    pub(super) fn rounded(range: ColorRange, format: Format, latitude: Latitude) -> Self {
         match latitude {
             Latitude::None => Self::nearest(range.low, format),
             Latitude::Rounding | Latitude::Filtering => Self::around(range, format, 0.0),
@@ -142,7 +142,7 @@ impl StoredColor {
     }
 
     #[inline]
-    pub(super) fn decoded(self, format: ColorFormat) -> ColorRange {
+    pub(super) fn decoded(self, format: Format) -> ColorRange {
         let low = decoded(self.low, format);
         if self.low == self.high {
             return ColorRange::exactly(low);

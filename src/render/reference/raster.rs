@@ -15,10 +15,10 @@ use crate::scene::{Attachments, Content, Draw, Scene, TargetId};
 
 /// The reference frame.
 pub(crate) fn render(scene: &Scene) -> Result<Frame> {
-    if let Some(draw) = scene.draws().find(|draw| draw.program.is_some()) {
-        let problem = problem!("the reference rasteriser cannot run a case's own shader");
+    if let Some((what, span)) = scene.beyond_reference() {
+        let problem = problem!("the reference rasteriser cannot run {what}");
         let help = AdapterChoice::Lavapipe.install_help();
-        return Err(problem.at(draw.span).help(help));
+        return Err(problem.at(span).help(help));
     }
 
     let _scope = timing::scope("reference");
@@ -101,6 +101,8 @@ where
                 resolved = self.store.resolved(TargetId::Texture(id));
                 vec![MipLevel::Target(&resolved)]
             }
+            // Only a scene that is beyond this rasteriser has one.
+            Content::General(_) => return self.draw_primitives(attachments, number, draw, None),
         };
         let sampled = SampledTexture {
             levels,

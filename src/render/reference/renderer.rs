@@ -1,10 +1,12 @@
 //! The rasteriser as the adapter `reference`.
 
 use super::raster::render;
-use crate::base::problem::Result;
+use crate::base::problem::{Result, problem};
 use crate::case::adapter::AdapterChoice;
-use crate::render::{Capture, Job, Renderer};
+use crate::picture::plane::{self, Plane};
+use crate::render::{Capture, Job, Renderer, Stored};
 use crate::results::AdapterInfo;
+use crate::scene::Scene;
 
 pub(crate) struct ReferenceRenderer {
     info: AdapterInfo,
@@ -37,5 +39,41 @@ fn capture(job: &Job<'_>) -> Result<Capture> {
     if job.area != frame.rect() {
         frame = frame.crop(job.area);
     }
-    Ok(frame.into())
+
+    let stored = job.reads.iter().map(|&read| stored(job.scene, read));
+    Ok(Capture {
+        frame,
+        stored: stored.collect::<Result<_>>()?,
+    })
+}
+
+fn stored(scene: &Scene, read: Stored) -> Result<Plane> {
+    let (size, format) = read.shape(&scene.resources);
+    let view = match read {
+        Stored::Plane(view) => view,
+        // Only a shader could have changed it.
+        Stored::Buffer(id) => {
+            let bytes = scene.resources.buffers[id].to_vec();
+            return Ok(Plane {
+                size,
+                format,
+                bytes,
+            });
+        }
+    };
+
+    let picture = match view.target.texture() {
+        Some(id) => render(&scene.showing(id))?,
+        None => render(scene)?,
+    };
+    if picture.size() != size {
+        return Err(problem!(
+            "the reference rasteriser cannot read a mip level back"
+        ));
+    }
+    Ok(Plane::of_texels(
+        size,
+        format,
+        plane::texels_of(&picture, format),
+    ))
 }

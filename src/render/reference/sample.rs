@@ -8,7 +8,7 @@ use super::pixel_set::PixelSet;
 use super::target::ResolvedTarget;
 use crate::picture::Frame;
 use crate::picture::geometry::{Pixel, Size};
-use crate::scene::ColorFormat;
+use crate::scene::Format;
 use crate::scene::state::Sampler;
 
 /// Every real implementation keeps 8 bits of a texel's fraction; two such steps may be lost.
@@ -42,7 +42,7 @@ const NEIGHBOURS: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE];
 pub(super) struct SampledTexture<'a> {
     /// The full image, then its mipmaps if it has any.
     pub levels: Vec<MipLevel<'a>>,
-    pub format: ColorFormat,
+    pub format: Format,
     pub sampler: Sampler,
 }
 

@@ -15,7 +15,7 @@ use crate::picture::Frame;
 use crate::picture::geometry::{Pixel, Size};
 use crate::results::Fate;
 use crate::scene::state::State;
-use crate::scene::{Attachments, ColorFormat, DepthId, Scene, Surface, TargetId};
+use crate::scene::{Attachments, DepthId, Format, Scene, Surface, TargetId};
 
 /// The one sample of a pixel without MSAA, in fixed point from the pixel's top left corner.
 const CENTER_SAMPLE: &[I64Vec2] = &[I64Vec2::splat(128)];
@@ -142,7 +142,7 @@ fn cleared_depths(scene: &Scene, id: DepthId, pixels: &PixelSet) -> Vec<DepthSte
 }
 
 #[inline]
-fn resolved_pixel(samples: &[StoredColor], format: ColorFormat, latitude: Latitude) -> StoredColor {
+fn resolved_pixel(samples: &[StoredColor], format: Format, latitude: Latitude) -> StoredColor {
     if let [first, rest @ ..] = samples
         && rest.iter().all(|sample| sample == first)
     {
@@ -151,20 +151,20 @@ fn resolved_pixel(samples: &[StoredColor], format: ColorFormat, latitude: Latitu
     averaged(samples, format, latitude)
 }
 
-fn averaged(samples: &[StoredColor], format: ColorFormat, latitude: Latitude) -> StoredColor {
+fn averaged(samples: &[StoredColor], format: Format, latitude: Latitude) -> StoredColor {
     let decoded_mean = mean(samples, format);
     if latitude == Latitude::None {
         return StoredColor::nearest(decoded_mean.low, format);
     }
 
     // An sRGB surface may be averaged before or after it is decoded.
-    let stored_mean = mean(samples, ColorFormat::Rgba);
-    let before_decoding = StoredColor::around(stored_mean, ColorFormat::Rgba, RESOLVE_PLAY);
+    let stored_mean = mean(samples, Format::RGBA);
+    let before_decoding = StoredColor::around(stored_mean, Format::RGBA, RESOLVE_PLAY);
     let after_decoding = StoredColor::around(decoded_mean, format, RESOLVE_PLAY);
     after_decoding.hull(before_decoding)
 }
 
-fn mean(samples: &[StoredColor], format: ColorFormat) -> ColorRange {
+fn mean(samples: &[StoredColor], format: Format) -> ColorRange {
     let mut sum = ColorRange::exactly(Vec4::ZERO);
     for sample in samples {
         let decoded = sample.decoded(format);

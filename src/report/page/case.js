@@ -77,17 +77,25 @@ function labelledParagraph(label, text) {
 function findingCard(finding, number, viewer) {
   const title = `${number}. ${finding.summary} `;
   const share = `${Math.round(100 * finding.explained)}% of the difference`;
-  const target = finding.target ? `, into ${finding.target}` : "";
   return make(
     "div",
     { className: "card cause" },
     make("h3", {}, title, showButton(viewer, finding.area)),
     labelledParagraph("Explains", finding.explained < 1 ? share : ""),
-    labelledParagraph("Drawn by", (finding.draws ?? []).join(", ") + target),
+    labelledParagraph("Drawn by", (finding.draws ?? []).join(", ")),
+    labelledParagraph("Begins in the target", finding.target ?? ""),
     labelledParagraph("Evidence", finding.evidence),
     labelledParagraph("Usually", finding.usually),
     labelledParagraph("To confirm", finding.experiment),
   );
+}
+
+/**
+ * @param {Check} check
+ * @returns {Rect | null | undefined}
+ */
+function rectInFrame(check) {
+  return check.target ? null : check.rect;
 }
 
 /**
@@ -103,7 +111,7 @@ function checkRow(check, viewer) {
   if (check.detail) {
     result.append(make("pre", {}, check.detail));
   }
-  return [passBadge(check), kind, result, source, showButton(viewer, check.rect)];
+  return [passBadge(check), kind, result, source, showButton(viewer, rectInFrame(check))];
 }
 
 /**
@@ -157,8 +165,9 @@ function marksOf(outcome) {
     }
   }
   for (const check of outcome.checks) {
-    if (!check.pass && check.rect) {
-      marks.push({ rect: check.rect, label: check.kind, color: FAILED_CHECK_COLOR });
+    const rect = rectInFrame(check);
+    if (!check.pass && rect) {
+      marks.push({ rect, label: check.kind, color: FAILED_CHECK_COLOR });
     }
   }
   return marks;
@@ -267,6 +276,7 @@ async function casePage(run, outcome, keys) {
     ...pictureParts(outcome, data, viewer, keys),
     furtherFramesCard(outcome),
     ...verdictCards(outcome, viewer),
+    await targetsSection(data?.targets ?? []),
     ...detailSections(outcome, data, viewer),
     caseFooter(run),
   );

@@ -7,21 +7,27 @@ const PIXEL_BYTES = 4;
 const FULL_LEVEL = 255;
 
 /**
- * @param {Packed} packed
- * @returns {Promise<Picture>}
+ * @param {string} base64
+ * @returns {Promise<ArrayBuffer>}
  */
-async function unpack(packed) {
-  const text = atob(packed.rgba);
+function inflate(base64) {
+  const text = atob(base64);
   const deflated = new Uint8Array(text.length);
   for (let index = 0; index < text.length; index++) {
     deflated[index] = text.charCodeAt(index);
   }
 
   const stream = new Blob([deflated]).stream().pipeThrough(new DecompressionStream("deflate"));
-  const inflated = await new Response(stream).arrayBuffer();
+  return new Response(stream).arrayBuffer();
+}
 
+/**
+ * @param {Packed} packed
+ * @returns {Promise<Picture>}
+ */
+async function unpack(packed) {
   const [width, height] = packed.size;
-  return { width, height, data: new Uint8Array(inflated) };
+  return { width, height, data: new Uint8Array(await inflate(packed.rgba)) };
 }
 
 /**

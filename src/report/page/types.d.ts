@@ -19,6 +19,7 @@ interface Problem {
 }
 
 interface Check {
+  target?: { name: string; layer: number; mip: number };
   kind: string;
   name?: string;
   pass: boolean;
@@ -163,12 +164,26 @@ interface Draw {
   view_projection: number[];
 }
 
+/** One layer of one mip level of a texture. */
+interface Target {
+  label: string;
+  format: string;
+  numbers: "unorm" | "snorm" | "uint" | "sint" | "float" | "depth";
+  channels: number;
+  size: [number, number];
+  /** Deflated words, one for each channel. Null if it is too large for the page. */
+  texels: string | null;
+}
+
+type Words = Float32Array | Uint32Array | Int32Array;
+
 interface CaseData {
   name: string;
   panels: (Packed | null)[];
   stills: Still[];
   source: string;
   draws: Draw[];
+  targets?: Target[];
 }
 
 // The page

@@ -67,6 +67,7 @@ pub(crate) fn draw_with_ranking(
         lines.extend(wrapped_remark(&ranking.text, color_of(ranking.change)));
     }
 
+    let panels = &panels.in_colors();
     let layout = SheetLayout::new(panels, lines.len());
     let mut sheet = Sheet {
         page: Canvas::new(layout.page_size()),

@@ -6,7 +6,7 @@ use crate::base::limits;
 use crate::base::problem::Result;
 use crate::resolve::shapes::Geometry;
 use crate::resolve::standard_attribute::StandardAttribute;
-use crate::scene::{ColorFormat, Vertex};
+use crate::scene::{Format, Vertex};
 
 /// White may come this far from 1 on its way through the sRGB curve.
 const WHITE_ERROR: f32 = 1e-6;
@@ -56,7 +56,7 @@ impl Stamp {
 }
 
 /// Replaces the geometry by one copy of it for each stamp.
-pub(super) fn bake(geometry: &mut Geometry, stamps: &[Stamp], format: ColorFormat) -> Result<()> {
+pub(super) fn bake(geometry: &mut Geometry, stamps: &[Stamp], format: Format) -> Result<()> {
     check_size(geometry, stamps.len())?;
 
     let vertices_per_copy = geometry.vertices.len();
@@ -85,7 +85,7 @@ fn check_size(geometry: &Geometry, copies: usize) -> Result<()> {
     limits::check("vertices", in_all, limits::VERTICES)
 }
 
-fn stamped_vertices(geometry: &Geometry, stamps: &[Stamp], format: ColorFormat) -> Vec<Vertex> {
+fn stamped_vertices(geometry: &Geometry, stamps: &[Stamp], format: Format) -> Vec<Vertex> {
     let mut vertices = Vec::with_capacity(geometry.vertices.len() * stamps.len());
     for stamp in stamps {
         for vertex in &geometry.vertices {

@@ -16,8 +16,7 @@ use crate::picture::color::Color;
 use crate::resolve::state::{Blend, DepthKeys, SamplerKeys, StencilKeys, Wrap};
 use crate::shader::request::Conventions;
 
-const KEYS_THAT_NEED_A_SHADER: [&str; 14] = [
-    "vertex_shader",
+const KEYS_THAT_NEED_A_SHADER: [&str; 13] = [
     "vertex_entry",
     "fragment_entry",
     "defines",
@@ -58,6 +57,12 @@ pub(crate) struct DrawKeys {
     /// `nearest` by default.
     #[schemars(with = "Option<NamesOf<FilterMode>>")]
     filter: Option<FilterMode>,
+    /// Where a texture is made smaller. The same as `filter` by default.
+    #[schemars(with = "Option<NamesOf<FilterMode>>")]
+    min_filter: Option<FilterMode>,
+    /// Where a texture is made larger. The same as `filter` by default.
+    #[schemars(with = "Option<NamesOf<FilterMode>>")]
+    mag_filter: Option<FilterMode>,
     /// Between mipmaps. The same as `filter` by default.
     #[schemars(with = "Option<NamesOf<FilterMode>>")]
     mip_filter: Option<FilterMode>,
@@ -75,8 +80,12 @@ pub(crate) struct DrawKeys {
     /// `true`, a comparison, or a table. No depth test by default.
     pub(super) depth: Option<DepthKeys>,
     pub(super) stencil: Option<StencilKeys>,
-    /// The render target to draw into, instead of the frame.
-    pub(super) target: Option<String>,
+    /// The render target to draw into, instead of the frame. A list gives them by location, with a depth texture anywhere among them, "@frame" for the frame and "@none" for a gap.
+    pub(super) target: Option<OneOrMore<String>>,
+    /// The layer, cube face or slice of the target.
+    pub(super) layer: Option<u32>,
+    /// The mip level of the target. 0 by default.
+    pub(super) mip: Option<u32>,
     /// A camera for this draw alone, with the keys of [camera].
     pub(super) camera: Option<Deferred>,
     /// An expression; 0 leaves the draw out.
@@ -120,8 +129,12 @@ pub(crate) struct DrawKeys {
         reason = "read from the draw's table, with the shader at hand"
     )]
     uniforms: Option<BTreeMap<String, Deferred>>,
-    /// The case's texture for each of the shader's texture variables.
-    pub bind: Option<BTreeMap<String, Bound>>,
+    /// The case's texture or buffer for each of the shader's variables. `{ texture, layer, mip }` gives a part of a texture.
+    #[expect(
+        dead_code,
+        reason = "read from the draw's table, with the shader at hand"
+    )]
+    bind: Option<BTreeMap<String, Deferred>>,
     /// Settings for sampler variables that should differ from the draw's.
     pub samplers: Option<BTreeMap<String, SamplerKeys>>,
 }
@@ -141,16 +154,6 @@ pub(crate) enum Unset {
     Zero,
 }
 
-// The deserializer picks a variant by its name and the shape of the value.
-/// A name, or names in the shape of a GLSL array or struct of samplers.
-#[derive(Deserialize, JsonSchema)]
-#[schemars(untagged)]
-pub(crate) enum Bound {
-    Scalar(String),
-    List(Vec<Bound>),
-    Table(BTreeMap<String, Bound>),
-}
-
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Cull {
@@ -162,7 +165,7 @@ pub(super) enum Cull {
 impl DrawKeys {
     pub(super) fn read(node: &Node, params: &Params) -> Result<Self> {
         let keys: Self = deserialize::read_part(node, params)?;
-        if keys.shader.is_some() {
+        if keys.has_shader() {
             return Ok(keys);
         }
 
@@ -172,6 +175,11 @@ impl DrawKeys {
             }
         }
         Ok(keys)
+    }
+
+    /// A draw into depth alone may have only a vertex stage.
+    pub(crate) fn has_shader(&self) -> bool {
+        self.shader.is_some() || self.vertex_shader.is_some()
     }
 
     /// Moves out the keys that place and colour the whole draw.
@@ -189,6 +197,8 @@ impl DrawKeys {
     pub(super) fn take_sampler(&mut self) -> SamplerKeys {
         SamplerKeys {
             filter: self.filter.take(),
+            min_filter: self.min_filter.take(),
+            mag_filter: self.mag_filter.take(),
             mip_filter: self.mip_filter.take(),
             wrap: self.wrap.take(),
             compare: None,

@@ -37,7 +37,7 @@ pub(crate) fn resolve_all(
     let mut draws = Vec::with_capacity(all_placed.len());
     for mut placed in all_placed {
         let node = placed.node;
-        let target = placed.target;
+        let target = placed.route.first().target;
         let further = mem::take(&mut placed.geometry.further);
         let draw = project(placed, context, camera, z_range, buffers)
             .map_err(|problem| node.blame(problem))?;

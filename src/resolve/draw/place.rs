@@ -6,23 +6,26 @@ use glam::Mat4;
 
 use super::bake::{Stamp, bake};
 use super::placement::{Pivot, Placement};
-use super::{DrawKeys, state};
-use crate::base::problem::{Result, problem, require};
+use super::{DrawKeys, route, state};
+use crate::base::problem::{Result, require};
 use crate::case::kind::Kind;
 use crate::input::node::Node;
 use crate::picture::geometry::Size;
 use crate::resolve::Context;
 use crate::resolve::camera::{Camera, YAxis};
 use crate::resolve::shapes::{BuildShape, Geometry, ShapeContext};
+use crate::resolve::state::DepthKeys;
 use crate::scene::state::Sampler;
-use crate::scene::{ColorFormat, Content, Draw, Surface, TargetId};
+use crate::scene::{Draw, Format, Route, Surface};
 
 /// A draw whose camera and shader must wait until every draw's depth is known.
 pub(super) struct PlacedDraw<'a> {
     pub node: &'a Node,
     pub keys: DrawKeys,
-    pub target: TargetId,
+    pub route: Route,
+    /// Of its first target.
     pub target_size: Size,
+    pub frame_format: Format,
     pub draw: Draw,
     pub own_camera: Option<Camera<'a>>,
     /// Without its vertices and indices, which are in `draw`.
@@ -42,7 +45,7 @@ pub(super) fn place<'a>(
         None => None,
     };
     let camera = own_camera.as_ref().unwrap_or(shared_camera);
-    let (target, surface) = target(&keys, context, frame)?;
+    let (route, surface) = route::resolve(&keys, context, frame)?;
 
     let setting = ShapeContext {
         context,
@@ -53,6 +56,10 @@ pub(super) fn place<'a>(
     let transform = put_in_world(&mut geometry, &mut keys, camera, surface.format)?;
 
     let sampler = keys.take_sampler().over(Sampler::default())?;
+    if route.depth.is_some() {
+        // Or the texture would stay as it was cleared.
+        keys.depth.get_or_insert(DepthKeys::Bool(true));
+    }
     let state = state::resolve(&keys, surface, camera, geometry.primitive)?;
     let draw = Draw {
         name: keys.name.take(),
@@ -68,11 +75,14 @@ pub(super) fn place<'a>(
         sampler,
         state,
         program: None,
+        route: None,
+        dispatch: None,
     };
     Ok(PlacedDraw {
         node,
         keys,
-        target,
+        route,
+        frame_format: frame.format,
         target_size: surface.size,
         draw,
         own_camera,
@@ -80,28 +90,12 @@ pub(super) fn place<'a>(
     })
 }
 
-fn target(keys: &DrawKeys, context: &Context<'_>, frame: Surface) -> Result<(TargetId, Surface)> {
-    let Some(name) = &keys.target else {
-        return Ok((TargetId::Frame, frame));
-    };
-
-    let (id, texture) = context
-        .texture(name)
-        .map_err(|problem| problem.key("target"))?;
-    let Content::Target(surface) = texture.content else {
-        return Err(problem!("`{name}` is not a render target")
-            .key("target")
-            .help("a target has only `size` and `clear`"));
-    };
-    Ok((TargetId::Texture(id), surface))
-}
-
 /// Transforms, colours and copies the geometry. Gives the transform that all copies share.
 fn put_in_world(
     geometry: &mut Geometry,
     keys: &mut DrawKeys,
     camera: &Camera<'_>,
-    format: ColorFormat,
+    format: Format,
 ) -> Result<Mat4> {
     let pivot = pivot(geometry, keys, camera);
     let placement = keys.take_placement();
@@ -119,7 +113,7 @@ fn put_in_world(
     }
 
     // Only the user's shader reads these, so without one they are not worth copying.
-    if keys.shader.is_none() {
+    if !keys.has_shader() {
         geometry.attributes.clear();
     }
     bake(geometry, &stamps, format)?;
@@ -143,12 +137,7 @@ fn pivot(geometry: &Geometry, keys: &DrawKeys, camera: &Camera<'_>) -> Pivot {
     Pivot { point, y_axis }
 }
 
-fn stamp_of_copy(
-    copy: &Placement,
-    whole: &Stamp,
-    pivot: Pivot,
-    format: ColorFormat,
-) -> Result<Stamp> {
+fn stamp_of_copy(copy: &Placement, whole: &Stamp, pivot: Pivot, format: Format) -> Result<Stamp> {
     let transform = whole.transform * copy.transform(pivot)?;
     let tint = match copy.color {
         Some(color) => whole.tint * format.decode(color.to_vec4()),

@@ -3,20 +3,20 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::textures::{self, BoundNames};
+use super::bound_names::{self, BoundNames};
 use super::variables::{self, BoundVariable, VariableKind};
-use super::{LinkRequest, buffers};
-use crate::base::problem::{Problem, Result, Span};
+use super::{LinkRequest, buffers, textures};
+use crate::base::problem::{Problem, Result, Span, require};
 use crate::scene::Buffers;
 use crate::scene::program::{Binding, EntryPoint, Resource};
 
 pub(super) fn resolve(
-    stages: [&EntryPoint; 2],
+    stages: &[&EntryPoint],
     request: &LinkRequest<'_>,
     store: &mut Buffers,
 ) -> Result<Vec<Binding>> {
     let all = variables::of_stages(stages);
-    let bound_names = textures::bound_names(request);
+    let bound_names = bound_names::read(request)?;
     check_keys(&all, &bound_names, stages, request)?;
 
     // A case may set a variable that no entry point reaches, but it need not.
@@ -34,9 +34,13 @@ pub(super) fn resolve(
         }
 
         let resource = match variable.kind {
-            VariableKind::Buffer => {
-                Resource::Buffer(store.add(buffers::contents(variable, &all, request)?))
-            }
+            VariableKind::Buffer => Resource::Buffer(buffers::buffer(
+                variable,
+                &all,
+                &bound_names,
+                request,
+                store,
+            )?),
             VariableKind::Texture => {
                 textures::texture(variable, &bound_names, default_texture, request)?
             }
@@ -51,7 +55,47 @@ pub(super) fn resolve(
         };
         bound.push((variable, binding));
     }
+    check_filtering(&bound, request)?;
     Ok(bound.into_iter().map(|(_, binding)| binding).collect())
+}
+
+/// No adapter mixes the texels of a depth texture, but to compare them.
+fn check_filtering(
+    bound: &[(&BoundVariable<'_>, Binding)],
+    request: &LinkRequest<'_>,
+) -> Result<()> {
+    for (texture, binding) in bound {
+        let Some(id) = binding.resource.texture() else {
+            continue;
+        };
+        let format = request.context.textures[id.0].format();
+        let uses = texture
+            .stage
+            .module
+            .info
+            .get_entry_point(texture.stage.index());
+
+        for (sampler, binding) in bound {
+            let is_pair = Arc::ptr_eq(&texture.stage.module, &sampler.stage.module)
+                && uses
+                    .sampling_set
+                    .iter()
+                    .any(|pair| pair.image == texture.handle && pair.sampler == sampler.handle);
+            if let Resource::Sampler(state) = binding.resource
+                && is_pair
+                && format.is_depth()
+            {
+                require!(
+                    !state.is_filtering() || state.compare.is_some(),
+                    "shader",
+                    "`{}` holds depth, which only a comparison sampler can filter; set `samplers.{}.filter = \"nearest\"`",
+                    texture.name,
+                    sampler.name
+                );
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Stages that declare a buffer apart each get a copy, laid out as they see it.
@@ -61,16 +105,18 @@ fn is_same(one: &BoundVariable<'_>, other: &BoundVariable<'_>) -> bool {
 
 fn check_keys(
     variables: &[BoundVariable<'_>],
-    bound_names: &BoundNames<'_>,
-    stages: [&EntryPoint; 2],
+    bound_names: &BoundNames,
+    stages: &[&EntryPoint],
     request: &LinkRequest<'_>,
 ) -> Result<()> {
+    let is_idle = |key: &str| {
+        stages
+            .iter()
+            .any(|stage| stage.module.idle_names.contains(key))
+    };
     let check = |noun: &str, kind: VariableKind, key: &str, span: Span| {
         let known = key_names(variables, kind);
-        let is_idle = stages
-            .iter()
-            .any(|stage| stage.module.idle_names.contains(key));
-        if is_idle || known.contains(key) {
+        if is_idle(key) || known.contains(key) {
             return Ok(());
         }
         Err(Problem::unknown(noun, key, &known).at(span))
@@ -80,7 +126,17 @@ fn check_keys(
         check("uniform", VariableKind::Buffer, &entry.key, entry.key_span)?;
     }
     for (name, bound) in bound_names {
-        check("texture variable", VariableKind::Texture, name, bound.span)?;
+        let mut known = key_names(variables, VariableKind::Texture);
+        known.extend(key_names(variables, VariableKind::Buffer));
+        let mut buffers = variables
+            .iter()
+            .filter(|variable| variable.kind == VariableKind::Buffer);
+        if !known.contains(name)
+            && !is_idle(name)
+            && !buffers.any(|buffer| buffer.names_in_bind().contains(name))
+        {
+            return Err(Problem::unknown("texture or buffer variable", name, known).at(bound.span));
+        }
     }
     for entry in request.node.table("samplers")? {
         let mut samplers = variables

@@ -2,14 +2,68 @@
 
 use naga::{Handle, Type, TypeInner};
 
+use super::bound_names::BoundNames;
 use super::type_names::{self, member_name};
 use super::variables::{BoundVariable, VariableKey};
 use super::{LinkRequest, uniforms};
 use crate::base::problem::{Result, Span, problem};
 use crate::input::node::{Entry, Node, Value};
+use crate::scene::{BufferId, Buffers};
 
-/// `all` are the variables of all stages.
-pub(super) fn contents(
+/// One of the case's own if `bind` names one, and else a new one. `all` are the variables of all stages.
+pub(super) fn buffer(
+    variable: &BoundVariable<'_>,
+    all: &[BoundVariable<'_>],
+    bound_names: &BoundNames,
+    request: &LinkRequest<'_>,
+    store: &mut Buffers,
+) -> Result<BufferId> {
+    let names = variable.names_in_bind();
+    match names.iter().find_map(|name| bound_names.get(name)) {
+        Some(bound) => {
+            shared(&bound.name, variable, request, store).map_err(|problem| problem.at(bound.span))
+        }
+        None => Ok(store.add(contents(variable, all, request)?)),
+    }
+}
+
+fn shared(
+    name: &str,
+    variable: &BoundVariable<'_>,
+    request: &LinkRequest<'_>,
+    store: &Buffers,
+) -> Result<BufferId> {
+    let id = store.find(name)?.id;
+    let given = request.node.table("uniforms")?;
+    if let Some(key) = variable
+        .keys()
+        .iter()
+        .find(|key| given.iter().any(|entry| entry.key == key.name))
+    {
+        return Err(problem!(
+            "`{}` gets its value from the buffer `{name}`, so it cannot be in `uniforms` too",
+            key.name
+        ));
+    }
+
+    let ty = type_names::describe(variable.ir, variable.ty);
+    if variable.stage.module.rearranged.contains(&variable.slot) {
+        return Err(problem!(
+            "WebGPU cannot read {ty} as it is declared, so it would misread `{name}`"
+        )
+        .help("it has a row-major matrix or one with two rows; set it through `uniforms`"));
+    }
+    let needed = variable.inner_type().size(variable.ir.to_ctx()) as usize;
+    let length = store[id].len();
+    if length < needed {
+        return Err(problem!(
+            "the shader reads {needed} bytes or more as {ty}, but `{name}` has {length}"
+        ));
+    }
+    Ok(id)
+}
+
+fn contents(
     variable: &BoundVariable<'_>,
     all: &[BoundVariable<'_>],
     request: &LinkRequest<'_>,
@@ -54,10 +108,19 @@ fn value_of(
     }
 
     let wanted = type_names::describe(variable.ir, ty);
+    let is_storage = matches!(
+        variable.ir.global_variables[variable.handle].space,
+        naga::AddressSpace::Storage { .. }
+    );
+    let binding = if is_storage {
+        format!("`bind.{name} = \"BUFFER\"`, ")
+    } else {
+        String::new()
+    };
     Err(problem!("the shader's `{name}` has no value")
         .key("shader")
         .help(format!(
-            "add `unset = \"zero\"`, or `uniforms.{name}`, which is {wanted}"
+            "add {binding}`unset = \"zero\"`, or `uniforms.{name}`, which is {wanted}"
         )))
 }
 

@@ -10,7 +10,10 @@ use crate::input::params::Params;
 use crate::scene::program::{EntryPoint, pipeline_key};
 use crate::shader::names;
 
-pub(super) fn set(stages: [&mut EntryPoint; 2], request: &LinkRequest<'_>) -> Result<()> {
+pub(super) fn set<const N: usize>(
+    stages: [&mut EntryPoint; N],
+    request: &LinkRequest<'_>,
+) -> Result<()> {
     let given = match request.keys.constants {
         Some(_) => request.node.table("constants")?,
         None => &[],

@@ -4,8 +4,7 @@ use glam::{Mat4, Vec4};
 
 use super::LinkRequest;
 use crate::resolve::standard_attribute::StandardAttribute;
-use crate::scene::program::Resource;
-use crate::scene::{Content, TextureId};
+use crate::scene::TextureId;
 use crate::shader::request::Conventions;
 
 /// z runs from -w, and not from 0.
@@ -62,13 +61,11 @@ pub(super) fn for_attribute(attribute: StandardAttribute, request: &LinkRequest<
 }
 
 /// In OpenGL a picture's first row is at v = 0, as here, but a render target's is the bottom of what was drawn.
-pub(super) fn for_texture(id: TextureId, request: &LinkRequest<'_>) -> Resource {
-    if request.conventions() == Conventions::OpenGl && is_target(id, request) {
-        return Resource::Upturned(id);
-    }
-    Resource::Texture(id)
+pub(super) fn is_upturned(id: TextureId, request: &LinkRequest<'_>) -> bool {
+    request.conventions() == Conventions::OpenGl && is_target(id, request)
 }
 
 fn is_target(id: TextureId, request: &LinkRequest<'_>) -> bool {
-    matches!(request.context.textures[id.0].content, Content::Target(_))
+    let content = &request.context.textures[id.0].content;
+    content.is_render_target() || !content.parts().is_empty()
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use naga::{Binding, BuiltIn, ShaderStage, TypeInner};
+use naga::{Binding, BuiltIn, ShaderStage};
 
 use crate::base::problem::{Problem, Result, problem};
 use crate::base::words;
@@ -61,29 +61,17 @@ fn only_own(module: &Module, stage: ShaderStage) -> Result<Option<&str>> {
         return Ok(own.first().copied());
     }
 
-    let stage_name = match stage {
-        ShaderStage::Vertex => "vertex",
-        _ => "fragment",
+    let (stage_name, key) = match stage {
+        ShaderStage::Vertex => ("vertex", "vertex_entry"),
+        ShaderStage::Compute => ("compute", "entry"),
+        _ => ("fragment", "fragment_entry"),
     };
     let choices = words::some_of(own, MOST_LISTED);
     let problem = problem!("{} has several {stage_name} entry points", module.file);
-    Err(problem.help(format!("choose one with `{stage_name}_entry`: {choices}")))
+    Err(problem.help(format!("choose one with `{key}`: {choices}")))
 }
 
 pub(super) fn writes_depth(stage: &EntryPoint) -> bool {
-    let ir = &stage.module.ir;
-    let Some(result) = &ir.entry_points[stage.index()].function.result else {
-        return false;
-    };
-
-    match &ir.types[result.ty].inner {
-        TypeInner::Struct { members, .. } => members
-            .iter()
-            .any(|member| is_depth(member.binding.as_ref())),
-        _ => is_depth(result.binding.as_ref()),
-    }
-}
-
-fn is_depth(binding: Option<&Binding>) -> bool {
-    matches!(binding, Some(Binding::BuiltIn(BuiltIn::FragDepth)))
+    let mut outputs = stage.outputs().into_iter();
+    outputs.any(|(binding, _)| *binding == Binding::BuiltIn(BuiltIn::FragDepth))
 }

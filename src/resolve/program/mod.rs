@@ -1,8 +1,10 @@
 //! Feeds a draw's own shader, by reflection.
 
 mod bindings;
+mod bound_names;
 mod buffers;
 mod built_in_stage;
+mod compute;
 mod constants;
 mod conventions;
 mod entry_points;
@@ -18,5 +20,6 @@ mod uniforms;
 mod variables;
 mod vertex_buffers;
 
+pub(super) use compute::link_compute;
 pub(super) use link::link;
 pub(super) use request::LinkRequest;

@@ -1,6 +1,9 @@
 //! Finds a draw's shader files, and has them compiled with its definitions.
 
 use std::path::PathBuf;
+use std::sync::Arc;
+
+use naga::ShaderStage;
 
 use super::LinkRequest;
 use crate::base::paths;
@@ -8,6 +11,7 @@ use crate::base::problem::{Result, require};
 use crate::case::Case;
 use crate::input::node::Value;
 use crate::input::spelling;
+use crate::scene::program::Module;
 use crate::shader::compile::{StageModules, compile};
 use crate::shader::request::{
     Conventions, Coordinates, Defines, Language, ShaderRequest, StageFile,
@@ -31,25 +35,53 @@ pub(super) fn compiled(file: &str, request: &LinkRequest<'_>) -> Result<StageMod
     let vertex =
         vertex_file(file, &fragment, request).map_err(|problem| problem.key("vertex_shader"))?;
     for stage in vertex.iter().chain([&fragment]) {
-        require!(
-            stage.language != Language::Wgsl || request.conventions() == Conventions::WebGpu,
-            "conventions",
-            "`conventions` is for GLSL and SPIR-V, and {} is WGSL",
-            paths::shown(&stage.path)
-        );
+        check_conventions(stage, request)?;
     }
 
     let named = [&keys.vertex_entry, &keys.fragment_entry];
     let shader = ShaderRequest {
-        fragment,
+        main: fragment,
+        main_stage: ShaderStage::Fragment,
         vertex,
         entry_points: named.into_iter().filter_map(Option::as_deref).collect(),
         lists_inputs: keys.inputs.is_some(),
         coordinates: Coordinates::new(request.conventions(), request.target_size.height),
     };
+    once(&shader, request).map_err(|problem| problem.key("shader"))
+}
+
+/// For a compute stage, or a vertex stage with no fragment stage after it.
+pub(super) fn alone(
+    file: &str,
+    stage: ShaderStage,
+    entry: Option<&str>,
+    request: &LinkRequest<'_>,
+) -> Result<Arc<Module>> {
+    let shader = ShaderRequest {
+        main: stage_file(file, "vertex_defines", request)?,
+        main_stage: stage,
+        vertex: None,
+        entry_points: entry.into_iter().collect(),
+        lists_inputs: request.keys.inputs.is_some(),
+        coordinates: Coordinates::new(request.conventions(), request.target_size.height),
+    };
+    check_conventions(&shader.main, request)?;
+    Ok(once(&shader, request)?.main)
+}
+
+fn once(shader: &ShaderRequest<'_>, request: &LinkRequest<'_>) -> Result<StageModules> {
     let files = &request.context.case.files;
-    let modules = files.once(format!("{shader:?}"), || compile(&shader, files));
-    modules.map_err(|problem| problem.key("shader"))
+    files.once(format!("{shader:?}"), || compile(shader, files))
+}
+
+fn check_conventions(stage: &StageFile, request: &LinkRequest<'_>) -> Result<()> {
+    require!(
+        stage.language != Language::Wgsl || request.conventions() == Conventions::WebGpu,
+        "conventions",
+        "`conventions` is for GLSL and SPIR-V, and {} is WGSL",
+        paths::shown(&stage.path)
+    );
+    Ok(())
 }
 
 /// `None` if the fragment stage's module is the one to look in.

@@ -24,6 +24,7 @@ pub(crate) struct LinkRequest<'a> {
     pub attributes: &'a Attributes,
     pub context: &'a Context<'a>,
     pub target_size: Size,
+    pub has_color_target: bool,
     /// No camera moves its vertices.
     pub in_clip_space: bool,
 }

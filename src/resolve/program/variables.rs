@@ -42,6 +42,17 @@ impl BoundVariable<'_> {
         self.name.is_empty()
     }
 
+    /// What `bind` may call a buffer. A GLSL block goes by its own name too, and one with no other by its members'.
+    pub(super) fn names_in_bind(&self) -> Vec<String> {
+        let mut all: Vec<String> = self.keys().into_iter().map(|key| key.name).collect();
+        all.extend(self.ir.types[self.ty].name.as_deref().map(names::plain));
+        all.push(format!(
+            "group{}_binding{}",
+            self.slot.group, self.slot.binding
+        ));
+        all
+    }
+
     pub(super) fn keys(&self) -> Vec<VariableKey> {
         if self.is_nameless_block()
             && let TypeInner::Struct { members, .. } = self.inner_type()
@@ -64,9 +75,9 @@ impl BoundVariable<'_> {
 }
 
 /// Stage by stage, so a variable that both stages can see comes twice.
-pub(super) fn of_stages(stages: [&EntryPoint; 2]) -> Vec<BoundVariable<'_>> {
+pub(super) fn of_stages<'a>(stages: &[&'a EntryPoint]) -> Vec<BoundVariable<'a>> {
     let mut variables = Vec::new();
-    for stage in stages {
+    for &stage in stages {
         let ir = &stage.module.ir;
         for (handle, global) in ir.global_variables.iter() {
             let Some(slot) = global.binding else {

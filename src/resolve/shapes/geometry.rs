@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
+use super::Compute;
 use super::quad::TexturedQuad;
 use crate::picture::color::Color;
 use crate::resolve::camera::YAxis;
@@ -30,6 +31,8 @@ pub(crate) struct Geometry {
     pub color: Color,
     /// No camera applies to it.
     pub in_clip_space: bool,
+    /// What runs in the place of a draw.
+    pub compute: Option<Compute>,
 }
 
 impl Geometry {
@@ -45,6 +48,7 @@ impl Geometry {
             pivot: Vec3::ZERO,
             color: Color::WHITE,
             in_clip_space: false,
+            compute: None,
         }
     }
 

@@ -1,5 +1,6 @@
 //! The shapes, by the names that a case gives them.
 
+use super::Compute;
 use super::debug::{Axes, LineSegment, NormalArrow, Ray, Sphere, WireBox};
 use super::mesh::MeshShape;
 use super::nine_slice::NineSlice;
@@ -27,6 +28,7 @@ pub(crate) const KINDS: &[Kind<BuildShape>] = &[
     kind::<Ray>("ray"),
     kind::<Axes>("axes"),
     kind::<Fullscreen>("fullscreen"),
+    kind::<Compute>("compute"),
 ];
 
 const fn kind<T: Shape>(name: &'static str) -> Kind<BuildShape> {

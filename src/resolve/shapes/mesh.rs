@@ -7,7 +7,7 @@ use serde::Deserialize;
 use wgpu::PrimitiveTopology as Topology;
 
 use super::{Geometry, Shape, ShapeContext};
-use crate::base::problem::{Result, problem, require};
+use crate::base::problem::{Result, problem};
 use crate::case::Case;
 use crate::case::values::{NamesOf, OneOrMore, Position};
 use crate::picture::color::Color;
@@ -57,11 +57,11 @@ impl Shape for MeshShape {
 
         let texture = setting.optional_texture(self.texture.as_deref())?;
         let has_uvs = data.attributes.contains_key(StandardAttribute::Uv.name());
-        require!(
-            texture.is_none() || has_uvs,
-            "texture",
-            "a mesh with a `texture` needs `uvs`"
-        );
+        if texture.is_some() && !has_uvs {
+            return Err(problem!("a mesh with a `texture` needs `uvs`")
+                .key("texture")
+                .help("a shader that makes its own coordinates gets the texture through `bind`"));
+        }
 
         let topology = self.topology.or(data.topology).unwrap_or_default();
         let mut geometry = data.into_geometry(topology)?;

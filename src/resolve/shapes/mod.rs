@@ -1,5 +1,6 @@
 //! The kinds of `[[draw]]`. Each turns its keys into plain geometry.
 
+mod compute;
 mod debug;
 mod geometry;
 mod kinds;
@@ -11,6 +12,7 @@ mod shape;
 mod sprite;
 mod tilemap;
 
+pub(crate) use compute::Compute;
 pub(crate) use geometry::{Attributes, Geometry};
 pub(crate) use kinds::{BuildShape, KINDS};
 use shape::Shape;

@@ -34,6 +34,10 @@ pub(crate) struct SamplerKeys {
     #[schemars(with = "Option<NamesOf<FilterMode>>")]
     pub filter: Option<FilterMode>,
     #[schemars(with = "Option<NamesOf<FilterMode>>")]
+    pub min_filter: Option<FilterMode>,
+    #[schemars(with = "Option<NamesOf<FilterMode>>")]
+    pub mag_filter: Option<FilterMode>,
+    #[schemars(with = "Option<NamesOf<FilterMode>>")]
     pub mip_filter: Option<FilterMode>,
     pub wrap: Option<OneOrMore<Wrap>>,
     /// For a comparison sampler: how the shader's reference must compare with a texel to give 1.
@@ -49,9 +53,16 @@ impl SamplerKeys {
             None => base.wrap,
         };
         let stated_mip_filter = self.mip_filter.or(self.filter);
+        let filter = self.mag_filter.or(self.filter).unwrap_or(base.filter);
+        let min_filter = self
+            .min_filter
+            .or(self.filter)
+            .or(base.min_filter)
+            .unwrap_or(base.filter);
 
         Ok(Sampler {
-            filter: self.filter.unwrap_or(base.filter),
+            filter,
+            min_filter: Some(min_filter).filter(|&own| own != filter),
             mip_filter: stated_mip_filter.unwrap_or(base.mip_filter),
             wrap,
             compare: self.compare.or(base.compare),

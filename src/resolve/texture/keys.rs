@@ -3,30 +3,37 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Legend;
+use super::{Legend, ktx};
 use crate::base::problem::{Result, problem};
 use crate::case::Case;
-use crate::case::values::Literal;
+use crate::case::values::{ClearValue, Literal};
 use crate::input::deserialize::{self, Keys};
 use crate::input::node::Node;
 use crate::picture::color::Color;
 use crate::picture::geometry::Size;
 use crate::picture::raw::RawLayout;
-use crate::scene::ColorFormat;
+use crate::scene::{Dimension, Format};
 
 /// The keys that go with any source.
-const SHARED_KEYS: Keys = &["format", "mipmaps"];
+const SHARED_KEYS: Keys = &["format", "mipmaps", "dimension"];
 
-/// A texture comes from `file`, `rows`, `pattern` or `of`; with only `size` it is a render target.
+/// A texture comes from `file`, `rows`, `pattern`, `values`, `of` or named `layers`; with only `size` it is a render target.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct TextureKeys {
     /// How it is stored. An sRGB format is decoded when sampled.
-    #[serde(default)]
-    pub(super) format: ColorFormat,
+    pub(super) format: Option<Format>,
+    /// `2d` by default.
+    pub(super) dimension: Option<Dimension>,
+    /// The textures that are its layers, in order; for a render target, how many it has.
+    pub(super) layers: Option<Layers>,
+    /// How many mip levels a render target has. 1 by default.
+    pub(super) mips: Option<u32>,
+    /// The numbers of every texel, row by row, with one for each channel of `format`.
+    values: Option<Vec<f64>>,
     /// Adds a full chain of box-filtered mipmaps.
     #[serde(default)]
     pub(super) mipmaps: bool,
-    /// An image file, or a raw dump.
+    /// An image, a KTX2 file or a raw dump.
     file: Option<String>,
     /// The layout of `file`, if it is a raw dump.
     pub(super) raw: Option<RawLayout>,
@@ -50,10 +57,19 @@ pub(crate) struct TextureKeys {
     pub(super) start: Option<i64>,
     /// Texels from one row of the view to the next. The other texture's width by default.
     pub(super) pitch: Option<i64>,
-    /// The colour a render target starts as. Opaque black by default.
-    pub(super) clear: Option<Color>,
+    /// What a render target starts as: a colour, or the numbers of any other format than 8-bit RGBA.
+    #[expect(dead_code, reason = "read once the format is known")]
+    clear: Option<ClearValue>,
     /// A render target's samples a pixel: 1 or 4.
     pub(super) msaa: Option<u32>,
+}
+
+// The deserializer picks a variant by its name and the shape of the value.
+#[derive(Deserialize, JsonSchema)]
+#[schemars(untagged)]
+pub(super) enum Layers {
+    Scalar(u32),
+    List(Vec<String>),
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -75,6 +91,9 @@ pub(super) enum TexelSource<'a> {
     Pattern(Pattern),
     /// The memory of the texture with this name.
     View(&'a str),
+    Values(&'a [f64]),
+    /// The textures with these names.
+    Layers(&'a [String]),
     /// The draws that have it as their target.
     Draws,
 }
@@ -89,7 +108,9 @@ impl TexelSource<'_> {
             Self::Pattern(Pattern::Coords) => &["pattern", "size"],
             Self::Pattern(Pattern::Noise) => &["pattern", "size", "seed"],
             Self::View(_) => &["of", "size", "start", "pitch"],
-            Self::Draws => &["size", "clear", "msaa"],
+            Self::Values(_) => &["values", "size"],
+            Self::Layers(_) => &["layers"],
+            Self::Draws => &["size", "clear", "msaa", "layers", "mips"],
         };
         deserialize::check_keys(table, &[own_keys, SHARED_KEYS])
     }
@@ -108,6 +129,12 @@ impl TextureKeys {
         }
         if let Some(name) = &self.of {
             return TexelSource::View(name);
+        }
+        if let Some(values) = &self.values {
+            return TexelSource::Values(values);
+        }
+        if let Some(Layers::List(names)) = &self.layers {
+            return TexelSource::Layers(names);
         }
         TexelSource::Draws
     }
@@ -128,9 +155,14 @@ impl TextureKeys {
         if let Some(raw) = &self.raw {
             return Ok(raw.size.unwrap_or_default());
         }
-        case.find(file)
-            .and_then(|path| case.files.image_size(&path))
-            .map_err(|problem| problem.key("file"))
+        let size = case.find(file).and_then(|path| {
+            // It is counted once it is read.
+            if ktx::is_ktx(&case.files.bytes(&path)?) {
+                return Ok(Size::default());
+            }
+            case.files.image_size(&path)
+        });
+        size.map_err(|problem| problem.key("file"))
     }
 
     pub(super) fn stated_size(&self) -> Result<Size> {

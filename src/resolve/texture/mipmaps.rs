@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
-use glam::Vec4;
+use glam::{DVec4, Vec4};
 
 use crate::picture::Frame;
 use crate::picture::color::{self, Rgba};
 use crate::picture::geometry::{Pixel, Size};
-use crate::scene::ColorFormat;
+use crate::picture::plane::Plane;
+use crate::picture::texel::Texel;
+use crate::scene::{Extent, Format, Surface};
 
 /// Adds ever smaller levels, down to a single texel.
-pub(super) fn complete(levels: &mut Vec<Arc<Frame>>, format: ColorFormat) {
+pub(super) fn complete(levels: &mut Vec<Arc<Frame>>, format: Format) {
     while let Some(last) = levels.last()
         && last.size().area() > 1
     {
@@ -19,7 +21,7 @@ pub(super) fn complete(levels: &mut Vec<Arc<Frame>>, format: ColorFormat) {
     }
 }
 
-fn halved(level: &Frame, format: ColorFormat) -> Frame {
+fn halved(level: &Frame, format: Format) -> Frame {
     let width = (level.size().width / 2).max(1);
     let height = (level.size().height / 2).max(1);
     let size = Size::new(width, height);
@@ -27,7 +29,7 @@ fn halved(level: &Frame, format: ColorFormat) -> Frame {
 }
 
 /// The mean of what `texel`, in a level of `size`, covers of the `larger` level.
-fn mean_under(texel: Pixel, size: Size, larger: &Frame, format: ColorFormat) -> Rgba {
+fn mean_under(texel: Pixel, size: Size, larger: &Frame, format: Format) -> Rgba {
     let mut mean = Vec4::ZERO;
     for row in shares(texel.y, larger.size().height, size.height) {
         for column in shares(texel.x, larger.size().width, size.width) {
@@ -59,4 +61,42 @@ fn shares(at: u32, old_side: u32, new_side: u32) -> impl Iterator<Item = TexelSh
             weight: overlap as f32 / old_side as f32,
         }
     })
+}
+
+/// Adds the planes of every further mip level of `extent` to those of the first.
+pub(super) fn complete_planes(planes: &mut Vec<Plane>, surface: Surface, extent: Extent) {
+    let mut larger = 0..planes.len();
+    for mip in 1..extent.mips {
+        let size = surface.at_mip(mip).size;
+        let layers = extent.layers_at(mip);
+        for layer in 0..layers {
+            // Only a volume has fewer layers than before. Otherwise a layer covers just itself.
+            let slices = shares(layer, larger.len() as u32, layers);
+            let slices: Vec<(&Plane, f32)> = slices
+                .map(|slice| (&planes[larger.start + slice.texel as usize], slice.weight))
+                .collect();
+            let texels = size
+                .rect()
+                .pixels()
+                .map(|texel| mean_of_slices(texel, size, &slices));
+            let plane = Plane::of_texels(size, surface.format, texels);
+            planes.push(plane);
+        }
+        larger = larger.end..planes.len();
+    }
+}
+
+/// Each of the larger planes has a weight.
+fn mean_of_slices(texel: Pixel, size: Size, slices: &[(&Plane, f32)]) -> Texel {
+    let format = slices[0].0.format;
+    let mut mean = Vec4::ZERO;
+    for (larger, weight) in slices {
+        for row in shares(texel.y, larger.size.height, size.height) {
+            for column in shares(texel.x, larger.size.width, size.width) {
+                let stored = DVec4::from(larger.texel(Pixel::new(column.texel, row.texel)));
+                mean += format.decode(stored.as_vec4()) * (column.weight * row.weight * weight);
+            }
+        }
+    }
+    format.encode(mean).as_dvec4().to_array()
 }

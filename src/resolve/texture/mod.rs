@@ -1,12 +1,17 @@
 //! `[texture.NAME]` tables.
 
+mod general;
 mod keys;
+mod ktx;
+mod layers;
 mod legend;
 mod mipmaps;
 mod pattern;
 mod resolver;
+mod target;
 mod view;
 
 pub(crate) use keys::TextureKeys;
 pub(crate) use legend::Legend;
-pub(crate) use resolver::resolve_all;
+pub(super) use resolver::resolve_all;
+pub(crate) use resolver::resolve_alone;

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use super::keys::{TexelSource, TextureKeys};
-use super::{mipmaps, pattern, view};
+use super::layers::{self, Part};
+use super::{general, ktx, mipmaps, pattern, target, view};
 use crate::base::limits;
+use crate::base::paths;
 use crate::base::problem::{Problem, Result, problem, require};
 use crate::case::Case;
 use crate::case::values::Literal;
@@ -14,14 +16,28 @@ use crate::input::params::Params;
 use crate::picture::Frame;
 use crate::picture::color::Color;
 use crate::picture::raw::PixelFormat;
-use crate::resolve::surface;
-use crate::scene::{Content, Texels, Texture};
+use crate::resolve::surface::ClearContext;
+use crate::scene::{Content, Dimension, Texels, Texture, TextureId};
 
-pub(crate) fn resolve_all(case: &Case, params: &Params) -> Result<Vec<Texture>> {
+/// Without the camera, which only decides what a depth texture is cleared to.
+pub(crate) fn resolve_alone(case: &Case, params: &Params) -> Result<Vec<Texture>> {
+    let clearing = ClearContext {
+        params,
+        farthest_depth: 1.0,
+    };
+    resolve_all(case, clearing)
+}
+
+pub(in crate::resolve) fn resolve_all(
+    case: &Case,
+    clearing: ClearContext<'_>,
+) -> Result<Vec<Texture>> {
     let entries = case.root.table("texture")?;
-    let keys = read_all_keys(case, params, entries)?;
+    let keys = read_all_keys(case, clearing.params, entries)?;
     let mut resolver = TextureResolver {
         case,
+        clearing,
+        texel_count: 0,
         entries,
         keys: &keys,
         built: vec![None; entries.len()],
@@ -76,6 +92,9 @@ struct BaseLevel {
 /// `entries`, `keys` and `built` have one item for each texture.
 struct TextureResolver<'a> {
     case: &'a Case,
+    clearing: ClearContext<'a>,
+    /// Of all layers that are built so far.
+    texel_count: u64,
     entries: &'a [Entry],
     keys: &'a [TextureKeys],
     built: Vec<Option<Content>>,
@@ -94,10 +113,18 @@ impl TextureResolver<'_> {
         self.under_way.push(index);
         let content = self
             .build(&entry.node, keys)
+            .and_then(|content| self.counted(content))
             .map_err(|problem| blame(entry, problem))?;
         self.under_way.pop();
 
         self.built[index] = Some(content.clone());
+        Ok(content)
+    }
+
+    fn counted(&mut self, content: Content) -> Result<Content> {
+        self.texel_count +=
+            content.surface().size.area() as u64 * u64::from(content.extent().layers);
+        limits::check("texels in all", self.texel_count, limits::TEXELS)?;
         Ok(content)
     }
 
@@ -106,25 +133,41 @@ impl TextureResolver<'_> {
         source.check_keys(table)?;
 
         let base = match source {
-            TexelSource::File(file) => from_file(file, keys, self.case)?,
+            TexelSource::File(file) => match from_ktx(file, keys, self.case)? {
+                Some(content) => return Ok(content),
+                None => from_file(file, keys, self.case)?,
+            },
             TexelSource::Rows(rows) => from_rows(rows, keys)?,
             TexelSource::Pattern(pattern) => BaseLevel {
                 image: Arc::new(pattern::generate(pattern, keys)?),
                 indexed: false,
             },
             TexelSource::View(name) => self.view_of(name, keys)?,
-            TexelSource::Draws => return render_target(keys),
+            TexelSource::Values(values) => {
+                let plane = general::plane_of_values(
+                    values,
+                    keys.stated_size()?,
+                    keys.format.unwrap_or_default(),
+                )?;
+                return general::of_layers(
+                    vec![plane],
+                    keys.dimension.unwrap_or_default(),
+                    keys.mipmaps,
+                );
+            }
+            TexelSource::Layers(names) => return layers::joined(&self.parts(names)?, keys),
+            TexelSource::Draws => return target::resolve(table, keys, self.clearing),
         };
+        of_picture(base, keys)
+    }
 
-        let mut levels = vec![base.image];
-        if keys.mipmaps {
-            mipmaps::complete(&mut levels, keys.format);
+    fn parts<'n>(&mut self, names: &'n [String]) -> Result<Vec<Part<'n>>> {
+        let mut parts = Vec::new();
+        for name in names {
+            let (id, content) = self.other(name).map_err(|problem| problem.key("layers"))?;
+            parts.push(Part { name, id, content });
         }
-        Ok(Content::Texels(Texels {
-            levels,
-            format: keys.format,
-            indexed: base.indexed,
-        }))
+        Ok(parts)
     }
 
     fn view_of(&mut self, name: &str, keys: &TextureKeys) -> Result<BaseLevel> {
@@ -138,24 +181,83 @@ impl TextureResolver<'_> {
     }
 
     fn viewed_texels(&mut self, name: &str) -> Result<Texels> {
+        let problem = match self.other(name).map_err(|problem| problem.key("of"))?.1 {
+            Content::Texels(texels) => return Ok(texels),
+            other if other.is_render_target() => {
+                problem!("`{name}` is a render target, whose memory cannot be viewed")
+            }
+            _ => problem!("`{name}` is not flat 8-bit RGBA, so its memory cannot be viewed"),
+        };
+        Err(problem.key("of"))
+    }
+
+    /// One that the texture under way is made from.
+    fn other(&mut self, name: &str) -> Result<(TextureId, Content)> {
         let Some(index) = self.entries.iter().position(|entry| entry.key == name) else {
             let known = self.entries.iter().map(|entry| &entry.key);
-            return Err(Problem::unknown("texture", name, known).key("of"));
+            return Err(Problem::unknown("texture", name, known));
         };
-        require!(
-            !self.under_way.contains(&index),
-            "of",
-            "the texture `{name}` is a view of itself"
-        );
+        if self.under_way.contains(&index) {
+            return Err(problem!(
+                "the texture `{name}` is a view of itself, or one of its own layers"
+            ));
+        }
         let depth = self.under_way.len() as u64;
         limits::check("views of views", depth, limits::INCLUDE_DEPTH as u64)?;
-
-        let Content::Texels(texels) = self.content(index)? else {
-            let problem = problem!("`{name}` is a render target, whose memory cannot be viewed");
-            return Err(problem.key("of"));
-        };
-        Ok(texels)
+        Ok((TextureId(index), self.content(index)?))
     }
+}
+
+fn of_picture(base: BaseLevel, keys: &TextureKeys) -> Result<Content> {
+    let format = keys
+        .format
+        .unwrap_or_else(|| general::format_for(&base.image));
+    let dimension = keys.dimension.unwrap_or_default();
+    if !format.is_plain() || dimension != Dimension::Flat || base.image.has_high_range() {
+        let plane = general::plane_of_picture(&base.image, format)?;
+        return general::of_layers(vec![plane], dimension, keys.mipmaps);
+    }
+
+    let mut levels = vec![base.image];
+    if keys.mipmaps {
+        mipmaps::complete(&mut levels, format);
+    }
+    Ok(Content::Texels(Texels {
+        levels,
+        format,
+        indexed: base.indexed,
+    }))
+}
+
+/// `None` if the file is of another kind.
+fn from_ktx(file: &str, keys: &TextureKeys, case: &Case) -> Result<Option<Content>> {
+    let path = case.find(file).map_err(|problem| problem.key("file"))?;
+    let bytes = case
+        .files
+        .bytes(&path)
+        .map_err(|problem| problem.key("file"))?;
+    if keys.raw.is_some() || !ktx::is_ktx(&bytes) {
+        return Ok(None);
+    }
+
+    let key = format!("ktx {} {}", keys.mipmaps, path.display());
+    let read = case.files.once(key, || ktx::read(&bytes, keys.mipmaps));
+    let content = read.map_err(|problem| problem.context(paths::shown(&path)).key("file"))?;
+
+    let format = content.surface().format;
+    let dimension = content.extent().dimension;
+    require!(
+        keys.format.is_none_or(|stated| stated == format),
+        "format",
+        "{file} is {format}"
+    );
+    require!(
+        keys.dimension.is_none_or(|stated| stated == dimension),
+        "dimension",
+        "{file} is {}",
+        dimension.name()
+    );
+    Ok(Some(content))
 }
 
 fn from_file(file: &str, keys: &TextureKeys, case: &Case) -> Result<BaseLevel> {
@@ -181,15 +283,4 @@ fn from_rows(rows: &[Literal], keys: &TextureKeys) -> Result<BaseLevel> {
         image: Arc::new(Frame::new(size, pixels)),
         indexed: true,
     })
-}
-
-fn render_target(keys: &TextureKeys) -> Result<Content> {
-    require!(
-        !keys.mipmaps,
-        "mipmaps",
-        "a render target cannot have mipmaps"
-    );
-    let size = keys.stated_size()?;
-    let surface = surface::resolve(size, keys.format, keys.clear, keys.msaa)?;
-    Ok(Content::Target(surface))
 }

@@ -60,6 +60,7 @@ pub(in crate::shader) fn compile(
     Ok(GlslStage {
         module: Module {
             initial_values: lowered.initial_values,
+            rearranged: lowered.rearranged,
             ..module
         },
         text,

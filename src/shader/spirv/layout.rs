@@ -2,7 +2,7 @@
 //!
 //! A case sets values by name, so a matrix can be stored by columns whatever the shader declares.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use rspirv::spirv::{Decoration, StorageClass, Word};
 
@@ -29,7 +29,8 @@ struct Room {
 /// For each type in a buffer, the alignment that the strictest of those buffers asks of it.
 type LeastAlignments = HashMap<Word, u64>;
 
-pub(super) fn lay_out(editor: &mut Editor) -> Result<(), Refusal> {
+/// Gives the types in which a value is not where it was declared to be.
+pub(super) fn lay_out(editor: &mut Editor) -> Result<HashSet<Word>, Refusal> {
     let least_alignments = types_in_buffers(editor);
 
     // A type is declared after its parts.
@@ -39,6 +40,7 @@ pub(super) fn lay_out(editor: &mut Editor) -> Result<(), Refusal> {
     let mut layouter = Layouter {
         editor,
         rooms: HashMap::new(),
+        moved: HashSet::new(),
     };
     for ty in in_order {
         if let Some(&least_alignment) = least_alignments.get(&ty) {
@@ -46,9 +48,19 @@ pub(super) fn lay_out(editor: &mut Editor) -> Result<(), Refusal> {
             limits::check("bytes in a buffer", room.size, limits::BUFFER_BYTES)
                 .map_err(|problem| Refusal::at_line(None, problem))?;
             layouter.rooms.insert(ty, room);
+
+            let parts: Vec<Word> = layouter
+                .editor
+                .definition(ty)
+                .into_iter()
+                .flat_map(ids_in)
+                .collect();
+            if parts.iter().any(|part| layouter.moved.contains(part)) {
+                layouter.moved.insert(ty);
+            }
         }
     }
-    Ok(())
+    Ok(layouter.moved)
 }
 
 fn types_in_buffers(editor: &Editor) -> LeastAlignments {
@@ -79,6 +91,7 @@ fn note(editor: &Editor, ty: Word, alignment: u64, found: &mut LeastAlignments) 
 struct Layouter<'a> {
     editor: &'a mut Editor,
     rooms: HashMap<Word, Room>,
+    moved: HashSet<Word>,
 }
 
 impl Layouter<'_> {
@@ -135,6 +148,9 @@ impl Layouter<'_> {
         let mut alignment = least_alignment;
         for (index, &member) in (0..).zip(members) {
             let subject = Subject::Member(ty, index);
+            if self.has_other_columns(subject, member) {
+                self.moved.insert(ty);
+            }
             self.editor.undecorate(subject, Decoration::RowMajor);
             self.editor.undecorate(subject, Decoration::MatrixStride);
 
@@ -146,10 +162,28 @@ impl Layouter<'_> {
         Room { size, alignment }
     }
 
+    /// Whether a member is declared to have its matrices stored in another way than they will be.
+    fn has_other_columns(&self, member: Subject, mut ty: Word) -> bool {
+        while let Shape::Array(element, _) = self.editor.shape(ty) {
+            ty = element;
+        }
+        let is_matrix = matches!(self.editor.shape(ty), Shape::Matrix(..));
+        let stride = self
+            .editor
+            .decoration_number(member, Decoration::MatrixStride);
+        let has_other_stride =
+            stride.is_some_and(|stride| u64::from(stride) != self.known(ty).alignment);
+        is_matrix && (has_other_stride || self.editor.has(member, Decoration::RowMajor))
+    }
+
     /// Raises a declared offset or stride until it is at least `least`, and aligned.
     fn settle(&mut self, subject: Subject, kind: Decoration, least: u64, alignment: u64) -> u64 {
         let declared = self.editor.decoration_number(subject, kind).unwrap_or(0);
         let settled = least.max(declared.into()).next_multiple_of(alignment);
+        if declared != 0 && settled != u64::from(declared) {
+            let (Subject::Id(owner) | Subject::Member(owner, _)) = subject;
+            self.moved.insert(owner);
+        }
         // One that does not fit makes a size over the limit.
         self.editor.decorate_number(subject, kind, settled as u32);
         settled

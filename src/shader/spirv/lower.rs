@@ -1,5 +1,7 @@
 //! Runs the rewrites in their order.
 
+use std::collections::BTreeSet;
+
 use super::conventions::Converter;
 use super::editor::Editor;
 use super::linking::{Linking, Varying};
@@ -14,6 +16,7 @@ pub(in crate::shader) struct Lowered {
     pub ir: naga::Module,
     pub lines: Lines,
     pub initial_values: InitialValues,
+    pub rearranged: BTreeSet<naga::ResourceBinding>,
     /// Of a fragment stage, what it reads. Of a vertex stage, what is wanted of it and is not there.
     pub varyings: Vec<Varying>,
 }
@@ -30,8 +33,9 @@ pub(in crate::shader) fn lower(
     // What is left of a struct without its samplers is a loose uniform like any other.
     samplers::separate(&mut editor)?;
     let initial_values = uniforms::gather(&mut editor);
-    layout::lay_out(&mut editor)?;
+    let moved_types = layout::lay_out(&mut editor)?;
     slots::assign(&mut editor);
+    let rearranged = slots::of_types(&editor, &moved_types);
     operations::mend(&mut editor);
     switches::mend(&mut editor);
     non_finite::make_at_run_time(&mut editor);
@@ -45,6 +49,7 @@ pub(in crate::shader) fn lower(
         ir,
         lines,
         initial_values,
+        rearranged,
         varyings,
     })
 }

@@ -2,9 +2,11 @@
 //!
 //! OpenGL needs none, and numbers each kind apart. A case binds by name, so any free number serves.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
-use rspirv::spirv::{Decoration, StorageClass};
+use naga::ResourceBinding;
+
+use rspirv::spirv::{Decoration, StorageClass, Word};
 
 use super::editor::{Editor, Subject};
 
@@ -39,4 +41,19 @@ pub(super) fn assign(editor: &mut Editor) {
             new_binding += 1;
         }
     }
+}
+
+/// The slots of the variables that have one of these types.
+pub(super) fn of_types(editor: &Editor, types: &HashSet<Word>) -> BTreeSet<ResourceBinding> {
+    let mut slots = BTreeSet::new();
+    for global in editor.globals() {
+        let number = |kind| editor.decoration_number(Subject::Id(global.id), kind);
+        if types.contains(&global.ty)
+            && let Some(group) = number(Decoration::DescriptorSet)
+            && let Some(binding) = number(Decoration::Binding)
+        {
+            slots.insert(ResourceBinding { group, binding });
+        }
+    }
+    slots
 }

@@ -48,7 +48,7 @@ impl Loaded {
         let declarations = self.unit.global_declarations.iter();
         declarations
             .filter_map(|each| module_file::name_of(each))
-.map(|name| names::plain(&name))
+            .map(|name| names::plain(&name))
             .collect()
     }
 }
@@ -135,7 +135,12 @@ impl<'a> Linker<'a> {
     /// wesl renames a declaration in every copy of its file.
     fn restore_names(&self) {
         for file in self.loaded.values() {
-            for mut name in file.unit.global_declarations.iter().filter_map(|each| module_file::ident_of(each).cloned()) {
+            for mut name in file
+                .unit
+                .global_declarations
+                .iter()
+                .filter_map(|each| module_file::ident_of(each).cloned())
+            {
                 let plain = names::plain(&name.name());
                 name.rename(plain);
             }

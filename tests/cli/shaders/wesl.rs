@@ -79,7 +79,7 @@ fn errors_name_the_file_and_the_line() {
 fn a_replay_bundle_keeps_its_packages() {
     let project = with_packages("defines.BLUE = 30", "'red'");
     project.run("run --bundle").exits(1);
-    let bundle = "a/replay.zip";
+    let bundle = "a/replay.rcbundle";
 
     project.remove("rendercheck.toml");
     project.rename("crates", "elsewhere");

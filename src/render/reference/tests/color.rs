@@ -4,10 +4,10 @@ use glam::Vec4;
 use wgpu::BlendState;
 
 use super::scenes::*;
-use crate::scene::{ColorFormat, Draw, Surface};
+use crate::scene::{Draw, Format, Surface};
 
 const SRGB: Surface = Surface {
-    format: ColorFormat::RgbaSrgb,
+    format: Format::RGBA_SRGB,
     ..SURFACE
 };
 

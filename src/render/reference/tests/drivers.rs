@@ -9,7 +9,7 @@ use super::scenes::*;
 use crate::base::testing::seeded;
 use crate::picture::Frame;
 use crate::render::reference::{Driver, Latitude, bounds, render};
-use crate::scene::{ColorFormat, Draw, Surface, Vertex};
+use crate::scene::{Draw, Format, Surface, Vertex};
 
 const LAX: Driver = Driver {
     latitude: Latitude::Filtering,
@@ -120,7 +120,7 @@ proptest! {
     #[test]
     fn the_bounds_of_a_lax_driver_hold_the_exact_frame(
         draws in prop::collection::vec(any_draw(), 1..5),
-        format in prop::sample::select(vec![ColorFormat::Rgba, ColorFormat::RgbaSrgb]),
+        format in prop::sample::select(vec![Format::RGBA, Format::RGBA_SRGB]),
         samples in prop::sample::select(vec![1, 4]),
         latitude in prop::sample::select(vec![Latitude::Rounding, Latitude::Filtering]),
     ) {

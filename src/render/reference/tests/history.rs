@@ -7,7 +7,7 @@ use super::scenes::*;
 use crate::picture::geometry::{Pixel, Rect};
 use crate::render::reference::pixel_history;
 use crate::results::Fate;
-use crate::scene::{ColorFormat, Draw, Primitive};
+use crate::scene::{Draw, Format, Primitive};
 
 /// Its centre is at (1.5, 1.5).
 const WATCHED: Pixel = Pixel::new(1, 1);
@@ -72,7 +72,7 @@ fn a_touch_lists_the_texels_with_their_weights() {
     for vertex in &mut draw.vertices {
         vertex.uv.y = 0.5;
     }
-    let texels = texture(vec![red_texels(&[40, 200])], ColorFormat::Rgba);
+    let texels = texture(vec![red_texels(&[40, 200])], Format::RGBA);
     let history = pixel_history(&scene_with(SURFACE, vec![texels], vec![draw]), WATCHED);
 
     assert_eq!(history[0].uv, Some([0.375, 0.5]));

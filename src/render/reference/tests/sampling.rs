@@ -6,14 +6,14 @@ use super::scenes::*;
 use crate::picture::Frame;
 use crate::picture::geometry::{Pixel, Size};
 use crate::render::reference::render;
-use crate::scene::{ColorFormat, Draw, Texture};
+use crate::scene::{Draw, Format, Texture};
 
 fn drawn_with(texture: Texture, draw: Draw) -> Frame {
     render(&scene_with(SURFACE, vec![texture], vec![draw])).unwrap()
 }
 
 fn two_texels() -> Texture {
-    texture(vec![red_texels(&[40, 200])], ColorFormat::Rgba)
+    texture(vec![red_texels(&[40, 200])], Format::RGBA)
 }
 
 /// With u running from `left` to `right` over the surface.
@@ -28,7 +28,7 @@ fn textured_between(left: f32, right: f32) -> Draw {
 #[test]
 fn the_nearest_filter_reads_the_texel_under_the_center_with_v_running_down() {
     let texels = Frame::new(Size::new(2, 2), vec![RED, GREEN, BLUE, WHITE]);
-    let frame = drawn_with(texture(vec![texels], ColorFormat::Rgba), textured());
+    let frame = drawn_with(texture(vec![texels], Format::RGBA), textured());
     assert_eq!(sketch(&frame), ["rrgg", "rrgg", "bb##", "bb##"]);
 }
 
@@ -80,7 +80,7 @@ fn an_srgb_texture_is_decoded_before_it_is_filtered() {
     // Decoding a quarter of 188 would give 7.
     let mut draw = textured();
     draw.sampler.filter = FilterMode::Linear;
-    let srgb = texture(vec![red_texels(&[0, 188])], ColorFormat::RgbaSrgb);
+    let srgb = texture(vec![red_texels(&[0, 188])], Format::RGBA_SRGB);
     assert_eq!(reds(&drawn_with(srgb, draw)), [0, 32, 96, 128]);
 }
 
@@ -103,7 +103,7 @@ fn the_mipmap_is_the_logarithm_of_the_texels_in_a_pixel() {
     for (scale, mip_filter, red) in expectations {
         let mut draw = textured_between(0.0, scale);
         draw.sampler.mip_filter = mip_filter;
-        let frame = drawn_with(texture(levels.clone(), ColorFormat::Rgba), draw);
+        let frame = drawn_with(texture(levels.clone(), Format::RGBA), draw);
         assert_eq!(frame[Pixel::new(1, 1)][0], red, "{scale}, {mip_filter:?}");
     }
 }

@@ -11,7 +11,7 @@ use crate::picture::geometry::{Pixel, Size};
 use crate::render::reference::render;
 use crate::scene::state::Depth;
 use crate::scene::{
-    Buffers, ColorFormat, Content, Draw, Resources, Scene, Surface, TargetId, Texels, Texture,
+    Buffers, Content, Draw, Format, Resources, Scene, Surface, TargetId, Texels, Texture,
     TextureId, Vertex,
 };
 
@@ -28,7 +28,7 @@ pub(super) const BLUE: Rgba = [0, 0, 255, 255];
 /// Cleared to black.
 pub(super) const SURFACE: Surface = Surface {
     size: SIZE,
-    format: ColorFormat::Rgba,
+    format: Format::RGBA,
     clear: Vec4::W,
     samples: 1,
 };
@@ -118,7 +118,7 @@ pub(super) fn textured() -> Draw {
     }
 }
 
-pub(super) fn texture(levels: Vec<Frame>, format: ColorFormat) -> Texture {
+pub(super) fn texture(levels: Vec<Frame>, format: Format) -> Texture {
     let texels = Texels {
         levels: levels.into_iter().map(Arc::new).collect(),
         format,
