@@ -45,6 +45,13 @@ impl SourceLine {
         })
     }
 
+    /// Whether `word` was written in it, outside a line comment, and has been taken out.
+    pub(super) fn has_lost(&self, word: &str) -> bool {
+        let has_word = |text: &str| split_tokens(text).any(|(_, token)| token == word);
+        let code = self.as_written().split("//").next().unwrap_or_default();
+        has_word(code) && !has_word(&self.text)
+    }
+
     fn as_written(&self) -> &str {
         self.source.text[self.start..]
             .lines()

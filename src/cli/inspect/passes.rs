@@ -4,7 +4,7 @@ use super::draws::{label, title};
 use crate::report::terminal::{self, NOTE};
 use crate::results::{DrawSummary, Fragment, Number, TextureRead, Trace, TraceStep};
 
-/// So many of each keep a step to a screen. `--json` has more.
+/// So many of each keep a step to a screen. The JSON has more.
 const MOST_FRAGMENTS: usize = 4;
 const MOST_READS: usize = 9;
 

@@ -85,7 +85,7 @@ impl<'a> Statement<'a> {
 }
 
 /// If `written` comes just before `start`.
-fn step_back_over(tokens: &[Token], start: &mut usize, written: &str) -> bool {
+pub(super) fn step_back_over(tokens: &[Token], start: &mut usize, written: &str) -> bool {
     let wanted: Vec<&str> = text::split_tokens(written)
         .map(|(_, token)| token)
         .collect();

@@ -384,7 +384,12 @@ impl<'a> Linker<'a> {
             .get(&module)
             .map(|file| file.declared())
             .unwrap_or_default();
-        let mut problem = if declared.contains(item) {
+        let mut lines = self
+            .loaded
+            .get(&module)
+            .into_iter()
+            .flat_map(|file| &file.lines);
+        let mut problem = if declared.contains(item) || lines.any(|line| line.has_lost(item)) {
             problem!("`{item}` is declared only under an `@if` that does not hold")
                 .help("add what it needs to the draw's `defines`")
         } else {
@@ -436,8 +441,9 @@ struct LinkerResolver<'l, 'a> {
 }
 
 impl Resolver for LinkerResolver<'_, '_> {
-    fn resolve_source<'a>(&'a self, path: &ModulePath) -> Result<Cow<'a, str>, ResolveError> {
-        Err(ResolveError::ModuleNotFound(path.clone(), String::new()))
+    /// wesl wants it only to word an error, and panics without any.
+    fn resolve_source<'a>(&'a self, _: &ModulePath) -> Result<Cow<'a, str>, ResolveError> {
+        Ok(Cow::Borrowed(""))
     }
 
     fn resolve_module(&self, path: &ModulePath) -> Result<TranslationUnit, ResolveError> {

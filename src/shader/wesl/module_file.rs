@@ -16,6 +16,8 @@ use crate::shader::text::{self, SourceLine, Token, text_at};
 /// A parse error lists no more of the tokens that could have stood there.
 const MOST_EXPECTED: usize = 4;
 
+const LANGUAGE_DIRECTIVES: [&str; 2] = ["enable", "requires"];
+
 pub(super) struct ModuleFile {
     pub lines: Vec<SourceLine>,
     pub imports: Vec<Import>,
@@ -27,6 +29,8 @@ impl ModuleFile {
         let mut lines = includes::read(path, defines, files)?;
         conditions::decide(&mut lines, defines)?;
         let imports = imports::take_from(&mut lines)?;
+
+        drop_left_out_directives(&mut lines);
 
         // They must come before any declaration, even when an included file has them.
         lines.sort_by_key(|line| !is_language_directive(line));
@@ -49,9 +53,28 @@ impl ModuleFile {
     }
 }
 
+/// Or one that is moved would leave its mark to the declaration after it.
+fn drop_left_out_directives(lines: &mut [SourceLine]) {
+    let tokens = text::tokens(lines);
+    let mut edits = Vec::new();
+    let mut done = 0;
+    for (keyword, token) in tokens.iter().enumerate() {
+        let mut start = keyword;
+        if LANGUAGE_DIRECTIVES.contains(&token.text.as_str())
+            && imports::step_back_over(&tokens, &mut start, LEFT_OUT)
+            && start >= done
+            && let Some(length) = tokens[keyword..].iter().position(|token| token.text == ";")
+        {
+            done = keyword + length + 1;
+            edits.push((&tokens[start..done], String::new()));
+        }
+    }
+    text::edit(lines, edits);
+}
+
 fn is_language_directive(line: &SourceLine) -> bool {
-    let text = line.text.trim();
-    text.starts_with("enable ") || text.starts_with("requires ")
+    let first_word = line.text.split_whitespace().next();
+    first_word.is_some_and(|word| LANGUAGE_DIRECTIVES.contains(&word))
 }
 
 /// wesl lists every token that it could have taken, which may be dozens.

@@ -3,14 +3,13 @@
 use std::sync::Arc;
 
 use glam::Vec4;
-use naga::valid::{Capabilities, ValidationFlags, Validator};
 use wgpu::CompareFunction::Less;
 
 use super::scenes::*;
 use crate::base::problem::Span;
 use crate::picture::geometry::Pixel;
 use crate::render::reference::{Driver, PixelSet, bounds_at, render};
-use crate::scene::program::{EntryPoint, Module, Program};
+use crate::scene::program::{EntryPoint, Program};
 use crate::scene::{Content, Draw, Scene, Surface, TargetId, Texture};
 
 const TARGET: TargetId = TargetId::Texture(FIRST_TEXTURE);
@@ -89,14 +88,7 @@ fn own_shader() -> Program {
     let source = "
         @vertex fn place() -> @builtin(position) vec4f { return vec4f(); }
         @fragment fn shade() -> @location(0) vec4f { return vec4f(); }";
-    let ir = naga::front::wgsl::parse_str(source).unwrap();
-    let mut validator = Validator::new(ValidationFlags::all(), Capabilities::default());
-    let module = Arc::new(Module {
-        file: "own.wgsl".to_owned(),
-        digest: String::new(),
-        info: validator.validate(&ir).unwrap(),
-        ir,
-    });
+    let module = crate::shader::validate::compile_generated(source).unwrap();
 
     let [vertex, fragment] = ["place", "shade"].map(|entry| EntryPoint {
         module: module.clone(),
