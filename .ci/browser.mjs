@@ -221,6 +221,40 @@ async function checkModes(page) {
   }
 }
 
+async function checkTargets(page) {
+  const shipped = new URL("../cases/passes", import.meta.url);
+  fs.cpSync(shipped, inSuite("passes/cases"), { recursive: true });
+  fs.writeFileSync(inSuite("passes/rendercheck.toml"), "");
+  assert.equal(rendercheck("run", "--bug", "passes/cases"), FAILED);
+  await openReport(page, "passes/reports");
+
+  await openCase(page, "shadow-map");
+  await waitForText(page, "#targets output", "from 0.25 to 1");
+  await takeScreenshot(page, "depth");
+
+  await openCase(page, "bloom");
+  const glow = page.locator("#targets figure", { hasText: "glow" });
+  await glow.locator("canvas").hover({ position: { x: 2, y: 2 } });
+  await waitForText(page, "#targets output", "(0, 0): 0, 0, 0, 1");
+
+  await openCase(page, "deferred");
+  await takeScreenshot(page, "targets");
+}
+
+/** The lamp is [9, 5, 1], and a sixteenth of its red is 198 in sRGB. */
+async function checkExposure(page) {
+  assert.equal(rendercheck("run", "passes/cases/bloom.toml"), FAILED, "it has no golden");
+  await openReport(page, "passes/reports");
+  await openCase(page, "bloom");
+
+  const scene = page.locator("#targets figure", { hasText: "scene" });
+  const readRed = (canvas) => canvas.getContext("2d").getImageData(20, 16, 1, 1).data[0];
+  assert.equal(await scene.locator("canvas").evaluate(readRed), 255);
+  await scene.locator("input").fill("-4");
+  assert.equal(await scene.locator("canvas").evaluate(readRed), 198);
+  await takeScreenshot(page, "exposure");
+}
+
 async function checkLargeRun(page) {
   writeLargeReport("large");
   await openReport(page, "large");
@@ -308,6 +342,8 @@ try {
   await page.emulateMedia({ colorScheme: "dark" });
   await checkSweep(page);
   await checkModes(page);
+  await checkTargets(page);
+  await checkExposure(page);
   await checkLargeRun(page);
   await checkReview(page);
   await checkGroupReview(page);

@@ -94,7 +94,7 @@ impl Format {
     pub(crate) const HALVES: Self = Self(TextureFormat::Rgba16Float);
     pub(crate) const TWO_HALVES: Self = Self(TextureFormat::Rg16Float);
     pub(crate) const FLOATS: Self = Self(TextureFormat::Rgba32Float);
-    pub(crate) const ONE_FLOAT: Self = Self(TextureFormat::R32Float);
+    pub(crate) const ONE_WORD: Self = Self(TextureFormat::R32Uint);
     #[cfg(test)]
     pub(crate) const RGBA_SRGB: Self = Self(TextureFormat::Rgba8UnormSrgb);
 

@@ -18,6 +18,7 @@ mod inspecting;
 mod library;
 mod ownership;
 mod parameters;
+mod passes;
 mod portable;
 #[cfg(target_os = "linux")]
 mod served;

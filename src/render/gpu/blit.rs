@@ -19,6 +19,25 @@ pub(super) enum Rows {
     Reversed,
 }
 
+#[derive(Clone, Copy)]
+enum Output {
+    Color,
+    /// From depth, or from its bits.
+    Depth,
+    /// As an integer, since not every adapter can draw into 32-bit floats.
+    BitsOfDepth,
+}
+
+impl Output {
+    fn between(from: wgpu::TextureFormat, to: wgpu::TextureFormat) -> Self {
+        match (from.has_depth_aspect(), to.has_depth_aspect()) {
+            (_, true) => Self::Depth,
+            (true, false) => Self::BitsOfDepth,
+            (false, false) => Self::Color,
+        }
+    }
+}
+
 /// Pipelines by their text and the format that they draw into.
 #[derive(Default)]
 pub(super) struct Blitter(HashMap<(String, wgpu::TextureFormat), wgpu::RenderPipeline>);
@@ -36,7 +55,7 @@ impl Blitter {
         let device = &allocator.device;
         let source = Source::of(from, allocator);
         let format = to.texture.format();
-        let text = source.shader(format.has_depth_aspect(), rows);
+        let text = source.shader(Output::between(from.texture.format(), format), rows);
         let pipeline = self
             .0
             .entry((text.clone(), format))
@@ -125,7 +144,7 @@ impl Source {
         }
     }
 
-    fn shader(&self, writes_depth: bool, rows: Rows) -> String {
+    fn shader(&self, output: Output, rows: Rows) -> String {
         let Self {
             type_name,
             scalar,
@@ -137,17 +156,21 @@ impl Source {
             Rows::InOrder => "i32(position.y)".to_owned(),
             Rows::Reversed => format!("{height} - 1 - i32(position.y)"),
         };
-        let (output, part) = if writes_depth {
-            ("@builtin(frag_depth) f32".to_owned(), ".x")
-        } else {
-            (format!("@location(0) vec4<{scalar}>"), "")
+        let (output, value) = match output {
+            Output::Color => (format!("@location(0) vec4<{scalar}>"), "texel"),
+            Output::Depth => (
+                "@builtin(frag_depth) f32".to_owned(),
+                "bitcast<f32>(texel.x)",
+            ),
+            Output::BitsOfDepth => ("@location(0) vec4u".to_owned(), "bitcast<vec4u>(texel)"),
         };
         format!(
             "{VERTEX_STAGE}
             @group(0) @binding(0) var source: {type_name}<{scalar}>;
             @fragment fn copy(@builtin(position) position: vec4f) -> {output} {{
                 let at = vec2i(i32(position.x), {row});
-                return textureLoad(source, {arguments}){part};
+                let texel = textureLoad(source, {arguments});
+                return {value};
             }}"
         )
     }

@@ -55,12 +55,25 @@ pub(super) fn cannot_draw(adapter: &str, error: &str, jobs: &[Job<'_>]) -> Probl
         .map(str::trim)
         .filter(|line| !FILLER_LINES.contains(line))
         .collect();
-    let problem = problem!("{adapter} cannot draw this: {}", causes.join(": "));
+    let problem = match missing_features(error) {
+        Some(names) => problem!("{adapter} lacks the feature {names}"),
+        None => problem!("{adapter} cannot draw this: {}", causes.join(": ")),
+    };
 
     let mut draws = jobs.iter().flat_map(|job| job.scene.draws());
     let culprit = draws.find(|draw| names_shader_of(error, draw));
     let span = culprit.map(|draw| draw.span).unwrap_or_default();
     problem.at(span).of_adapter()
+}
+
+/// wgpu lists them as the bits of two structs.
+fn missing_features(error: &str) -> Option<String> {
+    let (listed, _) = error.split_once(" are required but not enabled")?;
+    let words = listed.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
+    let names: Vec<&str> = words
+        .filter(|word| wgpu::Features::from_name(word).is_some())
+        .collect();
+    (!names.is_empty()).then(|| names.join(" and "))
 }
 
 /// A pipeline's label is the file of its fragment or compute stage, and wgpu has no other way to tell it.

@@ -254,7 +254,7 @@ impl SceneObjects<'_, '_> {
         }
 
         let format = if surface.format.is_depth() {
-            Format::ONE_FLOAT
+            Format::ONE_WORD
         } else {
             surface.format
         };
@@ -383,14 +383,14 @@ impl SceneObjects<'_, '_> {
                 continue;
             }
             // Depth cannot be written, only drawn.
-            let floats = self.scratch(
-                Surface::of_picture(plane.size, Format::ONE_FLOAT),
+            let bits = self.scratch(
+                Surface::of_picture(plane.size, Format::ONE_WORD),
                 Extent::SINGLE,
             );
             self.allocator
-                .write_plane(&floats, 0, 0, plane.size, &plane.bytes);
+                .write_plane(&bits, 0, 0, plane.size, &plane.bytes);
             self.blit(
-                PlaneView::whole(&floats),
+                PlaneView::whole(&bits),
                 PlaneView::new(image, layer, mip, extent),
                 Rows::InOrder,
             );

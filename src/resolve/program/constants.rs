@@ -8,6 +8,7 @@ use crate::input::expression;
 use crate::input::node::Entry;
 use crate::input::params::Params;
 use crate::scene::program::{EntryPoint, pipeline_key};
+use crate::shader::alone::alone_in_module;
 use crate::shader::names;
 
 pub(super) fn set<const N: usize>(
@@ -31,6 +32,7 @@ pub(super) fn set<const N: usize>(
                 Some(entry) => Some(value(entry, constant, ir, params)?),
                 None if constant.init.is_some() => None,
                 None if request.fills_with_zeros() => Some(0.0),
+                None if !is_used(constant, stage) => None,
                 None => return Err(no_default(&names)),
             };
             stage.constants.extend(pipeline_key(constant).zip(value));
@@ -38,6 +40,13 @@ pub(super) fn set<const N: usize>(
         }
     }
     check_all_known(given, known, &idle)
+}
+
+fn is_used(constant: &Override, stage: &EntryPoint) -> bool {
+    let mut module = alone_in_module(stage);
+    naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
+    let mut kept = module.overrides.iter();
+    kept.any(|(_, kept)| pipeline_key(kept) == pipeline_key(constant))
 }
 
 /// A case may set a constant by its name or by its id.

@@ -176,3 +176,29 @@ fn what_is_unset_may_be_zero() {
     project.edit("cases/a.toml", "exposure", "exposur");
     project.run("run").exits(2).says("did you mean `exposure`?");
 }
+
+#[test]
+fn a_directive_that_is_left_out_takes_nothing_with_it() {
+    let project = with_fullscreen("shader = 's.wesl'", "'white'");
+    project.write(
+        "cases/s.wesl",
+        "@if(MISSING)
+        enable dual_source_blending;
+        const FULL = 1.0;
+        @fragment fn main() -> @location(0) vec4f { return vec4f(FULL); }",
+    );
+    project.run("run").exits(0);
+}
+
+#[test]
+fn an_item_in_a_block_that_is_left_out_asks_for_a_definition() {
+    let project = with_packages("defines.BLUE = 30", "[10, 20, 30]");
+    project.write(
+        "crates/two/src/util.wesl",
+        "@if(BRIGHT) {\nconst LEVEL = 20.0;\n}",
+    );
+    project
+        .run("run")
+        .exits(2)
+        .says("`LEVEL` is declared only under an `@if` that does not hold");
+}

@@ -1,0 +1,72 @@
+//! A failure names the first target that differs.
+
+use serde_json::Value;
+
+use crate::support::Project;
+
+const CHAIN: &str = "
+size = [8, 8]
+texture = { first.size = [8, 8], second.size = [8, 8], third.size = [8, 8] }
+draw = [
+    { kind = 'rect', rect = [0, 0, 4, 4], color = 'red', target = 'first' },
+    { kind = 'fullscreen', texture = 'first', target = 'second' },
+    { name = 'badge', kind = 'rect', rect = [5, 5, 2, 2], color = 'blue', target = 'second' },
+    { kind = 'fullscreen', texture = 'second', target = 'third' },
+    { kind = 'fullscreen', texture = 'third', color = 'white' },
+]";
+
+fn blessed() -> Project {
+    let project = Project::with_case(CHAIN);
+    project.run("bless").exits(0);
+    project
+}
+
+fn target_of_failure(project: &Project) -> Value {
+    project.run_json("run").exits(1).json()["cases"][0]["findings"][0]["target"].clone()
+}
+
+#[test]
+fn the_first_target_that_differs_is_named() {
+    let project = blessed();
+    project.edit("cases/a.toml", "'blue'", "'lime'");
+    assert_eq!(target_of_failure(&project), "second");
+    project
+        .run("run")
+        .says("later ones that differ: `third`; unchanged: `first`");
+}
+
+#[test]
+fn none_is_named_for_a_change_in_the_last_pass() {
+    let project = blessed();
+    project.edit("cases/a.toml", "'white'", "'red'");
+    assert_eq!(target_of_failure(&project), Value::Null);
+    project
+        .run("run")
+        .says("every target is as it was at the bless");
+}
+
+#[test]
+fn another_drivers_record_is_not_trusted() {
+    let project = blessed();
+    project.edit("golden/a.toml", "driver = \"", "driver = \"an older ");
+    project.edit("cases/a.toml", "'blue'", "'lime'");
+    project
+        .run("run")
+        .exits(1)
+        .says("it is not known which of them differs first");
+}
+
+#[test]
+fn a_bless_records_a_change_that_the_frame_does_not_show() {
+    let project = blessed();
+    let hidden = "{ kind = 'rect', rect = [5, 5, 2, 2], target = 'first' },\n{ kind = 'fullscreen', texture = 'first'";
+    project.edit(
+        "cases/a.toml",
+        "{ kind = 'fullscreen', texture = 'first'",
+        hidden,
+    );
+    project.run("bless").exits(0);
+
+    project.edit("cases/a.toml", "'blue'", "'lime'");
+    assert_eq!(target_of_failure(&project), "second");
+}

@@ -1,0 +1,90 @@
+//! Dispatches, buffers and storage textures.
+
+use super::{passes_on_every_adapter, with_shader};
+use crate::support::Project;
+
+const DOUBLING: &str = "
+    @group(0) @binding(0) var<storage, read_write> data: array<i32>;
+    @compute @workgroup_size(1) fn main(@builtin(global_invocation_id) id: vec3u) { data[id.x] *= 2; }";
+
+fn doubling(keys: &str, expect: &str) -> Project {
+    let project = Project::with_case(&format!(
+        "buffer.n = {{ type = 'i32', values = [1, -2, 3, 4] }}
+        draw = [{{ kind = 'compute', shader = 's.wgsl', bind.data = 'n', {keys} }}]
+        expect = [{{ {expect} }}]"
+    ));
+    project.write("cases/s.wgsl", DOUBLING);
+    project
+}
+
+#[test]
+fn a_buffer_keeps_what_each_dispatch_wrote() {
+    passes_on_every_adapter(&doubling(
+        "workgroups = 4, repeat = 3",
+        "kind = 'buffer', buffer = 'n', equals = [8, -16, 24, 32]",
+    ));
+}
+
+#[test]
+fn a_failure_shows_the_indices_and_values_that_differ() {
+    doubling(
+        "workgroups = 2",
+        "kind = 'buffer', buffer = 'n', at = 1, equals = [-4, 6, 8]",
+    )
+    .run("run")
+    .exits(1)
+    .says("wrong: 2 of 3 numbers")
+    .says("[2] expected 6, found 3")
+    .says("[3] expected 8, found 4");
+}
+
+#[test]
+fn an_assertion_that_cannot_be_checked_is_an_error() {
+    for (expect, words) in [
+        (
+            "kind = 'buffer', buffer = 'n', at = 3, equals = [8, 0]",
+            "holds 4 numbers, but this reaches index 4",
+        ),
+        (
+            "kind = 'buffer', buffer = 'n', equals = []",
+            "checks nothing",
+        ),
+        (
+            "kind = 'buffer', buffer = 'm', equals = 1",
+            "unknown buffer `m`",
+        ),
+        (
+            "kind = 'buffer', buffer = 'n', equals = 2, tolerance = 1",
+            "give `within`",
+        ),
+        (
+            "kind = 'fill', color = 'black'",
+            "there is no frame to judge",
+        ),
+    ] {
+        doubling("workgroups = 4", expect)
+            .run("run")
+            .exits(2)
+            .says("a.toml:3")
+            .says(words);
+    }
+}
+
+#[test]
+fn dispatches_and_draws_take_turns() {
+    passes_on_every_adapter(&with_shader(
+        "@group(0) @binding(0) var drawn: texture_2d<f32>;
+        @group(0) @binding(1) var swapped: texture_storage_2d<rgba8unorm, write>;
+        @compute @workgroup_size(4, 4) fn main(@builtin(global_invocation_id) id: vec3u) {
+            textureStore(swapped, id.xy, textureLoad(drawn, id.yx, 0).bgra);
+        }",
+        "texture = { a.size = [4, 4], b.size = [4, 4] }
+        draw = [
+            { kind = 'rect', rect = [0, 1, 3, 1], color = 'red', target = 'a' },
+            { kind = 'compute', shader = 's.wgsl', workgroups = 1, bind = { drawn = 'a', swapped = 'b' } },
+            { kind = 'fullscreen', color = 'red', target = 'a' },
+            { kind = 'fullscreen', texture = 'b' },
+        ]
+        expect = [{ kind = 'bounds', color = 'blue', equals = [1, 0, 1, 3] }]",
+    ));
+}
