@@ -35,9 +35,9 @@ pub(crate) struct RenderArgs {
 pub(super) fn render(args: &RenderArgs, global: &Global, printer: Printer) -> Result<Exit> {
     let output = paths::absolute(&args.output);
     let shown = paths::shown(&output);
-    if !paths::has_extension(&output, "png") {
+    if !paths::has_extension(&output, "png") && !paths::has_extension(&output, "exr") {
         return Err(problem!(
-            "frames are written as PNG, but {shown} is not named .png"
+            "frames are written as PNG or OpenEXR, but {shown} is not named .png or .exr"
         ));
     }
 

@@ -26,7 +26,10 @@ fn a_pixel_is_followed_to_the_texel_that_its_shader_read() {
         let passes = &project.run_json(&command).exits(0).json()["pixel"]["passes"];
 
         let shown = &passes[0]["steps"][0];
-        assert_eq!(shown["fragments"][0]["reads"][0]["texel"], json!([3, 1]));
+        assert_eq!(
+            shown["fragments"][0]["reads"][0]["texel"],
+            json!({ "x": 3, "y": 1 })
+        );
         assert_eq!(
             shown["fragments"][0]["output"],
             json!([7.0, 3.0, -0.5, 1.0])

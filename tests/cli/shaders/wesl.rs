@@ -85,8 +85,8 @@ fn a_replay_bundle_keeps_its_packages() {
     project.rename("crates", "elsewhere");
     project
         .run(&format!("replay reports/{bundle}"))
-        .exits(1)
-        .says("expected");
+        .exits(0)
+        .says("identical to the recorded one");
 }
 
 #[test]
