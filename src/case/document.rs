@@ -119,10 +119,16 @@ impl Case {
         Ok(Some(image))
     }
 
-    /// Whether it only computes, and has no picture to judge.
+    /// Whether it has only buffers and targets to judge.
     pub(crate) fn has_no_frame(&self) -> bool {
         let root = &self.root;
-        !self.is_drawn_elsewhere() && root.get("size").is_none() && root.get("buffer").is_some()
+        let judges_a_target = || {
+            self.expects()
+                .iter()
+                .any(|expect| expect.get("target").is_some())
+        };
+        let is_sizeless = !self.is_drawn_elsewhere() && root.get("size").is_none();
+        is_sizeless && (root.get("buffer").is_some() || judges_a_target())
     }
 
     pub(crate) fn golden_mode(&self) -> GoldenMode {

@@ -19,7 +19,7 @@ use crate::worker;
 #[derive(Args)]
 pub(crate) struct RenderArgs {
     pub case: PathBuf,
-    /// The PNG file to write
+    /// The file to write: a PNG, or an EXR for floats
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
     #[command(flatten)]

@@ -174,7 +174,7 @@ impl Finding {
         let is_said = names.iter().all(|name| self.summary.contains(name));
         match &self.target {
             Some(target) if names.is_empty() => format!("a pass into `{target}`"),
-            Some(target) => format!("{}, into `{target}`", names.join(", ")),
+            Some(target) => format!("{}; first seen in `{target}`", names.join(", ")),
             None if is_said => String::new(),
             None => names.join(", "),
         }

@@ -5,7 +5,7 @@ use super::causes::{cracks, seam};
 use super::describe::{Insertion, size_finding};
 use super::finding::{Advice, NoiseKind};
 use super::measure::{Fidelity, FramePair, point_of};
-use super::{Diagnosis, Finding, Hints, align, explain, notes};
+use super::{Diagnosis, Finding, Hints, align, explain, high_range, notes};
 use crate::base::words::{plural, rounded};
 use crate::picture::geometry::Rect;
 use crate::picture::stream::Excerpt;
@@ -14,16 +14,12 @@ use crate::picture::{Frame, color};
 /// A difference that is no wider is a line, and what lies further off cannot change its diagnosis.
 const WIDEST_LONE_LINE: u32 = 2;
 
-const TONE_MAPPED_NOTE: &str = "there are floats outside 0 to 1, so the pictures and the findings' colours are tone mapped, with NaN in magenta";
-
 const BLACK: color::Rgba = [0, 0, 0, 255];
 
 /// Why `image` differs from `reference`. Another size is a finding.
 pub(crate) fn pair(image: &Frame, reference: &Frame, hints: &Hints) -> Diagnosis {
     if image.has_high_range() || reference.has_high_range() {
-        let mut diagnosis = pair(&image.tone_mapped(), &reference.tone_mapped(), hints);
-        diagnosis.notes.push(TONE_MAPPED_NOTE.to_owned());
-        return diagnosis;
+        return high_range::pair(image, reference, hints);
     }
     let mut diagnosis = if image.size() == reference.size() {
         of_one_size(image, reference, hints)

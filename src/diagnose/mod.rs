@@ -9,6 +9,7 @@ mod explain;
 mod finding;
 mod frames;
 mod headline;
+mod high_range;
 mod hints;
 mod lone;
 mod measure;

@@ -16,7 +16,7 @@ use crate::picture::Frame;
 use crate::picture::contents::{self, Line};
 use crate::picture::geometry::Pixel;
 use crate::render::reference;
-use crate::results::{ColorCensus, DrawSummary, LineRuns, PixelHistory, Touch, Trace};
+use crate::results::{ColorCensus, DrawSummary, LineRuns, Number, PixelHistory, Touch, Trace};
 use crate::scene::{Draw, Scene, TextureId};
 
 /// A census names so many colours, and counts the rest.
@@ -121,6 +121,9 @@ pub(crate) fn pixel_history(
             .map(|scene| touches(scene, at, &passes))
             .unwrap_or_default(),
         color: frame[at],
+        floats: frame
+            .floats()
+            .map(|_| frame.float_pixel(at).map(|number| Number(number.into()))),
         passes,
     })
 }

@@ -22,8 +22,14 @@ pub(super) struct NotFinite {
     what: &'static str,
     /// The first draw that wrote any.
     draw: Option<String>,
-    /// The first target that was given any, if that is another: its name, and all that is to be said of it.
-    origin: Option<(String, String)>,
+    origin: Option<Origin>,
+}
+
+/// An earlier target, from which they came.
+struct Origin {
+    target: String,
+    draw: Option<String>,
+    words: String,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -54,7 +60,7 @@ impl NotFinite {
         }
         let what = match (all.nan, all.infinity) {
             (true, false) => "NaN",
-            (false, true) => "infinity",
+            (false, true) => "infinity (or more than the format holds)",
             (true, true) => "NaN and infinity",
             (false, false) => "NaN or infinity",
         };
@@ -81,6 +87,7 @@ impl NotFinite {
         rect: Rect,
         read: Reader<'_>,
     ) -> Result<Option<Self>> {
+        let view = scene.resources.drawn_as(view);
         let Some(mut found) = Self::in_view(scene, view, rect, read)? else {
             return Ok(None);
         };
@@ -104,7 +111,11 @@ impl NotFinite {
                         scene.resources.describe(source),
                         earlier.of_target_alone()
                     );
-                    found.origin = earlier.origin.or(Some((name, words)));
+                    found.origin = earlier.origin.or(Some(Origin {
+                        target: name,
+                        draw: earlier.draw,
+                        words,
+                    }));
                 }
             }
         }
@@ -143,8 +154,13 @@ impl NotFinite {
                 .map_or(Kinds::default(), |held| Kinds::of(held.texel(pixel)));
             if let Some(marks) = &marks {
                 let [nan, infinity, ..] = marks.texel(pixel);
-                kinds.nan |= nan > 0.0;
-                kinds.infinity |= infinity > 0.0;
+                // What a shader put out counts, since a driver may store an overflow as a NaN.
+                if nan > 0.0 || infinity > 0.0 {
+                    kinds = Kinds {
+                        nan: nan > 0.0,
+                        infinity: infinity > 0.0,
+                    };
+                }
             }
             let was_stored = stored
                 .as_ref()
@@ -163,15 +179,19 @@ impl NotFinite {
 
     pub(super) fn in_words(&self) -> String {
         match &self.origin {
-            Some((_, origin)) => format!("{}; before that, {origin}", self.of_target_alone()),
+            Some(origin) => format!("{}; before that, {}", self.of_target_alone(), origin.words),
             None => self.of_target_alone(),
         }
     }
 
     pub(super) fn finding(&self) -> Finding {
         let mut finding = Finding::of_not_finite(self.what, self.tally, &self.in_words());
-        finding.draws.extend(self.draw.clone());
-        finding.target = self.origin.as_ref().map(|(name, _)| name.clone());
+        let draw = self
+            .origin
+            .as_ref()
+            .map_or(&self.draw, |origin| &origin.draw);
+        finding.draws.extend(draw.clone());
+        finding.target = self.origin.as_ref().map(|origin| origin.target.clone());
         finding
     }
 }

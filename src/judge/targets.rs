@@ -8,10 +8,13 @@ use crate::base::words::some_of;
 use crate::picture::plane::Plane;
 use crate::render::Stored;
 use crate::results::TargetRecord;
-use crate::scene::{Scene, Written};
+use crate::scene::{Resources, Scene, Written};
 
 /// So many names keep a note to a line.
 const MOST_NAMED: usize = 6;
+
+/// Each state that a later pass writes over costs a drawing of the scene up to there.
+const MOST_PASSING_STATES: usize = 32;
 
 /// One layer of one mip level of a texture that was written.
 pub(crate) struct TargetPlane {
@@ -34,42 +37,101 @@ pub(crate) fn planes(frames: &mut FrameSource<'_>, scene: &Scene) -> Result<Vec<
     Ok(labelled.collect())
 }
 
-/// In the order of [`Scene::written`].
-pub(super) fn records(frames: &mut FrameSource<'_>, scene: &Scene) -> Result<Vec<TargetRecord>> {
-    let resources = &scene.resources;
-    let mut records = Vec::new();
-    let mut reads = Vec::new();
-    for written in scene.written() {
-        let (name, parts): (&str, Vec<Stored>) = match written {
-            Written::Texture(id) => (
-                &resources.texture(id).name,
-                resources.views_of(id).map(Stored::Plane).collect(),
-            ),
-            Written::Buffer(id) => (
-                resources.buffers.name_of(id).unwrap_or_default(),
-                vec![Stored::Buffer(id)],
-            ),
-        };
-        records.push((name, written, reads.len()..reads.len() + parts.len()));
-        reads.extend(parts);
-    }
-    if reads.is_empty() {
-        return Ok(Vec::new());
+/// A state of a target or a buffer that a later pass reads, or that the last one leaves.
+struct Checkpoint {
+    written: Written,
+    /// The numbers of the draws that wrote it since its last checkpoint.
+    writers: Vec<usize>,
+    is_final: bool,
+}
+
+impl Checkpoint {
+    fn draw_count(&self) -> usize {
+        self.writers.last().map_or(0, |last| last + 1)
     }
 
-    let planes = frames.read(scene, &reads)?;
-    let record = |(name, written, parts): (&str, Written, std::ops::Range<usize>)| {
-        let digests: String = planes[parts]
+    fn parts(&self, resources: &Resources) -> Vec<Stored> {
+        match self.written {
+            Written::Texture(id) => resources.views_of(id).map(Stored::Plane).collect(),
+            Written::Buffer(id) => vec![Stored::Buffer(id)],
+        }
+    }
+
+    fn record(&self, planes: &[Plane], resources: &Resources) -> TargetRecord {
+        let name = match self.written {
+            Written::Texture(id) => &resources.texture(id).name,
+            Written::Buffer(id) => resources.buffers.name_of(id).unwrap_or_default(),
+        };
+        let digests: String = planes
             .iter()
             .map(|plane| paths::digest(&plane.bytes))
             .collect();
         TargetRecord {
             name: name.to_owned(),
-            buffer: written.texture().is_none(),
+            buffer: self.written.texture().is_none(),
             digest: paths::digest(digests.as_bytes()),
         }
-    };
-    Ok(records.into_iter().map(record).collect())
+    }
+}
+
+/// In the order in which they are reached. Passes that take turns between two targets give each several.
+fn checkpoints(scene: &Scene) -> Vec<Checkpoint> {
+    let mut all: Vec<Checkpoint> = Vec::new();
+    let mut has_been_read: Vec<Written> = Vec::new();
+    let mut passing = 0;
+
+    for (number, (target, draw)) in scene.targeted_draws().enumerate() {
+        has_been_read.extend(draw.bound(&scene.resources));
+        for written in draw.writes(target, &scene.resources) {
+            let begins_anew = has_been_read.contains(&written) && passing < MOST_PASSING_STATES;
+            has_been_read.retain(|&other| other != written);
+
+            match all.iter_mut().rfind(|earlier| earlier.written == written) {
+                Some(open) if !begins_anew => {
+                    open.writers.push(number);
+                    continue;
+                }
+                Some(open) => {
+                    open.is_final = false;
+                    passing += 1;
+                }
+                None => {}
+            }
+            all.push(Checkpoint {
+                written,
+                writers: vec![number],
+                is_final: true,
+            });
+        }
+    }
+    all.sort_by_key(Checkpoint::draw_count);
+    all
+}
+
+/// One for each checkpoint.
+pub(super) fn records(frames: &mut FrameSource<'_>, scene: &Scene) -> Result<Vec<TargetRecord>> {
+    let resources = &scene.resources;
+    let checkpoints = checkpoints(scene);
+    if checkpoints.is_empty() {
+        return Ok(Vec::new());
+    }
+    let finals = checkpoints.iter().filter(|checkpoint| checkpoint.is_final);
+    let reads: Vec<Stored> = finals
+        .flat_map(|checkpoint| checkpoint.parts(resources))
+        .collect();
+    let mut final_planes = frames.read(scene, &reads)?.into_iter();
+
+    let mut records = Vec::new();
+    for checkpoint in &checkpoints {
+        let parts = checkpoint.parts(resources);
+        let planes = if checkpoint.is_final {
+            final_planes.by_ref().take(parts.len()).collect()
+        } else {
+            frames.read(&scene.up_to(checkpoint.draw_count()), &parts)?
+        };
+        records.push(checkpoint.record(&planes, resources));
+    }
+    Ok(records)
 }
 
 /// How the targets of a scene stand to earlier ones.
@@ -96,14 +158,21 @@ pub(super) fn changes(
 
     let first = &now[place];
     let kind = if first.buffer { "buffer" } else { "target" };
-    let writers = some_of(writers(scene, scene.written()[place]), MOST_NAMED);
+    let writers = some_of(writers(scene, &checkpoints(scene)[place]), MOST_NAMED);
     let mut note = format!(
         "the first {kind} that differs from what it was {then} is `{}`, written by {writers}",
         first.name
     );
-    let (same, changed): (Vec<_>, Vec<_>) = now.iter().partition(|record| is_unchanged(record));
+    let mut named: Vec<&TargetRecord> = Vec::new();
+    for record in now.iter().rev().filter(|record| record.name != first.name) {
+        if !named.iter().any(|other| other.name == record.name) {
+            named.insert(0, record);
+        }
+    }
+    let (same, changed): (Vec<_>, Vec<_>) =
+        named.into_iter().partition(|record| is_unchanged(record));
     for (records, words) in [
-        (&changed[1..], "later ones that differ"),
+        (&changed[..], "later ones that differ"),
         (&same[..], "unchanged"),
     ] {
         if !records.is_empty() {
@@ -117,10 +186,10 @@ pub(super) fn changes(
     }
 }
 
-fn writers(scene: &Scene, written: Written) -> impl Iterator<Item = String> {
-    let numbered = scene.targeted_draws().enumerate();
-    let writers = numbered.filter(move |(_, (target, draw))| {
-        draw.writes(*target, &scene.resources).contains(&written)
-    });
-    writers.map(|(number, (_, draw))| format!("`{}`", name_of(draw, number)))
+fn writers(scene: &Scene, checkpoint: &Checkpoint) -> Vec<String> {
+    let numbered = scene.draws().enumerate();
+    let writers = numbered.filter(|(number, _)| checkpoint.writers.contains(number));
+    writers
+        .map(|(number, draw)| format!("`{}`", name_of(draw, number)))
+        .collect()
 }

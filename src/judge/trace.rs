@@ -195,25 +195,7 @@ fn place_of(read: &SeenRead, scene: &Scene) -> Option<(View, Pixel)> {
     if bound.is_upturned {
         at.y = size.height - 1 - at.y;
     }
-
-    // A layer that is another texture was drawn as that one.
-    match scene
-        .resources
-        .texture(bound.id)
-        .content
-        .parts()
-        .get(layer as usize)
-    {
-        Some(&part) => Some((
-            View {
-                target: TargetId::Texture(part),
-                layer: 0,
-                mip,
-            },
-            at,
-        )),
-        None => Some((view, at)),
-    }
+    Some((scene.resources.drawn_as(view), at))
 }
 
 fn numbers(floats: &[f32]) -> Vec<Number> {

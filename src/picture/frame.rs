@@ -147,7 +147,10 @@ impl Frame {
 
     /// A pixel as a message gives it: as a case would spell its colour, or else as floats.
     pub(crate) fn spelt(&self, pixel: Pixel) -> String {
-        if self.is_beyond_colors(pixel) {
+        let is_between_levels = |number: &f32| (number * 255.0).fract() != 0.0;
+        let is_finer =
+            self.floats().is_some() && self.float_pixel(pixel).iter().any(is_between_levels);
+        if is_finer || self.is_beyond_colors(pixel) {
             return format!("{:?}", self.float_pixel(pixel));
         }
         Hex(self[pixel]).to_string()

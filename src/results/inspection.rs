@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Trace;
+use super::{Number, Trace};
 use crate::picture::color::Rgba;
 use crate::picture::contents::{ColorShare, Line, Run};
 use crate::picture::geometry::{Pixel, Size};
@@ -64,6 +64,9 @@ pub(crate) struct PixelHistory {
     pub touches: Vec<Touch>,
     /// As the adapter drew it.
     pub color: Rgba,
+    /// What `color` stands for, in a frame of floats.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub floats: Option<[Number; 4]>,
     /// As the adapter ran the shaders: this pixel, then the texels of targets that it came from.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub passes: Vec<Trace>,

@@ -32,12 +32,12 @@ pub(crate) struct Sidecar {
     pub case: Option<String>,
     /// Digests by path from the suite root.
     pub inputs: BTreeMap<String, String>,
-    /// What the passes wrote besides the frame, in the order in which they finished it.
+    /// What the passes wrote besides the frame, in order. What is read and then written again comes once for each state.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub targets: Vec<TargetRecord>,
 }
 
-/// A texture or a buffer, as the last pass left it.
+/// A texture or a buffer, as a pass left it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct TargetRecord {

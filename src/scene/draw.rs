@@ -190,6 +190,23 @@ impl Draw {
         bound.filter(|bound| bound.is_written())
     }
 
+    /// The textures and the case's own buffers that its shader has, with the textures that those are made of.
+    pub(crate) fn bound(&self, resources: &Resources) -> Vec<Written> {
+        let mut bound = Vec::new();
+        for id in self.sampled_textures() {
+            let parts = resources.texture(id).content.parts();
+            bound.extend(parts.iter().copied().chain([id]).map(Written::Texture));
+        }
+        for binding in self.bindings() {
+            if let Resource::Buffer(id) = binding.resource
+                && resources.buffers.name_of(id).is_some()
+            {
+                bound.push(Written::Buffer(id));
+            }
+        }
+        bound
+    }
+
     /// The textures and the case's own buffers that it writes. `target` is that of its pass.
     pub(crate) fn writes(&self, target: TargetId, resources: &Resources) -> Vec<Written> {
         let route = self.route_in(target);

@@ -182,6 +182,18 @@ impl Resources {
         planes.map(move |(layer, mip)| View { target, layer, mip })
     }
 
+    /// A layer that is another texture was drawn as that one.
+    pub(crate) fn drawn_as(&self, view: View) -> View {
+        let parts = view
+            .target
+            .texture()
+            .map(|id| self.texture(id).content.parts());
+        match parts.and_then(|parts| parts.get(view.layer as usize)) {
+            Some(&part) => TargetId::Texture(part).into(),
+            None => view,
+        }
+    }
+
     pub(crate) fn surface_of(&self, view: View) -> Surface {
         self.surface(view.target).at_mip(view.mip)
     }

@@ -86,14 +86,19 @@ fn binary(file: &StageFile, request: &ShaderRequest<'_>, files: &Files) -> Resul
         .map_err(|error| problem!("{name} is not valid SPIR-V: {error}"))?;
 
     let coordinates = request.coordinates;
-    let lowered = spirv::lower(parsed, &Linking::default(), coordinates, false)
+    let lowered = spirv::lower(parsed, &Linking::default(), request, false)
         .map_err(|refusal| refusal.problem.context(&name))?;
 
-    let digest = format!("{} {coordinates:?}", paths::digest(&bytes));
+    let digest = format!(
+        "{} {coordinates:?}{}",
+        paths::digest(&bytes),
+        lowered.specialization(request)
+    );
     let module = validate(lowered.ir, name, digest, &|_, problem| problem)?;
     Ok(Module {
         initial_values: lowered.initial_values,
         rearranged: lowered.rearranged,
+        idle_names: lowered.fixed_constants,
         ..module
     })
 }

@@ -11,6 +11,9 @@ use crate::base::problem::{Result, problem};
 
 pub(crate) type Defines = BTreeMap<String, String>;
 
+/// Values of specialisation constants, by name or by id.
+pub(crate) type Constants = BTreeMap<String, f64>;
+
 /// One stage of a draw.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct StageFile {
@@ -32,6 +35,8 @@ pub(crate) struct ShaderRequest<'a> {
     /// The draw says what feeds each input, so one that nothing reads still counts.
     pub lists_inputs: bool,
     pub coordinates: Coordinates,
+    /// Empty for WGSL, whose constants are all set as the pipeline is made.
+    pub constants: Constants,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,11 +52,13 @@ impl Language {
         let extension = path.extension().unwrap_or_default().to_string_lossy();
         match extension.to_lowercase().as_str() {
             "wgsl" | "wesl" => Ok(Self::Wgsl),
-            "glsl" | "vert" | "frag" | "vs" | "fs" | "vsh" | "fsh" | "comp" => Ok(Self::Glsl),
+            "glsl" | "vert" | "frag" | "vs" | "fs" | "vsh" | "fsh" | "comp" | "slang" => {
+                Ok(Self::Glsl)
+            }
             "spv" | "spirv" => Ok(Self::SpirV),
             _ => Err(
                 problem!("cannot tell the language of {}", paths::shown(path))
-                    .help("name it .wgsl, .wesl, .vert, .frag, .comp, .glsl or .spv"),
+                    .help("name it .wgsl, .wesl, .vert, .frag, .comp, .glsl, .slang or .spv"),
             ),
         }
     }

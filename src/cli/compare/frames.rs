@@ -34,7 +34,7 @@ pub(super) fn compare(
         Some(mismatch) => difference_where_shared(mismatch),
         // Nothing was ignored or forgiven, so that is the whole difference.
         None if leeway.is_none() => comparison.difference,
-        None => Difference::between(&reference.frame, &image.frame),
+        None => Difference::between(&image.frame, &reference.frame),
     };
 
     let forgiven = match &comparison.verdict.measured {
@@ -86,7 +86,7 @@ fn difference_where_shared(mismatch: SizeMismatch<'_>) -> Difference {
     let shared = mismatch.shared();
     let reference = mismatch.reference.crop(shared);
     let image = mismatch.image.crop(shared);
-    Difference::between(&reference, &image)
+    Difference::between(&image, &reference)
 }
 
 /// An earlier comparison's pictures would show a difference that is gone.

@@ -16,7 +16,10 @@ const UV_PLACES: i32 = 6;
 
 pub(super) fn describe(pixel: &PixelHistory, draws: &[DrawSummary], adapter: &str) -> String {
     let name = format!("pixel {}", pixel.at);
-    let color = format!("{} {:?}", Hex(pixel.color), pixel.color);
+    let color = match &pixel.floats {
+        Some(floats) => passes::listed(floats),
+        None => format!("{} {:?}", Hex(pixel.color), pixel.color),
+    };
     let Some(clear) = pixel.clear else {
         return terminal::labelled(NOTE, &name, &color);
     };

@@ -123,7 +123,7 @@ fn spelt(Number(number): Number) -> String {
     }
 }
 
-fn listed(numbers: &[Number]) -> String {
+pub(super) fn listed(numbers: &[Number]) -> String {
     let texts: Vec<String> = numbers.iter().copied().map(spelt).collect();
     format!("[{}]", texts.join(", "))
 }

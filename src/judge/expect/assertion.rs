@@ -40,12 +40,12 @@ pub(crate) struct ExpectKeys {
 }
 
 impl ExpectKeys {
-    /// `None` for the frame.
-    fn view(&self, subject: &Subject<'_>) -> Result<Option<View>> {
+    /// None for the frame. `finite` takes every layer and mip that is not chosen, and any other kind one.
+    fn views(&self, kind: &str, subject: &Subject<'_>) -> Result<Vec<View>> {
         let Some(name) = self.target.as_deref().filter(|&name| name != views::FRAME) else {
             require!(self.layer.is_none(), "layer", "`layer` needs a `target`");
             require!(self.mip.is_none(), "mip", "`mip` needs a `target`");
-            return Ok(None);
+            return Ok(Vec::new());
         };
         require!(
             subject.drawn,
@@ -60,7 +60,21 @@ impl ExpectKeys {
         let (id, texture) = context
             .texture(name)
             .map_err(|problem| problem.key("target"))?;
-        views::one_view_of(id, texture, self.layer, self.mip).map(Some)
+        if kind != super::FINITE {
+            return Ok(vec![views::one_view_of(id, texture, self.layer, self.mip)?]);
+        }
+
+        views::view_of(id, texture, self.layer, self.mip)?;
+        let is_chosen = |view: &View| {
+            self.layer.is_none_or(|layer| layer == view.layer)
+                && self.mip.is_none_or(|mip| mip == view.mip)
+        };
+        Ok(subject
+            .scene
+            .resources
+            .views_of(id)
+            .filter(is_chosen)
+            .collect())
     }
 }
 
@@ -248,8 +262,16 @@ fn check_unlocated(
     subject.tolerance = instead.unwrap_or(tolerance);
     subject.only_frame = frame;
 
-    let mut check = match keys.view(subject)? {
-        Some(view) => check_target(kind, node, subject, view)?,
+    let mut check = match keys.views(kind.name, subject)?.split_first() {
+        Some((&first, others)) => {
+            let mut check = check_target(kind, node, subject, first)?;
+            for &view in others {
+                if !check.failed() {
+                    check = check_target(kind, node, subject, view)?;
+                }
+            }
+            check
+        }
         None => check_frame(kind, node, subject)?,
     };
     check.name = keys.name;

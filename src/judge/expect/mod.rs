@@ -35,6 +35,9 @@ const SAME_AS: &str = "same-as";
 /// The one kind that judges no picture.
 const BUFFER: &str = "buffer";
 
+/// The one kind that judges several layers at once.
+const FINITE: &str = "finite";
+
 pub(crate) const KINDS: &[Kind<CheckFn>] = &[
     assertion::<fill::OnePixel>("pixel"),
     assertion::<fill::Fill>("fill"),
@@ -53,6 +56,6 @@ pub(crate) const KINDS: &[Kind<CheckFn>] = &[
     assertion::<overdraw::Overdraw>("overdraw"),
     assertion::<on_grid::OnGrid>("on-grid"),
     assertion::<value::Value>("value"),
-    assertion::<finite::Finite>("finite"),
+    assertion::<finite::Finite>(FINITE),
     assertion::<buffer::Buffer>(BUFFER),
 ];

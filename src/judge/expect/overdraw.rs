@@ -173,7 +173,8 @@ impl DrawCounts {
             "`overdraw` counts samples only without a `target`, in a case whose targets are all 8-bit RGBA; {} has MSAA",
             scene.resources.describe(view)
         );
-        let Marked { scene, marks } = probe::marked(scene, view, Mark::Count)?;
+        let Marked { scene, marks } =
+            probe::marked(scene, scene.resources.drawn_as(view), Mark::Count)?;
         let counts = world.read(&scene, Stored::Plane(marks))?;
         let frame = Frame::from_fn(counts.size, |pixel| [counts.texel(pixel)[0] as u8, 0, 0, 0]);
         Ok(Self { frame, max })

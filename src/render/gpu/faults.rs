@@ -3,6 +3,8 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+
 use crate::base::problem::{Problem, problem};
 use crate::render::Job;
 use crate::scene::Draw;
@@ -55,13 +57,13 @@ pub(super) fn cannot_draw(adapter: &str, error: &str, jobs: &[Job<'_>]) -> Probl
         .map(str::trim)
         .filter(|line| !FILLER_LINES.contains(line))
         .collect();
-    let problem = match missing_features(error) {
+    let mut draws = jobs.iter().flat_map(|job| job.scene.draws());
+    let culprit = draws.find(|draw| names_shader_of(error, draw));
+
+    let problem = match missing_features(error).or_else(|| special_needs(error, culprit?)) {
         Some(names) => problem!("{adapter} lacks the feature {names}"),
         None => problem!("{adapter} cannot draw this: {}", causes.join(": ")),
     };
-
-    let mut draws = jobs.iter().flat_map(|job| job.scene.draws());
-    let culprit = draws.find(|draw| names_shader_of(error, draw));
     let span = culprit.map(|draw| draw.span).unwrap_or_default();
     problem.at(span).of_adapter()
 }
@@ -74,6 +76,24 @@ fn missing_features(error: &str) -> Option<String> {
         .filter(|word| wgpu::Features::from_name(word).is_some())
         .collect();
     (!names.is_empty()).then(|| names.join(" and "))
+}
+
+/// A shader was valid with every capability, so if wgpu refuses it, one of those that it needs is missing.
+fn special_needs(error: &str, draw: &Draw) -> Option<String> {
+    if !error.contains("get_compilation_info") {
+        return None;
+    }
+    let is_needed = |capability: Capabilities| {
+        let mut without = Validator::new(ValidationFlags::all(), Capabilities::all() - capability);
+        draw.stages()
+            .any(|stage| without.validate(&stage.module.ir).is_err())
+    };
+    let special = Capabilities::all() - Capabilities::default();
+    let needed = special
+        .iter_names()
+        .filter(|&(_, capability)| is_needed(capability));
+    let names: Vec<&str> = needed.map(|(name, _)| name).collect();
+    (!names.is_empty()).then(|| names.join(" or "))
 }
 
 /// A pipeline's label is the file of its fragment or compute stage, and wgpu has no other way to tell it.

@@ -16,6 +16,7 @@ mod pass;
 mod pipelines;
 #[cfg(test)]
 mod planted;
+mod point_size;
 pub(crate) mod read_back;
 mod renderer;
 mod rewrite;

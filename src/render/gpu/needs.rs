@@ -5,10 +5,11 @@ use wgpu::{TextureFormatFeatureFlags, TextureUsages};
 
 use super::allocator::Allocator;
 use super::gl_layout;
+use super::point_size::may_widen_points;
 use crate::base::problem::Span;
 use crate::render::{Job, Stored};
 use crate::scene::program::{BoundTexture, EntryPoint, Resource, TextureAccess};
-use crate::scene::{Dimension, Draw, Route, Scene, Surface, TargetId, TextureId};
+use crate::scene::{Dimension, Draw, Primitive, Route, Scene, Surface, TargetId, TextureId};
 
 /// Something that an adapter lacks.
 pub(super) struct Lack {
@@ -122,6 +123,7 @@ impl Checker<'_> {
         route
             .and_then(|route| self.of_route(&route, draw))
             .or_else(|| self.of_built_in_texture(draw))
+            .or_else(|| self.of_points(draw))
             .or_else(|| draw.stages().find_map(|stage| self.of_stage(stage, draw)))
     }
 
@@ -149,6 +151,14 @@ impl Checker<'_> {
             if !abilities.flags.sample_count_supported(samples) {
                 return Some(format!("MSAA in {format}"));
             }
+            // wgpu would leave the whole pass empty, and only log it.
+            let is_read =
+                |id| usage_of_samples(self.scene, id).contains(TextureUsages::TEXTURE_BINDING);
+            if self.allocator.is_gl && samples > 1 && view.target.texture().is_some_and(is_read) {
+                return Some(format!(
+                    "multisampled textures of {format} whose samples can be read"
+                ));
+            }
         }
 
         for output in route.colors.iter().flatten() {
@@ -156,10 +166,22 @@ impl Checker<'_> {
             let is_blended = output.blend.unwrap_or(draw.state.blend) != wgpu::BlendState::REPLACE;
             let flags = self.allocator.abilities(format.to_wgpu()).flags;
             if is_blended && !flags.contains(TextureFormatFeatureFlags::BLENDABLE) {
-                return Some(format!("blending in {format}"));
+                return Some(format!(
+                    "blending in {format}, which `blend = \"replace\"` does without"
+                ));
             }
         }
         None
+    }
+
+    /// Through OpenGL, wgpu draws every point as one pixel.
+    fn of_points(&self, draw: &Draw) -> Option<String> {
+        let program = draw
+            .program
+            .as_ref()
+            .filter(|_| self.allocator.is_gl && draw.primitive == Primitive::Points)?;
+        may_widen_points(&program.vertex.module.ir)
+            .then(|| "points of another size than 1".to_owned())
     }
 
     /// The built-in shader's texture is one that can be filtered, whether or not it is.

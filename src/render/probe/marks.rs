@@ -9,6 +9,7 @@ use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState};
 
 use super::with_helpers;
 use crate::base::problem::Result;
+use crate::picture::format::Numbers;
 use crate::render::built_in;
 use crate::scene::program::EntryPoint;
 use crate::scene::{ColorOutput, Draw, Format, Resources, Route, Scene, Surface, TargetId, View};
@@ -59,6 +60,8 @@ struct Wrapping {
     watched: Option<u32>,
     /// Those of it that have any effect.
     channels: [bool; 4],
+    /// Drivers differ in what they store of a greater number.
+    largest: f32,
     location: u32,
 }
 
@@ -80,6 +83,7 @@ pub(crate) fn marked(scene: &Scene, view: View, mark: Mark) -> Result<Marked> {
             mark,
             watched: route.location_of(view),
             channels: channels_with_effect(draw, format),
+            largest: largest_in(format),
             location: route.colors.len() as u32,
         };
 
@@ -168,6 +172,16 @@ fn leaves_marks(draw: &Draw, route: &Route, view: View) -> bool {
     }
 }
 
+/// A format that is not of floats is meant to clamp.
+fn largest_in(format: Format) -> f32 {
+    let has_small_floats = format.numbers() == Numbers::Float && format.can_blend();
+    if has_small_floats {
+        half::f16::MAX.into()
+    } else {
+        f32::MAX
+    }
+}
+
 /// Alpha counts even where the format has none, since it may weigh a blend.
 fn channels_with_effect(draw: &Draw, format: Format) -> [bool; 4] {
     let is_blended = draw.state.blend != BlendState::REPLACE;
@@ -196,7 +210,8 @@ fn marking_stage(stage: &EntryPoint, wrapping: Wrapping) -> Result<EntryPoint> {
             let watched = wrapper
                 .at_end()
                 .four_floats(counted.map(|(value, _)| value).collect(), ty);
-            wrapper.result_of(helpers.named("not_finite_marks"), &[watched])
+            let largest = wrapper.number(wrapping.largest);
+            wrapper.result_of(helpers.named("not_finite_marks"), &[watched, largest])
         }
     };
     add_output(&mut wrapper, &mut outputs, wrapping.location, value);

@@ -51,7 +51,7 @@ fn shared(
         return Err(problem!(
             "WebGPU cannot read {ty} as it is declared, so it would misread `{name}`"
         )
-        .help("it has a row-major matrix or one with two rows; set it through `uniforms`"));
+        .help("it has a row-major matrix, one with two rows, or a scalar layout; set it through `uniforms`"));
     }
     let needed = variable.inner_type().size(variable.ir.to_ctx()) as usize;
     let length = store[id].len();

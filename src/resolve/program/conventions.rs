@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Vec4};
 
-use super::LinkRequest;
+use super::{LinkRequest, bound_names};
 use crate::resolve::standard_attribute::StandardAttribute;
 use crate::scene::TextureId;
 use crate::shader::request::Conventions;
@@ -47,17 +47,28 @@ pub(super) fn for_clip_space(conventions: Conventions) -> Conversion {
 /// For one that the draw's shape made, and not the user.
 pub(super) fn for_attribute(attribute: StandardAttribute, request: &LinkRequest<'_>) -> Conversion {
     let is_opengl = request.conventions() == Conventions::OpenGl;
-    let shows_a_picture = request
-        .draw
-        .texture
-        .is_some_and(|id| !is_target(id, request));
     match attribute {
         StandardAttribute::Position if request.in_clip_space => {
             for_clip_space(request.conventions())
         }
-        StandardAttribute::Uv if is_opengl && !shows_a_picture => Conversion(Some(V_UPWARDS)),
+        StandardAttribute::Uv if is_opengl && !shows_only_pictures(request) => {
+            Conversion(Some(V_UPWARDS))
+        }
         _ => Conversion(None),
     }
+}
+
+/// Whether the draw has textures, and no render target among them.
+fn shows_only_pictures(request: &LinkRequest<'_>) -> bool {
+    let bound = bound_names::read(request).unwrap_or_default();
+    let named = bound
+        .values()
+        .filter_map(|bound| request.context.texture(&bound.name).ok());
+    let mut textures = named
+        .map(|(id, _)| id)
+        .chain(request.draw.texture)
+        .peekable();
+    textures.peek().is_some() && textures.all(|id| !is_target(id, request))
 }
 
 /// In OpenGL a picture's first row is at v = 0, as here, but a render target's is the bottom of what was drawn.

@@ -20,6 +20,9 @@ const INSTANCE_WORDS: [&str; 2] = ["inst", "instance"];
 /// These say nothing new after a word for UVs, as in `tex_coords`.
 const COORDINATE_WORDS: [&str; 4] = ["coord", "coords", "coordinate", "coordinates"];
 
+/// Its words would not say what it is.
+const LIBRETRO_POSITION: &str = "VertexCoord";
+
 /// An attribute that the mesh or the instances have.
 pub(super) struct GivenAttribute<'a> {
     name: &'a str,
@@ -74,6 +77,9 @@ pub(super) fn attribute<'a>(name: &str, given: &[GivenAttribute<'a>]) -> Option<
         return Some(first.name);
     }
 
+    if name == LIBRETRO_POSITION {
+        return Some(StandardAttribute::Position.name());
+    }
     let standard = standard_attribute(&words)?;
     Some(standard.name())
 }

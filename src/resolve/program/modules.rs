@@ -10,11 +10,11 @@ use crate::base::paths;
 use crate::base::problem::{Result, require};
 use crate::case::Case;
 use crate::input::node::Value;
-use crate::input::spelling;
+use crate::input::{expression, spelling};
 use crate::scene::program::Module;
 use crate::shader::compile::{StageModules, compile};
 use crate::shader::request::{
-    Conventions, Coordinates, Defines, Language, ShaderRequest, StageFile,
+    Constants, Conventions, Coordinates, Defines, Language, ShaderRequest, StageFile,
 };
 use crate::shader::wesl::packages;
 
@@ -40,6 +40,7 @@ pub(super) fn compiled(file: &str, request: &LinkRequest<'_>) -> Result<StageMod
 
     let named = [&keys.vertex_entry, &keys.fragment_entry];
     let shader = ShaderRequest {
+        constants: constants_for(vertex.iter().chain([&fragment]), request)?,
         main: fragment,
         main_stage: ShaderStage::Fragment,
         vertex,
@@ -57,8 +58,10 @@ pub(super) fn alone(
     entry: Option<&str>,
     request: &LinkRequest<'_>,
 ) -> Result<Arc<Module>> {
+    let main = stage_file(file, "vertex_defines", request)?;
     let shader = ShaderRequest {
-        main: stage_file(file, "vertex_defines", request)?,
+        constants: constants_for([&main].into_iter(), request)?,
+        main,
         main_stage: stage,
         vertex: None,
         entry_points: entry.into_iter().collect(),
@@ -67,6 +70,22 @@ pub(super) fn alone(
     };
     check_conventions(&shader.main, request)?;
     Ok(once(&shader, request)?.main)
+}
+
+fn constants_for<'a>(
+    mut stages: impl Iterator<Item = &'a StageFile>,
+    request: &LinkRequest<'_>,
+) -> Result<Constants> {
+    let mut constants = Constants::new();
+    if request.keys.constants.is_some() && stages.any(|stage| stage.language != Language::Wgsl) {
+        for entry in request.node.table("constants")? {
+            constants.insert(
+                entry.key.clone(),
+                expression::number(&entry.node, request.context.params)?,
+            );
+        }
+    }
+    Ok(constants)
 }
 
 fn once(shader: &ShaderRequest<'_>, request: &LinkRequest<'_>) -> Result<StageModules> {
@@ -99,7 +118,11 @@ fn vertex_file(
 
     // Any other language has both stages in one module.
     let is_needed = match fragment.language {
-        Language::Glsl => keys.vertex_shader.is_some() || keys.vertex_defines.is_some(),
+        Language::Glsl => {
+            keys.vertex_shader.is_some()
+                || keys.vertex_defines.is_some()
+                || paths::has_extension(&fragment.path, "slang")
+        }
         Language::Wgsl | Language::SpirV => vertex != *fragment,
     };
     Ok(Some(vertex).filter(|_| is_needed))

@@ -84,6 +84,25 @@ impl Preprocessed {
         Some(self.lines.iter().position(has_name)? + 1)
     }
 
+    /// The name of the first uniform that has an initialiser.
+    pub(super) fn initialised_uniform(&self) -> Option<String> {
+        let words = self.outermost_words();
+        for statement in words.split(|word| word == ";") {
+            let Some(sign) = statement.iter().position(|word| word == "=") else {
+                continue;
+            };
+            let declared = &statement[..sign];
+            if declared.iter().any(|word| word == "uniform") {
+                let mut before_size = declared
+                    .iter()
+                    .rev()
+                    .skip_while(|word| !word.starts_with(char::is_alphabetic));
+                return before_size.next().cloned();
+            }
+        }
+        None
+    }
+
     /// The words outside all brackets, in order. Every variable of the whole shader is first named among them.
     pub(super) fn outermost_words(&self) -> Vec<String> {
         let mut words = Vec::new();

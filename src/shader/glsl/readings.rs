@@ -129,6 +129,19 @@ impl Translator<'_> {
             progress: 0,
         })?;
 
+        // By Vulkan's rules glslang would drop the value without a word.
+        if rules == Rules::Vulkan
+            && let Some(name) = text.initialised_uniform()
+        {
+            return Err(Failure {
+                problem: text.blame_name(
+                    &name,
+                    problem!("in a shader for Vulkan, `{name}` cannot have an initialiser"),
+                ),
+                progress: text.first_line_with(&name).unwrap_or(0),
+            });
+        }
+
         match glslang::compile(&text.text(), self.stage, rules) {
             Ok(words) => Ok(Translation { words, text, rules }),
             Err(log) => Err(self.failure(&LoggedError::first_in(&log), &text)),
@@ -136,7 +149,7 @@ impl Translator<'_> {
     }
 
     fn preprocess(&self, reading: Reading<'_>) -> Result<Preprocessed> {
-        let mut sources = Sources::new(&self.file.path, reading.repeats, self.files);
+        let mut sources = Sources::new(&self.file.path, self.stage, reading.repeats, self.files);
         let mut include = |asked: &str, asker: &str| sources.include(asked, asker);
         let prelude = self.prelude(reading);
 
@@ -185,6 +198,9 @@ impl Translator<'_> {
         let mut noise_functions = NOISE_FUNCTIONS.into_iter();
         let problem = match noise_functions.find(|name| text.first_line_with(name).is_some()) {
             Some(name) => text.blame_name(name, problem!("`{name}` does not exist in WebGPU")),
+            None if error.problem().message.contains("Missing entry point") => self.in_file(error.problem()).help(
+                "a file that holds both stages behind `#if` needs `vertex_defines` and `fragment_defines`",
+            ),
             None => self.in_file(error.problem()),
         };
         // Errors of the version come before all lines, and those of linking after them.

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use naga::ShaderStage;
+
 use crate::base::limits;
 use crate::base::problem::{Problem, Result};
 use crate::case::files::Files;
@@ -35,6 +37,7 @@ pub(super) struct Sources<'a> {
     files: &'a Files,
     /// The first stands for the text that is put before the shader, and the second is the shader.
     read: Vec<SourceFile>,
+    stage: ShaderStage,
     repeats: Repeats,
     inclusions: u64,
     /// Why a file could not be included. glslang says only that it could not.
@@ -42,7 +45,12 @@ pub(super) struct Sources<'a> {
 }
 
 impl<'a> Sources<'a> {
-    pub(super) fn new(shader: &Path, repeats: Repeats, files: &'a Files) -> Self {
+    pub(super) fn new(
+        shader: &Path,
+        stage: ShaderStage,
+        repeats: Repeats,
+        files: &'a Files,
+    ) -> Self {
         let prelude = SourceFile {
             path: shader.to_owned(),
             lines: Rc::new([]),
@@ -51,6 +59,7 @@ impl<'a> Sources<'a> {
         Self {
             files,
             read: vec![prelude],
+            stage,
             repeats,
             inclusions: 0,
             failure: None,
@@ -90,14 +99,14 @@ impl<'a> Sources<'a> {
         let Some(number) = earlier else {
             self.read.push(SourceFile::read(path, self.files)?);
             let number = self.read.len() - 1;
-            return Ok((number, self.read[number].text()));
+            return Ok((number, self.read[number].text(self.stage)));
         };
 
         let file = &self.read[number];
         if file.is_once_only || self.repeats == Repeats::Skipped {
             return Ok((number, String::new()));
         }
-        Ok((number, file.text()))
+        Ok((number, file.text(self.stage)))
     }
 }
 
@@ -115,12 +124,20 @@ impl SourceFile {
     }
 
     /// Line for line, without the directives that are dealt with here.
-    fn text(&self) -> String {
+    fn text(&self, stage: ShaderStage) -> String {
         let reads_line_number = self.lines.iter().any(|line| line.text.contains("__LINE__"));
 
         let mut text = String::new();
         let mut is_left_out = false;
+        let mut is_of_other_stage = false;
         for line in self.lines.iter() {
+            if let Some(stated) = stage_begun_by(line) {
+                is_of_other_stage = stated != stage;
+            }
+            if is_of_other_stage {
+                text.push('\n');
+                continue;
+            }
             is_left_out |= match directive(line).0 {
                 // A driver skips a pragma that it does not know, whatever is in it.
                 "version" | "pragma" => true,
@@ -137,6 +154,18 @@ impl SourceFile {
             is_left_out &= line.text.ends_with('\\');
         }
         text
+    }
+}
+
+/// libretro's `.slang` files mark where each stage begins.
+fn stage_begun_by(line: &SourceLine) -> Option<ShaderStage> {
+    let ("pragma", rest) = directive(line) else {
+        return None;
+    };
+    match rest.split_whitespace().collect::<Vec<_>>()[..] {
+        ["stage", "vertex"] => Some(ShaderStage::Vertex),
+        ["stage", "fragment"] => Some(ShaderStage::Fragment),
+        _ => None,
     }
 }
 

@@ -41,12 +41,13 @@ pub(in crate::shader) fn compile(
         drops_idle_inputs: !(is_fed_by_draw && request.lists_inputs),
         wanted,
     };
-    let lowered = spirv::lower(parsed, &linking, coordinates, rules == Rules::OpenGl)
+    let lowered = spirv::lower(parsed, &linking, request, rules == Rules::OpenGl)
         .map_err(|refusal| blame(refusal, &text, &name))?;
 
     let all_that_matters = format!(
-        "{} {stage:?} {rules:?} {coordinates:?} {linking:?}",
-        text.text()
+        "{} {stage:?} {rules:?} {coordinates:?} {linking:?}{}",
+        text.text(),
+        lowered.specialization(request)
     );
     let digest = paths::digest(all_that_matters.as_bytes());
     let module = validate(lowered.ir, name, digest, &|span, problem| match lowered
@@ -61,6 +62,7 @@ pub(in crate::shader) fn compile(
         module: Module {
             initial_values: lowered.initial_values,
             rearranged: lowered.rearranged,
+            idle_names: lowered.fixed_constants,
             ..module
         },
         text,

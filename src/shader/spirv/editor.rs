@@ -104,6 +104,16 @@ impl Editor {
         self.next_id
     }
 
+    /// In the place of the definition that has its id.
+    pub(super) fn replace(&mut self, definition: Instruction) {
+        let mut declared = self.module.types_global_values.iter_mut();
+        if let Some(old) = declared.find(|each| each.result_id == definition.result_id) {
+            old.clone_from(&definition);
+        }
+        self.definitions
+            .extend(definition.result_id.zip(Some(definition)));
+    }
+
     pub(super) fn definition(&self, id: Word) -> Option<&Instruction> {
         self.definitions.get(&id)
     }

@@ -148,7 +148,7 @@ impl Layouter<'_> {
         let mut alignment = least_alignment;
         for (index, &member) in (0..).zip(members) {
             let subject = Subject::Member(ty, index);
-            if self.has_other_columns(subject, member) {
+            if self.has_other_columns(subject, member, least_alignment) {
                 self.moved.insert(ty);
             }
             self.editor.undecorate(subject, Decoration::RowMajor);
@@ -163,7 +163,7 @@ impl Layouter<'_> {
     }
 
     /// Whether a member is declared to have its matrices stored in another way than they will be.
-    fn has_other_columns(&self, member: Subject, mut ty: Word) -> bool {
+    fn has_other_columns(&self, member: Subject, mut ty: Word, least_alignment: u64) -> bool {
         while let Shape::Array(element, _) = self.editor.shape(ty) {
             ty = element;
         }
@@ -171,8 +171,10 @@ impl Layouter<'_> {
         let stride = self
             .editor
             .decoration_number(member, Decoration::MatrixStride);
+        let own_stride = self.known(ty).alignment;
+        // With none stated, a driver lays a uniform block out as `std140`.
         let has_other_stride =
-            stride.is_some_and(|stride| u64::from(stride) != self.known(ty).alignment);
+            stride.map_or(own_stride.max(least_alignment), u64::from) != own_stride;
         is_matrix && (has_other_stride || self.editor.has(member, Decoration::RowMajor))
     }
 

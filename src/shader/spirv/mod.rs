@@ -15,9 +15,11 @@ mod refusal;
 mod sampler_variables;
 mod samplers;
 mod slots;
+mod specialize;
 mod switches;
 mod to_naga;
 mod uniforms;
+mod unsupported;
 
 pub(super) use linking::{Linking, Varying};
 pub(super) use lower::lower;

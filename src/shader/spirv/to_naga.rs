@@ -59,11 +59,21 @@ pub(super) fn convert(mut editor: Editor) -> Result<(naga::Module, Lines), Refus
     match spv::Frontend::new(counted, &options).parse() {
         Ok(mut ir) => {
             declare_results_of_frexp(&mut ir);
+            make_buffers_readable(&mut ir);
             Ok((ir, lines))
         }
         Err(error) => {
             let problem = problem!("WebGPU has nothing like this: {error}");
             Err(Refusal::at_line(lines.at_word(last_read.get()), problem))
+        }
+    }
+}
+
+/// WebGPU has no `writeonly` buffers.
+fn make_buffers_readable(ir: &mut naga::Module) {
+    for (_, global) in ir.global_variables.iter_mut() {
+        if let naga::AddressSpace::Storage { access } = &mut global.space {
+            *access |= naga::StorageAccess::LOAD;
         }
     }
 }

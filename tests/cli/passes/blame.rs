@@ -70,3 +70,25 @@ fn a_bless_records_a_change_that_the_frame_does_not_show() {
     project.edit("cases/a.toml", "'blue'", "'lime'");
     assert_eq!(target_of_failure(&project), "second");
 }
+
+#[test]
+fn passes_that_take_turns_are_told_apart() {
+    let turns = "size = [8, 8]
+        texture = { ping.size = [8, 8], pong.size = [8, 8] }
+        draw = [
+            { name = 'scene', kind = 'rect', rect = [0, 0, 4, 4], color = '#fff', target = 'ping' },
+            { name = 'there', kind = 'fullscreen', texture = 'ping', color = '#eee', target = 'pong' },
+            { name = 'back', kind = 'fullscreen', texture = 'pong', color = '#ddd', target = 'ping' },
+            { kind = 'fullscreen', texture = 'ping' },
+        ]";
+    for (color, words) in [
+        ("#fff", "`ping`, written by `scene`;"),
+        ("#eee", "`pong`, written by `there`;"),
+        ("#ddd", "`ping`, written by `back`;"),
+    ] {
+        let project = Project::with_case(turns);
+        project.run("bless").exits(0);
+        project.edit("cases/a.toml", color, "red");
+        project.run("run").exits(1).says(words);
+    }
+}

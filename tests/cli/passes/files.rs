@@ -109,6 +109,10 @@ fn a_golden_of_floats_sees_a_change_above_one() {
         .exits(1)
         .says("16 pixels")
         .says("tone mapped");
+    project
+        .run("run --set glow=4000")
+        .exits(1)
+        .says("multiplied by [1000.0, 1000.0, 1000.0]");
 
     project.run("render cases/a.toml -o same.exr").exits(0);
     project

@@ -182,3 +182,24 @@ fn only_the_constants_in_use_need_values() {
     project.edit("cases/a.toml", "plain", "tuned");
     project.run("run").exits(2).says("`level` has no default");
 }
+
+#[test]
+fn samples_of_depth_are_read_or_named_as_lacking() {
+    passes_or_opengl_lacks(
+        &with_shader(
+            "",
+            "msaa = 4
+            texture.z = { size = [4, 4], format = 'depth32float', msaa = 4 }
+            draw = [{ kind = 'rect', rect = [0, 0, 4, 4], offset = [0, 0, 0.25], target = ['@frame', 'z'] }]
+            expect = [{ kind = 'fill', color = 'white' }, { kind = 'value', target = 'z', equals = 0.25 }]",
+        ),
+        "multisampled textures",
+    );
+}
+
+#[test]
+fn a_case_that_judges_only_targets_needs_no_size() {
+    let case = "texture.t = { size = [2, 2], format = 'r8uint', clear = 3 }\n".to_owned()
+        + &value_is("3").replace("2, 4]", "2, 2]");
+    Project::with_case(&case).run("run").exits(0);
+}

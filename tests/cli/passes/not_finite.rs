@@ -94,3 +94,40 @@ fn it_is_the_cause_of_a_changed_golden() {
     assert_eq!(finding["pixels"], 8);
     assert_eq!(finding["draws"][0], "ratio");
 }
+
+#[test]
+fn it_is_found_in_any_layer_and_mip() {
+    for (textures, place) in [
+        (
+            "texture.t = { size = [4, 4], mips = 2 }",
+            "target = 't', mip = 1",
+        ),
+        (
+            "texture = { a.size = [4, 4], b.size = [4, 4], t = { dimension = '2d-array', layers = ['a', 'b'] } }",
+            "target = 'b'",
+        ),
+    ] {
+        is_found(
+            &format!(
+                "{textures}\ndraw = [{{ {DRAW}, {place} }}]\nexpect = [{{ kind = 'finite', target = 't' }}]"
+            ),
+            "found NaN",
+        );
+    }
+}
+
+#[test]
+fn more_than_a_half_holds_is_found_on_every_adapter() {
+    let project = with_shader(
+        "@fragment fn main() -> @location(0) vec4f { return vec4f(1e5, 0.0, 0.0, 1.0); }",
+        "format = 'rgba16float'
+        draw = [{ kind = 'fullscreen', shader = 's.wgsl' }]
+        expect = [{ kind = 'finite' }]",
+    );
+    for adapter in project.adapters() {
+        project
+            .run(&format!("run --adapter {adapter}"))
+            .exits(1)
+            .says("found infinity");
+    }
+}

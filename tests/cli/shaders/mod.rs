@@ -2,6 +2,7 @@
 
 mod fullscreen;
 mod glsl;
+mod glsl_dialects;
 mod glsl_language;
 mod glsl_stages;
 mod spirv;

@@ -146,9 +146,11 @@ fn a_local_may_shadow_an_import() {
 
 #[test]
 fn a_wgpu_validation_error_is_that_cases_error() {
-    let wrong_output_type = "@fragment fn paint() -> @location(0) vec4u { return vec4u(1); }";
+    let input_that_is_not_put_out = "
+        @vertex fn place() -> @builtin(position) vec4f { return vec4f(); }
+        @fragment fn paint(@location(0) color: vec4f) -> @location(0) vec4f { return color; }";
     let project = with_fullscreen("shader = 'a.wgsl'", "'red'");
-    project.write("shaders/a.wgsl", wrong_output_type);
+    project.write("shaders/a.wgsl", input_that_is_not_put_out);
     project.write("cases/b.toml", fullscreen("color = 'red'", "'red'"));
 
     project
