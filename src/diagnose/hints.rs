@@ -49,6 +49,8 @@ pub(crate) struct SceneChange {
     pub draw: Option<String>,
     /// The render target that the draw writes, if it is not the frame.
     pub target: Option<String>,
+    /// A compute shader is never itself what is seen.
+    pub is_of_dispatch: bool,
     pub kind: ChangeKind,
     /// Such as "its scissor went from 39 to 38 wide".
     pub text: String,

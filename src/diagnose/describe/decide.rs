@@ -62,7 +62,8 @@ pub(crate) fn describe(pair: &FramePair<'_>, region: &Region, survey: &Survey) -
         Looks::as_same_figure,
     ];
     let is_possible = |description: &Description| {
-        !(matches!(description, Description::Sharpness(_)) && looks.is_bare_in_one())
+        !(matches!(description, Description::Sharpness(_))
+            && (looks.is_bare_in_one() || region.keeps_its_colors(pair)))
     };
     let first_that_fits = in_order
         .into_iter()

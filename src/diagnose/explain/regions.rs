@@ -91,7 +91,9 @@ impl Account<'_> {
             .with_max_len(1)
             .find_map_first(|mechanism| {
                 let explanation = mechanism(self.pair, region)?;
-                (!scene::rules_out(&explanation.finding, self.pair)).then_some(explanation)
+                let is_ruled_out = scene::rules_out(&explanation.finding, self.pair)
+                    || scene::is_unfounded_turn(&explanation, self.pair);
+                (!is_ruled_out).then_some(explanation)
             })
     }
 

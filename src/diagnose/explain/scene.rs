@@ -2,6 +2,7 @@
 
 use crate::base::words::some_of;
 use crate::diagnose::cause::Cause;
+use crate::diagnose::causes::Explanation;
 use crate::diagnose::describe::{Description, Recoloring};
 use crate::diagnose::measure::{FramePair, Region, contains, points_in, spread};
 use crate::diagnose::{ChangeKind, Finding, SceneChange};
@@ -13,6 +14,9 @@ const MOST_LISTED: usize = 4;
 
 /// With no change to go by, the scene is asked what covers this many of the wrong pixels.
 const PROBES: usize = 8;
+
+/// A prediction that removes this share of a difference is no chance likeness.
+const CLOSE_FIT: f32 = 0.95;
 
 fn changes_at<'a>(finding: &Finding, pair: &FramePair<'a>) -> Vec<&'a SceneChange> {
     pair.hints
@@ -46,6 +50,17 @@ pub(super) fn rules_out(finding: &Finding, pair: &FramePair<'_>) -> bool {
         _ => has(ChangeKind::Geometry),
     };
     !is_possible
+}
+
+/// Some turn about some pivot roughly fits any shape that has moved, so with no vertex moved it must fit closely.
+pub(super) fn is_unfounded_turn(explanation: &Explanation, pair: &FramePair<'_>) -> bool {
+    let changes = changes_at(&explanation.finding, pair);
+    matches!(explanation.finding.cause, Cause::Rotation { .. })
+        && explanation.removed < CLOSE_FIT
+        && !changes.is_empty()
+        && changes
+            .iter()
+            .all(|change| change.kind != ChangeKind::Geometry)
 }
 
 /// Where the scene changed in one way only, that says more than the looks of the pixels do.
@@ -102,7 +117,7 @@ fn name_changed_draws(finding: &mut Finding, changes: &[&SceneChange]) {
         }
     }
     finding.target = changes.iter().find_map(|change| change.target.clone());
-    if is_of_one_draw(changes) {
+    if is_of_one_draw(changes) && !changes[0].is_of_dispatch {
         finding.summary = with_subject(finding, changes[0]);
     }
 }

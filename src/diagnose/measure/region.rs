@@ -8,6 +8,7 @@ use super::grid::{Grid, Point, bounds_of, point_of};
 use super::pair::FramePair;
 use super::sample::{Vote, spread};
 use super::visible::{Visible, around, stored};
+use crate::picture::color::Rgba;
 use crate::picture::geometry::{Rect, Size};
 
 /// A region is judged on at most this many of its pixels.
@@ -156,13 +157,25 @@ impl Region {
 
     /// Whether its sample has the same colours in both pictures, each as often. A blur or a blend makes new ones.
     pub(crate) fn only_trades_colors(&self, pair: &FramePair<'_>) -> bool {
-        let [before, after] = [pair.reference, pair.image].map(|frame| {
+        let [before, after] = self.sorted_colors(pair);
+        before == after
+    }
+
+    /// The same, however often each comes.
+    pub(crate) fn keeps_its_colors(&self, pair: &FramePair<'_>) -> bool {
+        let [mut before, mut after] = self.sorted_colors(pair);
+        before.dedup();
+        after.dedup();
+        before == after
+    }
+
+    fn sorted_colors(&self, pair: &FramePair<'_>) -> [Vec<Rgba>; 2] {
+        [pair.reference, pair.image].map(|frame| {
             let colors = self.sample.iter().map(|&point| stored(frame.seen(point)));
             let mut colors: Vec<_> = colors.collect();
             colors.sort_unstable();
             colors
-        });
-        before == after
+        })
     }
 
     /// Those of its pixels for which `holds`.

@@ -89,6 +89,7 @@ fn of_frame(before: &Scene, after: &Scene) -> Vec<SceneChange> {
     let changes = differences.into_iter().map(|(kind, text)| SceneChange {
         draw: None,
         target: None,
+        is_of_dispatch: false,
         kind,
         text,
         reach: after.size().rect(),
@@ -149,6 +150,7 @@ impl<'a> Placed<'a> {
         SceneChange {
             draw: Some(name_of(self.draw, self.index)),
             target: self.target_name(),
+            is_of_dispatch: self.draw.dispatch.is_some(),
             kind,
             text,
             reach,

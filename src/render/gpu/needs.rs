@@ -9,7 +9,9 @@ use super::point_size::may_widen_points;
 use crate::base::problem::Span;
 use crate::render::{Job, Stored};
 use crate::scene::program::{BoundTexture, EntryPoint, Resource, TextureAccess};
-use crate::scene::{Dimension, Draw, Primitive, Route, Scene, Surface, TargetId, TextureId};
+use crate::scene::{
+    Dimension, Draw, Format, Primitive, Route, Scene, Surface, TargetId, TextureId,
+};
 
 /// Something that an adapter lacks.
 pub(super) struct Lack {
@@ -99,6 +101,10 @@ pub(super) fn lack(job: &Job<'_>, allocator: &Allocator) -> Option<Lack> {
     })
 }
 
+fn unreadable_samples(format: Format) -> String {
+    format!("multisampled textures of {format} whose samples can be read")
+}
+
 struct Checker<'a> {
     scene: &'a Scene,
     allocator: &'a Allocator,
@@ -155,9 +161,7 @@ impl Checker<'_> {
             let is_read =
                 |id| usage_of_samples(self.scene, id).contains(TextureUsages::TEXTURE_BINDING);
             if self.allocator.is_gl && samples > 1 && view.target.texture().is_some_and(is_read) {
-                return Some(format!(
-                    "multisampled textures of {format} whose samples can be read"
-                ));
+                return Some(unreadable_samples(format));
             }
         }
 
@@ -236,6 +240,13 @@ impl Checker<'_> {
         let usages = self.allocator.abilities(format.to_wgpu()).allowed_usages;
         if is_storage && !usages.contains(TextureUsages::STORAGE_BINDING) {
             return Some(format!("storage textures of {format}"));
+        }
+        // wgpu would reach only the first slice, or read zeros.
+        if self.allocator.is_gl && is_storage && own == Dimension::Volume {
+            return Some("3d storage textures".to_owned());
+        }
+        if self.allocator.is_gl && bound.access == TextureAccess::Samples {
+            return Some(unreadable_samples(format));
         }
         // wgpu would read something else, and only log it.
         if self.allocator.is_gl && own != seen_as {

@@ -13,7 +13,8 @@ pub(super) fn may_widen_points(ir: &naga::Module) -> bool {
                 if let Statement::Store { pointer, value } = *statement
                     && is_point_size(&function.expressions[pointer], function, ir)
                 {
-                    is_widened |= !is_one(&function.expressions[value], ir);
+                    let value = &function.expressions[value];
+                    is_widened |= !is_one(value, ir) && !is_passed_on(value, function, ir);
                 }
             }
         });
@@ -37,6 +38,11 @@ fn is_point_size(pointer: &Expression, function: &naga::Function, ir: &naga::Mod
         _ => variable(pointer).and_then(|variable| variable.name.as_deref()),
     };
     name == Some("gl_PointSize")
+}
+
+/// As the entry point does, from the shader's own variable to its output.
+fn is_passed_on(value: &Expression, function: &naga::Function, ir: &naga::Module) -> bool {
+    matches!(*value, Expression::Load { pointer } if is_point_size(&function.expressions[pointer], function, ir))
 }
 
 fn is_one(value: &Expression, ir: &naga::Module) -> bool {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::Project;
+use crate::support::{Project, shipped};
 
 const CHAIN: &str = "
 size = [8, 8]
@@ -91,4 +91,25 @@ fn passes_that_take_turns_are_told_apart() {
         project.edit("cases/a.toml", color, "red");
         project.run("run").exits(1).says(words);
     }
+}
+
+#[test]
+fn the_shipped_bugs_get_no_wrong_cause() {
+    let project = Project::new();
+    for name in [
+        "shadow-map.toml",
+        "shadow-map.wgsl",
+        "particles.toml",
+        "particles.wgsl",
+    ] {
+        let text = std::fs::read(shipped(&format!("cases/passes/{name}"))).unwrap();
+        project.write(&format!("cases/{name}"), text);
+    }
+    project
+        .run("run --bug")
+        .exits(1)
+        .never_says("clockwise")
+        .never_says("sharper")
+        .never_says("`step` was")
+        .says("its workgroups went from");
 }

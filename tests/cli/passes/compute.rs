@@ -1,6 +1,6 @@
 //! Dispatches, buffers and storage textures.
 
-use super::{passes_on_every_adapter, with_shader};
+use super::{passes_on_every_adapter, passes_or_opengl_lacks, with_shader};
 use crate::support::Project;
 
 const DOUBLING: &str = "
@@ -87,4 +87,16 @@ fn dispatches_and_draws_take_turns() {
         ]
         expect = [{ kind = 'bounds', color = 'blue', equals = [1, 0, 1, 3] }]",
     ));
+}
+
+#[test]
+fn every_slice_of_a_volume_is_stored_into() {
+    let project = with_shader(
+        "@group(0) @binding(0) var volume: texture_storage_3d<rgba8uint, write>;
+        @compute @workgroup_size(1) fn main(@builtin(global_invocation_id) id: vec3u) { textureStore(volume, id, vec4u(id, 9)); }",
+        "texture.t = { dimension = '3d', size = [2, 2], layers = 3, format = 'rgba8uint' }
+        draw = [{ kind = 'compute', shader = 's.wgsl', workgroups = [2, 2, 3], bind.volume = 't' }]
+        expect = [{ kind = 'value', target = 't', layer = 2, at = [1, 0], equals = [1, 0, 2, 9] }]",
+    );
+    passes_or_opengl_lacks(&project, "3d storage textures");
 }

@@ -6,7 +6,7 @@ use crate::support::Project;
 /// The shader writes the buffer `o`, of four numbers.
 fn computing(shader: &str, keys: &str, equals: &str) -> Project {
     let project = Project::with_case(&format!(
-        "buffer = {{ o = {{ type = 'i32', count = 4 }}, given = {{ type = 'f32', count = 16 }} }}
+        "buffer = {{ o = {{ type = 'i32', count = 4 }}, given = {{ type = 'f32', values = [0, 1, 2, 3, 4, 5, 6, 7] }} }}
         draw = [{{ kind = 'compute', shader = 's.comp', workgroups = 1, bind.o = 'o', {keys} }}]
         expect = [{{ kind = 'buffer', buffer = 'o', equals = {equals} }}]"
     ));
