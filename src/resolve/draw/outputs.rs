@@ -83,9 +83,8 @@ impl Targets<'_> {
                 "blend",
                 "{name} is {format}, and integers cannot be blended"
             );
-            if format.is_integer()
-                || (!is_blend_stated && !(format.can_blend() && output.has_alpha()))
-            {
+            let blends_by_default = format.can_blend() && output.has_alpha();
+            if format.is_integer() || !(is_blend_stated || blends_by_default) {
                 color.blend = Some(BlendState::REPLACE);
             }
         }
