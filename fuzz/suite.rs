@@ -21,12 +21,16 @@ pub fn compile(input: &[u8], extension: &str) {
     );
 
     let write = |name: &str, bytes: &[u8]| fs::write(FOLDER.path().join(name), bytes).unwrap();
-    write("rendercheck.toml", b"cases = '.'");
-    write("case.toml", case.as_bytes());
+    fs::create_dir_all(FOLDER.path().join("cases")).unwrap();
+    write("rendercheck.toml", b"");
+    write("cases/a.toml", case.as_bytes());
     for name in ["main", "other"] {
-        write(&format!("{name}.{extension}"), files.next().unwrap_or_default());
+        write(
+            &format!("{name}.{extension}"),
+            files.next().unwrap_or_default(),
+        );
     }
 
-    let case = rendercheck::Case::open(FOLDER.path().join("case.toml")).unwrap();
+    let case = rendercheck::Case::open(FOLDER.path().join("cases/a.toml")).unwrap();
     let _ = case.check_image(&image::RgbaImage::new(1, 1));
 }
