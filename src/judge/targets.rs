@@ -152,7 +152,7 @@ pub(super) fn changes(
     let Some(place) = now.iter().position(|record| !is_unchanged(record)) else {
         return TargetChanges {
             first: None,
-            note: format!("every target is as it was {then}, so no pass into one went wrong"),
+            note: format!("every target is as it was {then}"),
         };
     };
 
