@@ -27,6 +27,10 @@ pub(crate) struct CaseFrame {
 }
 
 impl CaseFrame {
+    pub(super) fn is_sweep_point(&self, case: &Case) -> bool {
+        self.spec.settings.len() != case.settings.len()
+    }
+
     /// The scene, if it is what the frame was drawn from.
     pub(crate) fn drawn_scene(&self) -> Option<&Scene> {
         if self.plan.origin == Origin::Drawn {

@@ -103,17 +103,18 @@ pub(super) fn check<'a>(
         Ok(Some(_)) => destination(frames, shown, &plain, &golden, &check)?,
         _ => Destination::Same,
     };
-    let scene = shown.drawn_scene().filter(|_| may_be_blessed);
-    let targets = match scene {
-        Some(scene) => targets::records(frames, scene)?,
-        None => Vec::new(),
-    };
+    let mut scene = None;
+    let mut targets = Vec::new();
+    if may_be_blessed && let Some(drawn) = shown.drawn_scene() {
+        scene = Some(drawn.clone());
+        targets = targets::records(frames, drawn)?;
+    }
     Ok(GoldenCheck {
         golden,
         destination,
         frame: HeldFrame::Whole(shown.frame.clone()),
         number: shown.spec.frame,
-        scene: scene.cloned(),
+        scene,
         targets,
         accepted: accepted.map(|picture| picture.map(HeldFrame::Whole)),
         check,

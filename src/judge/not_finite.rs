@@ -142,11 +142,15 @@ impl NotFinite {
         if scene.resources.surface_of(view).format.is_integer() {
             return Ok(None);
         }
-        let held = holds_floats(scene, view)
-            .then(|| read(scene, Stored::Plane(view)))
-            .transpose()?;
+        let mut held = None;
+        if holds_floats(scene, view) {
+            held = Some(read(scene, Stored::Plane(view))?);
+        }
         let marks = drawn_marks(scene, view, read)?;
         let stored = stored_both_ways(scene, view, read)?;
+        if held.is_none() && marks.is_none() && stored.is_none() {
+            return Ok(None);
+        }
 
         Ok(Self::among(rect, |pixel| {
             let mut kinds = held

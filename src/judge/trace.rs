@@ -110,7 +110,8 @@ impl Tracer<'_, '_> {
         };
 
         let planes = self.frames.read(&probe.scene, &probe.reads())?;
-        let (record, marks) = (&planes[0], &planes[1]);
+        let record = &planes[0];
+        let marks = &planes[1];
         step.reached = probe.has_reached(marks);
         let mut seen = probe.fragments(record, marks);
         seen.sort_by_key(|fragment| fragment.is_last);

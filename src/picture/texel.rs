@@ -25,11 +25,10 @@ const LEAST_HALF_EXPONENT: f64 = -14.0;
 
 impl Format {
     pub(crate) fn texel_bytes(self) -> usize {
-        let stated = self
-            .to_wgpu()
-            .block_copy_size(None)
-            .filter(|_| !self.is_depth());
-        stated.map_or(size_of::<f32>(), |bytes| bytes as usize)
+        match self.to_wgpu().block_copy_size(None) {
+            Some(bytes) if !self.is_depth() => bytes as usize,
+            _ => size_of::<f32>(),
+        }
     }
 
     /// The bits of each channel, from the lowest up.

@@ -80,12 +80,12 @@ fn stated_clear(node: &Node, format: Format, params: &Params) -> Result<Vec4> {
     if let Some(number) = format.codec().misfit(texel) {
         return Err(problem!("{format} cannot hold {number}").key("clear"));
     }
-    for number in texel.into_iter().filter(|_| format.is_integer()) {
+    for number in texel {
         // A clear value passes through a float, from which the largest integers come back whole.
         let survives = f64::from(number as f32) == number
             || [i32::MAX.into(), u32::MAX.into()].contains(&number);
         require!(
-            survives,
+            survives || !format.is_integer(),
             "clear",
             "a target cannot be cleared to {number}, which a 32-bit float cannot hold"
         );

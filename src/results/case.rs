@@ -171,6 +171,11 @@ impl CaseResult {
         self.checks.iter().filter(|check| check.failed())
     }
 
+    /// What the others found is in a target's coordinates.
+    pub(crate) fn failed_on_frame(&self) -> impl Iterator<Item = &Check> {
+        self.failed_checks().filter(|check| check.target.is_none())
+    }
+
     /// Whether anything but a golden failed, which a bless would then enshrine.
     pub(crate) fn fails_assertions(&self) -> bool {
         self.failed_checks().any(|check| !check.is_golden())

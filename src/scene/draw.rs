@@ -130,18 +130,27 @@ impl Draw {
             .is_some_and(|program| program.own_vertex_stage)
     }
 
-    pub(crate) fn sampled_textures(&self) -> impl Iterator<Item = TextureId> {
-        // An own shader reads the draw's texture only through a binding.
-        let built_in = if self.program.is_none() {
+    /// An own shader reads the draw's texture only through a binding.
+    pub(crate) fn built_in_texture(&self) -> Option<TextureId> {
+        if self.program.is_none() {
             self.texture
         } else {
             None
-        };
+        }
+    }
+
+    /// Those of the built-in shader or of its own.
+    pub(crate) fn textures(&self) -> impl Iterator<Item = BoundTexture> {
+        let built_in = self.built_in_texture().map(BoundTexture::from);
         let bound = self
             .bindings()
             .iter()
-            .filter_map(|binding| binding.resource.texture());
+            .filter_map(|binding| binding.resource.bound_texture());
         built_in.into_iter().chain(bound)
+    }
+
+    pub(crate) fn sampled_textures(&self) -> impl Iterator<Item = TextureId> {
+        self.textures().map(|bound| bound.id)
     }
 
     /// Those of the user's own shader.
@@ -183,11 +192,7 @@ impl Draw {
     }
 
     fn stored_textures(&self) -> impl Iterator<Item = BoundTexture> {
-        let bound = self
-            .bindings()
-            .iter()
-            .filter_map(|binding| binding.resource.bound_texture());
-        bound.filter(|bound| bound.is_written())
+        self.textures().filter(|bound| bound.is_written())
     }
 
     /// The textures and the case's own buffers that its shader has, with the textures that those are made of.

@@ -100,8 +100,7 @@ fn inspect_flags(case: &CaseResult, overrides: &Overrides) -> String {
     }
 
     let mut flags = override_flags(&settings, overrides.bug);
-    let mut of_frame = case.failed_checks().filter(|check| check.target.is_none());
-    if let Some(wrong) = of_frame.find_map(|check| check.verdict.rect) {
+    if let Some(wrong) = case.failed_on_frame().find_map(|check| check.verdict.rect) {
         flags += &format!(" --pixel {},{}", wrong.x, wrong.y);
     }
     flags

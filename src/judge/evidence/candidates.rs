@@ -134,7 +134,7 @@ impl<'s, 'a> Candidates<'s, 'a> {
 
     /// The golden and the reference image are of the case as written, not of a sweep point.
     fn is_sweep_point(&self) -> bool {
-        self.shown.spec.settings.len() != self.case.settings.len()
+        self.shown.is_sweep_point(self.case)
     }
 
     fn read_golden(&self) -> Option<Panel> {
@@ -270,10 +270,7 @@ impl<'s, 'a> Candidates<'s, 'a> {
     }
 
     fn expected_by_assertion(&self) -> Option<Panel> {
-        let mut failed = self
-            .result?
-            .failed_checks()
-            .filter(|check| check.target.is_none());
+        let mut failed = self.result?.failed_on_frame();
         let (name, frame) = failed.find_map(|check| check.verdict.expected.clone())?;
         Some(Panel::new(name, frame))
     }

@@ -13,7 +13,7 @@ use crate::judge::{CaseFrame, FrameSource, Judgement, scene_facts};
 use crate::picture::geometry::Rect;
 use crate::picture::metadata::Metadata;
 use crate::resolve::Origin;
-use crate::results::{CaseResult, Check, Evidence};
+use crate::results::{CaseResult, Evidence};
 
 pub(crate) struct Explanation {
     pub shown: CaseFrame,
@@ -165,14 +165,9 @@ fn shader_noise(result: &CaseResult) -> Option<&Finding> {
 }
 
 fn wrong_area(result: &CaseResult) -> Option<Rect> {
-    failed_on_frame(result).find_map(|check| check.verdict.rect)
-}
-
-/// What the others found is in a target's coordinates.
-fn failed_on_frame(result: &CaseResult) -> impl Iterator<Item = &Check> {
     result
-        .failed_checks()
-        .filter(|check| check.target.is_none())
+        .failed_on_frame()
+        .find_map(|check| check.verdict.rect)
 }
 
 fn setting_of(case: &Case, shown: &CaseFrame) -> Setting {
@@ -208,7 +203,7 @@ fn diagnosis_of(
             &hints,
         );
     }
-    let failed = result.into_iter().flat_map(failed_on_frame);
+    let failed = result.into_iter().flat_map(CaseResult::failed_on_frame);
     diagnosis.add_measured(failed.flat_map(|check| check.verdict.findings.iter().cloned()));
 
     // With nothing to hold it against, the frame alone may still show why an assertion fails.

@@ -44,7 +44,8 @@ fn blame_not_finite(
     other: &Frame,
     diagnosis: &mut Diagnosis,
 ) -> Result<()> {
-    if frame.size() != other.size() {
+    // With built-in shading of 8-bit pictures, nothing can make one.
+    if !scene.is_beyond_reference() || frame.size() != other.size() {
         return Ok(());
     }
     let Some(differing) = Difference::between(frame, other).tally else {
@@ -104,7 +105,7 @@ fn blessed_records(
     diagnosis: &mut Diagnosis,
 ) -> Option<Vec<TargetRecord>> {
     // A sweep's point was never blessed.
-    if shown.spec.settings.len() != frames.case.settings.len() {
+    if shown.is_sweep_point(frames.case) {
         return None;
     }
     let golden = goldens::golden_of(frames, shown);

@@ -325,7 +325,7 @@ fn check_target(
         name,
         layer: view.layer,
         mip: view.mip,
-        picture: Some(picture).filter(|_| !verdict.pass),
+        picture: if verdict.pass { None } else { Some(picture) },
     };
     Ok(Check {
         target: Some(target),

@@ -30,10 +30,14 @@ pub(super) fn differences(before: &Placed<'_>, after: &Placed<'_>) -> Vec<String
 
     let buffers = [before, after].map(|placed| &placed.scene.resources.buffers);
     let mut found = of_bindings(old, new, buffers);
-    if let (Some(old), Some(new)) = (&old.program, &new.program) {
+    if let Some(old) = &old.program
+        && let Some(new) = &new.program
+    {
         found.extend(of_vertex_data(old, new, buffers));
     }
-    if let (Some(old), Some(new)) = (&old.dispatch, &new.dispatch) {
+    if let Some(old) = &old.dispatch
+        && let Some(new) = &new.dispatch
+    {
         found.extend(of_dispatch(old, new));
     }
     found

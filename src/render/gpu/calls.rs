@@ -112,10 +112,7 @@ fn stores(draw: &Draw) -> bool {
     let stores_to_buffer = variables.any(|variable| {
         matches!(variable.space, AddressSpace::Storage { access } if access.contains(StorageAccess::STORE))
     });
-    let mut textures = draw
-        .bindings()
-        .iter()
-        .filter_map(|binding| binding.resource.bound_texture());
+    let mut textures = draw.textures();
     stores_to_buffer
         || textures.any(|texture| matches!(texture.access, TextureAccess::Storage { .. }))
 }

@@ -10,7 +10,7 @@ use crate::base::problem::Span;
 use crate::render::{Job, Stored};
 use crate::scene::program::{BoundTexture, EntryPoint, Resource, TextureAccess};
 use crate::scene::{
-    Dimension, Draw, Format, Primitive, Route, Scene, Surface, TargetId, TextureId,
+    BufferId, Dimension, Draw, Format, Primitive, Route, Scene, Surface, TargetId, TextureId,
 };
 
 /// Something that an adapter lacks.
@@ -22,13 +22,8 @@ pub(super) struct Lack {
 }
 
 fn bindings_of(scene: &Scene, id: TextureId) -> impl Iterator<Item = BoundTexture> {
-    let bindings = scene.draws().flat_map(Draw::bindings);
-    bindings.filter_map(move |binding| {
-        binding
-            .resource
-            .bound_texture()
-            .filter(|bound| bound.id == id)
-    })
+    let textures = scene.draws().flat_map(Draw::textures);
+    textures.filter(move |bound| bound.id == id)
 }
 
 /// Depth cannot always be copied to a buffer, and samples never can.
@@ -180,17 +175,17 @@ impl Checker<'_> {
 
     /// Through OpenGL, wgpu draws every point as one pixel.
     fn of_points(&self, draw: &Draw) -> Option<String> {
-        let program = draw
-            .program
-            .as_ref()
-            .filter(|_| self.allocator.is_gl && draw.primitive == Primitive::Points)?;
+        if !self.allocator.is_gl || draw.primitive != Primitive::Points {
+            return None;
+        }
+        let program = draw.program.as_ref()?;
         may_widen_points(&program.vertex.module.ir)
             .then(|| "points of another size than 1".to_owned())
     }
 
     /// The built-in shader's texture is one that can be filtered, whether or not it is.
     fn of_built_in_texture(&self, draw: &Draw) -> Option<String> {
-        let id = draw.texture.filter(|_| draw.program.is_none())?;
+        let id = draw.built_in_texture()?;
         let format = self.scene.resources.texture(id).format();
         let flags = self.allocator.abilities(format.to_wgpu()).flags;
         self.of_format(TargetId::Texture(id)).or_else(|| {
@@ -210,18 +205,7 @@ impl Checker<'_> {
                 (Resource::Texture(bound), &TypeInner::Image { dim, arrayed, .. }) => {
                     self.of_texture(bound, Dimension::of_image(dim, arrayed))
                 }
-                (Resource::Buffer(id), _) => {
-                    let name = self
-                        .scene
-                        .resources
-                        .buffers
-                        .name_of(id)
-                        .filter(|_| self.allocator.is_gl);
-                    let misread = name.filter(|_| !gl_layout::stays_in_place(ir, variable));
-                    misread.map(|name| {
-                        format!("a way to read the buffer `{name}` as the shader lays it out")
-                    })
-                }
+                (Resource::Buffer(id), _) => self.of_buffer(id, ir, variable),
                 _ => None,
             };
             if what.is_some() {
@@ -229,6 +213,17 @@ impl Checker<'_> {
             }
         }
         None
+    }
+
+    fn of_buffer(
+        &self,
+        id: BufferId,
+        ir: &naga::Module,
+        variable: &naga::GlobalVariable,
+    ) -> Option<String> {
+        let name = self.scene.resources.buffers.name_of(id)?;
+        let is_misread = self.allocator.is_gl && !gl_layout::stays_in_place(ir, variable);
+        is_misread.then(|| format!("a way to read the buffer `{name}` as the shader lays it out"))
     }
 
     fn of_texture(&self, bound: BoundTexture, seen_as: Dimension) -> Option<String> {

@@ -134,9 +134,10 @@ impl PassFormats<'_> {
         }
 
         let blend = output.blend.unwrap_or(draw.state.blend);
+        let is_blended = is_put_out && blend != BlendState::REPLACE;
         wgpu::ColorTargetState {
             format: self.resources.surface(output.view.target).format.to_wgpu(),
-            blend: Some(blend).filter(|&blend| is_put_out && blend != BlendState::REPLACE),
+            blend: is_blended.then_some(blend),
             write_mask,
         }
     }

@@ -78,11 +78,9 @@ impl FragmentProbe {
         let Some((target, draw)) = scene.targeted_draws().nth(number) else {
             return Ok(None);
         };
-        let Some(route) = draw
-            .route_in(target)
-            .filter(|_| draw.draws_into(target, view))
-        else {
-            return Ok(None);
+        let route = match draw.route_in(target) {
+            Some(route) if draw.draws_into(target, view) => route,
+            _ => return Ok(None),
         };
         let mut probe = scene.up_to(number);
         let marks = add_marks_beside(view, &mut probe.resources);
@@ -133,7 +131,7 @@ impl FragmentProbe {
     pub(crate) fn fragments(&self, record: &Plane, marks: &Plane) -> Vec<SeenFragment> {
         // The samples of a pixel may have different ones, and their mean names none.
         let is_multisampled = self.scene.resources.surface_of(self.marks).samples > 1;
-        let last = Some(marks.texel(self.at)[0] as usize).filter(|_| !is_multisampled);
+        let last = marks.texel(self.at)[0] as usize;
 
         let numbers: Vec<f32> = record.texels().map(|texel| texel[0] as f32).collect();
         let (rows, _) = numbers.as_chunks();
@@ -151,7 +149,7 @@ impl FragmentProbe {
                 output: rows[1][..self.channels].to_vec(),
                 reads: reads.map(|rows| self.read(rows)).collect(),
                 read_count: read_count as usize,
-                is_last: last == Some(number),
+                is_last: !is_multisampled && number == last,
             });
         }
         fragments
@@ -170,7 +168,7 @@ impl FragmentProbe {
             coordinates: rows[1][..site.coordinates].to_vec(),
             offset: [rows[1][2], rows[1][3]],
             layer: layer as u32,
-            level: Some(level).filter(|&level| level != UNKNOWN_LEVEL),
+            level: (level != UNKNOWN_LEVEL).then_some(level),
             value: rows[2][..site.channels].to_vec(),
         }
     }

@@ -62,7 +62,8 @@ struct Call {
 }
 
 fn function_of(stage: &EntryPoint, caller: Caller) -> (&Function, &FunctionInfo) {
-    let (ir, info) = (&stage.module.ir, &stage.module.info);
+    let ir = &stage.module.ir;
+    let info = &stage.module.info;
     match caller {
         Some(handle) => (&ir.functions[handle], &info[handle]),
         None => (

@@ -64,7 +64,8 @@ impl Targets<'_> {
             let (name, format) = self.describe(color.view);
             let output = match fragment {
                 Some(stage) => stage.output_at(location).and_then(Output::of),
-                None => Some(BUILT_IN_OUTPUT).filter(|_| location == 0),
+                None if location == 0 => Some(BUILT_IN_OUTPUT),
+                None => None,
             };
             let Some(output) = output else {
                 // A shader that only discards or writes depth may draw into the frame.

@@ -10,7 +10,7 @@ use crate::base::problem::{Result, problem, require};
 use crate::resolve::Context;
 use crate::resolve::camera::{Camera, Window, ZRange};
 use crate::resolve::program::{self, LinkRequest};
-use crate::scene::program::BoundTexture;
+
 use crate::scene::{Buffers, Dimension, Draw, Route, TargetId};
 
 pub(super) fn project(
@@ -119,7 +119,7 @@ fn set_route(placed: &mut PlacedDraw<'_>, context: &Context<'_>) -> Result<()> {
 }
 
 fn check_built_in_texture(draw: &Draw, context: &Context<'_>) -> Result<()> {
-    let Some(id) = draw.texture.filter(|_| draw.program.is_none()) else {
+    let Some(id) = draw.built_in_texture() else {
         return Ok(());
     };
     let texture = &context.textures[id.0];
@@ -137,15 +137,7 @@ fn check_built_in_texture(draw: &Draw, context: &Context<'_>) -> Result<()> {
 }
 
 fn check_targets_are_not_read(draw: &Draw, route: &Route) -> Result<()> {
-    let built_in = draw
-        .texture
-        .filter(|_| draw.program.is_none())
-        .map(BoundTexture::from);
-    let bound = draw
-        .bindings()
-        .iter()
-        .filter_map(|binding| binding.resource.bound_texture());
-    for texture in bound.chain(built_in) {
+    for texture in draw.textures() {
         if route.views().any(|view| texture.includes(view)) {
             return Err(problem!("a draw cannot read the target that it draws into")
                 .key("target")

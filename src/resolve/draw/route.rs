@@ -87,8 +87,8 @@ fn find<'a>(
 
     // A list may have a cube or a chain of mips beside a plain depth texture.
     let extent = texture.content.extent();
-    let layer = keys.layer.filter(|_| extent.layers > 1);
-    let mip = keys.mip.filter(|_| extent.mips > 1);
+    let layer = if extent.layers > 1 { keys.layer } else { None };
+    let mip = if extent.mips > 1 { keys.mip } else { None };
     let view = views::one_view_of(id, texture, layer, mip)?;
     let surface = texture.content.surface().at_mip(view.mip);
     Ok(Listed {

@@ -24,7 +24,11 @@ pub(super) fn resolve(
 
     // The draw's own texture needs no `bind` if there is only one variable that it could go to.
     let has_one_texture = key_names(used.iter().copied(), VariableKind::Texture).len() == 1;
-    let default_texture = request.draw.texture.filter(|_| has_one_texture);
+    let default_texture = if has_one_texture {
+        request.draw.texture
+    } else {
+        None
+    };
 
     let mut bound: Vec<(&BoundVariable<'_>, Binding)> = Vec::new();
     for variable in used {

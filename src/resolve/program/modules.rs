@@ -125,7 +125,7 @@ fn vertex_file(
         }
         Language::Wgsl | Language::SpirV => vertex != *fragment,
     };
-    Ok(Some(vertex).filter(|_| is_needed))
+    Ok(is_needed.then_some(vertex))
 }
 
 /// `own_defines` is the key of the definitions for this stage alone.

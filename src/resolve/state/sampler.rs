@@ -62,7 +62,7 @@ impl SamplerKeys {
 
         Ok(Sampler {
             filter,
-            min_filter: Some(min_filter).filter(|&own| own != filter),
+            min_filter: (min_filter != filter).then_some(min_filter),
             mip_filter: stated_mip_filter.unwrap_or(base.mip_filter),
             wrap,
             compare: self.compare.or(base.compare),

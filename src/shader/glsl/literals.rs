@@ -33,7 +33,10 @@ fn word_length(text: &str) -> usize {
 /// `None` unless it is a float with more digits than it needs.
 fn shortened(word: &str) -> Option<String> {
     let digits = word.strip_suffix(['f', 'F']).unwrap_or(word);
-    let single: f32 = digits.parse().ok().filter(|_| digits.contains('.'))?;
+    if !digits.contains('.') {
+        return None;
+    }
+    let single: f32 = digits.parse().ok()?;
     let short = format!("{single:?}");
     (single.is_finite() && short.len() < digits.len()).then_some(short)
 }

@@ -217,7 +217,8 @@ impl Translator<'_> {
 
     /// Some drivers would refuse a shader that needs a later version than it states.
     fn note_doubt(&self, reading: Reading<'_>, earlier: Option<&Failure>) {
-        if let (Some(stated), Some(Failure { problem, .. })) = (self.version, earlier)
+        if let Some(stated) = self.version
+            && let Some(Failure { problem, .. }) = earlier
             && stated.words != reading.version
         {
             let place = match &problem.location {

@@ -23,7 +23,7 @@ impl Converter {
         let is_upturned = coordinates.conventions == Conventions::OpenGl && !keeps_top_origin;
         Self {
             conventions: coordinates.conventions,
-            upturned_height: Some(coordinates.height as f32).filter(|_| is_upturned),
+            upturned_height: is_upturned.then_some(coordinates.height as f32),
             has_integer_centers: has_mode(editor, ExecutionMode::PixelCenterInteger),
         }
     }

@@ -49,10 +49,10 @@ fn is_non_finite(editor: &Editor, id: Word) -> bool {
 }
 
 fn made(editor: &mut Editor, id: Word, code: &mut Code) -> Word {
-    let definition = editor
-        .definition(id)
-        .filter(|_| is_non_finite(editor, id))
-        .cloned();
+    if !is_non_finite(editor, id) {
+        return id;
+    }
+    let definition = editor.definition(id).cloned();
     let Some((ty, definition)) = definition.and_then(|found| Some((found.result_type?, found)))
     else {
         return id;

@@ -46,7 +46,9 @@ fn successors(function: &Function) -> Successors {
     let labels: HashSet<Word> = function.blocks.iter().filter_map(Block::label_id).collect();
     let mut successors = Successors::new();
     for block in &function.blocks {
-        if let (Some(label), Some(last)) = (block.label_id(), block.instructions.last()) {
+        if let Some(label) = block.label_id()
+            && let Some(last) = block.instructions.last()
+        {
             successors.insert(
                 label,
                 ids_in(last).filter(|id| labels.contains(id)).collect(),
