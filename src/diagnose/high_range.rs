@@ -16,6 +16,7 @@ const ROUNDING_LEVELS: u8 = 1;
 /// Ratios within this share of each other are one factor. Halves are rounded by a tenth of it.
 const SAME_FACTOR: f32 = 0.01;
 
+/// A factor below 1 gets one more for each zero after its point.
 const FACTOR_PLACES: i32 = 3;
 
 pub(super) fn pair(image: &Frame, reference: &Frame, hints: &Hints) -> Diagnosis {
@@ -99,7 +100,10 @@ fn common_factors(image: &Frame, reference: &Frame, pixels: &[Pixel]) -> Option<
 }
 
 fn brightened(factors: [f32; 3]) -> Finding {
-    let multiply = factors.map(|factor| rounded(factor.into(), FACTOR_PLACES));
+    let multiply = factors.map(|factor| {
+        let leading_zeros = (-factor.log10()).max(0.0) as i32;
+        rounded(factor.into(), FACTOR_PLACES + leading_zeros)
+    });
     let cause = Cause::Recolored {
         from: None,
         to: None,

@@ -114,6 +114,11 @@ fn a_golden_of_floats_sees_a_change_above_one() {
         .exits(1)
         .says("multiplied by [1000.0, 1000.0, 1000.0]");
 
+    project
+        .run("run --set glow=0.0009765625")
+        .exits(1)
+        .says("multiplied by [0.000244, ");
+
     project.run("render cases/a.toml -o same.exr").exits(0);
     project
         .run("render cases/a.toml --set glow=5 -o other.exr")
