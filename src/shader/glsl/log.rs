@@ -14,6 +14,7 @@ pub(super) struct LoggedPlace {
     pub file: usize,
     /// From 1.
     pub line: usize,
+    pub column: usize,
 }
 
 impl LoggedError {
@@ -58,5 +59,7 @@ fn split_place(error: &str) -> Option<(LoggedPlace, &str)> {
     let mut numbers = numbers.split(':');
     let file = numbers.next()?.parse().ok()?;
     let line = numbers.next()?.parse().ok()?;
-    Some((LoggedPlace { file, line }, rest))
+    let column = numbers.next().and_then(|text| text.parse().ok());
+    let column = column.unwrap_or(0);
+    Some((LoggedPlace { file, line, column }, rest))
 }

@@ -42,8 +42,19 @@ pub(super) struct Translation {
 
 struct Failure {
     problem: Problem,
-    /// The lines of preprocessed text before the error.
-    progress: usize,
+    progress: Progress,
+}
+
+/// How far a reading came before its error, from least to most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Progress {
+    Nowhere,
+    /// In the preprocessed text.
+    At {
+        line: usize,
+        column: usize,
+    },
+    Linking,
 }
 
 pub(super) fn translate(
@@ -126,7 +137,7 @@ impl Translator<'_> {
         let rules = reading.rules;
         let text = self.preprocess(reading).map_err(|problem| Failure {
             problem,
-            progress: 0,
+            progress: Progress::Nowhere,
         })?;
 
         // By Vulkan's rules glslang would drop the value without a word.
@@ -138,7 +149,10 @@ impl Translator<'_> {
                     &name,
                     problem!("in a shader for Vulkan, `{name}` cannot have an initialiser"),
                 ),
-                progress: text.first_line_with(&name).unwrap_or(0),
+                progress: Progress::At {
+                    line: text.first_line_with(&name).unwrap_or(0),
+                    column: 0,
+                },
             });
         }
 
@@ -191,7 +205,10 @@ impl Translator<'_> {
         if let Some(place) = &error.place {
             return Failure {
                 problem: text.blame_line(place.line, &error.token, error.problem()),
-                progress: place.line,
+                progress: Progress::At {
+                    line: place.line,
+                    column: place.column,
+                },
             };
         }
 
@@ -203,12 +220,12 @@ impl Translator<'_> {
             ),
             None => self.in_file(error.problem()),
         };
-        // Errors of the version come before all lines, and those of linking after them.
-        let is_about_version = problem.message.contains("#version");
-        Failure {
-            problem,
-            progress: if is_about_version { 0 } else { usize::MAX },
-        }
+        let progress = if problem.message.contains("#version") {
+            Progress::Nowhere
+        } else {
+            Progress::Linking
+        };
+        Failure { problem, progress }
     }
 
     fn in_file(&self, problem: Problem) -> Problem {

@@ -41,6 +41,26 @@ fn specialisation_constants_size_workgroups_and_arrays() {
 }
 
 #[test]
+fn a_mistake_is_blamed_and_not_the_dialect_of_its_line() {
+    for line in [
+        "layout(constant_id = 0) const int N = missing;",
+        "layout(push_constant) uniform Pushed { int n[missing]; };",
+        "layout(set = 1, binding = 0) uniform sampler nearest; int n = missing;",
+        "uniform int loose; int n = missing;",
+    ] {
+        computing(
+            &format!("{line}\nvoid main() {{ o[0] = 1; }}"),
+            "name = 'a'",
+            "1",
+        )
+        .run("run")
+        .exits(2)
+        .says("s.comp:3")
+        .says("`missing`: undeclared identifier");
+    }
+}
+
+#[test]
 fn what_cannot_be_run_is_refused_at_its_line() {
     for (declaration, value, words) in [
         (
