@@ -31,8 +31,8 @@ pub(crate) const INCLUDE_DEPTH: usize = 32;
 pub(crate) const TEXT_BYTES: u64 = 16 << 20;
 /// Any other file.
 pub(crate) const FILE_BYTES: u64 = 512 << 20;
-/// One buffer of a shader.
-pub(crate) const BUFFER_BYTES: u64 = 64 << 20;
+/// One buffer of a shader: what WebGPU lets every program bind.
+pub(crate) const BUFFER_BYTES: u64 = 128 << 20;
 /// A bundle, packed or unpacked.
 pub(crate) const BUNDLE_BYTES: u64 = 512 << 20;
 /// The files in a bundle.

@@ -18,6 +18,25 @@ fn doubling(keys: &str, expect: &str) -> Project {
 }
 
 #[test]
+fn a_buffer_may_be_as_large_as_webgpu_promises() {
+    // 128 MiB hold 33,554,432 numbers.
+    let project = Project::with_case(
+        "buffer.n = { type = 'u32', count = 33554432 }
+        draw = [{ kind = 'compute', shader = 'last.wgsl', workgroups = 1, bind.n = 'n' }]
+        expect = [{ kind = 'buffer', buffer = 'n', at = 33554430, equals = [0, 7] }]",
+    );
+    project.write(
+        "cases/last.wgsl",
+        "@group(0) @binding(0) var<storage, read_write> n: array<u32>;
+        @compute @workgroup_size(1) fn main() { n[arrayLength(&n) - 1] = 7; }",
+    );
+    project.run("run").exits(0);
+
+    project.edit("cases/a.toml", "33554432", "33554433");
+    project.run("run").exits(2).says("over the limit");
+}
+
+#[test]
 fn a_buffer_keeps_what_each_dispatch_wrote() {
     passes_on_every_adapter(&doubling(
         "workgroups = 4, repeat = 3",
