@@ -23,6 +23,7 @@ mod scene_facts;
 mod stream;
 pub(crate) mod suggest;
 mod sweep;
+mod target_changes;
 pub(crate) mod targets;
 #[cfg(test)]
 mod tests;

@@ -1,10 +1,12 @@
 //! Finds where shaders wrote a NaN or an infinity, which most formats store as an ordinary number.
 
+use wgpu::{BlendFactor, BlendOperation};
+
 use super::scene_changes::name_of;
 use crate::base::problem::Result;
 use crate::diagnose::Finding;
 use crate::picture::Frame;
-use crate::picture::format::Numbers;
+use crate::picture::format::{Format, Numbers};
 use crate::picture::geometry::{Pixel, Rect, Tally};
 use crate::picture::plane::Plane;
 use crate::render::Stored;
@@ -152,10 +154,14 @@ impl NotFinite {
             return Ok(None);
         }
 
+        let is_sum = is_added_to(scene, view);
         Ok(Self::among(rect, |pixel| {
-            let mut kinds = held
-                .as_ref()
-                .map_or(Kinds::default(), |held| Kinds::of(held.texel(pixel)));
+            let mut kinds = Kinds::default();
+            if let Some(held) = &held {
+                let texel = held.texel(pixel);
+                kinds = Kinds::of(texel);
+                kinds.infinity |= is_sum && is_saturated(texel, held.format);
+            }
             if let Some(marks) = &marks {
                 let [nan, infinity, ..] = marks.texel(pixel);
                 // What a shader put out counts, since a driver may store an overflow as a NaN.
@@ -202,6 +208,27 @@ impl NotFinite {
 
 fn holds_floats(scene: &Scene, view: View) -> bool {
     scene.resources.surface_of(view).format.numbers() == Numbers::Float
+}
+
+/// Whether a draw's blend adds to all that `view` holds, which can overflow though no output does.
+fn is_added_to(scene: &Scene, view: View) -> bool {
+    scene.targeted_draws().any(|(target, draw)| {
+        let route = draw.route_in(target);
+        let mut outputs = route.iter().flat_map(|route| route.colors.iter().flatten());
+        outputs.any(|output| {
+            let color = output.blend.unwrap_or(draw.state.blend).color;
+            output.view == view
+                && color.operation == BlendOperation::Add
+                && color.dst_factor == BlendFactor::One
+        })
+    })
+}
+
+/// Mesa stores a sum that is too large as the largest number of the format.
+fn is_saturated(texel: [f64; 4], format: Format) -> bool {
+    let largest = f64::from(probe::largest_in(format));
+    let mut channels = texel.into_iter().enumerate();
+    channels.any(|(channel, number)| number.abs() + format.rounding(channel, number) >= largest)
 }
 
 /// The built-in shader only passes on what a texture of floats has.

@@ -1,17 +1,12 @@
-//! What the passes of a scene leave besides the frame, and which of it differs from what it was.
+//! What the passes of a scene leave besides the frame.
 
 use super::FrameSource;
-use super::scene_changes::name_of;
 use crate::base::paths;
 use crate::base::problem::Result;
-use crate::base::words::some_of;
 use crate::picture::plane::Plane;
 use crate::render::Stored;
 use crate::results::TargetRecord;
 use crate::scene::{Resources, Scene, Written};
-
-/// So many names keep a note to a line.
-const MOST_NAMED: usize = 6;
 
 /// Each state that a later pass writes over costs a drawing of the scene up to there.
 const MOST_PASSING_STATES: usize = 32;
@@ -38,15 +33,15 @@ pub(crate) fn planes(frames: &mut FrameSource<'_>, scene: &Scene) -> Result<Vec<
 }
 
 /// A state of a target or a buffer that a later pass reads, or that the last one leaves.
-struct Checkpoint {
-    written: Written,
+pub(super) struct Checkpoint {
+    pub written: Written,
     /// The numbers of the draws that wrote it since its last checkpoint.
-    writers: Vec<usize>,
-    is_final: bool,
+    pub writers: Vec<usize>,
+    pub is_final: bool,
 }
 
 impl Checkpoint {
-    fn draw_count(&self) -> usize {
+    pub(super) fn draw_count(&self) -> usize {
         self.writers.last().map_or(0, |last| last + 1)
     }
 
@@ -75,7 +70,7 @@ impl Checkpoint {
 }
 
 /// In the order in which they are reached. Passes that take turns between two targets give each several.
-fn checkpoints(scene: &Scene) -> Vec<Checkpoint> {
+pub(super) fn checkpoints(scene: &Scene) -> Vec<Checkpoint> {
     let mut all: Vec<Checkpoint> = Vec::new();
     let mut has_been_read: Vec<Written> = Vec::new();
     let mut passing = 0;
@@ -132,64 +127,4 @@ pub(super) fn records(frames: &mut FrameSource<'_>, scene: &Scene) -> Result<Vec
         records.push(checkpoint.record(&planes, resources));
     }
     Ok(records)
-}
-
-/// How the targets of a scene stand to earlier ones.
-pub(super) struct TargetChanges {
-    /// The name of the first that differs.
-    pub first: Option<String>,
-    pub note: String,
-}
-
-/// `now` is of `scene`, and `then` says what `earlier` is of.
-pub(super) fn changes(
-    scene: &Scene,
-    now: &[TargetRecord],
-    earlier: &[TargetRecord],
-    then: &str,
-) -> TargetChanges {
-    let is_unchanged = |record: &TargetRecord| earlier.contains(record);
-    let Some(place) = now.iter().position(|record| !is_unchanged(record)) else {
-        return TargetChanges {
-            first: None,
-            note: format!("every target is as it was {then}"),
-        };
-    };
-
-    let first = &now[place];
-    let kind = if first.buffer { "buffer" } else { "target" };
-    let writers = some_of(writers(scene, &checkpoints(scene)[place]), MOST_NAMED);
-    let mut note = format!(
-        "the first {kind} that differs from what it was {then} is `{}`, written by {writers}",
-        first.name
-    );
-    let mut named: Vec<&TargetRecord> = Vec::new();
-    for record in now.iter().rev().filter(|record| record.name != first.name) {
-        if !named.iter().any(|other| other.name == record.name) {
-            named.insert(0, record);
-        }
-    }
-    let (same, changed): (Vec<_>, Vec<_>) =
-        named.into_iter().partition(|record| is_unchanged(record));
-    for (records, words) in [
-        (&changed[..], "later ones that differ"),
-        (&same[..], "unchanged"),
-    ] {
-        if !records.is_empty() {
-            let names = records.iter().map(|record| format!("`{}`", record.name));
-            note += &format!("; {words}: {}", some_of(names, MOST_NAMED));
-        }
-    }
-    TargetChanges {
-        first: Some(first.name.clone()),
-        note,
-    }
-}
-
-fn writers(scene: &Scene, checkpoint: &Checkpoint) -> Vec<String> {
-    let numbered = scene.draws().enumerate();
-    let writers = numbered.filter(|(number, _)| checkpoint.writers.contains(number));
-    writers
-        .map(|(number, draw)| format!("`{}`", name_of(draw, number)))
-        .collect()
 }

@@ -1,5 +1,6 @@
 //! From a case and the values of its parameters to a scene.
 
+mod blind_depth;
 pub(crate) mod buffers;
 pub(crate) mod camera;
 mod context;

@@ -7,7 +7,7 @@ use wgpu::TextureFormat;
 use super::camera::Camera;
 use super::draw::{self, TargetedDraw};
 use super::surface::{self, ClearContext};
-use super::{Context, buffers, texture};
+use super::{Context, blind_depth, buffers, texture};
 use crate::base::problem::{Problem, Result, Span, problem, require};
 use crate::case::header::{DepthFormat, FrameKeys};
 use crate::case::{Case, FrameSpec};
@@ -88,8 +88,15 @@ fn resolve(case: &Case, params: &Params, image: Option<&PathBuf>) -> Result<Plan
     for TargetedDraw { target, draw } in draws {
         scene.push(target, draw);
     }
-    if case.has_no_frame() && scene.frame_draws().next().is_some() {
-        return Err(missing_size());
+    if case.has_no_frame()
+        && let Some((_, draw)) = scene.frame_draws().next()
+    {
+        return Err(problem!("the key `size` is missing, and this draw goes into the frame")
+            .at(draw.span)
+            .help("give the draw a `target`, or add `size = [width, height]` above the first table"));
+    }
+    for warning in blind_depth::warnings(&scene) {
+        case.files.note_doubt(warning);
     }
     Ok(Plan {
         scene,

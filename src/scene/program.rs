@@ -116,6 +116,10 @@ impl From<TextureId> for BoundTexture {
 }
 
 impl BoundTexture {
+    pub(crate) fn is_storage(self) -> bool {
+        matches!(self.access, TextureAccess::Storage { .. })
+    }
+
     pub(crate) fn is_written(self) -> bool {
         self.access == TextureAccess::Storage { is_written: true }
     }

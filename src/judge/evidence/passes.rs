@@ -4,7 +4,7 @@ use super::candidates::Against;
 use crate::base::problem::Result;
 use crate::diagnose::Diagnosis;
 use crate::judge::not_finite::NotFinite;
-use crate::judge::{CaseFrame, FrameSource, goldens, targets};
+use crate::judge::{CaseFrame, FrameSource, goldens, target_changes, targets};
 use crate::picture::Frame;
 use crate::picture::difference::{Difference, exceeds};
 use crate::results::TargetRecord;
@@ -90,7 +90,7 @@ fn name_first_target(
         },
     };
 
-    let changes = targets::changes(scene, &targets::records(frames, scene)?, &earlier, then);
+    let changes = target_changes::between(scene, &targets::records(frames, scene)?, &earlier, then);
     for finding in &mut diagnosis.findings {
         finding.target.clone_from(&changes.first);
     }

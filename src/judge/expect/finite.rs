@@ -8,6 +8,7 @@ use crate::base::problem::{Result, require};
 use crate::judge::not_finite::NotFinite;
 use crate::picture::geometry::Rect;
 use crate::results::Verdict;
+use crate::scene::Written;
 
 /// No shader wrote NaN or infinity there, also where the format would hide it.
 #[derive(Deserialize, JsonSchema)]
@@ -55,6 +56,16 @@ fn search(subject: &mut Subject<'_>, rect: Rect) -> Result<Option<NotFinite>> {
         "target",
         "{format} holds integers, which are always finite, so this checks nothing"
     );
+    if let Some(id) = view.target.texture() {
+        let texture = subject.scene.resources.texture(id);
+        let is_written = subject.scene.written().contains(&Written::Texture(id));
+        require!(
+            is_written || !texture.content.is_render_target(),
+            "target",
+            "nothing draws into `{}`, so this checks nothing",
+            texture.name
+        );
+    }
     NotFinite::find(subject.scene, view, rect, &mut |scene, stored| {
         subject.world.read(scene, stored)
     })

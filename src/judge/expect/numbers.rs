@@ -51,12 +51,15 @@ impl Nearness {
         }
     }
 
-    /// With no more digits than it has.
+    /// With no more digits than it has. A subnormal float is mostly an integer, in a buffer of the wrong `type`.
     pub(super) fn spelt(self, stored: f64) -> String {
+        let single = stored as f32;
         if self.format.is_integer() {
             stored.to_string()
+        } else if single.is_subnormal() {
+            format!("{single:e} (the bits of the integer {})", single.to_bits())
         } else {
-            (stored as f32).to_string()
+            single.to_string()
         }
     }
 }

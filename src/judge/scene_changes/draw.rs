@@ -202,7 +202,9 @@ impl<'a> DrawPair<'a> {
             (Content::General(old), Content::General(new)) => is_same_general(old, new),
             _ => false,
         };
-        if is_same {
+        // Two targets that start alike hold what was drawn into each.
+        let is_other_target = new.content.is_render_target() && old.name != new.name;
+        if is_same && !is_other_target {
             None
         } else if old.name == new.name {
             Some(format!("its texture `{name}` has changed"))

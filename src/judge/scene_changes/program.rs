@@ -46,6 +46,15 @@ pub(super) fn differences(before: &Placed<'_>, after: &Placed<'_>) -> Vec<String
 fn of_bindings(old: &Draw, new: &Draw, [old_buffers, new_buffers]: [&Buffers; 2]) -> Vec<String> {
     let mut found = Vec::new();
     for (from, to) in old.bindings().iter().zip(new.bindings()) {
+        if let Resource::Buffer(old_id) = from.resource
+            && let Resource::Buffer(new_id) = to.resource
+            && let Some(old_name) = old_buffers.name_of(old_id)
+            && let Some(new_name) = new_buffers.name_of(new_id)
+            && old_name != new_name
+        {
+            found.push(format!("its buffer went from `{old_name}` to `{new_name}`"));
+            continue;
+        }
         match (from.resource, to.resource) {
             (Resource::Buffer(old_id), Resource::Buffer(new_id))
                 if old_buffers[old_id] != new_buffers[new_id] =>

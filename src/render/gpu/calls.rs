@@ -8,7 +8,7 @@ use super::allocator::Allocator;
 use super::gl_flat;
 use crate::render::built_in::ClipVertex;
 use crate::render::reference;
-use crate::scene::program::{Dispatch, EntryPoint, TextureAccess};
+use crate::scene::program::{Binding, BoundTexture, Dispatch, EntryPoint};
 use crate::scene::{Draw, Route, Scene, TargetId};
 
 /// The vertices and indices of every scene in a batch.
@@ -32,6 +32,17 @@ pub(super) struct Call<'a> {
 }
 
 impl Step<'_> {
+    /// Those of the user's own shaders.
+    pub(super) fn bound_textures(&self) -> impl Iterator<Item = BoundTexture> {
+        let (calls, dispatched): (&[Call<'_>], &[Binding]) = match self {
+            Self::Render { calls, .. } => (calls, &[]),
+            Self::Compute(dispatch) => (&[], &dispatch.bindings),
+        };
+        let drawn = calls.iter().flat_map(|call| call.draw.bindings());
+        let bindings = drawn.chain(dispatched);
+        bindings.filter_map(|binding| binding.resource.bound_texture())
+    }
+
     pub(super) fn call_count(&self) -> usize {
         match self {
             Self::Render { calls, .. } => calls.len(),
@@ -112,9 +123,7 @@ fn stores(draw: &Draw) -> bool {
     let stores_to_buffer = variables.any(|variable| {
         matches!(variable.space, AddressSpace::Storage { access } if access.contains(StorageAccess::STORE))
     });
-    let mut textures = draw.textures();
-    stores_to_buffer
-        || textures.any(|texture| matches!(texture.access, TextureAccess::Storage { .. }))
+    stores_to_buffer || draw.textures().any(BoundTexture::is_storage)
 }
 
 fn add_call<'a>(calls: &mut Vec<Call<'a>>, call: Call<'a>) {

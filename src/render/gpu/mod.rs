@@ -8,6 +8,7 @@ mod device;
 mod faults;
 mod gl_flat;
 mod gl_layout;
+mod gl_views;
 mod lavapipe_uniforms;
 mod ledger;
 mod needs;

@@ -4,8 +4,8 @@ use naga::TypeInner;
 use wgpu::{TextureFormatFeatureFlags, TextureUsages};
 
 use super::allocator::Allocator;
-use super::gl_layout;
 use super::point_size::may_widen_points;
+use super::{gl_layout, gl_views};
 use crate::base::problem::Span;
 use crate::render::{Job, Stored};
 use crate::scene::program::{BoundTexture, EntryPoint, Resource, TextureAccess};
@@ -21,7 +21,7 @@ pub(super) struct Lack {
     pub span: Span,
 }
 
-fn bindings_of(scene: &Scene, id: TextureId) -> impl Iterator<Item = BoundTexture> {
+pub(super) fn bindings_of(scene: &Scene, id: TextureId) -> impl Iterator<Item = BoundTexture> {
     let textures = scene.draws().flat_map(Draw::textures);
     textures.filter(move |bound| bound.id == id)
 }
@@ -41,14 +41,17 @@ pub(super) fn usage(scene: &Scene, id: TextureId) -> TextureUsages {
     if !surface.format.is_depth() {
         usage |= TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
     }
-    if bindings_of(scene, id).any(|bound| matches!(bound.access, TextureAccess::Storage { .. })) {
+    if bindings_of(scene, id).any(BoundTexture::is_storage) {
         usage |= TextureUsages::STORAGE_BINDING;
     }
 
     let mut routes = scene.draws().filter_map(|draw| draw.route.as_deref());
     let is_drawn_into = scene.passes.iter().any(|pass| pass.target() == target)
         || routes.any(|route| route.views().any(|view| view.target == target));
+    let is_turned_back =
+        bindings_of(scene, id).any(|bound| bound.is_upturned && bound.is_written());
     if is_drawn_into
+        || is_turned_back
         || surface.format.is_depth()
         || surface.samples > 1
         || !content.parts().is_empty()
@@ -96,7 +99,7 @@ pub(super) fn lack(job: &Job<'_>, allocator: &Allocator) -> Option<Lack> {
     })
 }
 
-fn unreadable_samples(format: Format) -> String {
+pub(super) fn unreadable_samples(format: Format) -> String {
     format!("multisampled textures of {format} whose samples can be read")
 }
 
@@ -203,7 +206,7 @@ impl Checker<'_> {
                 .find(|binding| binding.serves(stage, variable))?;
             let what = match (binding.resource, &ir.types[variable.ty].inner) {
                 (Resource::Texture(bound), &TypeInner::Image { dim, arrayed, .. }) => {
-                    self.of_texture(bound, Dimension::of_image(dim, arrayed))
+                    self.of_texture(bound, Dimension::of_image(dim, arrayed), draw)
                 }
                 (Resource::Buffer(id), _) => self.of_buffer(id, ir, variable),
                 _ => None,
@@ -226,33 +229,23 @@ impl Checker<'_> {
         is_misread.then(|| format!("a way to read the buffer `{name}` as the shader lays it out"))
     }
 
-    fn of_texture(&self, bound: BoundTexture, seen_as: Dimension) -> Option<String> {
+    fn of_texture(&self, bound: BoundTexture, seen_as: Dimension, draw: &Draw) -> Option<String> {
         let target = TargetId::Texture(bound.id);
         let format = self.scene.resources.surface(target).format;
-        let own = self.scene.resources.extent(target).dimension;
-        let is_storage = matches!(bound.access, TextureAccess::Storage { .. });
 
         let usages = self.allocator.abilities(format.to_wgpu()).allowed_usages;
-        if is_storage && !usages.contains(TextureUsages::STORAGE_BINDING) {
+        if bound.is_storage() && !usages.contains(TextureUsages::STORAGE_BINDING) {
             return Some(format!("storage textures of {format}"));
         }
-        // wgpu would reach only the first slice, or read zeros.
-        if self.allocator.is_gl && is_storage && own == Dimension::Volume {
-            return Some("3d storage textures".to_owned());
-        }
-        if self.allocator.is_gl && bound.access == TextureAccess::Samples {
-            return Some(unreadable_samples(format));
-        }
-        // wgpu would read something else, and only log it.
-        if self.allocator.is_gl && own != seen_as {
+        if bound.is_upturned && !usages.contains(TextureUsages::RENDER_ATTACHMENT) {
             return Some(format!(
-                "{} views of a {} texture",
-                seen_as.name(),
-                own.name()
+                "drawing into {format}, to turn it over for OpenGL's conventions"
             ));
         }
-        if self.allocator.is_gl && own.is_cube() && bound.is_upturned {
-            return Some("2d views of a cube texture, to turn its faces over".to_owned());
+        if self.allocator.is_gl
+            && let Some(what) = gl_views::lack(self.scene, draw, bound, seen_as)
+        {
+            return Some(what);
         }
         self.of_format(target)
     }

@@ -56,9 +56,13 @@ impl BatchRecorder<'_> {
             indices: &self.indices,
         };
         for step in steps {
+            scene.prepare(step);
             match step {
                 Step::Render { route, calls } => scene.render(route, calls),
                 Step::Compute(dispatch) => scene.compute(dispatch),
+            }
+            for bound in step.bound_textures() {
+                scene.objects.keep_stored(bound);
             }
         }
         scene.copy_out(slots, read_back);
@@ -110,9 +114,9 @@ impl SceneRecorder<'_, '_> {
     }
 
     /// Before the pass that has them begins.
-    fn prepare<'b>(&mut self, bindings: impl Iterator<Item = &'b Binding>) {
+    fn prepare(&mut self, step: &Step<'_>) {
         let mut prepared = Vec::new();
-        for bound in bindings.filter_map(|binding| binding.resource.bound_texture()) {
+        for bound in step.bound_textures() {
             if !prepared.contains(&bound) {
                 self.objects.prepare_bound(bound);
                 prepared.push(bound);
@@ -121,7 +125,6 @@ impl SceneRecorder<'_, '_> {
     }
 
     fn compute(&mut self, dispatch: &Dispatch) {
-        self.prepare(dispatch.bindings.iter());
         let resources = &self.objects.job.scene.resources;
         let pipeline = self
             .pipelines
@@ -143,7 +146,6 @@ impl SceneRecorder<'_, '_> {
     }
 
     fn render(&mut self, route: &Route, calls: &[Call<'_>]) {
-        self.prepare(calls.iter().flat_map(|call| call.draw.bindings()));
         for call in calls.iter().filter(|call| call.draw.program.is_none()) {
             if let Some(id) = call.draw.texture {
                 self.objects.prepare(TargetId::Texture(id));

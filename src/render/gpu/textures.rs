@@ -144,6 +144,14 @@ fn operations<V>(clear: Option<V>) -> Operations<V> {
     }
 }
 
+fn scratch_usage(surface: Surface) -> TextureUsages {
+    let mut usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
+    if !surface.format.is_depth() {
+        usage |= TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
+    }
+    usage
+}
+
 pub(super) fn wgpu_color(color: Vec4) -> wgpu::Color {
     let [r, g, b, a] = color.as_dvec4().to_array();
     wgpu::Color { r, g, b, a }
@@ -201,13 +209,43 @@ impl SceneObjects<'_, '_> {
             samples: 1,
             ..resources.surface(target)
         };
-        let upturned = self.scratch(surface, extent);
-        for (layer, mip) in extent.planes() {
-            let [from, to] =
-                [&upright, &upturned].map(|image| PlaneView::new(image, layer, mip, extent));
+        let storage = upright.texture().usage() & TextureUsages::STORAGE_BINDING;
+        let usage = scratch_usage(surface) | storage;
+        let upturned = self.own(ImageShape::of(surface), extent, usage, "copy");
+        self.turn_over([&upright, &upturned], extent.planes(), extent);
+        self.textures.upturned.insert(bound.id, upturned);
+    }
+
+    /// After a pass, brings what it stored in an upturned copy back into the texture.
+    pub(super) fn keep_stored(&mut self, bound: BoundTexture) {
+        if !(bound.is_upturned && bound.is_written()) {
+            return;
+        }
+        let target = TargetId::Texture(bound.id);
+        let extent = self.job.scene.resources.extent(target);
+        let upturned = self.textures.upturned[&bound.id].clone();
+        let upright = self.result(target);
+
+        let mip = bound.mip.unwrap_or(0);
+        let layers = match bound.layer {
+            Some(layer) => layer..layer + 1,
+            None => 0..extent.layers_at(mip),
+        };
+        let planes = layers.map(|layer| (layer, mip));
+        self.turn_over([&upturned, &upright], planes, extent);
+    }
+
+    /// Copies from the first image to the second. Each plane is a layer and a mip.
+    fn turn_over(
+        &mut self,
+        images: [&Image; 2],
+        planes: impl Iterator<Item = (u32, u32)>,
+        extent: Extent,
+    ) {
+        for (layer, mip) in planes {
+            let [from, to] = images.map(|image| PlaneView::new(image, layer, mip, extent));
             self.blit(from, to, Rows::Reversed);
         }
-        self.textures.upturned.insert(bound.id, upturned);
     }
 
     /// It has been prepared.
@@ -421,11 +459,12 @@ impl SceneObjects<'_, '_> {
     }
 
     fn scratch(&mut self, surface: Surface, extent: Extent) -> Image {
-        let mut usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
-        if !surface.format.is_depth() {
-            usage |= TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
-        }
-        self.own(ImageShape::of(surface), extent, usage, "copy")
+        self.own(
+            ImageShape::of(surface),
+            extent,
+            scratch_usage(surface),
+            "copy",
+        )
     }
 
     /// Charged to the case.

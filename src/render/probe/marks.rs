@@ -173,7 +173,7 @@ fn leaves_marks(draw: &Draw, route: &Route, view: View) -> bool {
 }
 
 /// A format that is not of floats is meant to clamp.
-fn largest_in(format: Format) -> f32 {
+pub(crate) fn largest_in(format: Format) -> f32 {
     let has_small_floats = format.numbers() == Numbers::Float && format.can_blend();
     if has_small_floats {
         half::f16::MAX.into()

@@ -6,7 +6,7 @@ mod read_sites;
 mod stores;
 
 pub(crate) use fragments::{FragmentProbe, SeenFragment, SeenRead};
-pub(crate) use marks::{Mark, Marked, marked};
+pub(crate) use marks::{Mark, Marked, largest_in, marked};
 pub(crate) use stores::storing_instead;
 
 use naga::Module;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::bound_names::{self, BoundNames};
 use super::variables::{self, BoundVariable, VariableKind};
 use super::{LinkRequest, buffers, textures};
-use crate::base::problem::{Problem, Result, Span, require};
+use crate::base::problem::{Problem, Result, Span, problem, require};
 use crate::scene::Buffers;
 use crate::scene::program::{Binding, EntryPoint, Resource};
 
@@ -60,7 +60,32 @@ pub(super) fn resolve(
         bound.push((variable, binding));
     }
     check_filtering(&bound, request)?;
+    check_aliases(&bound, store)?;
     Ok(bound.into_iter().map(|(_, binding)| binding).collect())
+}
+
+/// WebGPU lets a pass write a buffer only if it has it in no other way.
+fn check_aliases(bound: &[(&BoundVariable<'_>, Binding)], store: &Buffers) -> Result<()> {
+    let mut writable = Vec::new();
+    let mut read_only = Vec::new();
+    for (variable, binding) in bound {
+        let Resource::Buffer(id) = binding.resource else {
+            continue;
+        };
+        if variable.is_writable_buffer() {
+            writable.push(id);
+        } else {
+            read_only.push(id);
+        }
+    }
+
+    let Some(&both) = writable.iter().find(|id| read_only.contains(id)) else {
+        return Ok(());
+    };
+    let name = store.name_of(both).unwrap_or_default();
+    Err(problem!("`{name}` is bound to a variable that can be written and to one that cannot, which WebGPU forbids")
+        .key("bind")
+        .help("give each variable a buffer of its own"))
 }
 
 /// No adapter mixes the texels of a depth texture, but to compare them.

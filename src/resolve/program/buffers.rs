@@ -58,7 +58,11 @@ fn shared(
     if length < needed {
         return Err(problem!(
             "the shader reads {needed} bytes or more as {ty}, but `{name}` has {length}"
-        ));
+        )
+        .help(format!(
+            "the padding at the end of a struct counts too; `count = {}` adds zeros after `values`",
+            needed.div_ceil(size_of::<u32>())
+        )));
     }
     Ok(id)
 }

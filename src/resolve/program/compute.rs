@@ -18,6 +18,7 @@ const SHARED_KEYS: Keys = &[
     "shader",
     "defines",
     "constants",
+    "conventions",
     "uniforms",
     "bind",
     "samplers",

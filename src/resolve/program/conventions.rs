@@ -4,7 +4,7 @@ use glam::{Mat4, Vec4};
 
 use super::{LinkRequest, bound_names};
 use crate::resolve::standard_attribute::StandardAttribute;
-use crate::scene::TextureId;
+use crate::scene::{Dimension, TextureId};
 use crate::shader::request::Conventions;
 
 /// z runs from -w, and not from 0.
@@ -73,7 +73,8 @@ fn shows_only_pictures(request: &LinkRequest<'_>) -> bool {
 
 /// In OpenGL a picture's first row is at v = 0, as here, but a render target's is the bottom of what was drawn.
 pub(super) fn is_upturned(id: TextureId, request: &LinkRequest<'_>) -> bool {
-    request.conventions() == Conventions::OpenGl && is_target(id, request)
+    let has_rows = request.context.textures[id.0].content.extent().dimension != Dimension::Line;
+    request.conventions() == Conventions::OpenGl && is_target(id, request) && has_rows
 }
 
 fn is_target(id: TextureId, request: &LinkRequest<'_>) -> bool {

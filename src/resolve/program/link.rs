@@ -84,8 +84,15 @@ fn empty_fragment_stage(request: &LinkRequest<'_>) -> Result<EntryPoint> {
 
 fn fragment_stage(module: &Arc<Module>, request: &LinkRequest<'_>) -> Result<EntryPoint> {
     let named = request.keys.fragment_entry.as_deref();
-    let found = entry_points::choose(module, ShaderStage::Fragment, named)
-        .map_err(|problem| problem.key("fragment_entry"))?;
+    let found = match entry_points::choose(module, ShaderStage::Fragment, named) {
+        Ok(found) => found,
+        Err(problem) if named.is_none() && !request.has_color_target => {
+            return Err(problem.key("shader").help(
+                "for depth alone, name the file in `vertex_shader` instead; or choose one with `fragment_entry`",
+            ));
+        }
+        Err(problem) => return Err(problem.key("fragment_entry")),
+    };
     let Some(fragment) = found else {
         if !request.has_color_target {
             return empty_fragment_stage(request);

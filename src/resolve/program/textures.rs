@@ -105,7 +105,8 @@ fn fitted(
         bound.mip.get_or_insert(0);
     } else if class.is_multisampled() {
         bound.access = TextureAccess::Samples;
-    } else {
+    }
+    if !class.is_multisampled() {
         bound.is_upturned = conventions::is_upturned(bound.id, request);
     }
     Ok(bound)

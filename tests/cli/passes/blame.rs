@@ -15,6 +15,15 @@ draw = [
     { kind = 'fullscreen', texture = 'third', color = 'white' },
 ]";
 
+const TURNS: &str = "size = [8, 8]
+texture = { ping.size = [8, 8], pong.size = [8, 8] }
+draw = [
+    { name = 'scene', kind = 'rect', rect = [0, 0, 4, 4], color = '#fff', target = 'ping' },
+    { name = 'there', kind = 'fullscreen', texture = 'ping', color = '#eee', target = 'pong' },
+    { name = 'back', kind = 'fullscreen', texture = 'pong', color = '#ddd', target = 'ping' },
+    { kind = 'fullscreen', texture = 'ping' },
+]";
+
 fn blessed() -> Project {
     let project = Project::with_case(CHAIN);
     project.run("bless").exits(0);
@@ -73,20 +82,12 @@ fn a_bless_records_a_change_that_the_frame_does_not_show() {
 
 #[test]
 fn passes_that_take_turns_are_told_apart() {
-    let turns = "size = [8, 8]
-        texture = { ping.size = [8, 8], pong.size = [8, 8] }
-        draw = [
-            { name = 'scene', kind = 'rect', rect = [0, 0, 4, 4], color = '#fff', target = 'ping' },
-            { name = 'there', kind = 'fullscreen', texture = 'ping', color = '#eee', target = 'pong' },
-            { name = 'back', kind = 'fullscreen', texture = 'pong', color = '#ddd', target = 'ping' },
-            { kind = 'fullscreen', texture = 'ping' },
-        ]";
     for (color, words) in [
         ("#fff", "`ping`, written by `scene`;"),
         ("#eee", "`pong`, written by `there`;"),
         ("#ddd", "`ping`, written by `back`;"),
     ] {
-        let project = Project::with_case(turns);
+        let project = Project::with_case(TURNS);
         project.run("bless").exits(0);
         project.edit("cases/a.toml", color, "red");
         project.run("run").exits(1).says(words);
@@ -112,4 +113,44 @@ fn the_shipped_bugs_get_no_wrong_cause() {
         .never_says("sharper")
         .never_says("`step` was")
         .says("its workgroups went from");
+}
+
+#[test]
+fn a_pass_that_is_gone_is_missed_in_its_target() {
+    for (pass, target) in [("there", "pong"), ("back", "ping")] {
+        let project = Project::with_case(TURNS);
+        project.run("bless").exits(0);
+        let name = format!("name = '{pass}'");
+        project.edit("cases/a.toml", &name, &format!("{name}, when = false"));
+        assert_eq!(target_of_failure(&project), target);
+        project.run("run").says("lacks a pass that wrote it");
+    }
+}
+
+#[test]
+fn reading_another_target_is_a_change_of_the_reader() {
+    let project = Project::with_case(TURNS);
+    project.run("bless").exits(0);
+    project.edit("cases/a.toml", "texture = 'ping' }", "texture = 'pong' }");
+    project
+        .run("run")
+        .exits(1)
+        .says("its texture went from `ping` to `pong`");
+}
+
+#[test]
+fn a_change_that_a_later_pass_hides_is_not_blamed() {
+    let project = blessed();
+    let under_the_badge = "{ kind = 'rect', rect = [5, 5, 2, 2], target = 'first' },\n{ kind = 'fullscreen', texture = 'first'";
+    project.edit(
+        "cases/a.toml",
+        "{ kind = 'fullscreen', texture = 'first'",
+        under_the_badge,
+    );
+    project.edit("cases/a.toml", "'white'", "'red'");
+    project
+        .run("run")
+        .exits(1)
+        .says("no target that reaches the frame differs")
+        .says("changed without effect: `first`");
 }

@@ -119,3 +119,37 @@ fn every_slice_of_a_volume_is_stored_into() {
     );
     passes_or_opengl_lacks(&project, "3d storage textures");
 }
+
+#[test]
+fn mistakes_with_buffers_are_named() {
+    let project = doubling(
+        "workgroups = 4",
+        "kind = 'buffer', buffer = 'n', equals = 2",
+    );
+    project.edit(
+        "cases/a.toml",
+        "type = 'i32', values = [1, -2, 3, 4]",
+        "type = 'f32', count = 4",
+    );
+    project.edit("cases/s.wgsl", "*= 2", "= 2");
+    project
+        .run("run")
+        .exits(1)
+        .says("the bits of the integer 2");
+
+    project.edit(
+        "cases/s.wgsl",
+        "= 2; }",
+        "= old[0]; }\n@group(0) @binding(1) var<storage> old: array<i32>;",
+    );
+    project.edit(
+        "cases/a.toml",
+        "bind.data = 'n'",
+        "bind = { data = 'n', old = 'n' }",
+    );
+    project
+        .run("run")
+        .exits(2)
+        .says("a.toml:2")
+        .says("a buffer of its own");
+}

@@ -203,3 +203,26 @@ fn a_case_that_judges_only_targets_needs_no_size() {
         + &value_is("3").replace("2, 4]", "2, 2]");
     Project::with_case(&case).run("run").exits(0);
 }
+
+#[test]
+fn a_depth_test_that_nothing_can_pass_is_warned_of() {
+    let wall = "kind = 'mesh', positions = [[-9, -9, 0], [30, -9, 0], [-9, 30, 0]], target = 't'";
+    let camera = "{ kind = 'perspective', eye = [0, 0, 2], near = 1, far = 3, reversed_z = true }";
+    // Half way from near to far, reversed depth is 1 × (3 − 2) / (2 × (3 − 1)).
+    let project = with_shader(
+        "",
+        &format!(
+            "texture.t = {{ size = [4, 4], format = 'depth32float' }}
+            draw = [{{ {wall}, camera = {camera} }}]
+            expect = [{{ kind = 'value', target = 't', equals = 0.25, within = 1e-5 }}]"
+        ),
+    );
+    project.run("run").exits(1).says("set its `clear` to 0");
+
+    project.edit(
+        "cases/a.toml",
+        "'depth32float'",
+        "'depth32float', clear = 0",
+    );
+    project.run("run").exits(0).never_says("nothing can pass");
+}

@@ -7,6 +7,7 @@ mod formats;
 mod layers;
 mod not_finite;
 mod tracing;
+mod views;
 
 use crate::support::Project;
 
