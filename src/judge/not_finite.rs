@@ -227,7 +227,7 @@ fn is_added_to(scene: &Scene, view: View) -> bool {
 /// Mesa stores a sum that is too large as the largest number of the format.
 fn is_saturated(texel: [f64; 4], format: Format) -> bool {
     let largest = f64::from(probe::largest_in(format));
-    let mut channels = texel.into_iter().enumerate();
+    let mut channels = texel.into_iter().take(format.channels()).enumerate();
     channels.any(|(channel, number)| number.abs() + format.rounding(channel, number) >= largest)
 }
 

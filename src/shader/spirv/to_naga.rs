@@ -39,9 +39,10 @@ impl Lines {
 }
 
 pub(super) fn convert(mut editor: Editor) -> Result<(naga::Module, Lines), Refusal> {
+    let coordinates = declare_texel_coordinates(&mut editor);
     let bound = editor.new_id();
     let mut module = editor.module;
-    remove_what_is_idle(&mut module);
+    remove_what_is_idle(&mut module, &coordinates);
     let (words, lines) = assemble(&module, bound);
 
     let options = spv::Options {
@@ -67,6 +68,15 @@ pub(super) fn convert(mut editor: Editor) -> Result<(naga::Module, Lines), Refus
             Err(Refusal::at_line(lines.at_word(last_read.get()), problem))
         }
     }
+}
+
+/// naga splits the layer off an array's coordinates, and panics if the type of the rest is not declared.
+fn declare_texel_coordinates(editor: &mut Editor) -> [Word; 2] {
+    [false, true].map(|is_signed| {
+        let operands = [u32::BITS, is_signed.into()].map(Operand::LiteralBit32);
+        let integer = editor.shared(Op::TypeInt, None, operands.to_vec());
+        editor.vector_type(integer, 2)
+    })
 }
 
 /// WebGPU has no `writeonly` buffers.
@@ -112,12 +122,13 @@ fn declare_results_of_frexp(ir: &mut naga::Module) {
 }
 
 /// Types and constants that nothing needs any more may be ones that naga refuses.
-fn remove_what_is_idle(module: &mut Module) {
+fn remove_what_is_idle(module: &mut Module, spared: &[Word]) {
     let in_functions = module
         .functions
         .iter()
         .flat_map(|function| function.all_inst_iter());
     let mut needed: HashSet<Word> = in_functions.flat_map(needs).collect();
+    needed.extend(spared);
 
     // Each is declared after what it needs.
     module.types_global_values.reverse();

@@ -10,6 +10,9 @@ use crate::base::problem::{Problem, problem};
 /// An image type's `Sampled` operand has this for a storage image.
 const NOT_SAMPLED: u32 = 2;
 
+/// And its `Arrayed` operand has this for an array of layers.
+const ARRAYED: u32 = 1;
+
 pub(super) fn refuse(editor: &Editor) -> Result<(), Refusal> {
     let used = editor.used_ids();
     for global in editor
@@ -52,6 +55,28 @@ fn fault_of(editor: &Editor, global: &Global, name: &str) -> Option<Problem> {
         [_, Operand::Dim(Dim::DimSubpassData), ..] => Some(problem!(
             "`{name}` is a subpass input, which WebGPU does not have"
         )),
+        [_, Operand::Dim(Dim::DimRect), ..] => Some(problem!(
+            "`{name}` is a rectangle texture, which WebGPU does not have"
+        )),
+        [
+            _,
+            Operand::Dim(Dim::Dim1D),
+            _,
+            Operand::LiteralBit32(ARRAYED),
+            ..,
+        ] => Some(problem!(
+            "`{name}` is an array of 1d layers, which WebGPU does not have"
+        )),
+        [
+            _,
+            Operand::Dim(Dim::DimCube),
+            ..,
+            Operand::LiteralBit32(NOT_SAMPLED),
+            _,
+        ] => Some(
+            problem!("`{name}` is a cube image, which WebGPU does not have")
+                .help("a cube can be bound to an `image2DArray`"),
+        ),
         [
             ..,
             Operand::LiteralBit32(NOT_SAMPLED),

@@ -137,21 +137,23 @@ fn a_sum_of_finite_outputs_can_overflow() {
     let shader = "@group(0) @binding(0) var<uniform> light: f32;
         @fragment fn main() -> @location(0) vec4f { return vec4f(light, 0.0, 0.0, 1.0); }";
     let lamp = "{ kind = 'fullscreen', shader = 's.wgsl', uniforms.light = 'light', target = 't', blend = 'add' }";
-    let project = with_shader(
-        shader,
-        &format!(
-            "params.light = 30000
-            texture.t = {{ size = [4, 4], format = 'rgba16float' }}
-            draw = [{lamp}, {lamp}]
-            expect = [{{ kind = 'finite', target = 't' }}]"
-        ),
-    );
-    for adapter in project.adapters() {
-        project.run(&format!("run --adapter {adapter}")).exits(0);
-        project
-            .run(&format!("run --adapter {adapter} --set light=40000"))
-            .exits(1)
-            .says("failed finite");
+    for format in ["rgba16float", "r16float"] {
+        let project = with_shader(
+            shader,
+            &format!(
+                "params.light = 30000
+                texture.t = {{ size = [4, 4], format = '{format}' }}
+                draw = [{lamp}, {lamp}]
+                expect = [{{ kind = 'finite', target = 't' }}]"
+            ),
+        );
+        for adapter in project.adapters() {
+            project.run(&format!("run --adapter {adapter}")).exits(0);
+            project
+                .run(&format!("run --adapter {adapter} --set light=40000"))
+                .exits(1)
+                .says("failed finite");
+        }
     }
 }
 

@@ -93,3 +93,33 @@ fn opengl_counts_the_rows_of_an_image_from_the_bottom() {
     );
     passes_on_every_adapter(&project);
 }
+
+#[test]
+fn glsl_stores_into_an_array_and_fetches_from_it() {
+    let project = with_shader(
+        "",
+        &format!(
+            "texture.t = {{ dimension = '2d-array', size = [1, 1], layers = 2 }}
+            draw = [
+                {{ kind = 'compute', shader = 's.comp', workgroups = 1, bind.image = 't' }},
+                {{ kind = 'fullscreen', shader = 's.frag', bind.t = 't' }},
+            ]
+            {RED_AND_GREEN}"
+        ),
+    );
+    // Neither has an `ivec2`, which naga counts on.
+    project.write(
+        "cases/s.comp",
+        "#version 430
+        layout(local_size_x = 1) in;
+        layout(rgba8) writeonly uniform image2DArray image;
+        void main() { imageStore(image, ivec3(0, 0, 1), vec4(1, 1, 0, 1)); }",
+    );
+    project.write(
+        "cases/s.frag",
+        "#version 330
+        uniform sampler2DArray t; out vec4 color;
+        void main() { color = texelFetch(t, ivec3(0, 0, 1), 0); }",
+    );
+    passes_on_every_adapter(&project);
+}

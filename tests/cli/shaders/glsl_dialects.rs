@@ -69,6 +69,21 @@ fn what_cannot_be_run_is_refused_at_its_line() {
             "`t` is a texel buffer",
         ),
         (
+            "uniform sampler2DRect t;",
+            "textureSize(t).x",
+            "a rectangle texture",
+        ),
+        (
+            "uniform sampler1DArray t;",
+            "textureSize(t, 0).x",
+            "an array of 1d layers",
+        ),
+        (
+            "layout(r32i) uniform iimageCube t;",
+            "imageSize(t).x",
+            "a cube image",
+        ),
+        (
             "layout(r32i) uniform iimage2D t;",
             "imageAtomicAdd(t, ivec2(0), 1)",
             "image atomics",

@@ -152,10 +152,6 @@ fn what_cannot_be_run_is_refused_at_its_line() {
             "uniform sampler2D t; bool ok() {\nreturn textureQueryLod(t, vec2(one)).x > 0.0; }",
             "ImageQueryLod",
         ),
-        (
-            "uniform sampler2DRect t; bool ok() {\nreturn texture(t, vec2(one)).x > 0.0; }",
-            "dimension",
-        ),
         ("\n#include \"missing.glsl\"", "cannot find missing.glsl"),
         ("\n#error not for this platform", "not for this platform"),
     ];
