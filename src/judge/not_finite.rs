@@ -216,7 +216,7 @@ fn is_added_to(scene: &Scene, view: View) -> bool {
         let route = draw.route_in(target);
         let mut outputs = route.iter().flat_map(|route| route.colors.iter().flatten());
         outputs.any(|output| {
-            let color = output.blend.unwrap_or(draw.state.blend).color;
+            let color = output.blend_in(draw).color;
             output.view == view
                 && color.operation == BlendOperation::Add
                 && color.dst_factor == BlendFactor::One

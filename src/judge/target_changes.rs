@@ -201,10 +201,7 @@ impl<'a> Comparison<'a> {
         let names = writers.map(|(number, draw)| format!("`{}`", name_of(draw, number)));
         First {
             record: &self.now[place],
-            why: format!(
-                "written by {}",
-                some_of(names.collect::<Vec<_>>(), MOST_NAMED)
-            ),
+            why: format!("written by {}", some_of(names, MOST_NAMED)),
         }
     }
 

@@ -229,6 +229,11 @@ impl EntryPoint {
     }
 }
 
+/// As it is declared, whether or not the shader writes it.
+pub(crate) fn is_writable_buffer(variable: &naga::GlobalVariable) -> bool {
+    matches!(variable.space, naga::AddressSpace::Storage { access } if access.contains(naga::StorageAccess::STORE))
+}
+
 /// wgpu knows an override constant by its id if it has one.
 pub(crate) fn pipeline_key(constant: &naga::Override) -> Option<String> {
     match constant.id {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::TargetId;
+use super::{Draw, TargetId};
 
 /// One layer of one mip level of the frame or of a texture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,6 +30,12 @@ pub(crate) struct ColorOutput {
     pub blend: Option<wgpu::BlendState>,
     /// It takes all channels, whichever the draw writes.
     pub ignores_mask: bool,
+}
+
+impl ColorOutput {
+    pub(crate) fn blend_in(self, draw: &Draw) -> wgpu::BlendState {
+        self.blend.unwrap_or(draw.state.blend)
+    }
 }
 
 impl From<View> for ColorOutput {

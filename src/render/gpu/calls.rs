@@ -2,13 +2,11 @@
 
 use std::ops::Range;
 
-use naga::{AddressSpace, StorageAccess};
-
 use super::allocator::Allocator;
 use super::gl_flat;
 use crate::render::built_in::ClipVertex;
 use crate::render::reference;
-use crate::scene::program::{Binding, BoundTexture, Dispatch, EntryPoint};
+use crate::scene::program::{Binding, BoundTexture, Dispatch, EntryPoint, is_writable_buffer};
 use crate::scene::{Draw, Route, Scene, TargetId};
 
 /// The vertices and indices of every scene in a batch.
@@ -120,10 +118,7 @@ impl BatchMesh {
 /// What a draw stores can be read only in a later pass.
 fn stores(draw: &Draw) -> bool {
     let mut variables = draw.stages().flat_map(EntryPoint::bound_variables);
-    let stores_to_buffer = variables.any(|variable| {
-        matches!(variable.space, AddressSpace::Storage { access } if access.contains(StorageAccess::STORE))
-    });
-    stores_to_buffer || draw.textures().any(BoundTexture::is_storage)
+    variables.any(is_writable_buffer) || draw.textures().any(BoundTexture::is_storage)
 }
 
 fn add_call<'a>(calls: &mut Vec<Call<'a>>, call: Call<'a>) {

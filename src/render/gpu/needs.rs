@@ -165,7 +165,7 @@ impl Checker<'_> {
 
         for output in route.colors.iter().flatten() {
             let format = self.scene.resources.surface(output.view.target).format;
-            let is_blended = output.blend.unwrap_or(draw.state.blend) != wgpu::BlendState::REPLACE;
+            let is_blended = output.blend_in(draw) != wgpu::BlendState::REPLACE;
             let flags = self.allocator.abilities(format.to_wgpu()).flags;
             if is_blended && !flags.contains(TextureFormatFeatureFlags::BLENDABLE) {
                 return Some(format!(

@@ -133,7 +133,7 @@ impl PassFormats<'_> {
             write_mask.set(channel, is_put_out && (is_written || output.ignores_mask));
         }
 
-        let blend = output.blend.unwrap_or(draw.state.blend);
+        let blend = output.blend_in(draw);
         let is_blended = is_put_out && blend != BlendState::REPLACE;
         wgpu::ColorTargetState {
             format: self.resources.surface(output.view.target).format.to_wgpu(),

@@ -226,12 +226,8 @@ impl SceneObjects<'_, '_> {
         let upturned = self.textures.upturned[&bound.id].clone();
         let upright = self.result(target);
 
-        let mip = bound.mip.unwrap_or(0);
-        let layers = match bound.layer {
-            Some(layer) => layer..layer + 1,
-            None => 0..extent.layers_at(mip),
-        };
-        let planes = layers.map(|layer| (layer, mip));
+        let is_bound = |&(layer, mip): &(u32, u32)| bound.includes(View { target, layer, mip });
+        let planes = extent.planes().filter(is_bound);
         self.turn_over([&upturned, &upright], planes, extent);
     }
 
@@ -296,7 +292,7 @@ impl SceneObjects<'_, '_> {
         } else {
             surface.format
         };
-        let copy = self.scratch(Surface::of_picture(surface.size, format), Extent::SINGLE);
+        let copy = self.scratch(Surface::of_picture(surface.size, format));
         let from = PlaneView::new(&image, view.layer, view.mip, resources.extent(view.target));
         self.blit(from, PlaneView::whole(&copy), Rows::InOrder);
         (copy, 0, 0)
@@ -421,10 +417,7 @@ impl SceneObjects<'_, '_> {
                 continue;
             }
             // Depth cannot be written, only drawn.
-            let bits = self.scratch(
-                Surface::of_picture(plane.size, Format::ONE_WORD),
-                Extent::SINGLE,
-            );
+            let bits = self.scratch(Surface::of_picture(plane.size, Format::ONE_WORD));
             self.allocator
                 .write_plane(&bits, 0, 0, plane.size, &plane.bytes);
             self.blit(
@@ -458,13 +451,9 @@ impl SceneObjects<'_, '_> {
         }
     }
 
-    fn scratch(&mut self, surface: Surface, extent: Extent) -> Image {
-        self.own(
-            ImageShape::of(surface),
-            extent,
-            scratch_usage(surface),
-            "copy",
-        )
+    fn scratch(&mut self, surface: Surface) -> Image {
+        let usage = scratch_usage(surface);
+        self.own(ImageShape::of(surface), Extent::SINGLE, usage, "copy")
     }
 
     /// Charged to the case.

@@ -8,7 +8,7 @@ use super::variables::{self, BoundVariable, VariableKind};
 use super::{LinkRequest, buffers, textures};
 use crate::base::problem::{Problem, Result, Span, problem, require};
 use crate::scene::Buffers;
-use crate::scene::program::{Binding, EntryPoint, Resource};
+use crate::scene::program::{Binding, EntryPoint, Resource, is_writable_buffer};
 
 pub(super) fn resolve(
     stages: &[&EntryPoint],
@@ -72,7 +72,7 @@ fn check_aliases(bound: &[(&BoundVariable<'_>, Binding)], store: &Buffers) -> Re
         let Resource::Buffer(id) = binding.resource else {
             continue;
         };
-        if variable.is_writable_buffer() {
+        if is_writable_buffer(&variable.ir.global_variables[variable.handle]) {
             writable.push(id);
         } else {
             read_only.push(id);

@@ -8,6 +8,7 @@ use super::variables::{BoundVariable, VariableKey};
 use super::{LinkRequest, uniforms};
 use crate::base::problem::{Result, Span, problem};
 use crate::input::node::{Entry, Node, Value};
+use crate::resolve::buffers::NUMBER_BYTES;
 use crate::scene::{BufferId, Buffers};
 
 /// One of the case's own if `bind` names one, and else a new one. `all` are the variables of all stages.
@@ -61,7 +62,7 @@ fn shared(
         )
         .help(format!(
             "the padding at the end of a struct counts too; `count = {}` adds zeros after `values`",
-            needed.div_ceil(size_of::<u32>())
+            needed.div_ceil(NUMBER_BYTES)
         )));
     }
     Ok(id)

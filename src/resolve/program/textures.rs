@@ -103,10 +103,10 @@ fn fitted(
         }
         bound.access = TextureAccess::Storage { is_written };
         bound.mip.get_or_insert(0);
-    } else if class.is_multisampled() {
-        bound.access = TextureAccess::Samples;
     }
-    if !class.is_multisampled() {
+    if class.is_multisampled() {
+        bound.access = TextureAccess::Samples;
+    } else {
         bound.is_upturned = conventions::is_upturned(bound.id, request);
     }
     Ok(bound)

@@ -1,6 +1,6 @@
 //! The variables that a shader binds, by the names that a case knows them by.
 
-use naga::{AddressSpace, GlobalVariable, Handle, ResourceBinding, StorageAccess, Type, TypeInner};
+use naga::{AddressSpace, GlobalVariable, Handle, ResourceBinding, Type, TypeInner};
 
 use super::type_names::member_name;
 use crate::scene::program::EntryPoint;
@@ -36,11 +36,6 @@ pub(super) struct VariableKey {
 impl BoundVariable<'_> {
     pub(super) fn inner_type(&self) -> &TypeInner {
         &self.ir.types[self.ty].inner
-    }
-
-    pub(super) fn is_writable_buffer(&self) -> bool {
-        let space = self.ir.global_variables[self.handle].space;
-        matches!(space, AddressSpace::Storage { access } if access.contains(StorageAccess::STORE))
     }
 
     pub(super) fn is_nameless_block(&self) -> bool {

@@ -312,6 +312,10 @@ impl Editor {
         self.shared(Op::TypeInt, None, literals(&[WORD_BITS, 0]))
     }
 
+    pub(super) fn signed_type(&mut self) -> Word {
+        self.shared(Op::TypeInt, None, literals(&[WORD_BITS, 1]))
+    }
+
     pub(super) fn float_type(&mut self) -> Word {
         self.shared(Op::TypeFloat, None, literals(&[WORD_BITS]))
     }

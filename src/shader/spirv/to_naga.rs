@@ -72,11 +72,7 @@ pub(super) fn convert(mut editor: Editor) -> Result<(naga::Module, Lines), Refus
 
 /// naga splits the layer off an array's coordinates, and panics if the type of the rest is not declared.
 fn declare_texel_coordinates(editor: &mut Editor) -> [Word; 2] {
-    [false, true].map(|is_signed| {
-        let operands = [u32::BITS, is_signed.into()].map(Operand::LiteralBit32);
-        let integer = editor.shared(Op::TypeInt, None, operands.to_vec());
-        editor.vector_type(integer, 2)
-    })
+    [editor.unsigned_type(), editor.signed_type()].map(|integer| editor.vector_type(integer, 2))
 }
 
 /// WebGPU has no `writeonly` buffers.
