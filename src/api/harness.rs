@@ -131,8 +131,5 @@ fn perform(
     files: &[CaseFile],
     setup: &Setup,
 ) -> Results {
-    POOL.with_borrow_mut(|pool| {
-        pool.check(task, suite, files, setup, &mut |_, _| {})
-            .results
-    })
+    POOL.with_borrow_mut(|pool| pool.check(task, suite, files, setup, &()).results)
 }

@@ -6,8 +6,8 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::SystemTime;
 
-use super::limits;
 use super::problem::{Problem, Result, problem};
+use super::{letter_case, limits};
 
 /// 128 bits: short, but far too long to collide by accident.
 const DIGEST_HEX_DIGITS: usize = 32;
@@ -31,6 +31,10 @@ pub(crate) fn relative(path: &Path, base: &Path) -> String {
         .zip(base.components())
         .take_while(|(of_path, of_base)| of_path == of_base)
         .count();
+    // On Windows there is no way from one drive to another.
+    if shared == 0 && path.is_absolute() && base.is_absolute() {
+        return path.to_string_lossy().replace('\\', "/");
+    }
 
     let mut steps = Vec::new();
     for _ in base.components().skip(shared) {
@@ -94,24 +98,6 @@ pub(crate) fn below(folder: &Path, name: &str) -> Option<PathBuf> {
     Some(folder.join(name))
 }
 
-/// An existing file whose path is `path` but for letter case.
-pub(crate) fn other_letter_case(path: &Path) -> Option<PathBuf> {
-    let parent = path.parent()?;
-    let name = path.file_name()?.to_string_lossy().to_lowercase();
-    let folder = if parent.is_dir() {
-        parent.to_owned()
-    } else {
-        other_letter_case(parent)?
-    };
-
-    for entry in folder.read_dir().ok()?.flatten() {
-        if entry.file_name().to_string_lossy().to_lowercase() == name {
-            return Some(entry.path());
-        }
-    }
-    None
-}
-
 /// Refuses a path below `folder` that a symbolic link would lead elsewhere.
 pub(crate) fn confine(path: &Path, folder: &Path) -> Result<()> {
     for ancestor in path.ancestors().skip(1) {
@@ -161,7 +147,7 @@ fn cannot_read(path: &Path, error: &io::Error) -> Problem {
     if error.kind() != ErrorKind::NotFound || path.is_symlink() {
         return problem;
     }
-    match other_letter_case(&absolute(path)) {
+    match letter_case::other_spelling(&absolute(path)) {
         Some(other) => problem.help(format!("{} differs only by letter case", shown(&other))),
         None => problem,
     }
@@ -169,32 +155,6 @@ fn cannot_read(path: &Path, error: &io::Error) -> Problem {
 
 pub(crate) fn modified(file: &Path) -> Option<SystemTime> {
     file.metadata().ok()?.modified().ok()
-}
-
-/// It changes whenever a file is written again, even with the same contents.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct FileStamp {
-    modified: SystemTime,
-    /// Unlike `modified`, a copy cannot carry this over from its original.
-    changed: [i64; 2],
-}
-
-impl FileStamp {
-    /// `None` if there is no such file.
-    pub(crate) fn of(path: &Path) -> Option<Self> {
-        let metadata = path.metadata().ok()?;
-        #[cfg(unix)]
-        let changed = {
-            use std::os::unix::fs::MetadataExt;
-            [metadata.ctime(), metadata.ctime_nsec()]
-        };
-        #[cfg(not(unix))]
-        let changed = [0; 2];
-        Some(Self {
-            modified: metadata.modified().ok()?,
-            changed,
-        })
-    }
 }
 
 /// Identifies some contents, in hexadecimal.

@@ -1,7 +1,6 @@
-//! Child processes that can be ended together with everything they started.
+//! How a process of ours ends, and what is kept of a child's output.
 
 use std::io::Read;
-use std::process::Command;
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -23,33 +22,6 @@ const MARK: &str = "[rendercheck] ";
 
 /// Marks a complaint that graphics libraries print wherever there is no desktop session.
 const HARMLESS_COMPLAINT: &str = "XDG_RUNTIME_DIR";
-
-/// Gives the child a process group, which also keeps the terminal's Ctrl-C from reaching it first.
-pub(crate) fn in_own_group(command: &mut Command) -> &mut Command {
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(command, 0);
-    command
-}
-
-/// Ends a process and everything that it started.
-#[cfg(unix)]
-pub(crate) fn kill_group(leader: u32) {
-    // A negative id names the whole group.
-    let group = -(leader as i32);
-
-    // SAFETY: `kill` takes no pointers; a group that is gone already gives an error and no more.
-    unsafe {
-        libc::kill(group, libc::SIGKILL);
-    }
-}
-
-/// Ends a process and everything that it started.
-#[cfg(not(unix))]
-pub(crate) fn kill_group(leader: u32) {
-    let _ = Command::new("taskkill")
-        .args(["/T", "/F", "/PID", &leader.to_string()])
-        .output();
-}
 
 /// Leaves without running the drivers' exit handlers, which are slow and can hang.
 pub(crate) fn exit_now(code: i32) -> ! {

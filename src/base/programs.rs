@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::{descendants, process};
+use super::{descendants, groups};
 
 /// Each wait between two looks at a program is this fraction of its time so far, within the bounds below.
 /// So a quick program is hardly delayed, and a slow one is hardly polled.
@@ -51,7 +51,7 @@ pub(crate) fn kill_all() {
     let groups = running();
     kill_orphans();
     for &group in groups.iter() {
-        process::kill_group(group);
+        groups::kill(group);
     }
 }
 
@@ -72,7 +72,7 @@ impl Program {
     /// Takes the command, since that holds its pipes open for as long as it lives.
     pub(crate) fn spawn(mut command: Command) -> io::Result<Self> {
         let mut groups = running();
-        let child = process::in_own_group(&mut command).spawn()?;
+        let child = groups::spawn(&mut command)?;
         groups.push(child.id());
         drop(groups);
 
@@ -132,7 +132,7 @@ impl Drop for Program {
         if self.status().is_none() {
             descendants::kill(group);
         }
-        process::kill_group(group);
+        groups::kill(group);
         drop(self.child.wait());
 
         let mut groups = running();

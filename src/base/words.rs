@@ -138,8 +138,9 @@ pub(crate) fn shell_word(word: &str) -> String {
 }
 
 fn needs_no_quotes(character: char) -> bool {
-    let is_windows_separator = cfg!(windows) && character == '\\';
-    character.is_alphanumeric() || "_-./=:,+@".contains(character) || is_windows_separator
+    // To PowerShell a comma makes a list, and `@` a variable.
+    let plain_here = if cfg!(windows) { "\\" } else { ",@" };
+    character.is_alphanumeric() || "_-./=:+".contains(character) || plain_here.contains(character)
 }
 
 /// A path as one word of a command, where it cannot be taken for a flag.

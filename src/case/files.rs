@@ -9,9 +9,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::decoded_images;
+use super::shared_files::{self, Contents};
 use super::suite::{self, RendererFile, Suite};
 use crate::base::problem::{Problem, Result, problem};
-use crate::base::{limits, paths, words};
+use crate::base::{letter_case, paths, words};
 use crate::input::source::Source;
 use crate::picture::geometry::Size;
 use crate::picture::raw::RawLayout;
@@ -114,11 +115,20 @@ impl Files {
     }
 
     pub(crate) fn bytes(&self, path: &Path) -> Result<Arc<Vec<u8>>> {
+        Ok(self.contents(path, Contents::read)?.bytes)
+    }
+
+    /// Reads a file that many cases are likely to name, such as an atlas, and gives its digest.
+    pub(crate) fn read_shared(&self, path: &Path) -> Result<String> {
+        Ok(self.contents(path, shared_files::read)?.digest)
+    }
+
+    fn contents(&self, path: &Path, read: fn(&Path) -> Result<Contents>) -> Result<Contents> {
         self.once(format!("bytes {}", path.display()), || {
             self.check_readable(path)?;
-            let bytes = paths::read(path, limits::FILE_BYTES)?;
-            self.note_input(path, Some(paths::digest(&bytes)));
-            Ok(Arc::new(bytes))
+            let contents = read(path)?;
+            self.note_input(path, Some(contents.digest.clone()));
+            Ok(contents)
         })
     }
 
@@ -233,7 +243,7 @@ fn not_found(written: &str, places: &[PathBuf]) -> Problem {
     // Such a path works on Windows and macOS, and fails on Linux.
     if let Some(other) = places
         .iter()
-        .find_map(|path| paths::other_letter_case(path))
+        .find_map(|path| letter_case::other_spelling(path))
     {
         let other = paths::shown(&other);
         return problem.help(format!("{other} differs only by letter case"));

@@ -72,7 +72,7 @@ const SWIFTSHADER: &[InstallHint] = &[
     InstallHint::linux("Debian", "sudo apt-get install chromium-common libvulkan1"),
     InstallHint::linux("other Linux", "install Chromium or Chrome, which ship it"),
     InstallHint::macos("brew install vulkan-loader && brew install --cask google-chrome"),
-    InstallHint::windows("winget install Google.Chrome (Edge ships it too)"),
+    InstallHint::windows("winget install KhronosGroup.VulkanRT; Edge and Chrome ship the driver"),
 ];
 
 const WARP: &[InstallHint] = &[InstallHint::windows(

@@ -18,6 +18,7 @@ mod load;
 pub(crate) mod permutations;
 mod pixel_allowance;
 mod sequence;
+mod shared_files;
 mod strictness;
 pub(crate) mod suite;
 pub(crate) mod sweep;

@@ -1,5 +1,6 @@
 //! Runs a suite's cases with a progress bar, and prints each as it ends.
 
+use std::cell::RefCell;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -9,10 +10,10 @@ use crate::base::paths;
 use crate::base::words::plural;
 use crate::case::suite::Suite;
 use crate::case::suite::discover::CaseFile;
-use crate::report::terminal::{self, GOOD};
+use crate::report::terminal::{self, BAD, GOOD};
 use crate::results::{AdapterInfo, CaseResult};
 use crate::task::{Setup, SuiteTask};
-use crate::worker::{Pool, Request, SuiteReply};
+use crate::worker::{Onlooker, Pool, Request, SuiteReply};
 
 /// Lines that come sooner than this after the last write wait for the next.
 /// A write for each would cost more than drawing the case.
@@ -42,15 +43,9 @@ impl SuiteRun<'_> {
         self.printer
             .status(GOOD, self.verb, &format!("{count} in {root}"));
 
-        let mut ticker = Ticker::start(self);
-        let mut reply = pool.check(
-            task,
-            self.suite,
-            self.cases,
-            self.setup,
-            &mut |result, adapter| ticker.case_ended(result, adapter),
-        );
-        ticker.finish();
+        let ticker = RefCell::new(Ticker::start(self));
+        let mut reply = pool.check(task, self.suite, self.cases, self.setup, &ticker);
+        ticker.into_inner().finish();
         // The next round of `--watch` must not be drawn by an engine that has old modules loaded.
         reply.results.warnings.extend(pool.dismiss_engines());
         reply
@@ -100,10 +95,19 @@ impl<'a> Ticker<'a> {
         self.bar.inc(1);
 
         if self.is_time_to_write() {
-            self.bar.suspend(|| self.run.printer.text(&self.unwritten));
-            self.unwritten.clear();
-            self.last_write = Some(Instant::now());
+            self.write();
         }
+    }
+
+    fn case_failed(&mut self, name: &str, verdict: &str) {
+        self.unwritten += &terminal::status(BAD, "Diagnosing", &format!("{name}: {verdict}"));
+        self.write();
+    }
+
+    fn write(&mut self) {
+        self.bar.suspend(|| self.run.printer.text(&self.unwritten));
+        self.unwritten.clear();
+        self.last_write = Some(Instant::now());
     }
 
     fn is_time_to_write(&self) -> bool {
@@ -114,5 +118,15 @@ impl<'a> Ticker<'a> {
     fn finish(self) {
         self.bar.finish_and_clear();
         self.run.printer.text(&self.unwritten);
+    }
+}
+
+impl Onlooker for RefCell<Ticker<'_>> {
+    fn case_failed(&self, name: &str, verdict: &str) {
+        self.borrow_mut().case_failed(name, verdict);
+    }
+
+    fn case_ended(&self, result: Option<&CaseResult>, adapter: &AdapterInfo) {
+        self.borrow_mut().case_ended(result, adapter);
     }
 }

@@ -151,9 +151,8 @@ fn of_aligned(aligned: Aligned, hints: &Hints) -> Diagnosis {
         ));
     }
     if let Some(kind) = noise {
-        let [image, reference] =
-            [&aligned.image, &aligned.reference].map(|frame| frame.crop(aligned.alignment.rect));
-        notes::set_aside_noise(&mut diagnosis, kind, &image, &reference);
+        let frames = [&aligned.image, &aligned.reference];
+        notes::set_aside_noise(&mut diagnosis, kind, frames, aligned.alignment.rect);
     }
     diagnosis.aligned = Some(Arc::new(aligned.image));
     diagnosis.alignment = Some(aligned.alignment);

@@ -1,18 +1,14 @@
 //! Two frames of one program, held against each other pixel for pixel.
 
-use super::cause::{Cause, Seam};
+use super::cause::Cause;
 use super::causes::{cracks, seam};
 use super::describe::{Insertion, size_finding};
 use super::finding::{Advice, NoiseKind};
-use super::measure::{Fidelity, FramePair, point_of};
+use super::measure::{Fidelity, FramePair};
 use super::{Diagnosis, Finding, Hints, align, explain, high_range, notes};
 use crate::base::words::{plural, rounded};
 use crate::picture::geometry::Rect;
-use crate::picture::stream::Excerpt;
 use crate::picture::{Frame, color};
-
-/// A difference that is no wider is a line, and what lies further off cannot change its diagnosis.
-const WIDEST_LONE_LINE: u32 = 2;
 
 const BLACK: color::Rgba = [0, 0, 0, 255];
 
@@ -44,8 +40,8 @@ fn compared(image: &Frame, reference: &Frame, hints: &Hints) -> Diagnosis {
         notes::set_aside_noise(
             &mut diagnosis,
             NoiseKind::LossyCompression,
-            image,
-            reference,
+            [image, reference],
+            image.rect(),
         );
     }
     diagnosis
@@ -180,26 +176,6 @@ fn share_out(diagnosis: &mut Diagnosis, share_of_part: f64) {
     for finding in &mut diagnosis.findings {
         finding.explained = rounded(finding.explained * share_of_part, 3);
     }
-}
-
-/// The diagnosis, if a straight seam in the excerpt is all there is. Other causes need the whole frames.
-pub(crate) fn excerpt(excerpt: &Excerpt) -> Option<Diagnosis> {
-    let hints = Hints::default();
-    let mut pair = FramePair::new(&excerpt.image, &excerpt.reference, Fidelity::Exact, &hints);
-    pair.origin = point_of(excerpt.corner);
-    if pair.changed.narrowest() > WIDEST_LONE_LINE {
-        return None;
-    }
-
-    let findings = explain::in_regions(&pair);
-    let [only] = &findings[..] else { return None };
-    if !matches!(only.cause, Cause::Seam(Seam::Measured { .. })) {
-        return None;
-    }
-    Some(Diagnosis {
-        findings,
-        ..Diagnosis::default()
-    })
 }
 
 /// Names the shape of the gaps in `rect`, from one scene drawn over black and over white.

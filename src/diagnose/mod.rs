@@ -22,7 +22,7 @@ pub(crate) use align::Alignment;
 pub(crate) use causes::motion::resampled;
 pub(crate) use evidence::evidence;
 pub(crate) use finding::{Diagnosis, Finding, Noise};
-pub(crate) use frames::{excerpt, gaps, pair, pair_within};
+pub(crate) use frames::{gaps, pair, pair_within};
 pub(crate) use headline::{headline, telling};
 pub(crate) use hints::{
     Alpha, BlendExchange, ChangeKind, Hints, SceneChange, SceneFacts, Setting, StrayTexel,

@@ -1,10 +1,11 @@
 //! What is said besides the findings.
 
 use super::finding::{Noise, NoiseKind};
-use super::measure::{Fidelity, Point, Visible, Weighted};
+use super::measure::{Fidelity, Visible, Weighted, points_across};
 use super::{Diagnosis, Hints, explain};
 use crate::picture::Frame;
 use crate::picture::color_space::ColorTag;
+use crate::picture::geometry::Rect;
 
 /// Beyond this many levels of typical error, a faint seam or a small offset can hide.
 const TOO_DEGRADED: f32 = 14.0;
@@ -52,14 +53,11 @@ fn tag_words(tag: Option<&ColorTag>) -> String {
 pub(super) fn set_aside_noise(
     diagnosis: &mut Diagnosis,
     kind: NoiseKind,
-    image: &Frame,
-    reference: &Frame,
+    [image, reference]: [&Frame; 2],
+    compared: Rect,
 ) {
-    let size = image.size();
-    let width = size.width as usize;
     let mut errors = Weighted::default();
-    for index in (0..size.area()).step_by((size.area() / SAMPLES) | 1) {
-        let point = Point::new((index % width) as i32, (index / width) as i32);
+    for point in points_across(compared, SAMPLES) {
         if reference.contrast(point, 1) >= NEAR_AN_EDGE {
             errors.add(
                 Fidelity::Noisy.size(image.seen(point) - reference.seen(point)),

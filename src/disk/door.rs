@@ -72,10 +72,12 @@ pub(crate) struct Staged {
 impl Staged {
     /// Readers see the old contents or the new, whenever the process dies or the disk fills.
     pub(crate) fn commit(self) -> Result<()> {
-        match self.file.persist(&self.path) {
-            Ok(_) => Ok(()),
-            Err(failure) => Err(Problem::io("write", &self.path, &failure.error)),
-        }
+        // Not `persist`, which on Windows cannot replace a file that someone is reading.
+        let mut temporary = self.file.into_temp_path();
+        std::fs::rename(&temporary, &self.path)
+            .map_err(|error| Problem::io("write", &self.path, &error))?;
+        temporary.disable_cleanup(true);
+        Ok(())
     }
 }
 
@@ -129,12 +131,33 @@ pub(crate) fn append(path: &Path, bytes: &[u8], kind: FileKind) -> Result<()> {
     appended.map_err(|error| Problem::io("write", path, &error))
 }
 
-/// Opens a lock or a list of ours for appending. A link in its place could lead anywhere, so it goes.
-pub(crate) fn open_own(path: &Path) -> io::Result<File> {
+/// Opens a list of ours for appending.
+pub(crate) fn open_list(path: &Path) -> io::Result<File> {
+    remove_link(path)?;
+    open_to_append(path)
+}
+
+/// Opens a file of ours that is only there to be locked. On Windows a lock keeps every reader out of its file.
+pub(crate) fn open_lock(path: &Path) -> io::Result<File> {
+    remove_link(path)?;
+    make_folder(path)?;
+    // Windows cannot lock a file that is open only for appending.
+    let opened = File::options()
+        .create(true)
+        .read(true)
+        .write(true)
+        .truncate(false)
+        .open(path);
+    // It may be another user's, and reading is enough.
+    opened.or_else(|error| File::open(path).or(Err(error)))
+}
+
+/// A link in the place of a file of ours could lead anywhere.
+fn remove_link(path: &Path) -> io::Result<()> {
     if path.is_symlink() {
         std::fs::remove_file(path)?;
     }
-    open_to_append(path)
+    Ok(())
 }
 
 fn open_to_append(path: &Path) -> io::Result<File> {

@@ -3,5 +3,5 @@
 mod door;
 mod kind;
 
-pub(crate) use door::{append, check, is_stream, open_own, remove, stage, write};
+pub(crate) use door::{append, check, is_stream, open_list, open_lock, remove, stage, write};
 pub(crate) use kind::{FileKind, SIDECAR_HEADER, seal_ticket};

@@ -155,7 +155,7 @@ pub(crate) fn accept(
 }
 
 /// The part of the rule that needs no frame.
-pub(super) fn check_case(result: &CaseResult, terms: &Terms) -> Result<(), Refusal> {
+pub(crate) fn check_case(result: &CaseResult, terms: &Terms) -> Result<(), Refusal> {
     if result.overridden {
         return Err(Refusal::Overridden);
     }

@@ -3,6 +3,8 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+
 use super::sidecar::is_sidecar;
 use crate::base::paths;
 use crate::case::GoldenId;
@@ -23,15 +25,17 @@ impl Claims {
     /// `owned_files` are the files in the golden folder that belong to the suite's cases.
     pub(super) fn gather(suite: &Suite, owned_files: &[PathBuf]) -> Self {
         let mut claims = Self::default();
-        for folder in folders_to_search(suite) {
-            for path in discover::toml_files(folder) {
-                if path.ends_with(CONFIG_FILE) {
-                    claims.add_suite(&path, suite);
-                } else {
-                    claims.add_named_pictures(&path);
-                }
-            }
+        let files = folders_to_search(suite)
+            .into_iter()
+            .flat_map(discover::toml_files);
+        let (configurations, others): (Vec<_>, Vec<_>) =
+            files.partition(|path| path.ends_with(CONFIG_FILE));
+        for path in &configurations {
+            claims.add_suite(path, suite);
         }
+        claims
+            .pictures
+            .par_extend(others.par_iter().flat_map_iter(|path| named_pictures(path)));
 
         for file in owned_files {
             if file.is_symlink() {
@@ -44,6 +48,10 @@ impl Claims {
     pub(super) fn cover(&self, picture: &Path) -> bool {
         if self.has_unreadable_suite {
             return true;
+        }
+        // Resolving links takes a call for each folder on the way.
+        if self.pictures.is_empty() && self.suites.is_empty() {
+            return false;
         }
         let picture = paths::real(picture);
         if self.pictures.contains(&picture) {
@@ -61,35 +69,33 @@ impl Claims {
             Err(_) => self.has_unreadable_suite |= may_move_folders(config_file),
         }
     }
+}
 
-    fn add_named_pictures(&mut self, toml_file: &Path) {
-        let Ok(source) = Source::read(toml_file) else {
-            return;
-        };
-        // A sidecar holds a case's text, which may be that of a case that is gone.
-        if is_sidecar(toml_file) {
-            return;
-        }
-
-        let folder = toml_file.parent().unwrap_or(toml_file);
-        // Split at quotes rather than parsed, so that a broken case's text counts too.
-        for quote in ['"', '\''] {
-            for piece in source.text.split(quote) {
-                if GoldenId::is_picture_path(Path::new(piece)) {
-                    self.add_named_picture(piece, folder);
-                }
-            }
-        }
+fn named_pictures(toml_file: &Path) -> Vec<PathBuf> {
+    let Ok(source) = Source::read(toml_file) else {
+        return Vec::new();
+    };
+    // Split at quotes rather than parsed, so that a broken case's text counts too.
+    let pieces = ['"', '\'']
+        .into_iter()
+        .flat_map(|quote| source.text.split(quote));
+    let named: Vec<&str> = pieces
+        .filter(|piece| GoldenId::is_picture_path(Path::new(piece)))
+        .collect();
+    // A sidecar holds a case's text, which may be that of a case that is gone.
+    if named.is_empty() || is_sidecar(toml_file) {
+        return Vec::new();
     }
 
-    /// A case's path may be from its own folder or from its suite's root.
-    fn add_named_picture(&mut self, written: &str, case_folder: &Path) {
+    // A case's path may be from its own folder or from its suite's root.
+    let folder = toml_file.parent().unwrap_or(toml_file);
+    let root = Suite::root_of(folder);
+    let mut pictures = Vec::new();
+    for written in named {
         let written = written.replace('\\', "/");
-        let root = Suite::root_of(case_folder);
-        for base in [case_folder, &root] {
-            self.pictures.insert(paths::real(&base.join(&written)));
-        }
+        pictures.extend([folder, &root].map(|base| paths::real(&base.join(&written))));
     }
+    pictures
 }
 
 /// Whether the suite has a case file that a golden of this name could belong to.

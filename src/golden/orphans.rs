@@ -4,6 +4,8 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use rayon::prelude::*;
+
 use super::claims::{self, Claims};
 use super::sidecar::is_sidecar;
 use super::store;
@@ -58,6 +60,16 @@ impl Orphan {
         decode::read(picture_path).is_ok_and(|picture| picture.digest() == sidecar.pixels)
     }
 
+    /// Of its picture. A sidecar's word is taken for it, since there may be thousands to decode.
+    pub(super) fn likely_digest(&self) -> Option<String> {
+        if let Some(path) = &self.sidecar
+            && let Ok(Some(sidecar)) = Sidecar::read(path)
+        {
+            return Some(sidecar.pixels);
+        }
+        Some(decode::read(self.picture.as_ref()?).ok()?.digest())
+    }
+
     pub(crate) fn remove(&self, suite: &Suite) -> Result<()> {
         if let Some(picture) = &self.picture {
             disk::remove(picture, FileKind::Golden, &suite.golden)?;
@@ -86,8 +98,11 @@ pub(crate) fn find(suite: &Suite, known: &HashSet<&str>) -> Vec<Orphan> {
             owned_files.push(file);
         } else if GoldenId::is_picture_path(&file) {
             unowned_pictures.insert(file);
-        } else if GoldenId::is_sidecar_path(&file) && is_sidecar(&file) {
-            unowned_pictures.insert(GoldenId::picture_beside(&file));
+        } else if GoldenId::is_sidecar_path(&file) {
+            let picture = GoldenId::picture_beside(&file);
+            if !unowned_pictures.contains(&picture) && is_sidecar(&file) {
+                unowned_pictures.insert(picture);
+            }
         }
     }
     // Gathering the claims reads every TOML file around.
@@ -97,7 +112,7 @@ pub(crate) fn find(suite: &Suite, known: &HashSet<&str>) -> Vec<Orphan> {
 
     let claims = Claims::gather(suite, &owned_files);
     unowned_pictures
-        .into_iter()
+        .into_par_iter()
         .filter(|picture| !claims.cover(picture))
         .map(Orphan::at)
         .collect()

@@ -5,6 +5,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::orphans::Orphan;
@@ -26,11 +27,12 @@ pub(crate) struct Newcomer {
 
 /// One line for each orphan that may have a successor, on how the two differ.
 pub(crate) fn compare(orphans: &[Orphan], newcomers: &[Newcomer]) -> Vec<String> {
-    let pictures = orphans
+    let with_pictures = orphans
         .iter()
-        .filter_map(|orphan| orphan.picture.as_deref());
+        .filter_map(|orphan| Some((orphan.picture.as_deref()?, orphan)));
+    let by_picture: HashMap<&Path, &Orphan> = with_pictures.clone().collect();
     let mut pairing = RenamePairing {
-        orphans: pictures.collect(),
+        orphans: with_pictures.map(|(picture, _)| picture).collect(),
         newcomers: newcomers.iter().collect(),
         renames: Vec::new(),
     };
@@ -39,11 +41,15 @@ pub(crate) fn compare(orphans: &[Orphan], newcomers: &[Newcomer]) -> Vec<String>
     }
 
     // A case that moved to another folder keeps its name, whatever happened to its frame.
-    pairing.pair_by(SharedTrait::Name);
-    pairing.pair_by(SharedTrait::Pixels);
+    // In a dry run, a newcomer's picture does not have the golden's name.
+    pairing.pair_by(stem, |newcomer| stem(Path::new(&newcomer.golden)));
+    pairing.pair_by(
+        |picture| by_picture[picture].likely_digest(),
+        |newcomer| digest(&newcomer.picture),
+    );
     pairing.pair_nearest();
 
-    let mut lines: Vec<String> = pairing.renames.iter().filter_map(describe).collect();
+    let mut lines: Vec<String> = pairing.renames.par_iter().filter_map(describe).collect();
     if pairing.has_both_left() {
         lines.push(format!(
             "{} differ from every new golden, and were not compared further",
@@ -57,31 +63,6 @@ pub(crate) fn compare(orphans: &[Orphan], newcomers: &[Newcomer]) -> Vec<String>
 struct PossibleRename<'a> {
     orphan: &'a Path,
     newcomer: &'a Newcomer,
-}
-
-/// What an orphan and a newcomer must have in common to be paired.
-#[derive(Clone, Copy)]
-enum SharedTrait {
-    /// The file's name, without its folder.
-    Name,
-    Pixels,
-}
-
-impl SharedTrait {
-    fn of_orphan(self, picture: &Path) -> Option<String> {
-        match self {
-            Self::Name => stem(picture),
-            Self::Pixels => digest(picture),
-        }
-    }
-
-    /// In a dry run, a newcomer's picture does not have the golden's name.
-    fn of_newcomer(self, newcomer: &Newcomer) -> Option<String> {
-        match self {
-            Self::Name => stem(Path::new(&newcomer.golden)),
-            Self::Pixels => digest(&newcomer.picture),
-        }
-    }
 }
 
 fn stem(path: &Path) -> Option<String> {
@@ -106,18 +87,30 @@ impl<'a> RenamePairing<'a> {
         !self.orphans.is_empty() && !self.newcomers.is_empty()
     }
 
-    /// An orphan that cannot be read for the trait is dropped.
-    fn pair_by(&mut self, shared: SharedTrait) {
+    /// Pairs those that have the same key. An orphan that has none is dropped.
+    fn pair_by(
+        &mut self,
+        key_of_orphan: impl Fn(&Path) -> Option<String> + Sync,
+        key_of_newcomer: impl Fn(&Newcomer) -> Option<String>,
+    ) {
+        if !self.has_both_left() {
+            return;
+        }
+        let keys: Vec<_> = self
+            .orphans
+            .par_iter()
+            .map(|orphan| key_of_orphan(orphan))
+            .collect();
         // In reverse, so that `pop` gives the first of those that are alike.
         let mut waiting: HashMap<String, Vec<&Path>> = HashMap::new();
-        for orphan in self.orphans.drain(..).rev() {
-            if let Some(key) = shared.of_orphan(orphan) {
+        for (orphan, key) in self.orphans.drain(..).zip(keys).rev() {
+            if let Some(key) = key {
                 waiting.entry(key).or_default().push(orphan);
             }
         }
 
         for newcomer in std::mem::take(&mut self.newcomers) {
-            let key = shared.of_newcomer(newcomer);
+            let key = key_of_newcomer(newcomer);
             let alike = key.and_then(|key| waiting.get_mut(&key));
             match alike.and_then(Vec::pop) {
                 Some(orphan) => self.renames.push(PossibleRename { orphan, newcomer }),

@@ -26,8 +26,12 @@ impl AssertionChecks {
         Self(vec![None; case.expects().len()])
     }
 
+    pub(super) fn failures(&self) -> impl Iterator<Item = &Check> {
+        self.0.iter().flatten().filter(|check| check.failed())
+    }
+
     pub(super) fn first_failure(&self) -> Option<&Check> {
-        self.0.iter().flatten().find(|check| check.failed())
+        self.failures().next()
     }
 
     pub(super) fn all_hold(&self) -> bool {

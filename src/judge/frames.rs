@@ -77,8 +77,10 @@ impl GivenFrame {
 /// Hears that work goes on, so that a long case is not taken for one that hangs.
 pub(crate) trait Progress {
     fn alive(&self);
-    /// How many of a user's programs the case may run at once, for now.
+    /// How many cores the case has to itself, for now.
     fn cores(&self) -> usize;
+    /// The verdict is known, and the diagnosis will take a while.
+    fn failed(&self, _verdict: &str) {}
 }
 
 /// Where frames can come from, whichever the case.
@@ -146,6 +148,14 @@ impl<'a> FrameSource<'a> {
 
     pub(super) fn report_alive(&self) {
         self.sources.progress.alive();
+    }
+
+    pub(crate) fn report_failure(&self, verdict: &str) {
+        self.sources.progress.failed(verdict);
+    }
+
+    pub(super) fn cores(&self) -> usize {
+        self.sources.progress.cores()
     }
 
     pub(super) fn plan(&self, spec: &FrameSpec) -> Result<Plan> {
@@ -288,9 +298,7 @@ impl<'a> FrameSource<'a> {
     /// Whether another call may begin after `last`, with so many under way.
     pub(super) fn has_room_after(&self, last: &Call<'_>, under_way: usize) -> bool {
         let _scope = timing::scope("external");
-        last.leaves_room(under_way, self.sources.progress.cores(), &|| {
-            self.report_alive()
-        })
+        last.leaves_room(under_way, self.cores(), &|| self.report_alive())
     }
 
     pub(super) fn finish_call(&self, call: Call<'_>) -> Result<Arc<Frame>> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{CaseFrame, FrameSource, Purpose, targets};
 use crate::base::problem::Result;
-use crate::base::{paths, timing};
+use crate::base::{letter_case, paths, timing};
 use crate::case::{Case, GoldenMode};
 use crate::golden::blessed_case::{self, Likeness};
 use crate::golden::compare::{Comparison, Rules};
@@ -90,7 +90,7 @@ pub(super) fn check<'a>(
         _ => {
             // A tolerance that cannot be right is refused before the first bless.
             rules(case, shown.drawn_scene()).ignored(shown.frame.size())?;
-            Comparison::without_difference(missing(&golden))
+            Comparison::without_difference(missing(&golden, purpose))
         }
     };
 
@@ -173,13 +173,17 @@ fn warn_of_weak_comparison(
     }
 }
 
-fn missing(golden: &Golden<'_>) -> Verdict {
+fn missing(golden: &Golden<'_>, purpose: Purpose) -> Verdict {
     let path = golden.path();
     let verdict = Verdict::fail_overall(format!(
         "there is no golden: {} is missing",
         paths::shown(&path)
     ));
-    match paths::other_letter_case(&path) {
+    // A bless drops this verdict, and would list the folder anew after each golden that it writes.
+    if purpose == Purpose::Bless {
+        return verdict;
+    }
+    match letter_case::other_spelling(&path) {
         Some(near) if near != path => verdict.with_detail(format!(
             "{} differs only by letter case; rename it",
             paths::shown(&near)

@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 
 use super::assertions::Checker;
+use super::moments::KeptPoints;
 use super::playback::{self, Playback};
 use super::{FrameSource, GoldenCheck, JudgeOptions, bug, repeat, sweep, xfail};
 use crate::base::problem::{Result, problem, require};
 use crate::case::Case;
-use crate::results::{CaseResult, Check, KeptFrame, Status};
+use crate::results::{CaseResult, Check, Status};
 
 /// What it takes to judge one case.
 pub(crate) struct Judge<'a> {
@@ -23,8 +24,7 @@ pub(crate) struct Judgement<'a> {
     pub written: Playback<'a>,
     /// The simplest failing sweep point, if the case as written passes.
     pub swept: Option<Playback<'a>>,
-    /// A sample of the sweep's points.
-    pub sweep_frames: Vec<KeptFrame>,
+    pub(super) points: KeptPoints,
 }
 
 impl<'a> Judgement<'a> {
@@ -56,7 +56,7 @@ impl<'a> Judge<'a> {
         let mut judgement = Judgement {
             written,
             swept: None,
-            sweep_frames: Vec::new(),
+            points: KeptPoints::default(),
         };
         if self.frames.is_given() {
             warn_of_unchecked_parts(self.case, &mut result.warnings);

@@ -12,6 +12,8 @@ pub(crate) struct JudgeOptions {
     pub repeats: u32,
     /// Keep the digest of every frame, as a replay bundle needs.
     pub keeps_digests: bool,
+    /// A failure gets its pictures, and no cause.
+    pub skips_diagnosis: bool,
 }
 
 /// What will be done with the judgement.
@@ -34,6 +36,7 @@ impl JudgeOptions {
             sweeps: SweepFlags::default(),
             repeats: 0,
             keeps_digests: false,
+            skips_diagnosis: false,
         }
     }
 }

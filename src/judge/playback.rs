@@ -1,51 +1,17 @@
 //! Plays a case's frames from first to last, at one set of values.
 
-use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
 use super::assertions::AssertionChecks;
 use super::goldens::{self, GoldenCheck};
+use super::moments::{KEPT_BYTES, KeptFrames, Moment};
 use super::{CaseFrame, FrameSource, Judge, Purpose, stream};
 use crate::base::problem::Result;
 use crate::case::{Case, FrameSpec};
-use crate::results::{Check, KeptFrame, Setting};
+use crate::results::{Check, Setting};
 
-/// How many frames up to a failure the report gets, unless `frames.keep` says.
+/// How many frames the report gets up to a failure, and after it, unless `frames.keep` says.
 const KEPT_FRAMES: u32 = 300;
-/// Fewer are kept where they are so large that they would pass this.
-const KEPT_BYTES: usize = 64 << 20;
-
-/// The last frames seen, bounded in count and in bytes. The very last always stays.
-pub(crate) struct RecentFrames {
-    pub frames: VecDeque<KeptFrame>,
-    most: usize,
-    bytes: usize,
-}
-
-impl RecentFrames {
-    pub(super) fn new(most: usize) -> Self {
-        Self {
-            frames: VecDeque::new(),
-            most,
-            bytes: 0,
-        }
-    }
-
-    pub(super) fn push(&mut self, kept: KeptFrame) {
-        self.bytes += kept.frame.bytes().len();
-        self.frames.push_back(kept);
-        while self.is_overfull()
-            && let Some(oldest) = self.frames.pop_front()
-        {
-            self.bytes -= oldest.frame.bytes().len();
-        }
-    }
-
-    fn is_overfull(&self) -> bool {
-        let count = self.frames.len();
-        count > 1 && (count > self.most || self.bytes > KEPT_BYTES)
-    }
-}
 
 pub(crate) struct Playback<'a> {
     pub(super) checks: AssertionChecks,
@@ -55,8 +21,7 @@ pub(crate) struct Playback<'a> {
     /// The first frame that failed, or else the last.
     pub shown: Option<CaseFrame>,
     pub(super) failed: bool,
-    /// The frames up to the one shown.
-    pub recent: RecentFrames,
+    pub kept: KeptFrames,
     /// Of every frame, if they were asked for.
     pub digests: Vec<String>,
 }
@@ -70,7 +35,7 @@ impl<'a> Playback<'a> {
             goldens: Vec::new(),
             shown: None,
             failed: false,
-            recent: RecentFrames::new(keep.unwrap_or(KEPT_FRAMES) as usize),
+            kept: KeptFrames::new(keep.unwrap_or(KEPT_FRAMES) as usize),
             digests: Vec::new(),
         }
     }
@@ -87,20 +52,15 @@ impl<'a> Playback<'a> {
         self.goldens.push(golden);
     }
 
-    /// What follows the first failure is still checked, but not shown.
-    fn show(&mut self, shown: CaseFrame, pass: bool) {
-        if self.failed {
-            return;
+    /// What follows the first failure is still checked, and kept only for a run's report.
+    fn show(&mut self, shown: CaseFrame, moment: Moment, purpose: Purpose) {
+        if !self.failed {
+            self.failed = !moment.passes();
+            self.kept.lead_up(moment);
+            self.shown = Some(shown);
+        } else if purpose == Purpose::Check {
+            self.kept.follow(moment);
         }
-        let number = shown.spec.frame;
-        self.recent.push(KeptFrame {
-            label: format!("frame {number}"),
-            number,
-            pass,
-            frame: shown.frame.clone(),
-        });
-        self.shown = Some(shown);
-        self.failed = !pass;
     }
 }
 
@@ -148,19 +108,21 @@ pub(super) fn play<'a>(
     let specs = specs_at(frames, point, options.bug);
     stream::visit_frames(frames, specs, &mut |frames, shown| {
         let checks = checker.check_all(frames, &shown)?;
-        let mut pass = checks.all_hold();
+        let mut moment = Moment::new(&shown, checks.failures());
         playback
             .checks
             .absorb(checks, || case.describe(&shown.spec));
         if point.is_empty() && case.has_golden(shown.spec.frame) {
             let golden = goldens::check(frames, &shown, options.purpose, warnings)?;
-            pass &= !golden.check.failed();
+            if golden.check.failed() {
+                moment.failures.push(golden.check.clone());
+            }
             playback.keep_golden(golden, &shown, options.purpose);
         }
         if options.keeps_digests {
             playback.digests.push(shown.frame.digest());
         }
-        playback.show(shown, pass);
+        playback.show(shown, moment, options.purpose);
         Ok(ControlFlow::Continue(()))
     })?;
     Ok(playback)

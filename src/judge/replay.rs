@@ -81,8 +81,8 @@ pub(crate) fn pack(
         let bytes = paths::read(input, limits::FILE_BYTES)?;
         add_file(&mut zip, &bundled_name(input, top), &bytes)?;
     }
-    for kept in playback.recent.frames.iter().rev().take(MOST_FRAMES) {
-        let name = frame_file(kept.number);
+    for kept in playback.kept.leading.iter().rev().take(MOST_FRAMES) {
+        let name = frame_file(kept.spec.frame);
         add_file(&mut zip, &name, &encode::quick_png(&kept.frame))?;
     }
 

@@ -8,10 +8,9 @@ use crate::base::problem::Result;
 use crate::case::FrameSpec;
 use crate::render::{Capture, Job};
 use crate::resolve::{Origin, Plan};
+use crate::scene::BatchWeight;
 
-/// Scenes are drawn together until they weigh this much, in pixels.
-pub(crate) const BATCH_WEIGHT: usize = 1 << 19;
-/// However light they are, so that a sweep which stops early has drawn little in vain.
+/// However light the scenes are, so that a sweep which stops early has drawn little in vain.
 const MOST_SCENES_IN_BATCH: usize = 32;
 
 /// Looks at one frame, and says whether to go on. It may ask the source for further frames.
@@ -82,15 +81,15 @@ fn plan_batch(
     specs: &mut impl Iterator<Item = FrameSpec>,
 ) -> Result<Vec<Planned>> {
     let mut batch = Vec::new();
-    let mut weight = 0;
+    let mut weight = BatchWeight::default();
     for spec in specs {
         let plan = frames
             .plan(&spec)
             .map_err(|problem| frames.case.during(&spec, problem))?;
         let is_foreign = plan.origin != Origin::Drawn;
-        weight += plan.scene.weight();
+        weight.add(&plan.scene);
         batch.push(Planned { spec, plan });
-        if is_foreign || weight >= BATCH_WEIGHT || batch.len() == MOST_SCENES_IN_BATCH {
+        if is_foreign || weight.is_full() || batch.len() == MOST_SCENES_IN_BATCH {
             break;
         }
     }

@@ -245,15 +245,15 @@ fn the_first_frame_that_fails_is_named_and_shown() {
     let text = square("golden = 'off'\nframes = { count = 6 }", IS_WHOLE)
         .replace("[\"x\",", "[\"10 + frame\",");
     let judged = Court::new().judge_then(&text, |_, judgement, _| {
-        let kept = judgement.shown().recent.frames.iter();
-        kept.map(|kept| kept.pass).collect::<Vec<_>>()
+        let kept = judgement.shown().kept.all();
+        kept.map(|kept| kept.passes()).collect::<Vec<_>>()
     });
     let (result, kept) = judged.unwrap();
     assert!(
         first_failure(&result).starts_with("at frame 3: "),
         "{result:#?}"
     );
-    assert_eq!(kept, [true, true, true, false]);
+    assert_eq!(kept, [true, true, true, false, false, false]);
 }
 
 fn spoil(mut frame: Frame) -> Frame {

@@ -14,7 +14,7 @@ use crate::base::problem::nearest;
 pub(crate) type Rgba = [u8; 4];
 
 /// The alpha of a pixel that hides what is behind it.
-pub(super) const OPAQUE: u8 = 255;
+pub(crate) const OPAQUE: u8 = 255;
 
 /// Alpha's place among the channels.
 const ALPHA: usize = 3;
@@ -235,6 +235,7 @@ impl fmt::Display for Hex {
 }
 
 /// The largest difference in any channel, alpha included.
+#[inline]
 pub(crate) fn distance(a: Rgba, b: Rgba) -> u8 {
     (0..4).fold(0, |largest, channel| {
         largest.max(a[channel].abs_diff(b[channel]))
@@ -242,11 +243,14 @@ pub(crate) fn distance(a: Rgba, b: Rgba) -> u8 {
 }
 
 /// A pixel's channels as floats from 0 to 255.
+#[inline]
 pub(crate) fn levels(pixel: Rgba) -> Vec4 {
-    Vec4::from(pixel.map(f32::from))
+    // Through whole numbers of 32 bits, all four are converted at once.
+    glam::U8Vec4::from(pixel).as_ivec4().as_vec4()
 }
 
 /// The nearest stored pixel to four levels.
+#[inline]
 pub(crate) fn from_levels(levels: Vec4) -> Rgba {
     (levels + 0.5).to_array().map(|level| level as u8)
 }

@@ -12,7 +12,8 @@ pub(crate) const ROUNDED_NOTE: &str =
     "a 16-bit or float image was rounded to 8 bits to compare it with an 8-bit one";
 
 /// A row that differs is searched in stretches of this many pixels, and equal ones are skipped whole.
-const STRETCH_PIXELS: usize = 64;
+/// It is as many as a word has bits.
+const STRETCH_PIXELS: usize = u64::BITS as usize;
 
 /// No two pixels differ by more than this tolerance.
 const WIDEST_TOLERANCE: usize = 255;
@@ -87,7 +88,7 @@ pub(crate) fn exceeds(a: &Frame, b: &Frame, pixel: Pixel, tolerance: u8) -> bool
 
     let index = a.size().index(pixel);
     let allowed = usize::from(tolerance) * usize::from(DEEP_STEPS_PER_LEVEL);
-    worst_channel(&deep_a[index], &deep_b[index]) > allowed
+    usize::from(worst_channel(&deep_a[index], &deep_b[index])) > allowed
 }
 
 fn has_floats(a: &Frame, b: &Frame) -> bool {
@@ -109,10 +110,10 @@ fn float_steps(a: &Frame, b: &Frame, pixel: Pixel) -> usize {
 }
 
 /// The largest difference in any channel, at either depth.
-fn worst_channel<T: Copy + Into<usize>>(a: &[T; 4], b: &[T; 4]) -> usize {
+#[inline]
+fn worst_channel<T: Copy + Into<u16>>(a: &[T; 4], b: &[T; 4]) -> u16 {
     (0..4).fold(0, |worst, channel| {
-        let levels = usize::abs_diff(a[channel].into(), b[channel].into());
-        worst.max(levels)
+        worst.max(u16::abs_diff(a[channel].into(), b[channel].into()))
     })
 }
 
@@ -180,7 +181,8 @@ impl Difference {
                 difference.worst_floats =
                     Some((pixel, [a, b].map(|frame| frame.float_pixel(pixel))));
             }
-            difference.add(pixel, steps);
+            difference.count(steps);
+            difference.add_to_tally(Tally::only(pixel));
         }
         difference
     }
@@ -193,7 +195,7 @@ impl Difference {
         b: &[[T; 4]],
         is_counted: &mut impl FnMut(Pixel) -> bool,
     ) where
-        T: Copy + Eq + Into<usize>,
+        T: Copy + Eq + Into<u16>,
     {
         if a == b {
             return;
@@ -205,30 +207,56 @@ impl Difference {
                 continue;
             }
 
+            // In passes of their own, which the compiler can vectorise.
+            let mut levels = [0; STRETCH_PIXELS];
+            for (off, (color_a, color_b)) in levels.iter_mut().zip(stretch_a.iter().zip(stretch_b))
+            {
+                *off = worst_channel(color_a, color_b);
+            }
             let left = start.x + (place * STRETCH_PIXELS) as u32;
-            for (offset, (color_a, color_b)) in stretch_a.iter().zip(stretch_b).enumerate() {
-                if color_a == color_b {
-                    continue;
-                }
-
-                let pixel = Pixel::new(left + offset as u32, start.y);
-                if is_counted(pixel) {
-                    self.add(pixel, worst_channel(color_a, color_b));
+            for (offset, off) in (0..STRETCH_PIXELS as u32).zip(&mut levels) {
+                if *off > 0 && !is_counted(Pixel::new(left + offset, start.y)) {
+                    *off = 0;
                 }
             }
+            self.add_stretch(Pixel::new(left, start.y), &levels);
         }
     }
 
-    fn add(&mut self, pixel: Pixel, levels: usize) {
+    /// `levels` are those by which the pixels from `start` on differ.
+    fn add_stretch(&mut self, start: Pixel, levels: &[u16; STRETCH_PIXELS]) {
+        let mut differing: u64 = 0;
+        for (offset, &off) in levels.iter().enumerate() {
+            differing |= u64::from(off > 0) << offset;
+        }
+        if differing == 0 {
+            return;
+        }
+
+        let first = Pixel::new(start.x + differing.trailing_zeros(), start.y);
+        let width = differing.ilog2() + 1 - differing.trailing_zeros();
+        self.add_to_tally(Tally {
+            count: differing.count_ones() as usize,
+            first,
+            bounds: Rect::new(first.x, first.y, width, 1),
+        });
+        while differing != 0 {
+            self.count(levels[differing.trailing_zeros() as usize].into());
+            // This clears the lowest bit.
+            differing &= differing - 1;
+        }
+    }
+
+    #[inline]
+    fn count(&mut self, levels: usize) {
         if self.counts.len() <= levels {
             self.counts.resize(levels + 1, 0);
         }
         self.counts[levels] += 1;
+    }
 
-        match &mut self.tally {
-            Some(tally) => *tally = tally.with(pixel),
-            None => self.tally = Some(Tally::only(pixel)),
-        }
+    fn add_to_tally(&mut self, more: Tally) {
+        self.tally = Some(self.tally.map_or(more, |tally| tally.joined(more)));
     }
 
     /// How many pixels differ at all.
@@ -398,6 +426,10 @@ mod tests {
             prop_assert_eq!(found.differing(), differing);
             prop_assert_eq!(found.max(), usize::from(largest));
             prop_assert_eq!(in_buckets, differing);
+
+            let tally = Tally::of(a.rect().pixels().filter(|&pixel| a[pixel] != b[pixel]));
+            let fields = |tally: Tally| (tally.count, tally.first, tally.bounds);
+            prop_assert_eq!(found.tally.map(fields), tally.map(fields));
         }
     }
 }

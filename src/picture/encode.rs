@@ -1,9 +1,8 @@
 //! Frames to PNG files.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
-use png::{BitDepth, ColorType, Compression, EncodingError, Filter};
+use png::{BitDepth, ColorType, DeflateCompression, EncodingError, Filter};
 
 use super::color::{OPAQUE, Rgba};
 use super::{Frame, decode, floats};
@@ -15,6 +14,16 @@ const SIGNATURE_TEXT: &str = "rendercheck";
 /// Frames up to 512 × 512 get the slowest and best compression.
 const MOST_PIXELS_FOR_HIGH_COMPRESSION: usize = 1 << 18;
 
+/// zlib's default level and its highest.
+const BALANCED_LEVEL: u8 = 6;
+const HIGH_LEVEL: u8 = 9;
+
+/// The lowest level that makes codes to suit the data.
+const DRAWING_LEVEL: u8 = 2;
+
+/// Pixels that repeat the row above are found in stretches of this many.
+const STRETCH_PIXELS: usize = 32;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Signed {
     Yes,
@@ -24,6 +33,20 @@ enum Signed {
 /// For reports, where time matters more than size.
 pub(crate) fn quick_png(frame: &Frame) -> Vec<u8> {
     quick(frame, Signed::Yes)
+}
+
+/// For a picture of our own making, such as a triptych. It is mostly flat, which a real search for repeats pays for.
+pub(crate) fn drawing_png(frame: &Frame) -> Vec<u8> {
+    match PngLayout::indexed(frame) {
+        Some(layout) => write(
+            frame,
+            &layout,
+            DeflateCompression::Level(DRAWING_LEVEL),
+            Filter::Up,
+            Signed::Yes,
+        ),
+        None => quick_png(frame),
+    }
 }
 
 /// For a frame that is kept in version control: the smallest of the lossless layouts.
@@ -38,14 +61,20 @@ pub(crate) fn small_signed_png(frame: &Frame) -> Vec<u8> {
 
 fn quick(frame: &Frame, signed: Signed) -> Vec<u8> {
     let layout = PngLayout::true_color(frame);
-    write(frame, &layout, Compression::Fast, Filter::Up, signed)
+    write(
+        frame,
+        &layout,
+        DeflateCompression::FdeflateUltraFast,
+        Filter::Up,
+        signed,
+    )
 }
 
 fn small(frame: &Frame, signed: Signed) -> Vec<u8> {
     let compression = if frame.size().area() > MOST_PIXELS_FOR_HIGH_COMPRESSION {
-        Compression::Balanced
+        DeflateCompression::Level(BALANCED_LEVEL)
     } else {
-        Compression::High
+        DeflateCompression::Level(HIGH_LEVEL)
     };
 
     // Filters predict a value from its neighbours, which suits levels and not indices.
@@ -74,20 +103,30 @@ pub(crate) fn is_encoded_here(bytes: &[u8], path: &Path) -> bool {
 
 /// The frame's colours and each pixel's place among them, if there are at most 256.
 pub(crate) fn palette(frame: &Frame) -> Option<(Vec<Rgba>, Vec<u8>)> {
+    let pixels = frame.pixels();
+    let width = frame.size().width as usize;
     let mut colors = Vec::new();
-    let mut places = BTreeMap::new();
-    let mut indices = Vec::with_capacity(frame.size().area());
+    let mut places = foldhash::HashMap::default();
+    let mut indices = Vec::with_capacity(pixels.len());
 
-    // A run of one colour costs one look-up.
-    for run in frame.pixels().chunk_by(|left, right| left == right) {
-        let color = run[0];
-        let place = *places.entry(color).or_insert(colors.len());
-        if place == colors.len() {
-            colors.push(color);
+    for stretch in pixels.chunks(STRETCH_PIXELS.min(width)) {
+        if let Some(above) = indices.len().checked_sub(width)
+            && pixels[above..].starts_with(stretch)
+        {
+            indices.extend_from_within(above..above + stretch.len());
+            continue;
         }
-
-        let index = u8::try_from(place).ok()?;
-        indices.resize(indices.len() + run.len(), index);
+        // A run of one colour costs one look-up.
+        for run in stretch.chunk_by(|left, right| left == right) {
+            let place = *places
+                .entry(u32::from_ne_bytes(run[0]))
+                .or_insert(colors.len());
+            if place == colors.len() {
+                colors.push(run[0]);
+            }
+            let index = u8::try_from(place).ok()?;
+            indices.resize(indices.len() + run.len(), index);
+        }
     }
     Some((colors, indices))
 }
@@ -117,7 +156,7 @@ impl PngLayout {
             return Self::without_palette(ColorType::Rgba, BitDepth::Sixteen, data);
         }
 
-        if is_opaque(frame.pixels()) {
+        if frame.is_opaque() {
             let data = without_alpha(frame.pixels());
             return Self::without_palette(ColorType::Rgb, BitDepth::Eight, data);
         }
@@ -155,8 +194,13 @@ fn is_opaque(pixels: &[Rgba]) -> bool {
 }
 
 fn without_alpha(pixels: &[Rgba]) -> Vec<u8> {
-    let rgb: Vec<[u8; 3]> = pixels.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
-    rgb.into_flattened()
+    // Each pixel is written whole, and its alpha then written over by the next: one move, not three.
+    let mut rgb = vec![0; 3 * pixels.len() + 1];
+    for (place, pixel) in pixels.iter().enumerate() {
+        rgb[3 * place..][..4].copy_from_slice(pixel);
+    }
+    rgb.pop();
+    rgb
 }
 
 fn alphas(pixels: &[Rgba]) -> Vec<u8> {
@@ -166,7 +210,7 @@ fn alphas(pixels: &[Rgba]) -> Vec<u8> {
 fn write(
     frame: &Frame,
     layout: &PngLayout,
-    compression: Compression,
+    compression: DeflateCompression,
     filter: Filter,
     signed: Signed,
 ) -> Vec<u8> {
@@ -175,7 +219,7 @@ fn write(
     let mut encoder = png::Encoder::new(&mut bytes, size.width, size.height);
     encoder.set_color(layout.color);
     encoder.set_depth(layout.depth);
-    encoder.set_compression(compression);
+    encoder.set_deflate_compression(compression);
     encoder.set_filter(filter);
 
     if layout.color == ColorType::Indexed {

@@ -14,7 +14,7 @@ use crate::base::paths;
 pub(super) const DEEP_STEPS_PER_LEVEL: u16 = 257;
 
 /// RGBA rows from the top, with no padding.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Frame {
     size: Size,
     pixels: Vec<Rgba>,
@@ -94,6 +94,7 @@ impl Frame {
         Self::new(size, pixels)
     }
 
+    #[inline]
     pub(crate) fn size(&self) -> Size {
         self.size
     }
@@ -102,6 +103,7 @@ impl Frame {
         self.size.rect()
     }
 
+    #[inline]
     pub(crate) fn pixels(&self) -> &[Rgba] {
         &self.pixels
     }
@@ -166,11 +168,27 @@ impl Frame {
         &self.pixels[start..end]
     }
 
+    /// Of a frame with 8 bits a channel.
+    pub(crate) fn pixels_mut(&mut self) -> &mut [Rgba] {
+        debug_assert!(self.deep.is_none() && self.float_bits.is_none());
+        &mut self.pixels
+    }
+
+    pub(crate) fn is_opaque(&self) -> bool {
+        let mut rows = self.pixels.chunks(self.size.width.max(1) as usize);
+        // Without a branch for each pixel, a row is checked several at a time.
+        rows.all(|row| {
+            row.iter()
+                .fold(true, |all, pixel| all & (pixel[3] == color::OPAQUE))
+        })
+    }
+
     /// The nearest pixel inside the frame.
     #[inline] // A diagnosis calls it many times for each pixel.
     pub(crate) fn clamped(&self, x: i64, y: i64) -> Rgba {
-        let x = x.clamp(0, i64::from(self.size.width) - 1);
-        let y = y.clamp(0, i64::from(self.size.height) - 1);
+        // Not `clamp`, which checks its bounds each time.
+        let x = x.min(i64::from(self.size.width) - 1).max(0);
+        let y = y.min(i64::from(self.size.height) - 1).max(0);
         self[Pixel::new(x as u32, y as u32)]
     }
 
@@ -218,8 +236,23 @@ impl Frame {
             return Self::from_deep(self.size, deep.collect());
         }
 
-        let pixels = sources.map(|(frame, pixel)| frame[pixel]);
-        Self::new(self.size, pixels.collect())
+        let mut patched = self.crop(self.rect());
+        patched.paste(rect, patch, corner);
+        patched
+    }
+
+    /// As [`Self::patched`], in place and with 8 bits a channel.
+    pub(crate) fn paste(&mut self, rect: Rect, patch: &Self, corner: Pixel) {
+        let rect = rect.intersection(self.rect());
+        if rect.area() == 0 {
+            return;
+        }
+        let width = rect.width as usize;
+        for y in rect.y..rect.bottom() {
+            let source = &patch.row(y - corner.y)[(rect.x - corner.x) as usize..][..width];
+            let start = self.size.index(Pixel::new(rect.x, y));
+            self.pixels_mut()[start..][..width].copy_from_slice(source);
+        }
     }
 
     fn deep_pixel(&self, pixel: Pixel) -> [u16; 4] {
@@ -272,6 +305,7 @@ fn nearest_level(deep: u16) -> u8 {
 impl Index<Pixel> for Frame {
     type Output = Rgba;
 
+    #[inline]
     fn index(&self, pixel: Pixel) -> &Rgba {
         debug_assert!(pixel.x < self.size.width);
         &self.pixels[self.size.index(pixel)]
@@ -279,6 +313,7 @@ impl Index<Pixel> for Frame {
 }
 
 impl IndexMut<Pixel> for Frame {
+    #[inline]
     fn index_mut(&mut self, pixel: Pixel) -> &mut Rgba {
         debug_assert!(pixel.x < self.size.width);
         // The finer values would not follow the change.

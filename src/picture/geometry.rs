@@ -63,6 +63,7 @@ impl Size {
     }
 
     /// Where a pixel lies in tightly packed rows of this width.
+    #[inline]
     pub(crate) fn index(self, pixel: Pixel) -> usize {
         pixel.y as usize * self.width as usize + pixel.x as usize
     }
@@ -287,10 +288,16 @@ impl Tally {
     /// With one pixel more.
     #[inline]
     pub(super) fn with(self, pixel: Pixel) -> Self {
+        self.joined(Self::only(pixel))
+    }
+
+    /// With pixels that come later.
+    #[inline]
+    pub(super) fn joined(self, later: Self) -> Self {
         Self {
-            count: self.count + 1,
+            count: self.count + later.count,
             first: self.first,
-            bounds: self.bounds.union(pixel.rect()),
+            bounds: self.bounds.union(later.bounds),
         }
     }
 }

@@ -9,9 +9,11 @@ use embedded_graphics::prelude::{
 };
 use embedded_graphics::primitives::{Line, PrimitiveStyle};
 use embedded_graphics::text::{Baseline, Text};
+use unifont::Glyph;
 
+use super::lettering;
 use crate::picture::Frame;
-use crate::picture::color::Rgba;
+use crate::picture::color::{OPAQUE, Rgba};
 use crate::picture::geometry::{Pixel, Rect, Size};
 
 pub(super) const PAPER: Rgba = [24, 26, 31, 255];
@@ -33,11 +35,12 @@ const SQUARE: u32 = 6;
 const LIGHT_SQUARE: u32 = 204;
 const DARK_SQUARE: u32 = 140;
 
-/// The font has no `…`.
-const ELLIPSIS: &str = "...";
-
 /// A stored pixel as it looks over a checkerboard; `at` is its place on the page.
+#[inline]
 pub(super) fn over_checkerboard(pixel: Rgba, at: Pixel) -> Rgba {
+    if pixel[3] == OPAQUE {
+        return pixel;
+    }
     let is_light = (at.x / SQUARE + at.y / SQUARE).is_multiple_of(2);
     let square = if is_light { LIGHT_SQUARE } else { DARK_SQUARE };
 
@@ -52,43 +55,6 @@ pub(super) fn over_checkerboard(pixel: Rgba, at: Pixel) -> Rgba {
     ]
 }
 
-pub(super) fn text_width(text: &str, font: &MonoFont<'_>) -> u32 {
-    text.chars().count() as u32 * font.character_size.width
-}
-
-/// How many characters fit into `width` pixels.
-pub(super) fn columns_in(width: u32, font: &MonoFont<'_>) -> usize {
-    (width / font.character_size.width) as usize
-}
-
-/// Breaks text at spaces, and inside words that are too long, into between one and `most` lines.
-pub(super) fn wrapped(text: &str, columns: usize, most: usize) -> Vec<String> {
-    let mut lines = Vec::new();
-    let mut line = String::new();
-    for word in text.split_whitespace() {
-        let characters: Vec<char> = word.chars().collect();
-        for piece in characters.chunks(columns) {
-            if line.chars().count() + piece.len() >= columns && !line.is_empty() {
-                lines.push(line);
-                line = String::new();
-            }
-            if !line.is_empty() {
-                line.push(' ');
-            }
-            line.extend(piece);
-        }
-    }
-    lines.push(line);
-
-    if lines.len() > most {
-        lines.truncate(most);
-        let last = &mut lines[most - 1];
-        *last = last.chars().take(columns - ELLIPSIS.len()).collect();
-        last.push_str(ELLIPSIS);
-    }
-    lines
-}
-
 /// Whatever is drawn beyond its edges is left out.
 pub(super) struct Canvas(pub Frame);
 
@@ -97,18 +63,51 @@ impl Canvas {
         Self(Frame::filled(size, PAPER))
     }
 
-    pub(super) fn paint(&mut self, rect: Rect, mut color: impl FnMut(Pixel) -> Rgba) {
+    /// Changes each pixel of `rect`, given its place and its colour so far.
+    pub(super) fn repaint(&mut self, rect: Rect, color: impl Fn(Pixel, Rgba) -> Rgba) {
         let visible = rect.intersection(self.0.rect());
         for y in visible.y..visible.bottom() {
-            for x in visible.x..visible.right() {
-                let pixel = Pixel::new(x, y);
-                self.0[pixel] = color(pixel);
+            for (x, pixel) in (visible.x..).zip(self.row_of(visible, y)) {
+                *pixel = color(Pixel::new(x, y), *pixel);
             }
         }
     }
 
     pub(super) fn fill(&mut self, rect: Rect, color: Rgba) {
-        self.paint(rect, |_| color);
+        self.repaint(rect, |_, _| color);
+    }
+
+    /// Each of its pixels as a square with this side, over a checkerboard.
+    pub(super) fn picture(&mut self, corner: Pixel, picture: &Frame, side: u32) {
+        let Size { width, height } = picture.size();
+        let rect =
+            Rect::new(corner.x, corner.y, width * side, height * side).intersection(self.0.rect());
+        let mut enlarged = vec![PAPER; (width * side) as usize];
+        for y in rect.y..rect.bottom() {
+            let down = y - corner.y;
+            if down.is_multiple_of(side) {
+                for (square, &pixel) in enlarged
+                    .chunks_mut(side as usize)
+                    .zip(picture.row(down / side))
+                {
+                    square.fill(pixel);
+                }
+            }
+            self.row_of(rect, y)
+                .copy_from_slice(&enlarged[..rect.width as usize]);
+        }
+        if !picture.is_opaque() {
+            self.repaint(rect, |at, pixel| over_checkerboard(pixel, at));
+        }
+    }
+
+    /// `rect` lies on the page.
+    fn row_of(&mut self, rect: Rect, y: u32) -> &mut [Rgba] {
+        if rect.width == 0 {
+            return &mut [];
+        }
+        let start = self.0.size().index(Pixel::new(rect.x, y));
+        &mut self.0.pixels_mut()[start..][..rect.width as usize]
     }
 
     /// Just outside `rect`.
@@ -129,16 +128,40 @@ impl Canvas {
         let Ok(()) = line.draw(self);
     }
 
-    /// The font is Latin-1; anything else shows as `?`.
+    /// One line, in any script.
     pub(super) fn text(&mut self, x: u32, y: u32, text: &str, font: &MonoFont<'_>, color: Rgba) {
-        let text = text
-            .replace('−', "-")
-            .replace('→', "->")
-            .replace('…', ELLIPSIS)
-            .replace(char::is_control, " ");
-        let corner = Point::new(x as i32, y as i32);
         let style = MonoTextStyle::new(font, without_alpha(color));
-        let Ok(_) = Text::with_baseline(&text, corner, style, Baseline::Top).draw(self);
+        let cell = font.character_size;
+        let mut corner = Point::new(x as i32, y as i32);
+        let mut next_x = corner.x;
+        for character in lettering::from_left_to_right(text).chars() {
+            // An accent has no columns, and goes over the letter before it.
+            let width = lettering::columns_of(character) as u32 * cell.width;
+            if width > 0 {
+                corner.x = next_x;
+                next_x += width as i32;
+            }
+
+            if let Some(glyph) = lettering::glyph_beyond_latin(character) {
+                // Its glyphs are of one height, whatever the font. They share its baseline.
+                let rise = lettering::GLYPH_BASELINE - font.baseline as i32;
+                self.glyph(corner - Point::new(0, rise), glyph, color);
+            } else {
+                let mut bytes = [0; 4];
+                let letter = character.encode_utf8(&mut bytes);
+                let Ok(_) = Text::with_baseline(letter, corner, style, Baseline::Top).draw(self);
+            }
+        }
+    }
+
+    fn glyph(&mut self, corner: Point, glyph: &Glyph, color: Rgba) {
+        let places = Size::new(glyph.get_width() as u32, lettering::GLYPH_HEIGHT)
+            .rect()
+            .pixels();
+        let inked = places.filter(|at| glyph.get_pixel(at.x as usize, at.y as usize));
+        let points = inked.map(|at| corner + Point::new(at.x as i32, at.y as i32));
+        let Ok(()) = self
+            .draw_iter(points.map(|point| embedded_graphics::Pixel(point, without_alpha(color))));
     }
 }
 

@@ -1,18 +1,20 @@
 //! The files that a failed case leaves in the reports folder.
 
+use super::case_data::CaseData;
 use super::folder::{
-    AFTER, BUNDLE, CASE_DATA, DIFFERENCE, HEAT_MAP, ReportFolder, SWEEP_PLOT, TRIPTYCH,
+    AFTER, BUNDLE, CASE_DATA, DIFFERENCE, HEAT_MAP, ReportFolder, SWEEP_PLOT, THUMBNAIL, TRIPTYCH,
 };
-use super::{case_data, marks, plot, triptych};
+use super::marks::Marks;
+use super::{plot, triptych};
 use crate::base::problem::Result;
 use crate::base::{paths, timing};
 use crate::case::Case;
-use crate::judge::evidence::Explanation;
+use crate::judge::evidence::{Explanation, Timeline};
 use crate::judge::panels::{Panel, Panels};
-use crate::judge::targets::{self, TargetPlane};
+use crate::judge::targets;
 use crate::judge::{Destination, GoldenCheck, Judge, Judgement, inspect, replay};
 use crate::picture::{Frame, encode};
-use crate::results::{AdapterInfo, CaseResult, Check, Evidence, KeptFrame, PendingFrame, Sidecar};
+use crate::results::{AdapterInfo, CaseResult, Check, Evidence, PendingFrame, Sidecar};
 
 /// As many as leave the top of a triptych short enough to read.
 const MOST_FAILURES: usize = 2;
@@ -51,11 +53,7 @@ pub(crate) fn write(
         evidence: explanation.summary(case),
     };
     files.write_pictures(result)?;
-    let targets = match explanation.shown.drawn_scene() {
-        Some(scene) => targets::planes(&mut judge.frames, scene)?,
-        None => Vec::new(),
-    };
-    files.write_page_data(judgement, &targets)?;
+    files.write_page_data(judge, judgement, result)?;
     // The digests are kept for nothing else.
     if judge.options.keeps_digests && !case.is_picture() {
         let bundle = replay::pack(
@@ -104,6 +102,10 @@ impl FailureFiles<'_> {
         self.put(file, &encode::quick_png(picture))
     }
 
+    fn put_drawing(&mut self, file: &str, drawing: &Frame) -> Result<String> {
+        self.put(file, &encode::drawing_png(drawing))
+    }
+
     fn write_pictures(&mut self, result: &CaseResult) -> Result<()> {
         let Explanation {
             shown,
@@ -117,50 +119,61 @@ impl FailureFiles<'_> {
             .as_ref()
             .or(panels.before.as_ref())
             .or(panels.reference.as_ref());
-        let difference = marks::difference(
+        let marks = Marks::of(
             &panels.after.frame,
             other.map(|panel| &*panel.frame),
             panels.focus,
         );
-        self.put_picture(DIFFERENCE, &difference)?;
+        self.put_drawing(DIFFERENCE, &marks.picture())?;
+        self.put_drawing(THUMBNAIL, &marks.thumbnail())?;
 
         let triptych = draw_triptych(self.explanation, &self.case.name, &result.checks);
-        let name = self.put_picture(TRIPTYCH, &triptych)?;
+        let name = self.put_drawing(TRIPTYCH, &triptych)?;
         self.evidence.triptych = paths::shown(&self.folder.path(&name));
 
         if let Some(sweep) = &result.sweep
             && sweep.failed > 0
         {
-            self.put_picture(SWEEP_PLOT, &plot::draw(&sweep.plot))?;
+            self.put_drawing(SWEEP_PLOT, &plot::draw(&sweep.plot))?;
         }
         Ok(())
     }
 
     fn write_page_data(
         &mut self,
+        judge: &mut Judge<'_>,
         judgement: &Judgement<'_>,
-        targets: &[TargetPlane],
+        result: &CaseResult,
     ) -> Result<()> {
-        let case = self.case;
-        // The page has one slider, and a case's frames have the first claim on it.
-        let kept: Vec<&KeptFrame> = if judgement.sweep_frames.is_empty() || case.frame_count() > 1 {
-            judgement.shown().recent.frames.iter().collect()
+        let Self {
+            case, explanation, ..
+        } = *self;
+        let timeline = Timeline::of(case, judgement, explanation);
+        let mut data = CaseData::new(&case.name);
+        data.source = &case.source.text;
+        data.left_out = &timeline.left_out;
+        if timeline.stops.len() > 1 {
+            for (place, stop) in timeline.stops.iter().enumerate() {
+                data.add_moment(&timeline.panels_at(place, &mut judge.frames)?, Some(stop));
+            }
+            data.opening = timeline.opening;
+            data.found_elsewhere =
+                found_elsewhere(result, &timeline.stops[timeline.opening].moment.failures);
         } else {
-            judgement.sweep_frames.iter().collect()
-        };
-        let draws = match self.explanation.shown.drawn_scene() {
-            Some(scene) => inspect::summaries(case, scene),
-            None => Vec::new(),
-        };
-        let script = case_data::script(
-            &case.name,
-            &self.explanation.panels,
-            &kept,
-            &case.source.text,
-            &draws,
-            targets,
-        );
-        self.put(CASE_DATA, script.as_bytes())?;
+            data.add_moment(&explanation.panels, None);
+        }
+
+        let mut draws = Vec::new();
+        let mut targets = Vec::new();
+        if let Some(scene) = explanation.shown.drawn_scene() {
+            draws = inspect::summaries(case, scene);
+            if explanation.is_diagnosed {
+                targets = targets::planes(&mut judge.frames, scene)?;
+            }
+        }
+        data.set_draws(&draws);
+        data.set_targets(&explanation.panels, &targets);
+        self.put(CASE_DATA, data.script().as_bytes())?;
         Ok(())
     }
 
@@ -213,10 +226,28 @@ impl FailureFiles<'_> {
             pending.file = self.put_picture(&format!("pending{suffix}.png"), &frame)?;
             let triptych = pending_triptych(checked);
             pending.triptych =
-                Some(self.put_picture(&format!("triptych{suffix}@pending.png"), &triptych)?);
+                Some(self.put_drawing(&format!("triptych{suffix}@pending.png"), &triptych)?);
         }
         Ok(pending)
     }
+}
+
+/// The places of the findings that a check made, but none of those that fail at the moment shown.
+fn found_elsewhere(result: &CaseResult, shown_failures: &[Check]) -> Vec<usize> {
+    let mut places = Vec::new();
+    for (place, finding) in result.findings.iter().enumerate() {
+        let has_it = |check: &Check| {
+            check
+                .verdict
+                .findings
+                .iter()
+                .any(|own| own.summary == finding.summary)
+        };
+        if result.failed_checks().any(has_it) && !shown_failures.iter().any(has_it) {
+            places.push(place);
+        }
+    }
+    places
 }
 
 fn pending_triptych(checked: &GoldenCheck<'_>) -> Frame {

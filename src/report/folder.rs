@@ -17,6 +17,7 @@ pub(crate) const INDEX: &str = "index.html";
 // The files in a failed case's folder.
 pub(crate) const AFTER: &str = "after.png";
 pub(crate) const DIFFERENCE: &str = "diff.png";
+pub(crate) const THUMBNAIL: &str = "thumb.png";
 pub(crate) const TRIPTYCH: &str = "triptych.png";
 pub(crate) const SWEEP_PLOT: &str = "sweep.png";
 pub(crate) const HEAT_MAP: &str = "flip.png";
@@ -40,10 +41,14 @@ impl ReportFolder {
 
     /// Waits for any other run or bless of this suite. `None` where no lock can be had.
     pub(crate) fn lock(&self, on_wait: impl FnOnce()) -> Option<File> {
-        let file = disk::open_own(&self.path(LOCK)).ok()?;
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            on_wait();
-            file.lock().ok()?;
+        let file = disk::open_lock(&self.path(LOCK)).ok()?;
+        match file.try_lock() {
+            Ok(()) => {}
+            Err(TryLockError::WouldBlock) => {
+                on_wait();
+                file.lock().ok()?;
+            }
+            Err(TryLockError::Error(_)) => return None,
         }
         Some(file)
     }
@@ -70,7 +75,7 @@ impl ReportFolder {
     }
 
     fn add_to_list(&self, name: &str) -> io::Result<()> {
-        let mut list = disk::open_own(&self.path(LIST))?;
+        let mut list = disk::open_list(&self.path(LIST))?;
         // In one write, since other workers add to the list at the same time.
         list.write_all(format!("{name}{TERMINATOR}").as_bytes())
     }

@@ -1,9 +1,10 @@
 //! `index.html`: one file, with its styles, scripts and results inside it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::folder::TRIPTYCH;
@@ -11,32 +12,44 @@ use crate::results::{CaseResult, Results};
 
 const STYLE: &str = include_str!("page/style.css");
 
-const SCRIPTS: [&str; 11] = [
+const SCRIPTS: &[&str] = &[
     include_str!("page/dom.js"),
+    include_str!("page/memory.js"),
     include_str!("page/pixels.js"),
+    include_str!("page/difference.js"),
     include_str!("page/panel.js"),
+    include_str!("page/labels.js"),
+    include_str!("page/gestures.js"),
+    include_str!("page/toolbar.js"),
     include_str!("page/viewer.js"),
+    include_str!("page/data.js"),
+    include_str!("page/plot.js"),
     include_str!("page/player.js"),
+    include_str!("page/verdict.js"),
     include_str!("page/review.js"),
     include_str!("page/details.js"),
     include_str!("page/targets.js"),
     include_str!("page/case.js"),
+    include_str!("page/filter.js"),
     include_str!("page/overview.js"),
+    include_str!("page/follow.js"),
     include_str!("page/main.js"),
 ];
 
 /// Without scripts the page lists this many failures.
 const MOST_LISTED: usize = 500;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum PagePurpose {
-    Report,
-    /// The page also offers to accept changes.
-    Review,
+/// What a page needs to offer changes for accepting.
+#[derive(Serialize)]
+pub(crate) struct Review {
+    /// Counts the runs that the server has shown.
+    pub run: u64,
+    /// Why a red case cannot be accepted, by its name.
+    pub obstacles: BTreeMap<String, String>,
 }
 
 /// `json` is `results` already written out.
-pub(crate) fn page(results: &Results, json: &str, purpose: PagePurpose) -> String {
+pub(crate) fn page(results: &Results, json: &str, review: Option<&Review>) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -50,7 +63,7 @@ pub(crate) fn page(results: &Results, json: &str, purpose: PagePurpose) -> Strin
             body {
                 noscript { (without_scripts(results)) }
                 script #results type="application/json" { (embedded(json)) }
-                script #extras type="application/json" { (embedded(&extras(results, purpose))) }
+                script #extras type="application/json" { (embedded(&extras(results, review))) }
                 script type="module" {
                     @for script in SCRIPTS {
                         (PreEscaped(script))
@@ -76,6 +89,9 @@ fn without_scripts(results: &Results) -> Markup {
                 img loading="lazy" alt="Triptych" src=(triptych_url(case));
             }
         }
+        @if results.red().count() > MOST_LISTED {
+            p { "These are the first " (MOST_LISTED) " of " (results.red().count()) ". results.json has them all." }
+        }
     }
 }
 
@@ -89,9 +105,9 @@ fn triptych_url(case: &CaseResult) -> String {
 }
 
 /// As JSON, what the scripts need and the results do not hold.
-fn extras(results: &Results, purpose: PagePurpose) -> String {
+fn extras(results: &Results, review: Option<&Review>) -> String {
     let extras = json!({
-        "review": purpose == PagePurpose::Review,
+        "review": review,
         "causes": causes(results),
         "tally": results.tally(),
     });

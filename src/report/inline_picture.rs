@@ -7,6 +7,8 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
 use super::canvas::over_checkerboard;
+use super::marks::Marks;
+use super::scaled;
 use crate::picture::Frame;
 use crate::picture::geometry::Pixel;
 
@@ -69,9 +71,13 @@ fn iterm2_sequence(png: &[u8]) -> String {
     format!("\x1b]1337;File=inline=1;size={}:{data}\x07\n", png.len())
 }
 
-/// Labelled frames side by side in coloured half blocks, two pixels to a character.
-pub(crate) fn blocks(frames: &[(&str, Frame)], columns: u32) -> String {
-    let share = columns / frames.len().max(1) as u32;
+/// Before, After and their difference side by side in coloured half blocks, two pixels to a character.
+pub(crate) fn blocks(before: Option<&Frame>, after: &Frame, columns: u32) -> String {
+    let share = if before.is_some() {
+        columns / 3
+    } else {
+        columns
+    };
     let room = share
         .saturating_sub(GAP)
         .clamp(FEWEST_COLUMNS, MOST_COLUMNS);
@@ -80,23 +86,32 @@ pub(crate) fn blocks(frames: &[(&str, Frame)], columns: u32) -> String {
     // All are shrunk alike, so that they can be compared.
     let mut step = 1;
     let mut tallest = 0;
-    for (_, frame) in frames {
+    for frame in before.into_iter().chain([after]) {
         let size = frame.size();
         step = step.max(size.width.div_ceil(room));
         step = step.max(size.height.div_ceil(MOST_HALF_ROWS));
         tallest = tallest.max(size.height);
     }
 
+    let mut frames = vec![("After", scaled::shrunk(after, step))];
+    if let Some(before) = before {
+        frames.insert(0, ("Before", scaled::shrunk(before, step)));
+        frames.push((
+            "Difference",
+            Marks::of(after, Some(before), None).shrunk(step),
+        ));
+    }
+
     let mut text = String::new();
-    for (label, _) in frames {
+    for (label, _) in &frames {
         text += &format!("{label:<width$}", width = pitch as usize);
     }
     for row in 0..tallest.div_ceil(2 * step) {
         text.push('\n');
-        for (_, frame) in frames {
+        for (_, frame) in &frames {
             for column in 0..pitch {
-                let upper = Pixel::new(column * step, row * 2 * step);
-                let lower = Pixel::new(upper.x, upper.y + step);
+                let upper = Pixel::new(column, row * 2);
+                let lower = Pixel::new(upper.x, upper.y + 1);
                 text += &half_block(color_at(frame, upper), color_at(frame, lower));
             }
         }

@@ -9,6 +9,7 @@ pub(crate) mod folder;
 #[cfg(feature = "cli")]
 pub(crate) mod html;
 pub(crate) mod inline_picture;
+mod lettering;
 mod markdown;
 pub(crate) mod marks;
 pub(crate) mod overlay;

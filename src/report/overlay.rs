@@ -2,11 +2,11 @@
 
 use glam::DVec2;
 
-use super::canvas::{self, BODY, Canvas, INK, PAPER, YELLOW};
+use super::canvas::{BODY, Canvas, INK, PAPER, YELLOW};
 use crate::judge::inspect;
 use crate::picture::Frame;
 use crate::picture::color::Rgba;
-use crate::picture::geometry::{Pixel, Rect, Size};
+use crate::picture::geometry::{Rect, Size};
 use crate::scene::{Draw, Scene, Vertex};
 
 /// The draws take these in turn.
@@ -50,10 +50,8 @@ pub(crate) fn draw(scene: &Scene, frame: &Frame) -> Frame {
         picture.bottom() + 2 * MARGIN,
     );
     let mut page = Canvas::new(size);
-    page.paint(picture, |at| {
-        let pixel = Pixel::new((at.x - MARGIN) / scale, (at.y - MARGIN) / scale);
-        dimmed(canvas::over_checkerboard(frame[pixel], at))
-    });
+    page.picture(picture.corner(), frame, scale);
+    page.repaint(picture, |_, shown| dimmed(shown));
 
     let mut overlay = Overlay { page, scale };
     for (number, draw) in scene.frame_draws() {

@@ -1,6 +1,7 @@
 //! The picture of where a sweep passes and fails.
 
-use super::canvas::{BODY, Canvas, FAINT, GREEN, INK, RED, text_width};
+use super::canvas::{BODY, Canvas, FAINT, GREEN, INK, RED};
+use super::lettering::text_width;
 use crate::picture::Frame;
 use crate::picture::geometry::{Rect, Size};
 use crate::results::Plot;

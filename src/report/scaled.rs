@@ -5,10 +5,10 @@ use std::fmt;
 use glam::Vec4;
 
 use crate::picture::Frame;
-use crate::picture::color::{self, Rgba};
+use crate::picture::color;
 use crate::picture::geometry::{Pixel, Rect, Size};
-use crate::report::canvas::{self, Canvas, WELL};
-use crate::report::marks;
+use crate::report::canvas::{Canvas, WELL};
+use crate::report::marks::Marks;
 
 /// Whole multiples up, or whole fractions down. At least one of the two is 1.
 #[derive(Clone, Copy)]
@@ -38,13 +38,6 @@ impl ViewScale {
             (rect.height * self.up).div_ceil(self.down),
         )
     }
-
-    /// The frame's pixels behind one pixel of the page, where the frame is shown from `corner`.
-    fn source(self, at: Pixel, corner: Pixel, frame: &Frame) -> Rect {
-        let x = (at.x - corner.x) / self.up * self.down;
-        let y = (at.y - corner.y) / self.up * self.down;
-        Rect::new(x, y, self.down, self.down).intersection(frame.rect())
-    }
 }
 
 impl fmt::Display for ViewScale {
@@ -58,26 +51,31 @@ impl fmt::Display for ViewScale {
 }
 
 pub(super) fn draw_frame(page: &mut Canvas, corner: Pixel, frame: &Frame, scale: ViewScale) {
-    let rect = scale.rect(frame.rect()).moved(corner);
-    page.outline(rect, WELL);
-    page.paint(rect, |at| {
-        let source = scale.source(at, corner, frame);
-        let color = if scale.down == 1 {
-            frame[source.corner()]
-        } else {
-            mean_color(frame, source)
-        };
-        canvas::over_checkerboard(color, at)
-    });
+    page.outline(scale.rect(frame.rect()).moved(corner), WELL);
+    if scale.down == 1 {
+        page.picture(corner, frame, scale.up);
+    } else {
+        page.picture(corner, &shrunk(frame, scale.down), 1);
+    }
 }
 
-fn mean_color(frame: &Frame, block: Rect) -> Rgba {
-    let levels = block.pixels().map(|pixel| color::levels(frame[pixel]));
-    let sum: Vec4 = levels.sum();
-    color::from_levels(sum / block.area() as f32)
+/// The mean of each block of this side.
+pub(super) fn shrunk(frame: &Frame, side: u32) -> Frame {
+    let Size { width, height } = frame.size();
+    Frame::from_fn(
+        Size::new(width.div_ceil(side), height.div_ceil(side)),
+        |at| {
+            let block = Rect::new(at.x * side, at.y * side, side, side).intersection(frame.rect());
+            let mut sum = Vec4::ZERO;
+            for y in block.y..block.bottom() {
+                let row = &frame.row(y)[block.x as usize..block.right() as usize];
+                sum += row.iter().map(|&pixel| color::levels(pixel)).sum::<Vec4>();
+            }
+            color::from_levels(sum / block.area() as f32)
+        },
+    )
 }
 
-/// Shrinking keeps the worst pixel of each block, so a thin seam stays in sight.
 pub(super) fn draw_difference(
     page: &mut Canvas,
     corner: Pixel,
@@ -85,19 +83,10 @@ pub(super) fn draw_difference(
     second: &Frame,
     scale: ViewScale,
 ) {
-    let rect = scale.rect(first.rect()).moved(corner);
-    page.outline(rect, WELL);
-    page.paint(rect, |at| {
-        let source = scale.source(at, corner, first);
-        let levels = worst_distance(first, second, source);
-        marks::mark(second[source.corner()], levels)
-    });
-}
-
-fn worst_distance(first: &Frame, second: &Frame, block: Rect) -> u8 {
-    block
-        .pixels()
-        .map(|pixel| color::distance(first[pixel], second[pixel]))
-        .max()
-        .unwrap_or(0)
+    page.outline(scale.rect(first.rect()).moved(corner), WELL);
+    page.picture(
+        corner,
+        &Marks::against(second, first).shrunk(scale.down),
+        scale.up,
+    );
 }

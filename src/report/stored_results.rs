@@ -6,8 +6,9 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::folder::{INDEX, RESULTS, ReportFolder};
-use super::html::{self, PagePurpose};
+use super::html;
 use crate::base::problem::{Result, problem};
+use crate::base::stamp::FileStamp;
 use crate::base::{limits, paths};
 use crate::disk::{self, FileKind};
 use crate::results::{self, Results};
@@ -36,7 +37,7 @@ impl ReportFolder {
             .map_err(|error| problem!("cannot write the results: {error}"))?;
         disk::write(&self.path(RESULTS), json.as_bytes(), FileKind::Results)?;
 
-        let page = html::page(results, &json, PagePurpose::Report);
+        let page = html::page(results, &json, None);
         disk::write(&self.path(INDEX), page.as_bytes(), FileKind::Page)
     }
 
@@ -51,6 +52,11 @@ impl ReportFolder {
             drop(disk::remove(&results, FileKind::Results, &self.0));
             drop(disk::remove(&page, FileKind::Page, &self.0));
         }
+    }
+
+    /// It changes with each run, as that starts and as it ends.
+    pub(crate) fn stamp(&self) -> Option<FileStamp> {
+        FileStamp::of(&self.path(RESULTS))
     }
 
     /// The results, if that run got as far as checking anything.

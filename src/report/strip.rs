@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::canvas::{self, BODY, Canvas, FAINT, INK, LARGE, YELLOW};
+use super::canvas::{BODY, Canvas, FAINT, INK, LARGE, YELLOW};
+use super::lettering;
 use super::scaled::{self, ViewScale};
 use crate::picture::Frame;
 use crate::picture::geometry::{Pixel, Rect, Size};
@@ -45,7 +46,7 @@ pub(crate) fn draw(title: &str, cells: &[StripCell]) -> Frame {
     let height = MARGIN + TITLE_HEIGHT + count.div_ceil(columns) * cell_height;
 
     let mut page = Canvas::new(Size::new(width, height));
-    for line in canvas::wrapped(title, canvas::columns_in(width - 2 * MARGIN, LARGE), 1) {
+    for line in lettering::wrapped(title, lettering::columns_in(width - 2 * MARGIN, LARGE), 1) {
         page.text(MARGIN, MARGIN, &line, LARGE, INK);
     }
     for (place, cell) in (0..).zip(cells) {
@@ -64,8 +65,8 @@ fn draw_cell(
     picture_height: u32,
 ) {
     let Pixel { x, y } = top_left;
-    let columns = canvas::columns_in(ROOM.width, BODY);
-    for (row, line) in (0..).zip(canvas::wrapped(
+    let columns = lettering::columns_in(ROOM.width, BODY);
+    for (row, line) in (0..).zip(lettering::wrapped(
         &cell.heading,
         columns,
         HEADING_LINES as usize,
@@ -81,7 +82,7 @@ fn draw_cell(
     }
 
     let caption_y = corner.y + picture_height + GAP;
-    for (row, line) in (0..).zip(canvas::wrapped(
+    for (row, line) in (0..).zip(lettering::wrapped(
         &cell.caption,
         columns,
         CAPTION_LINES as usize,

@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::case_data::CaseData;
 use super::failure::failure_remark;
 use super::folder::{AFTER, CASE_DATA, DIFFERENCE, ReportFolder, TRIPTYCH};
-use super::{case_data, triptych};
+use super::triptych;
 use crate::base::paths;
 use crate::base::problem::Result;
 use crate::case::suite::discover::Vanished;
@@ -68,7 +69,8 @@ fn write_pictures(case: &Case, before: Panel, result: &CaseResult) -> Result<Evi
     };
     let remarks: Vec<String> = result.failed_checks().map(failure_remark).collect();
     let triptych = triptych::draw(&panels, &case.name, &remarks);
-    let script = case_data::script(&case.name, &panels, &[], "", &[], &[]);
+    let mut data = CaseData::new(&case.name);
+    data.add_moment(&panels, None);
 
     let folder = ReportFolder::new(&case.suite().reports);
     let mut evidence = Evidence {
@@ -80,8 +82,8 @@ fn write_pictures(case: &Case, before: Panel, result: &CaseResult) -> Result<Evi
         (AFTER, encode::quick_png(&panels.after.frame)),
         // All of the golden is what differs.
         (DIFFERENCE, encode::quick_png(&golden)),
-        (TRIPTYCH, encode::quick_png(&triptych)),
-        (CASE_DATA, script.into_bytes()),
+        (TRIPTYCH, encode::drawing_png(&triptych)),
+        (CASE_DATA, data.script().into_bytes()),
     ] {
         let name = format!("{}/{file}", case.name);
         folder.write(&name, &bytes)?;

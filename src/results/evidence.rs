@@ -1,11 +1,8 @@
 //! What is kept of a failure, and what a bless makes of it.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 
 use super::Sidecar;
-use crate::picture::Frame;
 
 /// What a failure left in the reports folder, and what is known about it besides the findings.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -23,6 +20,9 @@ pub(crate) struct Evidence {
     /// The golden is of the same case and files, drawn by another adapter.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub only_adapter_changed: bool,
+    /// The run was asked for verdicts alone.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub undiagnosed: bool,
     /// Paths from the reports folder.
     pub files: Vec<String>,
     /// The triptych, as a path to show the user.
@@ -69,13 +69,4 @@ impl Blessed {
     pub(crate) fn verb(&self) -> &'static str {
         if self.removed { "Removed" } else { "Blessed" }
     }
-}
-
-/// A frame or a sweep point that the report's slider can show.
-#[derive(Clone)]
-pub(crate) struct KeptFrame {
-    pub label: String,
-    pub number: u32,
-    pub pass: bool,
-    pub frame: Arc<Frame>,
 }

@@ -39,6 +39,13 @@ pub(super) fn groups<'a>(red: impl Iterator<Item = &'a CaseResult>) -> Vec<Group
 
 /// The same words for cases that went wrong in the same ways, wherever and by however much.
 fn kinds_of(case: &CaseResult) -> String {
+    let is_undiagnosed = case
+        .evidence
+        .as_ref()
+        .is_some_and(|evidence| evidence.undiagnosed);
+    if is_undiagnosed && !case.fails_assertions() && !case.had_nothing_to_compare() {
+        return UNEXPLAINED.to_owned();
+    }
     if case.error.is_some() || case.findings.is_empty() {
         return case.headline();
     }

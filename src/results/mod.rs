@@ -19,7 +19,7 @@ mod weakness;
 pub(crate) use adapter::AdapterInfo;
 pub(crate) use case::{CaseResult, Status};
 pub(crate) use check::{Check, CheckKind, GoldenFigures, JudgedTarget, Measured, Verdict};
-pub(crate) use evidence::{Blessed, Evidence, FolderRecord, KeptFrame, PendingFrame};
+pub(crate) use evidence::{Blessed, Evidence, FolderRecord, PendingFrame};
 pub(crate) use groups::Group;
 pub(crate) use inspection::{
     ColorCensus, DrawSummary, Fate, Inspection, LineRuns, PixelHistory, Tap, Touch,

@@ -167,11 +167,9 @@ impl SceneHasher<'_> {
         self.textures.push(id);
         match &self.resources.texture(id).content {
             Content::Target(surface) => self.surface(*surface),
-            Content::Texels(texels) => self.value(&(
-                texels.format,
-                texels.levels.len(),
-                texels.levels[0].digest(),
-            )),
+            Content::Texels(texels) => {
+                self.value(&(texels.format, texels.levels.len(), texels.digest()))
+            }
             Content::General(general) => self.general(general),
         }
     }

@@ -9,6 +9,7 @@ mod resources;
 mod route;
 pub(crate) mod state;
 mod texture;
+mod weight;
 
 pub(crate) use crate::picture::format::Format;
 pub(crate) use draw::{Draw, Primitive, Vertex, fullscreen_triangle};
@@ -18,3 +19,4 @@ pub(crate) use resources::{
 };
 pub(crate) use route::{ColorOutput, Route, View};
 pub(crate) use texture::{Content, Dimension, Extent, Filling, General, Surface, Texels, Texture};
+pub(crate) use weight::BatchWeight;

@@ -3,15 +3,11 @@
 use std::sync::Arc;
 
 use super::{
-    BufferId, Content, DepthId, Draw, Primitive, Resources, Surface, TargetId, Texture, TextureId,
-    View,
+    BufferId, Content, DepthId, Draw, Primitive, Resources, Surface, TargetId, TextureId, View,
 };
 use crate::base::problem::Span;
 use crate::picture::color::{self, Rgba};
 use crate::picture::geometry::Size;
-
-/// A vertex takes about as much memory as this many pixels.
-const PIXELS_PER_VERTEX: usize = 16;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Scene {
@@ -276,17 +272,5 @@ impl Scene {
             scene.push(target, draw.clone());
         }
         scene
-    }
-
-    /// Roughly the memory that drawing it takes, in pixels.
-    pub(crate) fn weight(&self) -> usize {
-        let Resources {
-            frame, textures, ..
-        } = &self.resources;
-        let texels_of =
-            |texture: &Texture| texture.size().area() * texture.content.extent().layers as usize;
-        let texels: usize = textures.iter().map(texels_of).sum();
-        let vertices: usize = self.draws().map(|draw| draw.vertices.len()).sum();
-        frame.size.area() * frame.samples as usize + texels + vertices * PIXELS_PER_VERTEX
     }
 }

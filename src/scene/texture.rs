@@ -1,6 +1,7 @@
 //! Pictures that a scene reads, and surfaces that it draws into.
 
-use std::sync::Arc;
+use std::any::Any;
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec4;
 use schemars::JsonSchema;
@@ -142,6 +143,24 @@ pub(crate) struct Texels {
     pub format: Format,
     /// Written with a palette, which an external renderer may want back.
     pub indexed: bool,
+    /// Shared by its clones, since many scenes may have one large picture.
+    digest: Arc<OnceLock<String>>,
+}
+
+impl Texels {
+    pub(crate) fn new(levels: Vec<Arc<Frame>>, format: Format, indexed: bool) -> Self {
+        Self {
+            levels,
+            format,
+            indexed,
+            digest: Arc::default(),
+        }
+    }
+
+    /// Of the full image.
+    pub(super) fn digest(&self) -> &str {
+        self.digest.get_or_init(|| self.levels[0].digest())
+    }
 }
 
 impl Surface {
@@ -178,6 +197,30 @@ impl Content {
             },
             Self::Target(_) => Extent::SINGLE,
             Self::General(general) => general.extent,
+        }
+    }
+
+    /// What its clones share, by which they are known. `None` if draws fill it.
+    pub(crate) fn values(&self) -> Option<Arc<dyn Any + Send + Sync>> {
+        match self {
+            Self::Texels(texels) => Some(texels.levels[0].clone()),
+            Self::General(General {
+                filling: Filling::Planes(planes),
+                ..
+            }) => Some(planes.clone()),
+            _ => None,
+        }
+    }
+
+    /// The memory that those take, with their mips.
+    pub(crate) fn bytes(&self) -> usize {
+        match self {
+            Self::Texels(texels) => texels.levels.iter().map(|level| level.bytes().len()).sum(),
+            Self::General(General {
+                filling: Filling::Planes(planes),
+                ..
+            }) => planes.iter().map(|plane| plane.bytes.len()).sum(),
+            _ => 0,
         }
     }
 

@@ -12,6 +12,9 @@ use crate::judge::{GivenFrame, Judge, JudgeOptions, Judgement, Purpose};
 use crate::report::{failure, vanished};
 use crate::results::{CaseResult, Status};
 
+/// From this size on, a diagnosis takes long enough for the verdict to be told first.
+const LEAST_PIXELS_ANNOUNCED: usize = 512 * 512;
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct RunRequest {
     pub tags: Tags,
@@ -21,6 +24,7 @@ pub(crate) struct RunRequest {
     pub repeats: u32,
     /// Save each failure as a replay bundle.
     pub bundle: bool,
+    pub skips_diagnosis: bool,
     pub listed_inputs: ListedInputs,
 }
 
@@ -38,6 +42,7 @@ impl SuiteTask for RunRequest {
             sweeps: self.sweeps.clone(),
             repeats: self.repeats,
             keeps_digests: self.bundle,
+            skips_diagnosis: self.skips_diagnosis,
         }
     }
 
@@ -79,12 +84,31 @@ pub(super) fn report(
     if result.status != Status::Fail {
         return Ok(());
     }
+    explain(judge, judgement, result)
+        .and_then(|explanation| failure::write(judge, judgement, &explanation, result))
+        .map_err(|problem| {
+            problem.context("the case failed, and its pictures could not be written")
+        })
+}
+
+fn explain(
+    judge: &mut Judge<'_>,
+    judgement: &Judgement<'_>,
+    result: &mut CaseResult,
+) -> Result<Explanation> {
+    if judge.options.skips_diagnosis {
+        return Explanation::undiagnosed(&mut judge.frames, judgement, result);
+    }
+    if let Some(shown) = &judgement.shown().shown
+        && shown.frame.size().area() >= LEAST_PIXELS_ANNOUNCED
+        && let Some(check) = result.failed_checks().next()
+    {
+        judge.frames.report_failure(&check.verdict.message);
+    }
     Explanation::of_judgement(
         &mut judge.frames,
         judgement,
         &NamedPanels::default(),
         result,
     )
-    .and_then(|explanation| failure::write(judge, judgement, &explanation, result))
-    .map_err(|problem| problem.context("the case failed, and its pictures could not be written"))
 }

@@ -26,6 +26,8 @@ pub(crate) trait Listener {
     fn cores(&self) -> usize {
         1
     }
+    /// The case has failed, in these words, and its diagnosis will take a while.
+    fn failed(&self, _place: usize, _verdict: &str) {}
 }
 
 pub(crate) struct Session<'a> {
@@ -47,6 +49,10 @@ impl Progress for CaseProgress<'_> {
 
     fn cores(&self) -> usize {
         self.listener.cores()
+    }
+
+    fn failed(&self, verdict: &str) {
+        self.listener.failed(self.place, verdict);
     }
 }
 

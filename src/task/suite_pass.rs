@@ -13,10 +13,11 @@ use crate::case::adapter::AdapterChoice;
 use crate::case::suite::Suite;
 use crate::case::suite::discover::{CaseFile, CaseForm};
 use crate::case::{Case, FrameSpec};
-use crate::judge::{BATCH_WEIGHT, CaseFrame, FrameSource, Judge, JudgeOptions, Sources};
+use crate::judge::{CaseFrame, FrameSource, Judge, JudgeOptions, Sources};
 use crate::render::{Capture, Job};
 use crate::resolve::{self, Origin, Plan};
 use crate::results::{CaseResult, Check, CheckKind, Memory, Status, Verdict};
+use crate::scene::BatchWeight;
 
 /// Results give their seconds to the microsecond.
 const SECONDS_PLACES: i32 = 6;
@@ -50,7 +51,7 @@ pub(crate) fn check_cases<T: SuiteTask>(
         suite,
         on_done,
         batch: Vec::new(),
-        batch_weight: 0,
+        batch_weight: BatchWeight::default(),
         has_named_adapter: false,
     };
     for (place, file) in order.cases.iter().enumerate() {
@@ -68,7 +69,7 @@ struct SuitePass<'a, 's, T: SuiteTask> {
     adapter: AdapterChoice,
     on_done: OnDone<'a, T::Detail>,
     batch: Vec<Loaded>,
-    batch_weight: usize,
+    batch_weight: BatchWeight,
     /// Whether the listener has heard of the adapter during this batch.
     has_named_adapter: bool,
 }
@@ -126,10 +127,11 @@ impl<T: SuiteTask> SuitePass<'_, '_, T> {
         }
 
         let first = self.plan_first_frame(&case);
+        if let Some(first) = &first {
+            self.batch_weight.add(&first.plan.scene);
+        }
         // One that cannot join a batch may hold much memory, so it is finished at once.
-        self.batch_weight += first
-            .as_ref()
-            .map_or(BATCH_WEIGHT, |first| first.plan.scene.weight());
+        let ends_batch = first.is_none() || self.batch_weight.is_full();
         result.seconds = started.elapsed().as_secs_f64();
         result.timings = timing::take();
         self.batch.push(Loaded {
@@ -138,7 +140,7 @@ impl<T: SuiteTask> SuitePass<'_, '_, T> {
             result,
             first,
         });
-        if self.batch_weight >= BATCH_WEIGHT {
+        if ends_batch {
             self.finish_batch();
         }
     }
@@ -195,7 +197,7 @@ impl<T: SuiteTask> SuitePass<'_, '_, T> {
 
     fn finish_batch(&mut self) {
         let batch = std::mem::take(&mut self.batch);
-        self.batch_weight = 0;
+        self.batch_weight = BatchWeight::default();
         self.has_named_adapter = false;
 
         let started = Instant::now();

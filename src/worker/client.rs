@@ -22,15 +22,24 @@ pub(crate) struct SuiteReply<Detail> {
     pub details: Vec<Detail>,
 }
 
+/// Hears of the cases as they go. By default it does nothing about it.
+pub(crate) trait Onlooker {
+    /// Its diagnosis will take a while.
+    fn case_failed(&self, _name: &str, _verdict: &str) {}
+    /// With the adapter so far. A case that the tags leave out has no result.
+    fn case_ended(&self, _result: Option<&CaseResult>, _adapter: &AdapterInfo) {}
+}
+
+impl Onlooker for () {}
+
 impl Pool {
-    /// `on_end` hears of each case as it ends, with the adapter so far; with `None` of one that the tags leave out.
     pub(crate) fn check<T: SuiteTask + Into<Request>>(
         &mut self,
         task: T,
         suite: &Suite,
         cases: &[CaseFile],
         setup: &Setup,
-        on_end: &mut dyn FnMut(Option<&CaseResult>, &AdapterInfo),
+        onlooker: &dyn Onlooker,
     ) -> SuiteReply<T::Detail> {
         let started = Instant::now();
         let mut in_order: Vec<Option<Checked<T::Detail>>> = cases.iter().map(|_| None).collect();
@@ -39,6 +48,7 @@ impl Pool {
             cases,
             setup,
             request: task.into(),
+            on_failure: &|case, verdict| onlooker.case_failed(&case.name, verdict),
         };
         let adapter = self.run(&work, &mut |place, reply, adapter| {
             let checked: Option<Checked<T::Detail>> = reply.unwrap_or_else(|problem| {
@@ -47,7 +57,7 @@ impl Pool {
                 result.adapter.clone_from(&adapter.name);
                 Some(result.into())
             });
-            on_end(checked.as_ref().map(|checked| &checked.result), adapter);
+            onlooker.case_ended(checked.as_ref().map(|checked| &checked.result), adapter);
             in_order[place] = checked;
         });
 
@@ -127,6 +137,7 @@ fn call<Reply: DeserializeOwned>(
         cases: std::slice::from_ref(case),
         setup,
         request,
+        on_failure: &|_, _| {},
     };
     let mut reply = Err(problem!("the case was not run"));
     let adapter = Pool::new(None).run(&work, &mut |_, received, _| reply = received);

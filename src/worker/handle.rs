@@ -8,10 +8,11 @@ use std::time::{Duration, Instant};
 
 use super::protocol::{Instruction, MARK, PIPE_BYTES};
 use super::schedule::Batch;
-use crate::base::descendants;
 use crate::base::problem::{Problem, problem};
 use crate::base::process::{self, Tail, WORKER_VARIABLE};
 use crate::base::programs::ProgramEvent;
+use crate::base::{descendants, groups};
+use crate::render::gpu;
 
 /// What a shell reports for a command that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
@@ -40,7 +41,7 @@ pub(crate) fn interrupt() -> ! {
     descendants::kill(std::process::id());
     if let Ok(groups) = &groups {
         for &group in groups.iter() {
-            process::kill_group(group);
+            groups::kill(group);
         }
     }
     std::thread::sleep(TIME_TO_DIE);
@@ -85,7 +86,8 @@ impl Worker {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        let mut process = process::in_own_group(&mut command).spawn()?;
+        command.envs(gpu::worker_environment());
+        let mut process = groups::spawn(&mut command)?;
         remember_group(process.id());
 
         let output = process.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?;
@@ -150,10 +152,10 @@ impl Worker {
             descendants::kill(self.process.id());
         }
         for group in self.programs.drain(..) {
-            process::kill_group(group);
+            groups::kill(group);
             forget_group(group);
         }
-        process::kill_group(self.process.id());
+        groups::kill(self.process.id());
         forget_group(self.process.id());
     }
 

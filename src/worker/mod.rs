@@ -9,7 +9,7 @@ mod serve;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use client::{SuiteReply, ask, check_one, fill_folder, probe};
+pub(crate) use client::{Onlooker, SuiteReply, ask, check_one, fill_folder, probe};
 pub(crate) use handle::interrupt;
 pub(crate) use pool::Pool;
 pub(crate) use protocol::Request;

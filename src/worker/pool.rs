@@ -38,6 +38,8 @@ pub(super) struct Work<'a> {
     pub cases: &'a [CaseFile],
     pub setup: &'a Setup,
     pub request: Request,
+    /// Told of a case that has failed, in what words, while it is being diagnosed.
+    pub on_failure: &'a dyn Fn(&CaseFile, &str),
 }
 
 /// Told of each case as it ends, by its place in the work, with the adapter so far. An error means no reply came.
@@ -245,6 +247,11 @@ impl Pool {
         match message {
             Message::Adapter(adapter) => active.adapter = adapter,
             Message::Alive(place) => worker.batch.set_current(place),
+            Message::Failed(place, verdict) => {
+                if let Some(case) = worker.batch.case_at(place) {
+                    (active.work.on_failure)(&active.work.cases[case], &verdict);
+                }
+            }
             Message::Program(_) | Message::Dismissed(_) => {}
             Message::Done(place, reply) => {
                 if let Some(case) = worker.batch.finish(place) {

@@ -78,6 +78,8 @@ pub(super) enum Message<Reply> {
     Adapter(AdapterInfo),
     /// The worker is busy with this case alone, and making progress.
     Alive(usize),
+    /// The case has failed, in these words, and is being diagnosed.
+    Failed(usize, String),
     Program(ProgramEvent),
     Done(usize, Reply),
     /// Its engines have ended. These are warnings of those that ended badly.

@@ -69,6 +69,10 @@ impl Batch {
         self.cases.iter().flatten().copied()
     }
 
+    pub(super) fn case_at(&self, place: usize) -> Option<usize> {
+        *self.cases.get(place)?
+    }
+
     pub(super) fn is_finished(&self) -> bool {
         self.unfinished().next().is_none()
     }

@@ -200,6 +200,10 @@ impl Listener for Pipe {
         }
     }
 
+    fn failed(&self, place: usize, verdict: &str) {
+        self.send_now(&Notice::Failed(place, verdict.to_owned()));
+    }
+
     fn cores(&self) -> usize {
         CORES.load(Ordering::Relaxed)
     }

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::Suite;
 use super::discover::{self, CaseFile};
-use crate::base::paths;
 use crate::base::problem::{Result, problem};
+use crate::base::{letter_case, paths};
 
 impl Suite {
     /// The case's path below the cases folder, else below the root, without `.toml`.
@@ -28,7 +28,7 @@ impl Suite {
         }
         places
             .iter()
-            .find_map(|path| paths::other_letter_case(path))
+            .find_map(|path| letter_case::other_spelling(path))
     }
 
     /// The case of this name, which may be one of a file's permutations.

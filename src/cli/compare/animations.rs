@@ -8,6 +8,7 @@ use super::files::EncodedImage;
 use super::frames;
 use super::leeway::Leeway;
 use super::report::{AnimationFigures, PairReport};
+use super::request::PairRequest;
 use crate::base::paths;
 use crate::base::problem::{Result, problem};
 use crate::base::words::{plural, some_of};
@@ -40,18 +41,22 @@ pub(super) fn compare(
     reference: &EncodedImage<'_>,
     image: &EncodedImage<'_>,
     hints: &Hints,
-    leeway: &Leeway,
-    out: Option<&Path>,
+    request: PairRequest<'_>,
 ) -> Result<PairReport> {
     let name = paths::shown(image.path);
-    let mut survey = FrameSurvey::of(reference, image, leeway)?;
+    let mut survey = FrameSurvey::of(reference, image, request.leeway)?;
     let Some(shown) = survey.shown.take() else {
         return Err(problem!("{name} has no frame to compare"));
     };
 
     let reference_panel = survey.panel(reference.path, shown.reference);
     let image_panel = survey.panel(image.path, shown.image);
-    let mut report = frames::compare(reference_panel, image_panel, hints, leeway, out)?;
+    // The verdict on one frame is not yet that on all.
+    let request = PairRequest {
+        printer: None,
+        ..request
+    };
+    let mut report = frames::compare(reference_panel, image_panel, hints, request)?;
     if !survey.is_of_stills() {
         survey.add_to(&mut report, &name);
     }

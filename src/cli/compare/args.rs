@@ -15,6 +15,9 @@ pub(crate) struct CompareArgs {
     /// Write a triptych and a difference picture for each pair that differs
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
+    /// Give the verdict alone, which is quicker
+    #[arg(long)]
+    pub no_diagnosis: bool,
     #[command(flatten)]
     pub tolerance: ToleranceArgs,
 }

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::leeway::Leeway;
 use super::report::CompareReport;
+use super::request::PairRequest;
 use super::{CompareArgs, files, folders};
 use crate::base::problem::{Problem, Result, problem};
 use crate::cli::exit::Exit;
@@ -25,11 +26,17 @@ pub(crate) fn compare(args: &CompareArgs, printer: Printer) -> Result<Exit> {
     }
 
     let leeway = Leeway::of(&args.tolerance)?;
+    let request = PairRequest {
+        leeway: &leeway,
+        out: args.out.as_deref(),
+        diagnoses: !args.no_diagnosis,
+        printer: Some(printer),
+    };
     if is_folder {
-        let report = folders::compare(args, &leeway)?;
+        let report = folders::compare(args, request)?;
         Ok(print(report, printer))
     } else {
-        let report = files::compare(&args.a, &args.b, &leeway, args.out.as_deref())?;
+        let report = files::compare(&args.a, &args.b, request)?;
         Ok(print(report, printer))
     }
 }

@@ -3,15 +3,16 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::leeway::Leeway;
 use super::report::{self, PairReport};
+use super::request::PairRequest;
 use super::{animations, frames};
 use crate::base::problem::Result;
 use crate::base::{limits, paths};
-use crate::diagnose::{self, Diagnosis, Hints};
+use crate::diagnose::Hints;
 use crate::judge::panels::Panel;
+use crate::picture::decode;
 use crate::picture::metadata::Metadata;
-use crate::picture::{decode, stream};
+use crate::picture::stream::{self, OnDifference};
 
 /// A file that is read, and not yet decoded.
 pub(super) struct EncodedImage<'a> {
@@ -35,17 +36,16 @@ impl<'a> EncodedImage<'a> {
     }
 }
 
-/// `out` is the folder for the pictures of a difference.
 pub(super) fn compare(
     reference: &Path,
     image: &Path,
-    leeway: &Leeway,
-    out: Option<&Path>,
+    request: PairRequest<'_>,
 ) -> Result<PairReport> {
-    // Those pictures, and a tolerance, need both frames whole.
-    if out.is_none()
+    let leeway = request.leeway;
+    // The pictures of a difference, and a tolerance, need both frames whole.
+    if request.out.is_none()
         && leeway.is_none()
-        && let Some(report) = compare_streamed(reference, image)
+        && let Some(report) = compare_streamed(reference, image, request)
     {
         return Ok(report);
     }
@@ -64,22 +64,26 @@ pub(super) fn compare(
     };
     hints.add_metadata([&reference, &image].map(|file| Metadata::of(&file.bytes)));
     if reference.may_be_animated() || image.may_be_animated() {
-        return animations::compare(&reference, &image, &hints, leeway, out);
+        return animations::compare(&reference, &image, &hints, request);
     }
 
     let (reference, image) = rayon::join(|| reference.decode(), || image.decode());
-    frames::compare(reference?, image?, &hints, leeway, out)
+    frames::compare(reference?, image?, &hints, request)
 }
 
-/// Row by row. `None` if the files cannot be read so, or if explaining takes the whole frames.
-fn compare_streamed(reference: &Path, image: &Path) -> Option<PairReport> {
-    let streamed = stream::compare(reference, image)?;
-    let diagnosis = match &streamed.excerpt {
-        Some(excerpt) => diagnose::excerpt(excerpt)?,
-        None => Diagnosis::default(),
+/// Row by row. `None` if the files cannot be read so, or if they differ and that is to be diagnosed.
+fn compare_streamed(
+    reference: &Path,
+    image: &Path,
+    request: PairRequest<'_>,
+) -> Option<PairReport> {
+    let on_difference = if request.diagnoses {
+        OnDifference::GiveUp
+    } else {
+        OnDifference::Count
     };
-    let name = paths::shown(image);
-    let mut report = report::describe(&name, &streamed.difference, None, diagnosis);
+    let streamed = stream::compare(reference, image, on_difference)?;
+    let mut report = report::describe(&paths::shown(image), &streamed.difference, None);
     report.suggest(streamed.difference.tightest_tolerance(streamed.size.area()));
     Some(report)
 }

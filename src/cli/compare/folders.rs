@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::leeway::Leeway;
 use super::report::{CompareReport, PairFigures};
+use super::request::PairRequest;
 use super::{CompareArgs, files};
 use crate::base::problem::{Problem, Result, problem};
 use crate::base::words::{plural, some_of};
@@ -43,7 +44,10 @@ enum ImageFigures {
 
 type ImageReport = CompareReport<ImageFigures>;
 
-pub(super) fn compare(args: &CompareArgs, leeway: &Leeway) -> Result<CompareReport<FolderFigures>> {
+pub(super) fn compare(
+    args: &CompareArgs,
+    request: PairRequest<'_>,
+) -> Result<CompareReport<FolderFigures>> {
     let in_a = FolderListing::read(&args.a, args.out.as_deref().as_slice())?;
     let in_b = FolderListing::read(&args.b, args.out.as_deref().as_slice())?;
     let names: Vec<&PathBuf> = in_a.pictures.union(&in_b.pictures).collect();
@@ -53,7 +57,7 @@ pub(super) fn compare(args: &CompareArgs, leeway: &Leeway) -> Result<CompareRepo
 
     let reports: Vec<ImageReport> = names
         .par_iter()
-        .map(|name| compare_image(name, &in_a, &in_b, args, leeway))
+        .map(|name| compare_image(name, &in_a, &in_b, args, request))
         .collect();
 
     let mut text = String::new();
@@ -74,7 +78,7 @@ pub(super) fn compare(args: &CompareArgs, leeway: &Leeway) -> Result<CompareRepo
         images,
         not_pictures: others.map(|name| with_slashes(name)).collect(),
     };
-    text += &totals(&figures, status, leeway);
+    text += &totals(&figures, status, request.leeway);
     Ok(CompareReport {
         status,
         text,
@@ -88,26 +92,31 @@ fn compare_image(
     in_a: &FolderListing,
     in_b: &FolderListing,
     args: &CompareArgs,
-    leeway: &Leeway,
+    request: PairRequest<'_>,
 ) -> ImageReport {
     let report = if !in_a.pictures.contains(name) {
         in_one_folder(&args.b.join(name), name, &args.a)
     } else if !in_b.pictures.contains(name) {
         in_one_folder(&args.a.join(name), name, &args.b)
     } else {
-        in_both_folders(name, args, leeway)
+        in_both_folders(name, args, request)
     };
     report.unwrap_or_else(unreadable)
 }
 
-fn in_both_folders(name: &Path, args: &CompareArgs, leeway: &Leeway) -> Result<ImageReport> {
-    let out = args.out.as_ref().map(|out| out.join(name));
-    let pair = files::compare(
-        &args.a.join(name),
-        &args.b.join(name),
-        leeway,
-        out.as_deref(),
-    )?;
+fn in_both_folders(
+    name: &Path,
+    args: &CompareArgs,
+    request: PairRequest<'_>,
+) -> Result<ImageReport> {
+    let out = request.out.map(|out| out.join(name));
+    let request = PairRequest {
+        out: out.as_deref(),
+        // Several pairs are compared at once, and their lines must not mix.
+        printer: None,
+        ..request
+    };
+    let pair = files::compare(&args.a.join(name), &args.b.join(name), request)?;
     Ok(CompareReport {
         status: pair.status,
         text: pair.text,

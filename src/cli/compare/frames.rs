@@ -1,10 +1,9 @@
 //! Compares two decoded frames, and keeps the pictures of their difference up to date.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::leeway::Leeway;
 use super::report::{self, PairReport, SizeMismatch};
+use super::request::PairRequest;
 use crate::base::paths;
 use crate::base::problem::Result;
 use crate::diagnose::{self, Diagnosis, Hints};
@@ -13,17 +12,18 @@ use crate::judge::panels::{Panel, Panels};
 use crate::picture::difference::Difference;
 use crate::picture::{Frame, encode};
 use crate::report::folder::{DIFFERENCE, TRIPTYCH};
+use crate::report::marks::Marks;
 use crate::report::terminal::{self, NOTE};
-use crate::report::{marks, triptych};
+use crate::report::triptych;
 use crate::results::Measured;
 
 pub(super) fn compare(
     reference: Panel,
     image: Panel,
     hints: &Hints,
-    leeway: &Leeway,
-    out: Option<&Path>,
+    request: PairRequest<'_>,
 ) -> Result<PairReport> {
+    let PairRequest { leeway, out, .. } = request;
     let name = &image.origin;
     // Even of identical pictures, so that a tolerance which cannot be right is refused.
     let comparison = leeway
@@ -37,32 +37,35 @@ pub(super) fn compare(
         None => Difference::between(&image.frame, &reference.frame),
     };
 
-    let forgiven = match &comparison.verdict.measured {
-        Some(Measured::Golden(figures)) => figures.forgiven.clone(),
-        _ => BTreeMap::new(),
-    };
+    let mut report = report::describe(name, &difference, mismatch);
+    if let Some(Measured::Golden(figures)) = &comparison.verdict.measured {
+        report.figures.forgiven.clone_from(&figures.forgiven);
+    }
 
-    let is_identical = mismatch.is_none() && difference.tally.is_none();
+    let mut diagnosis = Diagnosis::default();
     if comparison.verdict.pass {
         if let Some(out) = out {
             remove_pictures(out);
         }
-        let mut report = report::describe(name, &difference, mismatch, Diagnosis::default());
-        report.figures.forgiven = forgiven;
-        if !is_identical {
+        report.explain(diagnosis);
+        if mismatch.is_some() || difference.tally.is_some() {
             report.excuse(name);
         }
         return Ok(report);
     }
 
-    let diagnosis =
-        diagnose::pair_within(&image.frame, &reference.frame, leeway.tolerance.size, hints);
+    if let Some(printer) = request.printer {
+        printer.text(&std::mem::take(&mut report.text));
+    }
+    if request.diagnoses {
+        diagnosis =
+            diagnose::pair_within(&image.frame, &reference.frame, leeway.tolerance.size, hints);
+    }
     let mut triptych = None;
     if let Some(out) = out {
         triptych = Some(write_pictures(&reference, &image, &diagnosis, out)?);
     }
-    let mut report = report::describe(name, &difference, mismatch, diagnosis);
-    report.figures.forgiven = forgiven;
+    report.explain(diagnosis);
     match (&comparison.verdict.measured, &comparison.verdict.detail) {
         (Some(Measured::Golden(figures)), _) => report.suggest(figures.tightest),
         // Pictures of two sizes have no figures.
@@ -112,7 +115,7 @@ fn write_pictures(
         regions: diagnosis.regions(),
     };
     let triptych = triptych::draw(&panels, &image.origin, &causes);
-    let difference = marks::difference(&image.frame, Some(&reference.frame), None);
+    let difference = Marks::of(&image.frame, Some(&reference.frame), None).picture();
 
     let triptych_path = out.join(TRIPTYCH);
     write_picture(&triptych_path, &triptych)?;
@@ -121,5 +124,5 @@ fn write_pictures(
 }
 
 fn write_picture(path: &Path, picture: &Frame) -> Result<()> {
-    disk::write(path, &encode::quick_png(picture), FileKind::Picture)
+    disk::write(path, &encode::drawing_png(picture), FileKind::Picture)
 }

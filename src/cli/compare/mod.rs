@@ -8,6 +8,7 @@ mod folders;
 mod frames;
 mod leeway;
 mod report;
+mod request;
 
 pub(super) use args::CompareArgs;
 pub(super) use command::compare;

@@ -79,26 +79,32 @@ pub(super) fn describe(
     name: &str,
     difference: &Difference,
     mismatch: Option<SizeMismatch<'_>>,
-    diagnosis: Diagnosis,
 ) -> PairReport {
     let differs = mismatch.is_some() || difference.tally.is_some();
     let status = if differs { Status::Fail } else { Status::Pass };
 
-    let mut text = headline(name, difference, mismatch);
-    let figures = PairFigures::new(difference, mismatch, diagnosis);
-    text += &terminal::findings(&figures.findings);
-    for note in &figures.notes {
-        text += &terminal::labelled(NOTE, "note", note);
-    }
-
     CompareReport {
         status,
-        text,
-        figures,
+        text: headline(name, difference, mismatch),
+        figures: PairFigures::new(difference, mismatch),
     }
 }
 
 impl PairReport {
+    /// Adds the findings, and after them every note.
+    pub(super) fn explain(&mut self, diagnosis: Diagnosis) {
+        let figures = &mut self.figures;
+        figures.notes.extend(diagnosis.remarks());
+        figures.findings = diagnosis.findings;
+        figures.alignment = diagnosis.alignment;
+        figures.noise = diagnosis.noise;
+
+        self.text += &terminal::findings(&figures.findings);
+        for note in &figures.notes {
+            self.text += &terminal::labelled(NOTE, "note", note);
+        }
+    }
+
     /// Makes a pass of a difference that the tolerance allows. The figures stay those of the whole difference.
     pub(super) fn excuse(&mut self, name: &str) {
         let pixels = plural(self.figures.differing, "pixel");
@@ -142,11 +148,7 @@ fn headline(name: &str, difference: &Difference, mismatch: Option<SizeMismatch<'
 }
 
 impl PairFigures {
-    fn new(
-        difference: &Difference,
-        mismatch: Option<SizeMismatch<'_>>,
-        diagnosis: Diagnosis,
-    ) -> Self {
+    fn new(difference: &Difference, mismatch: Option<SizeMismatch<'_>>) -> Self {
         let unshared = mismatch.map_or(0, SizeMismatch::unshared_pixels);
         let max_difference = if unshared > 0 {
             LEVELS_OF_UNSHARED_PIXEL
@@ -158,7 +160,6 @@ impl PairFigures {
         if difference.rounded {
             notes.push(ROUNDED_NOTE.to_owned());
         }
-        notes.extend(diagnosis.remarks());
 
         Self {
             differing: difference.differing() + unshared,
@@ -166,9 +167,9 @@ impl PairFigures {
             bits: if difference.sixteen_bit { 16 } else { 8 },
             bounds: difference.tally.map(|tally| tally.bounds),
             histogram: difference.histogram(),
-            findings: diagnosis.findings,
-            alignment: diagnosis.alignment,
-            noise: diagnosis.noise,
+            findings: Vec::new(),
+            alignment: None,
+            noise: None,
             notes,
             forgiven: BTreeMap::new(),
             tightest: None,

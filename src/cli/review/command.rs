@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::follow::LatestRun;
 use super::state::ReviewState;
 use super::{ReviewArgs, prompt, server};
 use crate::base::paths;
@@ -29,7 +30,12 @@ pub(crate) fn review(args: &ReviewArgs, global: &Global, printer: Printer) -> Re
     print_what_is_not_offered(&state.results);
 
     if args.serve {
-        server::serve(state, args.port.unwrap_or(ANY_PORT), printer)
+        let reopen = || open(args, global);
+        server::serve(
+            LatestRun::new(state, &reopen),
+            args.port.unwrap_or(ANY_PORT),
+            printer,
+        )
     } else {
         prompt::review(state, printer)
     }

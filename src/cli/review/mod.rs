@@ -2,6 +2,7 @@
 
 mod args;
 mod command;
+mod follow;
 mod preview;
 mod prompt;
 mod server;

@@ -9,8 +9,8 @@ use crate::cli::printer::Printer;
 use crate::golden::store::Golden;
 use crate::picture::{Frame, decode};
 use crate::report::folder::{AFTER, TRIPTYCH};
+use crate::report::inline_picture;
 use crate::report::terminal::{self, NOTE};
-use crate::report::{inline_picture, marks};
 use crate::results::{CaseResult, PendingFrame};
 
 /// Shows every frame that accepting the case would make a golden.
@@ -78,20 +78,13 @@ fn draw_in_terminal(
 
     let after_path = paths::below(&state.reports, &pending.file)?;
     let after = decode::read(&after_path).ok()?;
-    let frames = match current_golden(state, case, pending) {
-        Some(before) => {
-            let difference = marks::difference(&after, Some(&before), None);
-            vec![
-                ("Before", before),
-                ("After", after),
-                ("Difference", difference),
-            ]
-        }
-        None => vec![("After", after)],
-    };
-
+    let before = current_golden(state, case, pending);
     let (_, columns) = console::Term::stdout().size();
-    Some(inline_picture::blocks(&frames, columns.into()))
+    Some(inline_picture::blocks(
+        before.as_ref(),
+        &after,
+        columns.into(),
+    ))
 }
 
 fn has_true_color() -> bool {

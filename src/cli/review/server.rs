@@ -6,14 +6,16 @@ use std::path::Path;
 
 use percent_encoding::percent_decode_str;
 use serde::Deserialize;
+use serde_json::json;
 use tiny_http::{Header, Method, Request, Response, Server};
 
-use super::state::{Decision, ReviewState};
+use super::follow::LatestRun;
+use super::state::Decision;
 use crate::base::problem::{Result, problem};
 use crate::base::{limits, paths};
 use crate::cli::exit::Exit;
 use crate::cli::printer::Printer;
-use crate::report::html::{self, PagePurpose};
+use crate::report::html::{self, Review};
 use crate::report::terminal::{GOOD, NOTE, WARN};
 
 /// The random bytes that a token is made from.
@@ -55,8 +57,8 @@ struct PageChoice {
     reconsider: bool,
 }
 
-struct ReviewSite {
-    state: ReviewState,
+struct ReviewSite<'a> {
+    run: LatestRun<'a>,
     /// With the port.
     host: String,
     /// The first part of every path.
@@ -64,11 +66,11 @@ struct ReviewSite {
     printer: Printer,
 }
 
-pub(super) fn serve(state: ReviewState, port: u16, printer: Printer) -> Result<Exit> {
+pub(super) fn serve(run: LatestRun<'_>, port: u16, printer: Printer) -> Result<Exit> {
     let server = Server::http(("127.0.0.1", port))
         .map_err(|error| problem!("cannot listen on port {port}: {error}"))?;
     let mut site = ReviewSite {
-        state,
+        run,
         host: server.server_addr().to_string(),
         token: new_token()?,
         printer,
@@ -96,7 +98,7 @@ fn new_token() -> Result<String> {
     Ok(paths::digest(&secret))
 }
 
-impl ReviewSite {
+impl ReviewSite<'_> {
     fn answer(&mut self, request: &mut Request) -> HttpResponse {
         let url = percent_decode_str(request.url()).decode_utf8_lossy();
         let url = url.trim_start_matches('/').to_owned();
@@ -106,7 +108,12 @@ impl ReviewSite {
             return plain_text(HttpStatus::Forbidden, why);
         }
 
+        if self.run.follow() {
+            self.printer
+                .status(NOTE, "New run", &self.run.state.results.tally());
+        }
         match (request.method(), path) {
+            (Method::Get, "run") => self.latest_run(),
             (Method::Get, "") => self.page(),
             (Method::Get, "decisions") => self.decisions(),
             (Method::Get, name) => self.file(name),
@@ -133,15 +140,29 @@ impl ReviewSite {
     }
 
     fn page(&self) -> HttpResponse {
-        let results = &self.state.results;
+        let results = &self.run.state.results;
         let json = serde_json::to_string(results).unwrap_or_default();
-        let page = html::page(results, &json, PagePurpose::Review);
+        let mut review = Review {
+            run: self.run.number,
+            obstacles: BTreeMap::new(),
+        };
+        for case in &results.cases {
+            if let Some(why) = self.run.state.obstacle(case) {
+                review.obstacles.insert(case.name.clone(), why.to_owned());
+            }
+        }
+        let page = html::page(results, &json, Some(&review));
         response(HttpStatus::Ok, "text/html; charset=utf-8", page)
+    }
+
+    fn latest_run(&self) -> HttpResponse {
+        let latest = json!({ "run": self.run.number, "hindrance": self.run.hindrance });
+        response(HttpStatus::Ok, "application/json", latest.to_string())
     }
 
     fn decisions(&self) -> HttpResponse {
         let mut words = BTreeMap::new();
-        for (name, decision) in self.state.decisions() {
+        for (name, decision) in self.run.state.decisions() {
             words.insert(name, decision.to_string());
         }
         let json = serde_json::to_string(&words).unwrap_or_default();
@@ -160,18 +181,18 @@ impl ReviewSite {
         if !self.is_listed(name) {
             return None;
         }
-        let path = paths::below(&self.state.reports, name)?;
+        let path = paths::below(&self.run.state.reports, name)?;
         if path.is_symlink() {
             return None;
         }
-        paths::confine(&path, &self.state.reports).ok()?;
+        paths::confine(&path, &self.run.state.reports).ok()?;
 
         let bytes = paths::read(&path, limits::FILE_BYTES).ok()?;
         Some(response(HttpStatus::Ok, content_type(&path), bytes))
     }
 
     fn is_listed(&self, name: &str) -> bool {
-        for case in &self.state.results.cases {
+        for case in &self.run.state.results.cases {
             if let Some(evidence) = &case.evidence
                 && evidence.files.iter().any(|file| file == name)
             {
@@ -198,7 +219,10 @@ impl ReviewSite {
     }
 
     fn accept(&mut self, choice: &PageChoice) -> Result<Decision> {
-        let case = self.state.change(&choice.name)?;
+        if let Some(why) = &self.run.hindrance {
+            return Err(problem!("stale: {why}"));
+        }
+        let case = self.run.state.change(&choice.name)?;
         let drawn = case.pending.iter().map(|pending| &pending.sidecar.pixels);
         if !drawn.eq(&choice.frames) {
             return Err(problem!(
@@ -206,20 +230,20 @@ impl ReviewSite {
             ));
         }
 
-        let is_rejected = self.state.decisions().get(&choice.name) == Some(&Decision::Rejected);
+        let is_rejected = self.run.state.decisions().get(&choice.name) == Some(&Decision::Rejected);
         if is_rejected && !choice.reconsider {
             let help = "open the case to accept it after all";
             return Err(problem!("it has been rejected").help(help));
         }
 
-        for blessed in self.state.accept(&choice.name)? {
+        for blessed in self.run.state.accept(&choice.name)? {
             self.printer.status(GOOD, blessed.verb(), &blessed.file);
         }
         Ok(Decision::Accepted)
     }
 
     fn reject(&mut self, choice: &PageChoice) -> Result<Decision> {
-        self.state.reject(&choice.name)?;
+        self.run.state.reject(&choice.name)?;
         self.printer.status(WARN, "Rejected", &choice.name);
         Ok(Decision::Rejected)
     }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use crate::base::problem::{Problem, Result, problem};
 use crate::case::suite::{FrameFolder, Suite};
 use crate::cli::lock::lock_reports;
-use crate::golden::accept::Terms;
+use crate::golden::accept::{self, Refusal, Terms};
 use crate::golden::saved;
 use crate::results::{Blessed, CaseResult, Results};
 
@@ -86,6 +86,52 @@ impl ReviewState {
 
     pub(super) fn decisions(&self) -> &BTreeMap<String, Decision> {
         &self.decisions
+    }
+
+    /// Why the case cannot be accepted, if it is red and that is known before trying.
+    pub(super) fn obstacle(&self, case: &CaseResult) -> Option<&'static str> {
+        if !case.status.is_red() {
+            return None;
+        }
+        if case.guest {
+            return Some("it belongs to another suite, and is reviewed there");
+        }
+        if case.error.is_some() {
+            return Some("it could not be checked, so there is no frame to accept");
+        }
+        match accept::check_case(case, &self.terms) {
+            Err(Refusal::Overridden) => {
+                Some("it was drawn with --set or --bug, and a golden is of the case as written")
+            }
+            Err(Refusal::ChecksFail) => {
+                Some("a check other than its golden fails, which a new golden would not mend")
+            }
+            Err(Refusal::KnownFailure) => Some("it has `xfail`, so its frame is known to be wrong"),
+            _ if case.pending.is_empty() => {
+                Some("the run left no frame that could become its golden")
+            }
+            _ => None,
+        }
+    }
+
+    /// A rejection holds for as long as the frames are the same.
+    pub(super) fn inherit_rejections(&mut self, earlier: &Self) {
+        let digests = |case: &CaseResult| -> Vec<String> {
+            case.pending
+                .iter()
+                .map(|pending| pending.sidecar.pixels.clone())
+                .collect()
+        };
+        for (name, decision) in &earlier.decisions {
+            if *decision == Decision::Rejected
+                && let (Ok(before), Ok(now)) = (earlier.change(name), self.change(name))
+                && digests(before) == digests(now)
+            {
+                self.decisions
+                    .entry(name.clone())
+                    .or_insert(Decision::Rejected);
+            }
+        }
     }
 
     /// The case of this name, if it has frames to decide on.

@@ -36,6 +36,9 @@ pub(crate) struct RunArgs {
     /// Draw each case this many times, and fail those that vary
     #[arg(long, value_name = "N")]
     pub repeat: Option<NonZeroU32>,
+    /// Give the verdicts and their pictures, and look for no cause
+    #[arg(long)]
+    pub no_diagnosis: bool,
     /// Save each failure as a replay bundle
     #[arg(long)]
     pub bundle: bool,

@@ -34,6 +34,7 @@ impl RunPlan {
             // `--repeat` counts the first drawing too.
             repeats: args.repeat.map_or(0, |times| times.get() - 1),
             bundle: args.bundle,
+            skips_diagnosis: args.no_diagnosis,
             listed_inputs: listed_inputs(args),
         };
         Ok(Self { setup, request })

@@ -1,19 +1,16 @@
 //! An image on the reference's grid, and what is said of how it got there.
 
+use std::borrow::Cow;
+
 use glam::DVec2;
 use serde::Serialize;
 
+use super::filters::resized_like;
 use super::placement::{Placement, corners, extent};
 use super::resample::{self, resized};
 use crate::base::words::rounded;
+use crate::picture::Frame;
 use crate::picture::geometry::{Rect, Size};
-use crate::picture::{Frame, color};
-
-/// Filters are told apart on about this many pixels.
-const SAMPLES: usize = 50_000;
-
-/// A pixel counts for no more than this many levels there, so that a fault does not choose the filter.
-const MOST_PER_PIXEL: u8 = 24;
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Alignment {
@@ -97,7 +94,11 @@ impl Aligned {
             return None;
         }
 
-        let seen = image.crop(window);
+        let seen = if window == image.rect() {
+            Cow::Borrowed(image)
+        } else {
+            Cow::Owned(image.crop(window))
+        };
         let [corner, _] = corners(window);
         let part = corners(rect).map(|at| placement.in_image(at) - corner);
         let back = if placement.snaps {
@@ -106,8 +107,14 @@ impl Aligned {
             resample::SMOOTH
         };
         let on_grid = |frame: &Frame| {
+            if placement.snaps && frame.size() == rect.size() {
+                return with_patch(reference, rect, frame);
+            }
             let patch = resized(frame, part, rect.size(), back);
-            reference.patched(rect, &patch, rect.corner())
+            if rect == reference.rect() {
+                return patch;
+            }
+            with_patch(reference, rect, &patch)
         };
 
         let as_seen = if placement.snaps {
@@ -133,6 +140,12 @@ impl Aligned {
     }
 }
 
+fn with_patch(reference: &Frame, rect: Rect, patch: &Frame) -> Frame {
+    let mut patched = reference.crop(reference.rect());
+    patched.paste(rect, patch, rect.corner());
+    patched
+}
+
 /// Left, right, above and below, each as long as `whole`.
 pub(super) fn strips_around(inner: Rect, whole: Rect) -> [Rect; 4] {
     [
@@ -151,22 +164,6 @@ pub(super) fn strips_around(inner: Rect, whole: Rect) -> [Rect; 4] {
             whole.bottom() - inner.bottom(),
         ),
     ]
-}
-
-/// That part of the reference, resized with whichever filter comes nearest to `seen`.
-fn resized_like(seen: &Frame, reference: &Frame, source: [DVec2; 2]) -> Frame {
-    let step = (seen.size().area() / SAMPLES) | 1;
-    let error = |frame: &Frame| {
-        let both = seen.pixels().iter().zip(frame.pixels()).step_by(step);
-        both.map(|(&a, &b)| u64::from(color::distance(a, b).min(MOST_PER_PIXEL)))
-            .sum::<u64>()
-    };
-    let candidates = resample::USUAL
-        .into_iter()
-        .map(|way| resized(reference, source, seen.size(), way));
-    candidates
-        .min_by_key(error)
-        .expect("there are filters to try")
 }
 
 fn alignment(placement: Placement, image: Size, reference: Size) -> Alignment {

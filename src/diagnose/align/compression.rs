@@ -5,7 +5,7 @@
 
 use std::f32::consts::PI;
 
-use crate::diagnose::measure::{LUMA, Point, Visible, Weighted, points_in, spread};
+use crate::diagnose::measure::{LUMA, Point, Visible, Weighted, points_in, spread, spread_over};
 use crate::picture::Frame;
 use crate::picture::geometry::Size;
 
@@ -35,10 +35,8 @@ fn excess_on_best_grid(frame: &Frame) -> f32 {
         (width / side).saturating_sub(1),
         (height / side).saturating_sub(1),
     );
-    let corners: Vec<Point> = points_in(cells.rect())
-        .map(|cell| cell * BLOCK as i32)
-        .collect();
-    let mut detailed = spread(&corners, SAMPLES * 64);
+    let cells = spread_over(cells.rect(), SAMPLES * 64);
+    let mut detailed: Vec<Point> = cells.iter().map(|cell| cell * BLOCK as i32).collect();
     detailed.retain(|&corner| frame.contrast(corner + BLOCK as i32, 2) >= LEAST_CONTRAST);
     if detailed.len() < LEAST_BLOCKS {
         return 0.0;

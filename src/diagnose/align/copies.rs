@@ -24,7 +24,7 @@ pub(crate) struct Copies {
 
 pub(crate) fn copies(image: &Frame, reference: &Frame) -> Copies {
     let mut copies = Copies::default();
-    let Some(first) = (Search { image, reference }).best() else {
+    let Some(first) = Search::new(image, reference).best() else {
         return copies;
     };
     let first_window = first.placement.window(image.size(), reference.size());
@@ -80,11 +80,7 @@ fn find_in(room: Rect, image: &Frame, reference: &Frame, like: Placement) -> Opt
     const LEAST_SHOWN: f64 = 0.7;
 
     let part = image.crop(room);
-    let search = Search {
-        image: &part,
-        reference,
-    };
-    let found = search.best_like(like)?;
+    let found = Search::new(&part, reference).best_like(like)?;
     let shown = found.placement.shown(part.size(), reference.size()).area() as f64;
     let most = extent(reference.size())
         .min(extent(room.size()) / like.scale)

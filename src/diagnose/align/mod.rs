@@ -6,6 +6,8 @@ mod blocks;
 mod compression;
 mod copies;
 mod corners;
+mod filters;
+mod overview;
 mod placement;
 mod resample;
 mod search;

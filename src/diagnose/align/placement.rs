@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::diagnose::measure::{Point, Visible, correlation, edge_strength, length, points_in};
+use crate::diagnose::measure::{Point, Visible, correlation, edge_strength, length, points_across};
 use crate::picture::Frame;
 use crate::picture::geometry::{Rect, Size};
 
@@ -12,8 +12,8 @@ const SAMPLES: usize = 60_000;
 /// An edge this near to a pixel's border is on it.
 const EPSILON: f64 = 0.01;
 
-/// At least one part in so many of the smaller picture must lie on the other.
-const LEAST_OVERLAP: usize = 5;
+/// At least this share of the smaller picture must lie on the other.
+const LEAST_OVERLAP: f64 = 0.2;
 
 /// With fewer pixels on edges there is nothing to hold on to: a blank fits anywhere.
 const LEAST_DETAIL: usize = 12;
@@ -68,6 +68,12 @@ impl Placement {
         pixels_between(from, to, reference)
     }
 
+    /// The share of the smaller picture that lies on the other.
+    pub(super) fn overlap(self, image: Size, reference: Size) -> f64 {
+        let image_area = image.area() as f64 / self.scale.element_product();
+        self.shown(image, reference).area() as f64 / image_area.min(reference.area() as f64)
+    }
+
     pub(super) fn is_cropped(self, image: Size, reference: Size) -> bool {
         let near = self.on_reference(DVec2::ZERO);
         let far = self.on_reference(extent(image)) - extent(reference);
@@ -78,8 +84,7 @@ impl Placement {
     /// they share too little to tell.
     pub(super) fn likeness(self, image: &Frame, reference: &Frame) -> Option<f32> {
         let shown = self.shown(image.size(), reference.size());
-        let image_area = (image.size().area() as f64 / self.scale.element_product()) as usize;
-        if shown.area() * LEAST_OVERLAP < reference.size().area().min(image_area) {
+        if self.overlap(image.size(), reference.size()) < LEAST_OVERLAP {
             return None;
         }
 
@@ -93,7 +98,7 @@ impl Placement {
             shown.height.checked_sub(1)?,
         );
         let mut strengths = Vec::new();
-        for point in points_in(inner).step_by((inner.area() / SAMPLES) | 1) {
+        for point in points_across(inner, SAMPLES) {
             let own = seen(point);
             let steps = length(seen(point + Point::X) - own) + length(seen(point + Point::Y) - own);
             strengths.push((steps.sqrt(), edge_strength(reference, point)));

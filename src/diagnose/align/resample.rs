@@ -28,15 +28,23 @@ pub(super) fn resized(frame: &Frame, [from, to]: [DVec2; 2], size: Size, way: Re
     let part = (to.min(whole) - from - 1e-9).max(DVec2::splat(1e-4));
     let options = ResizeOptions::new()
         .resize_alg(way)
+        // Weighing by alpha takes a copy of the whole frame.
+        .use_alpha(way != UNFILTERED && !frame.is_opaque())
         .crop(from.x, from.y, part.x, part.y);
 
     let Size { width, height } = frame.size();
     let source = ImageRef::new(width, height, frame.bytes(), PixelType::U8x4)
         .expect("a frame's pixels fill it");
-    let mut result = Image::new(size.width, size.height, PixelType::U8x4);
+    let mut pixels = vec![[0; 4]; size.area()];
+    let mut result = Image::from_slice_u8(
+        size.width,
+        size.height,
+        pixels.as_flattened_mut(),
+        PixelType::U8x4,
+    )
+    .expect("the pixels fill that size");
     Resizer::new()
         .resize(&source, &mut result, &options)
         .expect("the part lies inside the frame, and the pixels are of one type");
-    let (pixels, _) = result.buffer().as_chunks();
-    Frame::new(size, pixels.to_vec())
+    Frame::new(size, pixels)
 }

@@ -4,11 +4,12 @@ use glam::DVec2;
 
 use super::aligned::Aligned;
 use super::blocks::block_grid;
+use super::overview::{self, Overview};
 use super::placement::{Placement, extent};
 use super::resample::{self, resized};
 use crate::diagnose::Hints;
 use crate::diagnose::causes::motion;
-use crate::diagnose::measure::{EdgeMap, Fidelity, FramePair, Point, around};
+use crate::diagnose::measure::{EdgeMap, FramePair, Point, around};
 use crate::picture::Frame;
 use crate::picture::geometry::Size;
 
@@ -30,6 +31,9 @@ const FOR_NO_CROP: f32 = 0.15;
 const FOR_NO_CROP_OR_FILTER: f32 = 0.75;
 const FOR_NO_FILTER: f32 = 0.04;
 const AGAINST_CROP_AND_FILTER: f32 = 0.1;
+
+/// A picture that repeats fits itself again further on, with less overlap. So each share that is lost costs this much.
+const AGAINST_LOST_OVERLAP: f32 = 0.1;
 
 /// Pictures whose sizes are within this share of each other were cropped by hand far more often than rescaled.
 const SLIGHT: f64 = 0.04;
@@ -58,13 +62,14 @@ pub(super) struct Candidate {
 }
 
 pub(super) struct Search<'a> {
-    pub image: &'a Frame,
-    pub reference: &'a Frame,
+    image: &'a Frame,
+    reference: &'a Frame,
+    overview: Overview<'a>,
 }
 
 /// For two frames of one program: the image on the reference's grid, if it is the same picture at another scale.
 pub(crate) fn stretched_to_fit(image: &Frame, reference: &Frame) -> Option<Aligned> {
-    let search = Search { image, reference };
+    let search = Search::new(image, reference);
     let stretched = search.stretched();
     let from_corner = Placement {
         scale: DVec2::ONE,
@@ -84,7 +89,15 @@ fn best(candidates: impl IntoIterator<Item = Candidate>) -> Option<Candidate> {
         .max_by(|a, b| a.merit.total_cmp(&b.merit))
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    pub(super) fn new(image: &'a Frame, reference: &'a Frame) -> Self {
+        Self {
+            image,
+            reference,
+            overview: Overview::of(image, reference),
+        }
+    }
+
     pub(super) fn best(&self) -> Option<Candidate> {
         let mut placements = self.unfiltered();
         if self.has_same_shape() {
@@ -200,25 +213,34 @@ impl Search<'_> {
             return placements;
         }
 
-        let size = Size::new(cells.x as u32, cells.y as u32);
-        let way = if snaps {
-            resample::UNFILTERED
-        } else {
-            resample::SMOOTH
-        };
-        let on_grid = resized(self.image, [phase, phase + cells * scale], size, way);
-        let peaks = if snaps {
-            PEAKS_UNFILTERED
-        } else {
-            PEAKS_FILTERED
-        };
-        for shift in EdgeMap::of(&on_grid).shifts_from(&EdgeMap::of(self.reference), peaks) {
+        for shift in self.likeliest_shifts(unmoved, cells) {
             placements.push(Placement {
                 shift: phase + shift.as_dvec2() * scale,
                 ..unmoved
             });
         }
         placements
+    }
+
+    /// In the reference's pixels, of which the image covers `cells`.
+    fn likeliest_shifts(&self, unmoved: Placement, cells: DVec2) -> Vec<Point> {
+        let (way, peaks) = if unmoved.snaps {
+            (resample::UNFILTERED, PEAKS_UNFILTERED)
+        } else {
+            (resample::SMOOTH, PEAKS_FILTERED)
+        };
+        if let Some(side) = overview::cell_side(cells, extent(self.reference.size())) {
+            return self.overview.shifts(unmoved, side, peaks);
+        }
+
+        let size = Size::new(cells.x as u32, cells.y as u32);
+        let on_grid = resized(
+            self.image,
+            [unmoved.shift, unmoved.in_image(cells)],
+            size,
+            way,
+        );
+        EdgeMap::of(&on_grid).shifts_from(&EdgeMap::of(self.reference), peaks)
     }
 
     fn judge(&self, placement: Placement) -> Option<Candidate> {
@@ -233,10 +255,11 @@ impl Search<'_> {
             (false, true) => FOR_NO_CROP,
             (false, false) => -AGAINST_CROP_AND_FILTER,
         };
+        let lost = 1.0 - placement.overlap(self.image.size(), self.reference.size());
         Some(Candidate {
             placement,
             likeness,
-            merit: likeness + plainness,
+            merit: likeness + plainness - AGAINST_LOST_OVERLAP * lost as f32,
         })
     }
 
@@ -247,7 +270,7 @@ impl Search<'_> {
             ignored: aligned.outside(),
             ..Hints::default()
         };
-        let pair = FramePair::new(&aligned.image, &aligned.reference, Fidelity::Exact, &hints);
+        let pair = FramePair::unmeasured(&aligned.image, &aligned.reference, &hints);
         let fix = motion::adjustment(&pair);
         let factor = DVec2::new(fix.matrix2.x_axis.x.into(), fix.matrix2.y_axis.y.into());
         self.judge(Placement {

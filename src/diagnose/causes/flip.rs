@@ -4,7 +4,7 @@ use super::{Explanation, FrameExplanation};
 use crate::diagnose::Finding;
 use crate::diagnose::cause::{Cause, FlipAxis};
 use crate::diagnose::finding::Advice;
-use crate::diagnose::measure::{FramePair, Point, Region, Vote, point_of, points_in, spread};
+use crate::diagnose::measure::{FramePair, Point, Region, Vote, point_of, points_across, spread};
 use crate::picture::geometry::Rect;
 
 /// The frame's flip must remove this share of the difference: a seam or a small shift may come with it.
@@ -132,8 +132,7 @@ fn removed_by(pair: &FramePair<'_>, region: &Region, area: Rect, axis: FlipAxis)
         return where_changed;
     }
 
-    let step = (area.area() / SAMPLES) | 1;
-    let mut all_over: Vec<Point> = points_in(area).step_by(step).filter(is_known).collect();
+    let mut all_over: Vec<Point> = points_across(area, SAMPLES).filter(is_known).collect();
     all_over.extend(changed);
     where_changed.min(pair.removed(&all_over, predict))
 }

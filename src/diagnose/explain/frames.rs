@@ -3,9 +3,10 @@
 use super::regions::{self, Scope};
 use super::{faint, listing, scene, whole};
 use crate::diagnose::describe::Survey;
-use crate::diagnose::measure::{Fidelity, FramePair, point_of};
+use crate::diagnose::measure::{Fidelity, FramePair, Point};
 use crate::diagnose::{Diagnosis, Finding, Hints, structure};
 use crate::picture::Frame;
+use crate::picture::difference::Difference;
 
 /// More faults of the whole frame than this are one that is not understood.
 const MOST_WHOLE_FAULTS: usize = 3;
@@ -48,21 +49,22 @@ pub(crate) fn same_size(
     diagnosis
 }
 
-/// Without the faults of the whole frame, which an excerpt cannot show.
-pub(crate) fn in_regions(pair: &FramePair<'_>) -> Vec<Finding> {
-    listing::in_order(regions::explain(pair, Scope::Everything))
-}
-
-/// The image with the reference's pixels in the ignored areas. `None` if there are none.
+/// The image with the reference's pixels in the ignored areas. `None` if it has them already.
 fn as_compared(image: &Frame, reference: &Frame, hints: &Hints) -> Option<Frame> {
-    if hints.ignored.is_empty() {
+    let mut areas = hints
+        .ignored
+        .iter()
+        .map(|area| area.intersection(image.rect()));
+    if areas.all(|area| {
+        Difference::within(image, reference, area, |_| true)
+            .tally
+            .is_none()
+    }) {
         return None;
     }
     let mut shown = image.crop(image.rect());
-    for area in &hints.ignored {
-        for pixel in area.intersection(image.rect()).pixels() {
-            shown[pixel] = reference[pixel];
-        }
+    for &area in &hints.ignored {
+        shown.paste(area, reference, reference.rect().corner());
     }
     Some(shown)
 }
@@ -147,14 +149,18 @@ impl Ledger {
 
 /// A pixel that matched at first is no fault, even if the prediction would have it change.
 fn only_where_changed(mut predicted: Frame, pair: &FramePair<'_>) -> Frame {
-    for pixel in pair.image.rect().pixels() {
-        let point = point_of(pixel);
-        if pair.differs(point) {
-            continue;
-        }
-        let is_wrong = predicted[pixel] != pair.image[pixel];
-        if is_wrong && (!pair.is_noisy() || !pair.is_compared(point)) {
-            predicted[pixel] = pair.image[pixel];
+    let rows = predicted
+        .pixels_mut()
+        .chunks_mut(pair.image.size().width as usize);
+    for (y, row) in (0..).zip(rows) {
+        for (x, (predicted, &actual)) in (0..).zip(row.iter_mut().zip(pair.image.row(y as u32))) {
+            let point = Point::new(x, y);
+            if *predicted == actual || pair.differs(point) {
+                continue;
+            }
+            if !pair.is_noisy() || !pair.is_compared(point) {
+                *predicted = actual;
+            }
         }
     }
     predicted

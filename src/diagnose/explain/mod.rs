@@ -14,4 +14,4 @@ mod scene;
 mod whole;
 
 pub(super) use advice::advise;
-pub(super) use frames::{in_regions, same_size};
+pub(super) use frames::same_size;

@@ -7,7 +7,7 @@ use glam::Vec4;
 use crate::diagnose::Finding;
 use crate::diagnose::cause::LineAxis;
 use crate::diagnose::causes::seam::{self, SeamLine};
-use crate::diagnose::measure::{Point, Weighted, length, pixel_at};
+use crate::diagnose::measure::{Weighted, length, pixel_at};
 use crate::picture::{Frame, color};
 
 /// A veiled line stands out on at least this share of its length: it may cross its own colour.
@@ -157,7 +157,7 @@ impl Veil {
 
 /// One finding for all the parallel lines.
 pub(super) fn finding(frame: &Frame, axis: LineAxis, lines: &[SeamLine]) -> Option<Finding> {
-    let finding = seam::finding(frame, axis, lines, Point::ZERO)?
+    let finding = seam::finding(frame, axis, lines)?
         .because("with no reference, a line that belongs to the picture looks the same");
     Some(finding.certain())
 }

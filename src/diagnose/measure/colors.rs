@@ -1,7 +1,8 @@
 //! Which of a frame's colours are ground, and which are things drawn on it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use glam::Vec4;
 
 use super::grid::Point;
@@ -36,19 +37,20 @@ pub(crate) fn most_common(colors: impl IntoIterator<Item = Rgba>) -> Option<(Rgb
 pub(crate) struct Palette {
     /// What shows where nothing is drawn.
     pub backdrop: Option<Rgba>,
-    shares: HashMap<[u8; 4], f32>,
+    shares: HashMap<u32, f32>,
 }
 
 impl Palette {
     /// `clear` is the colour that the frame was cleared to, if that is known.
     pub(crate) fn of(frame: &Frame, clear: Option<Rgba>) -> Self {
         let step = (frame.size().area() / SAMPLES) | 1;
-        let samples = frame.pixels().iter().step_by(step);
+        let samples: Vec<Rgba> = frame.pixels().iter().step_by(step).copied().collect();
         let share_of_one = 1.0 / samples.len() as f32;
 
-        let mut shares = HashMap::new();
-        for &pixel in samples {
-            *shares.entry(bin_of(visible(pixel))).or_insert(0.0) += share_of_one;
+        let mut shares = HashMap::default();
+        for run in samples.chunk_by(|one, next| one == next) {
+            *shares.entry(bin_of(visible(run[0]))).or_insert(0.0) +=
+                share_of_one * run.len() as f32;
         }
         Self {
             backdrop: color_of_rim(frame).or(clear),
@@ -70,8 +72,8 @@ impl Palette {
     }
 }
 
-fn bin_of(levels: Vec4) -> [u8; 4] {
-    (levels / LEVELS_PER_BIN).to_array().map(|bin| bin as u8)
+fn bin_of(levels: Vec4) -> u32 {
+    u32::from_ne_bytes((levels / LEVELS_PER_BIN).to_array().map(|bin| bin as u8))
 }
 
 fn color_of_rim(frame: &Frame) -> Option<Rgba> {

@@ -26,6 +26,7 @@ pub(crate) struct EdgeMap {
 }
 
 /// The root keeps one strong edge from outweighing many weak ones.
+#[inline]
 pub(crate) fn edge_strength(frame: &Frame, point: Point) -> f32 {
     let own = frame.seen(point);
     let across = length(frame.seen(point + Point::X) - own);
@@ -57,15 +58,15 @@ impl EdgeMap {
     pub(crate) fn shifts_from(&self, reference: &Self, count: usize) -> Vec<IVec2> {
         let extent = self.size.rect().union(reference.size.rect()).size();
         let mut grid = Fourier::with_room_for(extent);
-        let own = grid.spectrum(self);
+        let mut products = grid.spectrum(self);
         let other = grid.spectrum(reference);
 
         // Half whitened: that sharpens the peaks, without making much of noise.
-        let products = own.iter().zip(&other).map(|(own, other)| {
-            let product = own * other.conj();
-            product / (product.norm_sqr().sqrt().sqrt() + 1e-3)
-        });
-        let likeness = grid.inverse(products.collect());
+        for (own, other) in products.iter_mut().zip(other) {
+            let product = *own * other.conj();
+            *own = product / (product.norm_sqr().sqrt().sqrt() + 1e-3);
+        }
+        let likeness = grid.inverse(products);
 
         let mut shifts: Vec<IVec2> = Vec::new();
         for index in highest(&likeness, count * CELLS_PER_PEAK) {

@@ -17,6 +17,10 @@ const SAMPLES: usize = 2000;
 pub(crate) fn detail_of(pair: &FramePair<'_>) -> Vec<Point> {
     let frame = pair.reference.rect();
     let is_detail = |point: &Point| {
+        let is_flat = |way: Point| pair.stored_before(*point + way) == pair.stored_before(*point);
+        if is_flat(Point::X) && is_flat(Point::Y) {
+            return false;
+        }
         let own = pair.before(*point);
         let step = |way: Point| length(pair.before(*point + way) - own);
         step(Point::X).max(step(Point::Y)) > DETAIL && pair.is_compared(*point)

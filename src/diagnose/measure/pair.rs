@@ -13,6 +13,7 @@ use super::visible::{LUMA, Visible, length};
 use crate::diagnose::Hints;
 use crate::picture::Frame;
 use crate::picture::color::Rgba;
+use crate::picture::geometry::Rect;
 
 /// Compression keeps brightness about this many times better than colour.
 const COLOR_UNCERTAINTY: f32 = 4.0;
@@ -59,8 +60,6 @@ pub(crate) struct FramePair<'a> {
     pub reference: &'a Frame,
     pub fidelity: Fidelity,
     pub hints: &'a Hints,
-    /// Where these frames lie in the whole ones, if they are an excerpt.
-    pub origin: Point,
     pub soft_image: LowPass<'a>,
     pub soft_reference: LowPass<'a>,
     /// Every pixel that differs by more than the tolerance.
@@ -77,8 +76,30 @@ impl<'a> FramePair<'a> {
         hints: &'a Hints,
     ) -> Self {
         let distances = tolerance::distances(image, reference, fidelity);
+        Self::with_distances([image, reference], fidelity, hints, distances)
+    }
+
+    /// For a fit that goes by the pictures alone: no pixel counts as changed.
+    pub(crate) fn unmeasured(image: &'a Frame, reference: &'a Frame, hints: &'a Hints) -> Self {
+        Self::with_distances(
+            [image, reference],
+            Fidelity::Exact,
+            hints,
+            Grid::new(Rect::default()),
+        )
+    }
+
+    fn with_distances(
+        [image, reference]: [&'a Frame; 2],
+        fidelity: Fidelity,
+        hints: &'a Hints,
+        distances: Grid<u8>,
+    ) -> Self {
         let mut points = Vec::new();
         for (y, row) in (0..).zip(distances.rows()) {
+            if row.iter().fold(0, |any, distance| any | distance) == 0 {
+                continue;
+            }
             for (x, &distance) in (0..).zip(row) {
                 if distance > 0 {
                     points.push(Point::new(x, y));
@@ -91,7 +112,6 @@ impl<'a> FramePair<'a> {
             reference,
             fidelity,
             hints,
-            origin: Point::ZERO,
             soft_image: LowPass::of(image),
             soft_reference: LowPass::of(reference),
             changed: Region::weighed(points, &distances),
@@ -110,6 +130,7 @@ impl<'a> FramePair<'a> {
         Region::weighed(points, &self.distances)
     }
 
+    #[inline]
     pub(crate) fn is_noisy(&self) -> bool {
         self.fidelity == Fidelity::Noisy
     }
@@ -126,6 +147,7 @@ impl<'a> FramePair<'a> {
     }
 
     /// Whether the point is in the frame, and in no ignored area.
+    #[inline]
     pub(crate) fn is_compared(&self, point: Point) -> bool {
         let mut ignored = self.hints.ignored.iter();
         contains(self.image.rect(), point) && !ignored.any(|&area| contains(area, point))
@@ -141,10 +163,12 @@ impl<'a> FramePair<'a> {
         self.reference.seen(point)
     }
 
+    #[inline]
     pub(crate) fn stored_after(&self, point: Point) -> Rgba {
         pixel_at(self.image, point)
     }
 
+    #[inline]
     pub(crate) fn stored_before(&self, point: Point) -> Rgba {
         pixel_at(self.reference, point)
     }

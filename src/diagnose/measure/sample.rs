@@ -1,18 +1,29 @@
 //! Statistics on a part of many pixels.
 
-use super::grid::Point;
-use crate::picture::geometry::Size;
+use super::grid::{Point, nth_point};
+use crate::picture::geometry::{Rect, Size};
 
 use glam::DVec2;
 
 /// At most `most` of the items, in order, picked without a pattern that a picture could share.
 pub(crate) fn spread<T: Copy>(items: &[T], most: usize) -> Vec<T> {
-    let mut random = fastrand::Rng::with_seed(1);
-    let stretch = items.len().div_ceil(most).max(1);
-    items
-        .chunks(stretch)
-        .map(|chunk| chunk[random.usize(..chunk.len())])
+    spread_places(items.len(), most)
+        .map(|place| items[place])
         .collect()
+}
+
+/// The same of all the points in a rectangle.
+pub(crate) fn spread_over(rect: Rect, most: usize) -> Vec<Point> {
+    spread_places(rect.area(), most)
+        .map(|place| nth_point(rect, place))
+        .collect()
+}
+
+fn spread_places(count: usize, most: usize) -> impl Iterator<Item = usize> {
+    let mut random = fastrand::Rng::with_seed(1);
+    let stretch = count.div_ceil(most).max(1);
+    let starts = (0..count).step_by(stretch);
+    starts.map(move |start| start + random.usize(..stretch.min(count - start)))
 }
 
 /// So many points of a frame, the same ones each time.
@@ -74,6 +85,15 @@ impl Weighted {
     pub(crate) fn median(&mut self) -> f32 {
         self.quantile(0.5)
     }
+}
+
+/// The lower one of an even count. 0 if there is no value.
+pub(crate) fn median(values: impl Iterator<Item = f32>) -> f32 {
+    let mut values: Vec<f32> = values.collect();
+    let Some(last) = values.len().checked_sub(1) else {
+        return 0.0;
+    };
+    *values.select_nth_unstable_by(last / 2, f32::total_cmp).1
 }
 
 /// Pearson's, from −1 to 1. It is 0 if either value never changes.

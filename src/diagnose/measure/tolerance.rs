@@ -3,10 +3,10 @@
 use glam::Vec4;
 use rayon::prelude::*;
 
-use super::coarse_color::with_coarse_color;
-use super::grid::{Grid, Point, points_in};
+use super::coarse_color::CoarseColor;
+use super::grid::{Grid, Point};
 use super::pair::Fidelity;
-use super::sample::{Weighted, spread};
+use super::sample::{Weighted, spread_over};
 use super::visible::{SIDES, Visible, around, length, visible};
 use crate::picture::Frame;
 use crate::picture::color::{self, Rgba};
@@ -75,10 +75,9 @@ pub(super) fn distances(image: &Frame, reference: &Frame, fidelity: Fidelity) ->
 
     let mut kept = all.clone();
     for_each_row(&mut kept, image, |y, row| {
-        for (x, distance) in (0..).zip(row) {
+        for (x, distance) in (0..).zip(row).filter(|(_, distance)| **distance > 0) {
             let point = Point::new(x, y);
             let counts = match &tolerance {
-                _ if *distance == 0 => false,
                 Some(tolerance) => tolerance.is_exceeded(point),
                 None => *distance > ROUNDING || is_in_recolored_fill(image, reference, &all, point),
             };
@@ -116,7 +115,9 @@ fn raw_distances(image: &Frame, reference: &Frame) -> Grid<u8> {
             return;
         }
         for ((distance, &after), &before) in row.iter_mut().zip(after).zip(before) {
-            *distance = visible_distance(after, before);
+            if after != before {
+                *distance = visible_distance(after, before);
+            }
         }
     });
     distances
@@ -151,7 +152,7 @@ struct NoiseTolerance<'a> {
     image: &'a Frame,
     reference: &'a Frame,
     /// The reference as compression would leave it. The image may be like either.
-    coarse: Frame,
+    coarse: CoarseColor<'a>,
     /// For each of [`NOISE_CLASSES`].
     limits: [f32; 4],
 }
@@ -161,13 +162,12 @@ impl<'a> NoiseTolerance<'a> {
         let mut tolerance = Self {
             image,
             reference,
-            coarse: with_coarse_color(reference),
+            coarse: CoarseColor::of(reference),
             limits: [0.0; 4],
         };
 
-        let points: Vec<Point> = points_in(image.rect()).collect();
         let mut errors: [Weighted; 4] = Default::default();
-        for point in spread(&points, SAMPLES) {
+        for point in spread_over(image.rect(), SAMPLES) {
             errors[tolerance.class_at(point)].add(tolerance.local_error(point), 1.0);
         }
         for (index, class) in NOISE_CLASSES.iter().enumerate() {
@@ -185,11 +185,14 @@ impl<'a> NoiseTolerance<'a> {
 
     fn local_error(&self, point: Point) -> f32 {
         let plain = self.local_change(self.reference, point);
+        if plain == 0.0 {
+            return plain;
+        }
         plain.min(self.local_change(&self.coarse, point))
     }
 
     /// The change of the pixel and its neighbours, weighted 1, 2, 1 each way.
-    fn local_change(&self, from: &Frame, point: Point) -> f32 {
+    fn local_change(&self, from: &impl Visible, point: Point) -> f32 {
         const WEIGHTS: [f32; 3] = [0.25, 0.5, 0.25];
 
         let mut sum = Vec4::ZERO;
@@ -204,13 +207,17 @@ impl<'a> NoiseTolerance<'a> {
 
     fn without_ripples(&self, distances: &Grid<u8>, least_fellows: usize) -> Grid<u8> {
         let mut kept = distances.clone();
-        for point in points_in(self.image.rect()).filter(|&point| distances.get(point) > 0) {
-            let mut fellows = around(point, RIPPLE_REACH).filter(|&near| distances.get(near) > 0);
-            let is_alone = fellows.nth(least_fellows - 1).is_none();
-            if is_alone && self.local_error(point) <= self.most_ripple(point) {
-                kept.set(point, 0);
+        for_each_row(&mut kept, self.image, |y, row| {
+            for (x, distance) in (0..).zip(row).filter(|(_, distance)| **distance > 0) {
+                let point = Point::new(x, y);
+                let mut fellows =
+                    around(point, RIPPLE_REACH).filter(|&near| distances.get(near) > 0);
+                let is_alone = fellows.nth(least_fellows - 1).is_none();
+                if is_alone && self.local_error(point) <= self.most_ripple(point) {
+                    *distance = 0;
+                }
             }
-        }
+        });
         kept
     }
 

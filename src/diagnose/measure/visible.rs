@@ -2,9 +2,10 @@
 
 use glam::{Vec2, Vec4};
 
-use super::grid::{Point, pixel_at};
+use super::grid::{Point, floored, pixel_at};
 use crate::picture::Frame;
 use crate::picture::color::{self, Rgba};
+use crate::picture::geometry::Size;
 
 pub(crate) const LUMA: Vec4 = Vec4::new(0.299, 0.587, 0.114, 0.0);
 
@@ -12,7 +13,7 @@ pub(crate) const LUMA: Vec4 = Vec4::new(0.299, 0.587, 0.114, 0.0);
 pub(crate) const SIDES: [Point; 4] = [Point::NEG_X, Point::X, Point::NEG_Y, Point::Y];
 
 /// Levels from 0 to 255, with the colour multiplied by alpha.
-#[inline]
+#[inline(always)]
 pub(crate) fn visible(pixel: Rgba) -> Vec4 {
     let levels = color::levels(pixel);
     if pixel[3] == u8::MAX {
@@ -24,7 +25,10 @@ pub(crate) fn visible(pixel: Rgba) -> Vec4 {
 /// The stored pixel that looks like these visible levels.
 #[inline]
 pub(crate) fn stored(levels: Vec4) -> Rgba {
-    let alpha = levels.w.round().clamp(1.0, 255.0);
+    if levels.w > 254.5 {
+        return color::from_levels(levels);
+    }
+    let alpha = f32::from((levels.w + 0.5) as u8).max(1.0);
     color::from_levels((levels * (255.0 / alpha)).with_w(levels.w))
 }
 
@@ -47,9 +51,8 @@ pub(crate) trait Visible {
     /// With a linear filter. Whole numbers are the centres of pixels.
     #[inline]
     fn between(&self, position: Vec2) -> Vec4 {
-        let floor = position.floor();
-        let corner = floor.as_ivec2();
-        let past = position - floor;
+        let corner = floored(position);
+        let past = position - corner.as_vec2();
         let top = self.seen(corner).lerp(self.seen(corner + Point::X), past.x);
         let bottom = self
             .seen(corner + Point::Y)
@@ -85,9 +88,29 @@ pub(crate) trait Visible {
 }
 
 impl Visible for Frame {
-    #[inline]
+    // Most of a diagnosis is spent in these two.
+    #[inline(always)]
     fn seen(&self, point: Point) -> Vec4 {
         visible(pixel_at(self, point))
+    }
+
+    #[inline(always)]
+    fn between(&self, position: Vec2) -> Vec4 {
+        let Size { width, height } = self.size();
+        let last = Point::new(width as i32 - 1, height as i32 - 1);
+        let position = position.max(Vec2::ZERO).min(last.as_vec2());
+        let corner = position.as_ivec2();
+        let past = position - corner.as_vec2();
+
+        let from_corner = &self.pixels()[corner.y as usize * width as usize + corner.x as usize..];
+        if past == Vec2::ZERO {
+            return visible(from_corner[0]);
+        }
+        let right = usize::from(corner.x < last.x);
+        let down = usize::from(corner.y < last.y) * width as usize;
+        let top = visible(from_corner[0]).lerp(visible(from_corner[right]), past.x);
+        let bottom = visible(from_corner[down]).lerp(visible(from_corner[down + right]), past.x);
+        top.lerp(bottom, past.y)
     }
 }
 

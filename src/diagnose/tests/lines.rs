@@ -5,11 +5,10 @@ use serde_json::json;
 use super::pictures::{
     GROUND, ORANGE, SIZE, WHITE, assert_findings, assert_named, ground, tiles, with_box,
 };
-use crate::diagnose::{Hints, excerpt, pair};
+use crate::diagnose::{Hints, pair};
 use crate::picture::Frame;
 use crate::picture::color::Rgba;
-use crate::picture::geometry::{Pixel, Rect};
-use crate::picture::stream::Excerpt;
+use crate::picture::geometry::Pixel;
 
 fn with_pixels(mut frame: Frame, pixels: impl IntoIterator<Item = [u32; 2]>, color: Rgba) -> Frame {
     for [x, y] in pixels {
@@ -114,35 +113,6 @@ fn an_edge_that_is_blended_twice() {
         &twice,
         json!({ "cause": "double-blend", "alpha": 0.5 }),
     );
-}
-
-fn excerpt_of(image: &Frame, reference: &Frame) -> Excerpt {
-    let columns = Rect::new(30, 0, 40, SIZE.height);
-    Excerpt {
-        reference: reference.crop(columns),
-        image: image.crop(columns),
-        corner: columns.corner(),
-    }
-}
-
-/// Its colour alternates, so one veil accounts for only part of it.
-#[test]
-fn an_excerpt_settles_an_uneven_seam_as_the_whole_frames_do() {
-    let white = with_box(tiles(), [50, 0, 1, SIZE.height], WHITE);
-    let every_other_row = (0..SIZE.height).step_by(2).map(|y| [50, y]);
-    let image = with_pixels(white, every_other_row, [255, 255, 160, 255]);
-
-    let quick = excerpt(&excerpt_of(&image, &tiles())).expect("a lone seam");
-    let whole = pair(&image, &tiles(), &Hints::default());
-    assert_findings(&quick, &[json!({ "cause": "seam", "at": 50 })]);
-    assert!(quick.findings[0].explained < 0.9);
-    assert_eq!(quick.findings[0].explained, whole.findings[0].explained);
-}
-
-#[test]
-fn an_excerpt_does_not_settle_an_edge_that_moved() {
-    let [reference, image] = [20, 21].map(|width| with_box(ground(), [30, 10, width, 30], WHITE));
-    assert!(excerpt(&excerpt_of(&image, &reference)).is_none());
 }
 
 /// The line darkens the ground too, so it is not the ground that shows in it.

@@ -16,7 +16,7 @@ use crate::judge::{CaseFrame, FrameSource, goldens, scene_changes};
 use crate::picture::decode;
 use crate::picture::geometry::Rect;
 use crate::render::reference;
-use crate::resolve::Origin;
+use crate::resolve::{Origin, Plan};
 use crate::results::CaseResult;
 use crate::scene::Scene;
 
@@ -69,7 +69,7 @@ pub(super) fn choose(
     result: Option<&CaseResult>,
     named: &NamedPanels,
 ) -> Result<Chosen> {
-    let mut candidates = Candidates::gather(frames, shown, result);
+    let mut candidates = Candidates::gather(frames, shown, result, Effort::Drawn);
     let before = match &named.before {
         Some(given) => Some(Panel::from_file_or_revision(
             given,
@@ -95,11 +95,35 @@ pub(super) fn choose(
     })
 }
 
+/// What may be done to get pictures for a frame to be shown beside. Each allows what those before it do.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Effort {
+    /// Goldens and the case's `reference` are read.
+    Stored,
+    Rasterised,
+    /// The frame is drawn again on the other side of its bug.
+    Drawn,
+}
+
+/// Before and the Reference, for a frame that is not diagnosed.
+pub(super) fn beside(
+    frames: &mut FrameSource<'_>,
+    shown: &CaseFrame,
+    effort: Effort,
+) -> Result<[Option<Panel>; 2]> {
+    let mut candidates = Candidates::gather(frames, shown, None, effort);
+    let reference = candidates
+        .reference_image()?
+        .or_else(|| candidates.rasterised());
+    Ok([candidates.before(), reference])
+}
+
 struct Candidates<'s, 'a> {
     frames: &'s mut FrameSource<'a>,
     case: &'a Case,
     shown: &'s CaseFrame,
     result: Option<&'s CaseResult>,
+    effort: Effort,
     stored: Golden<'a>,
     golden: Option<Panel>,
     /// The same frame without the bug, if that was put back.
@@ -111,6 +135,7 @@ impl<'s, 'a> Candidates<'s, 'a> {
         frames: &'s mut FrameSource<'a>,
         shown: &'s CaseFrame,
         result: Option<&'s CaseResult>,
+        effort: Effort,
     ) -> Self {
         let stored = goldens::golden_of(frames, shown);
         let mut candidates = Self {
@@ -118,6 +143,7 @@ impl<'s, 'a> Candidates<'s, 'a> {
             frames,
             shown,
             result,
+            effort,
             stored,
             golden: None,
             sound: None,
@@ -146,7 +172,7 @@ impl<'s, 'a> Candidates<'s, 'a> {
     }
 
     fn redrawn(&mut self, spec: FrameSpec) -> Option<CaseFrame> {
-        if self.frames.is_given() {
+        if self.frames.is_given() || self.effort < Effort::Drawn {
             return None;
         }
         self.frames.get(&spec).ok()
@@ -290,15 +316,30 @@ impl<'s, 'a> Candidates<'s, 'a> {
         Ok(Some(Panel::new(written.clone(), image)))
     }
 
+    fn plan_without_bug(&self) -> Option<Plan> {
+        if !self.shown.spec.bug {
+            return None;
+        }
+        let sound = FrameSpec {
+            bug: false,
+            ..self.shown.spec.clone()
+        };
+        self.frames.plan(&sound).ok()
+    }
+
     /// The reference rasteriser's frame. A fault that was put back on purpose is left out of it.
     fn rasterised(&self) -> Option<Panel> {
-        let plan = &self.sound.as_ref().unwrap_or(self.shown).plan;
+        if self.effort < Effort::Rasterised {
+            return None;
+        }
+        let without_bug = self.plan_without_bug();
+        let plan = without_bug.as_ref().unwrap_or(&self.shown.plan);
         let is_drawn = plan.origin == Origin::Drawn;
         if plan.size.is_none() || !(is_drawn || plan.scene.has_draws()) {
             return None;
         }
         let frame = Arc::new(reference::render(&plan.scene).ok()?);
-        if self.sound.is_some() {
+        if without_bug.is_some() {
             return Some(Panel::new(
                 "reference rasteriser, without [bug]".to_owned(),
                 frame,

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::candidates::{self, Against, NamedPanels};
+use super::candidates::{self, Against, Effort, NamedPanels};
 use super::passes;
 use crate::base::problem::{Result, problem};
-use crate::base::{limits, paths, timing};
+use crate::base::{limits, paths, threads, timing};
 use crate::case::{Case, FrameSpec, GoldenMode};
 use crate::diagnose::{self, Diagnosis, Finding, Hints, Setting};
 use crate::judge::panels::{Panel, Panels, origin_or_nothing};
@@ -15,12 +15,15 @@ use crate::picture::metadata::Metadata;
 use crate::resolve::Origin;
 use crate::results::{CaseResult, Evidence};
 
+const UNDIAGNOSED: &str = "no cause was looked for; run it again without --no-diagnosis";
+
 pub(crate) struct Explanation {
     pub shown: CaseFrame,
     pub panels: Panels,
     /// What the frame was diagnosed against.
     pub against: Option<Panel>,
     pub diagnosis: Diagnosis,
+    pub is_diagnosed: bool,
 }
 
 impl Explanation {
@@ -36,11 +39,7 @@ impl Explanation {
         named: &NamedPanels,
         result: &mut CaseResult,
     ) -> Result<Self> {
-        let shown = judgement
-            .shown()
-            .shown
-            .as_ref()
-            .ok_or_else(|| problem!("no frame was drawn"))?;
+        let shown = shown_frame(judgement)?;
         let mut explanation = Self::new(frames, shown, Some(result), named)?;
         let mut goldens = judgement.written.goldens.iter();
         if let Some(why_exact) = goldens.find_map(|golden| golden.why_exact.as_ref()) {
@@ -52,6 +51,27 @@ impl Explanation {
         }
         result.findings.clone_from(&explanation.diagnosis.findings);
         Ok(explanation)
+    }
+
+    /// Beside the pictures that are stored for it, with no cause.
+    pub(crate) fn undiagnosed(
+        frames: &mut FrameSource<'_>,
+        judgement: &Judgement<'_>,
+        result: &CaseResult,
+    ) -> Result<Self> {
+        let shown = shown_frame(judgement)?;
+        let mut panels = panels_of(frames, shown, Effort::Stored)?;
+        panels.focus = wrong_area(result);
+        Ok(Self {
+            shown: shown.clone(),
+            panels,
+            against: None,
+            diagnosis: Diagnosis {
+                notes: vec![UNDIAGNOSED.to_owned()],
+                ..Diagnosis::default()
+            },
+            is_diagnosed: false,
+        })
     }
 
     fn new(
@@ -69,7 +89,7 @@ impl Explanation {
         {
             return Ok(explanation);
         }
-        let mut diagnosis = diagnosis_of(frames.case, shown, chosen.against.as_ref(), result);
+        let mut diagnosis = diagnosis_of(frames, shown, chosen.against.as_ref(), result);
         passes::explain(frames, shown, chosen.against.as_ref(), &mut diagnosis);
         let panels = Panels {
             before: chosen.before,
@@ -83,6 +103,7 @@ impl Explanation {
             panels,
             against: chosen.against.map(|against| against.panel),
             diagnosis,
+            is_diagnosed: true,
         })
     }
 
@@ -123,6 +144,7 @@ impl Explanation {
             },
             against: expected,
             diagnosis,
+            is_diagnosed: true,
         })
     }
 
@@ -139,9 +161,31 @@ impl Explanation {
             panels: self.panels.in_colors().origins(),
             verdict: self.panels.ranking().text,
             notes: self.diagnosis.remarks(),
+            undiagnosed: !self.is_diagnosed,
             ..Evidence::default()
         }
     }
+}
+
+fn shown_frame<'j>(judgement: &'j Judgement<'_>) -> Result<&'j CaseFrame> {
+    let shown = judgement.shown().shown.as_ref();
+    shown.ok_or_else(|| problem!("no frame was drawn"))
+}
+
+/// Of a frame that is not diagnosed.
+pub(super) fn panels_of(
+    frames: &mut FrameSource<'_>,
+    shown: &CaseFrame,
+    effort: Effort,
+) -> Result<Panels> {
+    let [before, reference] = candidates::beside(frames, shown, effort)?;
+    Ok(Panels {
+        before,
+        after: Panel::new(origin_of(frames, shown), shown.frame.clone()),
+        reference,
+        focus: None,
+        regions: Vec::new(),
+    })
 }
 
 /// Noise is usually put down to a driver, which is just what cannot be said of a golden that forgave nothing.
@@ -179,11 +223,12 @@ fn setting_of(case: &Case, shown: &CaseFrame) -> Setting {
 }
 
 fn diagnosis_of(
-    case: &Case,
+    frames: &FrameSource<'_>,
     shown: &CaseFrame,
     against: Option<&Against>,
     result: Option<&CaseResult>,
 ) -> Diagnosis {
+    let case = frames.case;
     let mut hints = scene_facts::hints(&shown.plan.scene, shown.drawn_scene().is_some());
     hints.setting = setting_of(case, shown);
     hints.structural = case.golden_mode() == GoldenMode::Structural;
@@ -196,12 +241,11 @@ fn diagnosis_of(
         {
             hints.add_metadata([golden, &case.source.path].map(|file| metadata_of(file)));
         }
-        diagnosis = diagnose::pair_within(
-            &shown.frame,
-            &against.panel.frame,
-            against.size_tolerance,
-            &hints,
-        );
+        let [image, reference] = [&shown.frame, &against.panel.frame];
+        let size_tolerance = against.size_tolerance;
+        diagnosis = threads::within(frames.cores(), || {
+            diagnose::pair_within(image, reference, size_tolerance, &hints)
+        });
     }
     let failed = result.into_iter().flat_map(CaseResult::failed_on_frame);
     diagnosis.add_measured(failed.flat_map(|check| check.verdict.findings.iter().cloned()));

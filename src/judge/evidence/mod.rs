@@ -3,6 +3,8 @@
 mod candidates;
 mod explanation;
 mod passes;
+mod timeline;
 
 pub(crate) use candidates::NamedPanels;
 pub(crate) use explanation::Explanation;
+pub(crate) use timeline::{Stop, Timeline};

@@ -136,11 +136,7 @@ fn painted(scene: &Scene, id: TextureId, paint: Frame) -> Scene {
         texture: Some(TextureId(textures.len())),
         ..Draw::fullscreen(paint.size())
     };
-    let texels = Texels {
-        levels: vec![Arc::new(paint)],
-        format: Format::RGBA,
-        indexed: false,
-    };
+    let texels = Texels::new(vec![Arc::new(paint)], Format::RGBA, false);
     textures.push(Texture {
         name: "overdraw".to_owned(),
         content: Content::Texels(texels),

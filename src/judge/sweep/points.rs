@@ -2,19 +2,14 @@
 
 use std::ops::ControlFlow;
 
-use super::record::SweepRecord;
+use super::record::{SweepRecord, plot_cell};
 use super::search;
 use crate::base::problem::{Result, problem};
 use crate::case::sweep::{Sweep, SweepFlags};
 use crate::case::{Case, FrameSpec};
-use crate::judge::playback::{self, RecentFrames};
-use crate::judge::{FrameSource, Judge, Judgement, stream};
-use crate::results::{CaseResult, KeptFrame, SweepResult};
-
-/// How many evenly spaced points the report's slider gets.
-const KEPT_POINTS: u64 = 48;
-/// It also gets this many of the first that fail, which even spacing could miss.
-const KEPT_FAILURES: u64 = 12;
+use crate::judge::moments::{KeptPoint, KeptPoints, Moment};
+use crate::judge::{FrameSource, Judge, Judgement, playback, stream};
+use crate::results::{CaseResult, SweepResult};
 
 /// `None` if nothing is swept, or a given frame leaves nothing to draw.
 pub(crate) fn of_case(
@@ -50,7 +45,7 @@ pub(crate) fn run<'a>(
     result: &mut CaseResult,
 ) -> Result<()> {
     let mut record = SweepRecord::new(sweep);
-    judgement.sweep_frames = check_points(judge, sweep, &mut record)?;
+    judgement.points = check_points(judge, sweep, &mut record)?;
     let mut summary = record.result();
     if let Some(point) = record.simplest() {
         play_failure(
@@ -74,40 +69,38 @@ pub(crate) fn run<'a>(
     Ok(())
 }
 
-/// Returns the last frames of some of the points.
 fn check_points(
     judge: &mut Judge<'_>,
     sweep: &Sweep,
     record: &mut SweepRecord<'_>,
-) -> Result<Vec<KeptFrame>> {
+) -> Result<KeptPoints> {
     let case = judge.case;
-    let spacing = sweep.len().div_ceil(KEPT_POINTS);
-    let mut kept = RecentFrames::new(usize::MAX);
+    let mut kept = KeptPoints::among(sweep.len());
     let mut point: u64 = 0;
-    let mut pass = true;
+    let mut first_failure = None;
     let specs = specs(case, sweep, judge.options.bug);
     stream::visit_frames(&mut judge.frames, specs, &mut |frames, shown| {
-        pass &= judge.checker.check_all(frames, &shown)?.all_hold();
+        let checks = judge.checker.check_all(frames, &shown)?;
+        let moment = || Moment::new(&shown, checks.failures());
+        if !checks.all_hold() {
+            first_failure.get_or_insert_with(moment);
+        }
         if shown.spec.frame < case.last_frame() {
             return Ok(ControlFlow::Continue(()));
         }
-        let is_early_failure = !pass && record.failed() < KEPT_FAILURES;
-        if point.is_multiple_of(spacing) || is_early_failure {
-            kept.push(KeptFrame {
-                label: case.describe(&shown.spec),
-                number: shown.spec.frame,
-                pass,
-                frame: shown.frame,
-            });
-        }
-        if !pass {
+
+        if first_failure.is_some() {
             record.record_failure(point);
         }
+        kept.offer(KeptPoint {
+            number: point,
+            cell: plot_cell(sweep, point),
+            moment: first_failure.take().unwrap_or_else(moment),
+        });
         point += 1;
-        pass = true;
         Ok(ControlFlow::Continue(()))
     })?;
-    Ok(kept.frames.into())
+    Ok(kept)
 }
 
 /// Plays a failing point again, for its messages and its frames.
@@ -127,6 +120,13 @@ fn play_failure<'a>(
         }
         judgement.written.checks.absorb_failures(&playback.checks);
         summary.set_simplest(settings);
+        if let Some(moment) = playback.kept.leading.back() {
+            judgement.points.insert_simplest(KeptPoint {
+                number: point,
+                cell: plot_cell(sweep, point),
+                moment: moment.clone(),
+            });
+        }
         if !judgement.written.failed {
             judgement.swept = Some(playback);
         }

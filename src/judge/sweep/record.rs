@@ -47,10 +47,6 @@ impl<'a> SweepRecord<'a> {
         }
     }
 
-    pub(crate) fn failed(&self) -> u64 {
-        self.failed
-    }
-
     /// The failing point that is shortest to write.
     pub(crate) fn simplest(&self) -> Option<u64> {
         self.simplest.map(|simplest| simplest.point)
@@ -58,7 +54,8 @@ impl<'a> SweepRecord<'a> {
 
     pub(crate) fn record_failure(&mut self, point: u64) {
         self.failed += 1;
-        self.mark_in_plot(point);
+        let [column, row] = plot_cell(self.sweep, point);
+        self.cells[row][column] = FAILING_CELL;
 
         let mut digits = 0;
         for (failing, (axis, place)) in self.failing.iter_mut().zip(self.sweep.places(point)) {
@@ -73,19 +70,6 @@ impl<'a> SweepRecord<'a> {
         {
             self.simplest = Some(failing_point);
         }
-    }
-
-    fn mark_in_plot(&mut self, point: u64) {
-        let mut places = self.sweep.places(point);
-        let column = match places.next() {
-            Some((axis, place)) => cell_of(axis, place, MOST_PLOT_COLUMNS),
-            None => 0,
-        };
-        let row = match places.next() {
-            Some((axis, place)) => cell_of(axis, place, MOST_PLOT_ROWS),
-            None => 0,
-        };
-        self.cells[row][column] = FAILING_CELL;
     }
 
     pub(crate) fn result(&self) -> SweepResult {
@@ -114,6 +98,15 @@ impl<'a> SweepRecord<'a> {
         }
         plot
     }
+}
+
+/// The column and the row of the plot that a point lies in.
+pub(super) fn plot_cell(sweep: &Sweep, point: u64) -> [usize; 2] {
+    let mut places = sweep.places(point);
+    [MOST_PLOT_COLUMNS, MOST_PLOT_ROWS].map(|most_cells| match places.next() {
+        Some((axis, place)) => cell_of(axis, place, most_cells),
+        None => 0,
+    })
 }
 
 /// How many cells the plot has along an axis, which the sweep may lack.

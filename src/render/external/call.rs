@@ -8,11 +8,11 @@ use super::engine::{OutputFile, Ticket};
 use super::once::OneRun;
 use super::placeholders::Placeholders;
 use super::{DeclaredRenderer, Engines, SignOfLife};
-use crate::base::paths::{self, FileStamp};
 use crate::base::problem::{Problem, Result, problem};
-use crate::base::{limits, programs, timing};
+use crate::base::stamp::FileStamp;
+use crate::base::{limits, paths, programs, timing};
 use crate::case::files::Files;
-use crate::case::suite::CONFIG_FILE;
+use crate::disk;
 use crate::picture::geometry::Size;
 use crate::picture::{Frame, decode};
 use crate::render::Job;
@@ -128,7 +128,7 @@ impl<'a> Output<'a> {
             return OneRun::start(self.renderer, launch.command).map(CallProgress::Running);
         }
 
-        let _turn = self.take_turn(alive);
+        let _turn = self.take_turn(alive)?;
         let before = FileStamp::of(&self.file.path);
         let printed = OneRun::start(self.renderer, launch.command)?.finish(alive)?;
         if before.is_some() && before == FileStamp::of(&self.file.path) {
@@ -141,13 +141,22 @@ impl<'a> Output<'a> {
     }
 
     /// Workers take turns at a program that always writes the same file.
-    fn take_turn(&self, alive: SignOfLife<'_>) -> Option<File> {
-        let lock = File::open(self.renderer.root.join(CONFIG_FILE)).ok()?;
-        while matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
-            alive();
+    fn take_turn(&self, alive: SignOfLife<'_>) -> Result<File> {
+        let suite = paths::real(self.renderer.root);
+        let name = paths::digest(suite.as_os_str().as_encoded_bytes());
+        let path = std::env::temp_dir().join(format!("rendercheck-{name}.lock"));
+        let cannot_lock = |error| Problem::io("lock", &path, &error);
+
+        let lock = disk::open_lock(&path).map_err(cannot_lock)?;
+        loop {
+            match lock.try_lock() {
+                Ok(()) => return Ok(lock),
+                Err(TryLockError::WouldBlock) => alive(),
+                // Without it, one case could be judged on another's frame.
+                Err(TryLockError::Error(error)) => return Err(cannot_lock(error)),
+            }
             std::thread::sleep(programs::LONGEST_WAIT);
         }
-        Some(lock)
     }
 
     /// `printed` gives the program's last output, for an error.

@@ -8,6 +8,7 @@ use wgpu::{
 };
 
 use super::ledger::{Account, Ledger, Tracked};
+use super::uploads::Uploads;
 use crate::picture::geometry::Size;
 use crate::scene::state::Sampler;
 use crate::scene::{Dimension, Extent, Surface};
@@ -107,6 +108,7 @@ pub(super) struct Allocator {
     pub is_mesa: bool,
     pub is_swiftshader: bool,
     pub ledger: Ledger,
+    pub uploads: Uploads,
     attachments: HashMap<ImageShape, Image>,
     buffers: HashMap<&'static str, TrackedBuffer>,
     samplers: HashMap<Sampler, wgpu::Sampler>,
@@ -127,6 +129,7 @@ impl Allocator {
             is_mesa: adapter.name.contains("llvmpipe"),
             is_swiftshader: adapter.name.contains("SwiftShader"),
             ledger: Ledger::default(),
+            uploads: Uploads::default(),
             attachments: HashMap::new(),
             buffers: HashMap::new(),
             samplers: HashMap::new(),
@@ -295,17 +298,20 @@ impl Allocator {
         made.clone()
     }
 
-    /// Empties the pool if it has grown too large.
+    /// Empties the pool if it has grown too large. Uploads are bounded by whoever keeps their values.
     pub(super) fn trim_pool(&mut self) {
-        let has_too_many = self.attachments.len() > MOST_POOLED_ATTACHMENTS;
-        if has_too_many || self.ledger.pool_bytes() > MOST_POOL_BYTES {
-            self.empty_pool();
+        self.uploads.trim();
+        let bytes = self.ledger.pool_bytes() - self.uploads.bytes();
+        if self.attachments.len() > MOST_POOLED_ATTACHMENTS || bytes > MOST_POOL_BYTES {
+            self.attachments.clear();
+            self.buffers.clear();
         }
     }
 
     pub(super) fn empty_pool(&mut self) {
         self.attachments.clear();
         self.buffers.clear();
+        self.uploads = Uploads::default();
     }
 }
 

@@ -20,6 +20,8 @@ struct Allocation {
     case: Option<String>,
     label: String,
     bytes: u64,
+    /// It stands for the use of one of the pool's, and is no object of its own.
+    is_loan: bool,
 }
 
 /// What one case has been charged since it was last settled.
@@ -69,6 +71,7 @@ impl Books {
             case: None,
             label: label.to_owned(),
             bytes,
+            is_loan: false,
         };
         if let Account::Case(case) = account {
             self.charges(case).charge(label, bytes);
@@ -124,8 +127,18 @@ impl Ledger {
         Tracked {
             resource,
             id,
+            bytes,
             ledger: self.clone(),
         }
+    }
+
+    /// Charges a case for something of the pool's, until the loan is dropped.
+    pub(super) fn lend(&self, case: &str, label: &str, bytes: u64) -> Tracked<()> {
+        let loan = self.track((), Account::Case(case), label, bytes);
+        if let Some(entry) = self.0.borrow_mut().alive.get_mut(&loan.id) {
+            entry.is_loan = true;
+        }
+        loan
     }
 
     /// A case is reported with the most that any of its scenes needed.
@@ -137,7 +150,8 @@ impl Ledger {
 
     /// How many resources have not been dropped.
     pub(super) fn alive(&self) -> usize {
-        self.0.borrow().alive.len()
+        let books = self.0.borrow();
+        books.alive.values().filter(|entry| !entry.is_loan).count()
     }
 
     pub(super) fn pool_bytes(&self) -> u64 {
@@ -160,7 +174,14 @@ impl Ledger {
 pub(super) struct Tracked<T> {
     resource: T,
     id: u64,
+    bytes: u64,
     ledger: Ledger,
+}
+
+impl<T> Tracked<T> {
+    pub(super) fn bytes(&self) -> u64 {
+        self.bytes
+    }
 }
 
 impl<T> Deref for Tracked<T> {

@@ -26,8 +26,9 @@ mod slots;
 mod stages;
 mod steer;
 mod textures;
+mod uploads;
 mod zeros;
 
 pub(crate) use open::{Opened, Steering, open};
 pub(crate) use renderer::WgpuRenderer;
-pub(crate) use steer::ORIGINAL_ENVIRONMENT;
+pub(crate) use steer::{ORIGINAL_ENVIRONMENT, worker_environment};

@@ -1,7 +1,7 @@
 //! The objects on the device that stand for one scene's resources.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::rc::Rc;
 
 use glam::Vec4;
 use wgpu::{BufferUsages, TextureUsages};
@@ -9,15 +9,16 @@ use wgpu::{BufferUsages, TextureUsages};
 use super::allocator::{Allocator, Image, ImageShape, TrackedBuffer};
 use super::blit::Blitter;
 use super::gl_layout;
+use super::ledger::{Ledger, Tracked};
 use super::slots::Slot;
 use super::textures::{Attached, SceneTextures};
 use crate::render::Job;
-use crate::scene::{BufferId, Extent, Route, TargetId, Texels, View};
+use crate::scene::{BufferId, Extent, Route, TargetId, View};
 
 /// What a batch has made, which must stay alive until it has been submitted.
 #[derive(Default)]
 pub(super) struct BatchObjects {
-    uploads: Vec<(Texels, Image)>,
+    loans: Vec<Loan>,
     images: Vec<Image>,
     buffers: Vec<TrackedBuffer>,
 }
@@ -28,27 +29,23 @@ impl BatchObjects {
         image
     }
 
-    /// Scenes of one batch that share a picture upload it once, unless a shader stores to it.
-    pub(super) fn upload_of(&self, texels: &Texels, usage: TextureUsages) -> Option<Image> {
-        if usage.contains(TextureUsages::STORAGE_BINDING) {
-            return None;
+    /// Charges the case for one of the pool's images, once however many of its scenes use it.
+    pub(super) fn borrow(&mut self, image: &Image, ledger: &Ledger, case: &str, label: &str) {
+        let mut loans = self.loans.iter();
+        if !loans.any(|loan| loan.case == case && Rc::ptr_eq(&loan.image, image)) {
+            self.loans.push(Loan {
+                case: case.to_owned(),
+                image: image.clone(),
+                _charge: ledger.lend(case, label, image.bytes()),
+            });
         }
-        let mut uploads = self.uploads.iter();
-        let (_, image) = uploads.find(|(other, image)| {
-            is_same_upload(other, texels) && image.texture().usage() == usage
-        })?;
-        Some(image.clone())
-    }
-
-    pub(super) fn note_upload(&mut self, texels: &Texels, image: &Image) {
-        self.uploads.push((texels.clone(), image.clone()));
     }
 }
 
-fn is_same_upload(one: &Texels, other: &Texels) -> bool {
-    Arc::ptr_eq(&one.levels[0], &other.levels[0])
-        && one.format == other.format
-        && one.levels.len() == other.levels.len()
+struct Loan {
+    case: String,
+    image: Image,
+    _charge: Tracked<()>,
 }
 
 /// Each is made when it is first needed.

@@ -39,6 +39,26 @@ static USERS_DRIVERS: LazyLock<Option<OsString>> =
 pub(crate) static ORIGINAL_ENVIRONMENT: LazyLock<Vec<(OsString, OsString)>> =
     LazyLock::new(|| env::vars_os().collect());
 
+/// Where macOS may have Vulkan's loader. It does not look in Homebrew's folders by itself.
+const MACOS_LIBRARY_FOLDERS: [&str; 3] = ["/opt/homebrew/lib", "/usr/local/lib", "/usr/lib"];
+const MACOS_LIBRARY_VARIABLE: &str = "DYLD_FALLBACK_LIBRARY_PATH";
+
+/// What a worker must be started with, since it is read before the worker could set it.
+pub(crate) fn worker_environment() -> Option<(&'static str, OsString)> {
+    if !cfg!(target_os = "macos") {
+        return None;
+    }
+    let mut folders = Vec::new();
+    if let Some(given) = env::var_os(MACOS_LIBRARY_VARIABLE) {
+        folders.extend(env::split_paths(&given));
+    }
+    if let Some(sdk) = env::var_os("VULKAN_SDK") {
+        folders.push(Path::new(&sdk).join("lib"));
+    }
+    folders.extend(MACOS_LIBRARY_FOLDERS.map(PathBuf::from));
+    Some((MACOS_LIBRARY_VARIABLE, env::join_paths(folders).ok()?))
+}
+
 /// Only for a process that is ours alone.
 pub(super) fn steer(choice: AdapterChoice) {
     LazyLock::force(&ORIGINAL_ENVIRONMENT);

@@ -12,10 +12,12 @@ use super::blit::Rows;
 use super::ledger::Account;
 use super::needs;
 use super::scene_objects::SceneObjects;
+use super::uploads::UploadKey;
 use crate::picture::plane::Plane;
 use crate::scene::program::{BoundTexture, TextureAccess};
 use crate::scene::{
-    Content, Dimension, Extent, Filling, Format, Surface, TargetId, Texels, TextureId, View,
+    Content, Dimension, Extent, Filling, Format, General, Surface, TargetId, Texels, TextureId,
+    View,
 };
 
 /// What has been made of one scene's textures.
@@ -346,22 +348,20 @@ impl SceneObjects<'_, '_> {
         let extent = texture.content.extent();
         let usage = needs::usage(scene, id);
 
-        if let Content::Texels(texels) = &texture.content
-            && let Some(image) = self.batch.upload_of(texels, usage)
-        {
-            return HeldTexture {
-                drawn: image,
-                resolved: None,
-                awaits_clear: false,
-            };
-        }
-
         let kind = if texture.content.is_render_target() {
             "target"
         } else {
             "texture"
         };
         let label = format!("{kind} {}", texture.name);
+        if let Some(key) = UploadKey::of(&texture.content, usage) {
+            return HeldTexture {
+                drawn: self.upload(key, &texture.content, usage, &label),
+                resolved: None,
+                awaits_clear: false,
+            };
+        }
+
         let mut held = HeldTexture {
             drawn: self.own(
                 ImageShape::of(surface),
@@ -380,22 +380,48 @@ impl SceneObjects<'_, '_> {
             held.resolved = Some(self.own(shape, extent, usage, &label));
         }
 
-        match &texture.content {
-            Content::Texels(texels) => {
-                self.write_picture(&held.drawn, texels);
-                self.batch.note_upload(texels, &held.drawn);
-            }
-            Content::General(general) if !texture.content.is_render_target() => {
-                if let Filling::Planes(planes) = &general.filling {
-                    self.write_planes(&held.drawn, planes, extent);
-                }
-            }
-            _ if extent == Extent::SINGLE && usage.contains(TextureUsages::RENDER_ATTACHMENT) => {
-                held.awaits_clear = true
-            }
-            _ => self.clear(&held.drawn, surface, extent),
+        if !texture.content.is_render_target() {
+            self.write_values(&held.drawn, &texture.content);
+        } else if extent == Extent::SINGLE && usage.contains(TextureUsages::RENDER_ATTACHMENT) {
+            held.awaits_clear = true;
+        } else {
+            self.clear(&held.drawn, surface, extent);
         }
         held
+    }
+
+    /// The pool's copy of a picture that is only read.
+    fn upload(
+        &mut self,
+        key: UploadKey,
+        content: &Content,
+        usage: TextureUsages,
+        label: &str,
+    ) -> Image {
+        let image = self.allocator.uploads.find(&key).unwrap_or_else(|| {
+            let shape = ImageShape::of(content.surface());
+            let image = self
+                .allocator
+                .image(shape, content.extent(), usage, Account::Pool, label);
+            self.write_values(&image, content);
+            self.allocator.uploads.add(key, image.clone());
+            image
+        });
+        self.batch
+            .borrow(&image, &self.allocator.ledger, self.job.case, label);
+        image
+    }
+
+    fn write_values(&mut self, image: &Image, content: &Content) {
+        match content {
+            Content::Texels(texels) => self.write_picture(image, texels),
+            Content::General(General {
+                filling: Filling::Planes(planes),
+                extent,
+                ..
+            }) => self.write_planes(image, planes, *extent),
+            _ => {}
+        }
     }
 
     fn write_picture(&self, image: &Image, texels: &Texels) {

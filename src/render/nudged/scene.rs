@@ -208,11 +208,7 @@ fn add_mask(resources: &mut Resources, picture: Frame, corner: Pixel) -> Mask {
     let texture = TextureId(resources.textures.len());
     resources.textures.push(Texture {
         name: "doubted pixels".to_owned(),
-        content: Content::Texels(Texels {
-            levels: vec![Arc::new(picture)],
-            format: Format::RGBA,
-            indexed: false,
-        }),
+        content: Content::Texels(Texels::new(vec![Arc::new(picture)], Format::RGBA, false)),
     });
     Mask { texture, corner }
 }

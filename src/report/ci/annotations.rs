@@ -1,5 +1,6 @@
 //! Results as GitHub's workflow commands.
 
+use std::cmp::Reverse;
 use std::env;
 use std::path::{Path, PathBuf};
 
@@ -17,11 +18,14 @@ pub(crate) fn annotations(results: &Results) -> String {
     let workspace = env::var_os("GITHUB_WORKSPACE").map(PathBuf::from);
 
     let mut text = String::new();
-    for case in results.red().take(MOST_ANNOTATED) {
-        text += &annotation(case, workspace.as_deref());
-    }
+    // GitHub shows the first ten errors, so what could not be checked comes before what failed.
     for error in &results.errors {
         text += &format!("::error::{}\n", escaped_data(&error.to_string()));
+    }
+    let mut red: Vec<&CaseResult> = results.red().collect();
+    red.sort_by_key(|case| Reverse(case.status));
+    for case in red.iter().take(MOST_ANNOTATED) {
+        text += &annotation(case, workspace.as_deref());
     }
     for warning in &results.warnings {
         text += &format!("::warning::{}\n", escaped_data(warning));

@@ -1,10 +1,4 @@
-// The page of one case.
-
-/** A case's data.js hands over its data in an event of this name. */
-const DATA_EVENT = "rendercheck-data";
-
-const FINDING_COLOR = "#ffd14d";
-const FAILED_CHECK_COLOR = "#ff7066";
+// The page of one case. Whatever it shows of a moment changes with the player, all at once.
 
 const CASE_KEYS_HELP = [
   "j k next and previous",
@@ -12,211 +6,180 @@ const CASE_KEYS_HELP = [
   "1–5 mode",
   "c channel",
   "m marks",
-  "+ − 0 zoom",
+  "+ − 0 or Ctrl and the wheel zoom",
   "arrows move the cursor",
   ", . p step and play",
 ].join(" · ");
 
 /**
- * The data is a script because a page that is opened from a file may not fetch one.
- * @param {string} name
- * @returns {Promise<CaseData>}
+ * @param {Outcome} outcome
+ * @param {CaseData} data
+ * @param {PictureStore} store
+ * @param {number} place
+ * @returns {Promise<Shown>}
  */
-function loadData(name) {
-  return new Promise((resolve, reject) => {
-    /**
-     * @param {Event} event
-     * @returns {void}
-     */
-    function receive(event) {
-      if (event instanceof CustomEvent && event.detail.name === name) {
-        document.removeEventListener(DATA_EVENT, receive);
-        resolve(event.detail);
-      }
+async function loadMoment(outcome, data, store, place) {
+  const moment = data.moments[place];
+  const pictures = await store.picturesOf(moment);
+  const after = /** @type {Picture} */ (pictures[AFTER]);
+  const failures = moment.failures ?? failedChecks(outcome);
+  const findings = place === data.opening ? outcome.findings : [];
+  const marks = marksOf(findings, data.found_elsewhere, failures);
+  return { pictures, after, origins: moment.origins, failures, marks };
+}
+
+/** The parts of the page that belong to one moment. */
+class MomentView {
+  /**
+   * @param {Outcome} outcome
+   * @param {CaseData} data
+   * @param {PictureStore} store
+   * @param {Shown} opening
+   */
+  constructor(outcome, data, store, opening) {
+    this.outcome = outcome;
+    this.data = data;
+    this.store = store;
+    this.wanted = data.opening;
+
+    const roles = [BEFORE, AFTER, REFERENCE].filter((role) => data.moments.some(({ panels }) => panels[role] !== null));
+    this.viewer = new Viewer(opening, roles);
+    this.player = data.moments.length > 1 ? new Player(data, (place) => this.show(place)) : null;
+    this.plot = outcome.sweep ? new SweepPlot(outcome.sweep.plot) : null;
+    if (this.plot) {
+      this.plot.onChosen = (cell) => this.player?.goToCell(cell);
     }
-    document.addEventListener(DATA_EVENT, receive);
+    this.failures = make("div", { id: "failures", className: this.player ? "steady" : "" });
+    this.verdict = make("p", { className: "faint" });
+    /** @type {HTMLElement[]} They are hidden at every moment but the one that was diagnosed. */
+    this.diagnosedParts = [];
 
-    const script = make("script", { src: fileUrl(`${name}/data.js`) });
-    script.onerror = reject;
-    script.onload = () => script.remove();
-    document.head.append(script);
-  });
+    this.put(data.opening, opening);
+  }
+
+  /**
+   * @param {Child[]} children
+   * @returns {HTMLElement}
+   */
+  onlyWhenDiagnosed(...children) {
+    const part = make("div", {}, ...children);
+    this.diagnosedParts.push(part);
+    return part;
+  }
+
+  /**
+   * @param {number} place
+   * @returns {Promise<void>}
+   */
+  async show(place) {
+    this.wanted = place;
+    const shown = await loadMoment(this.outcome, this.data, this.store, place);
+    // The slider may have moved on while these pictures were unpacked.
+    if (place === this.wanted) {
+      this.put(place, shown);
+    }
+  }
+
+  /**
+   * @param {number} place
+   * @param {Shown} shown
+   * @returns {void}
+   */
+  put(place, shown) {
+    const moment = this.data.moments[place];
+    const isDiagnosed = place === this.data.opening;
+    const others = isDiagnosed ? failedChecks(this.outcome) : [];
+    const lines = failureLines(shown.failures, others, this.viewer);
+    if (passes(moment)) {
+      lines.unshift(make("p", {}, badge("pass"), "No check fails at this moment."));
+    }
+
+    this.failures.replaceChildren(...lines, (isDiagnosed ? this.causeLine() : this.wayBack()) ?? "");
+    this.verdict.textContent = moment.verdict;
+    this.player?.name(moment);
+    this.plot?.mark(moment.cell);
+    for (const part of this.diagnosedParts) {
+      part.hidden = !isDiagnosed;
+    }
+    this.viewer.replace(shown);
+  }
+
+  /** @returns {HTMLElement | null} */
+  causeLine() {
+    const { found_elsewhere } = this.data;
+    const [first, ...rest] = this.outcome.findings.filter((_, place) => !found_elsewhere.includes(place));
+    if (!first) {
+      return null;
+    }
+    const more = rest.length > 0 ? make("span", { className: "faint" }, `and ${rest.length} more, below`) : null;
+    return make("p", {}, make("b", {}, "Cause"), make("span", { className: "message" }, first.summary), more);
+  }
+
+  /** @returns {HTMLElement} */
+  wayBack() {
+    const { moments, opening } = this.data;
+    const button = make("button", { onclick: () => this.player?.goTo(opening) }, `back to ${moments[opening].label}`);
+    return make("p", { className: "faint" }, "Causes, draws and targets are kept for one moment:", button);
+  }
 }
 
 /**
- * A button that brings `rect` into view, if there is one and a viewer to show it.
- * @param {Viewer | null} viewer
- * @param {Rect | null | undefined} rect
- * @returns {HTMLElement | null}
+ * @param {Outcome} outcome
+ * @returns {Promise<MomentView | null>}
  */
-function showButton(viewer, rect) {
-  if (!viewer || !rect) {
+async function loadView(outcome) {
+  const { evidence } = outcome;
+  const loaded = evidence && (await loadData(outcome.name).catch(() => null));
+  if (!evidence || !loaded) {
     return null;
   }
-  return make("button", { onclick: () => viewer.show(rect) }, "show");
+  const data = inPresentForm(loaded, evidence);
+  const store = new PictureStore(data.pictures);
+  return new MomentView(outcome, data, store, await loadMoment(outcome, data, store, data.opening));
 }
 
 /**
- * @param {string} label
- * @param {string} text
- * @returns {HTMLElement | null}
+ * @param {Outcome} outcome
+ * @param {MomentView} view
+ * @param {Keys} keys
+ * @returns {Promise<Child[]>}
  */
-function labelledParagraph(label, text) {
-  if (!text) {
-    return null;
-  }
-  return make("p", {}, make("b", {}, `${label}: `), text);
+async function partsWithPictures(outcome, view, keys) {
+  const { data, viewer, player } = view;
+  viewer.toolbar.bindKeys(keys);
+  player?.bindKeys(keys);
+
+  const checksTitle = player ? "Checks of the whole case, each at its first failure" : "Checks";
+  return [
+    player?.element,
+    view.failures,
+    viewer.element,
+    view.verdict,
+    make("p", { id: "description" }, outcome.description),
+    sweepSection(outcome, view.plot),
+    furtherFramesCard(outcome),
+    view.onlyWhenDiagnosed(...findingCards(outcome, data.found_elsewhere, viewer)),
+    ...remarkCards(outcome),
+    checksSection(outcome, checksTitle, player ? null : viewer),
+    view.onlyWhenDiagnosed(await targetsSection(data.targets ?? []), heatMapSection(outcome), drawsSection(data, viewer)),
+    sourceSection(outcome, data),
+  ];
 }
 
 /**
- * @param {Finding} finding
- * @param {number} number From 1, as on its marks.
- * @param {Viewer | null} viewer
- * @returns {HTMLElement}
- */
-function findingCard(finding, number, viewer) {
-  const title = `${number}. ${finding.summary} `;
-  const share = `${Math.round(100 * finding.explained)}% of the difference`;
-  return make(
-    "div",
-    { className: "card cause" },
-    make("h3", {}, title, showButton(viewer, finding.area)),
-    labelledParagraph("Explains", finding.explained < 1 ? share : ""),
-    labelledParagraph("Drawn by", (finding.draws ?? []).join(", ")),
-    labelledParagraph("Begins in the target", finding.target ?? ""),
-    labelledParagraph("Evidence", finding.evidence),
-    labelledParagraph("Usually", finding.usually),
-    labelledParagraph("To confirm", finding.experiment),
-  );
-}
-
-/**
- * @param {Check} check
- * @returns {Rect | null | undefined}
- */
-function rectInFrame(check) {
-  return check.target ? null : check.rect;
-}
-
-/**
- * @param {Check} check
- * @param {Viewer | null} viewer
+ * @param {Outcome} outcome
  * @returns {Child[]}
  */
-function checkRow(check, viewer) {
-  const kind = `${check.kind} ${check.name ?? ""}`;
-  const source = check.location ? `${check.location.file}:${check.location.line}` : null;
-
-  const result = make("div", {}, check.message);
-  if (check.detail) {
-    result.append(make("pre", {}, check.detail));
-  }
-  return [passBadge(check), kind, result, source, showButton(viewer, rectInFrame(check))];
-}
-
-/**
- * @param {Outcome} outcome
- * @param {Viewer | null} viewer
- * @returns {HTMLElement[]}
- */
-function verdictCards(outcome, viewer) {
-  const cards = [];
-  if (outcome.error) {
-    cards.push(problemCard(outcome.error));
-  }
-  for (const [index, finding] of outcome.findings.entries()) {
-    cards.push(findingCard(finding, index + 1, viewer));
-  }
-
-  const warnings = outcome.warnings ?? [];
-  const notes = outcome.evidence?.notes ?? [];
-  for (const text of [outcome.reason, ...warnings, ...notes]) {
-    if (text) {
-      cards.push(make("p", { className: "card" }, text));
-    }
-  }
-
-  if (outcome.checks.length > 0) {
-    const rows = outcome.checks.map((check) => checkRow(check, viewer));
-    cards.push(openSection("Checks", table(["", "Kind", "Result", "Source", ""], rows)));
-  }
-  return cards;
-}
-
-/**
- * @param {Finding} finding
- * @returns {Rect[]} The largest first.
- */
-function regionsOf(finding) {
-  const rect = finding.area ?? finding.rect;
-  return finding.places ?? (rect ? [rect] : []);
-}
-
-/**
- * @param {Outcome} outcome
- * @returns {Mark[]} Where the findings and the failed checks are.
- */
-function marksOf(outcome) {
-  const marks = [];
-  for (const [index, finding] of outcome.findings.entries()) {
-    for (const [place, rect] of regionsOf(finding).entries()) {
-      const label = place === 0 ? `${index + 1} ${finding.cause}` : "";
-      marks.push({ rect, label, color: FINDING_COLOR });
-    }
-  }
-  for (const check of outcome.checks) {
-    const rect = rectInFrame(check);
-    if (!check.pass && rect) {
-      marks.push({ rect, label: check.kind, color: FAILED_CHECK_COLOR });
-    }
-  }
-  return marks;
-}
-
-/**
- * @param {Outcome} outcome
- * @param {CaseData | null} data
- * @returns {Promise<Viewer | null>}
- */
-async function loadViewer(outcome, data) {
-  if (!outcome.evidence || !data) {
-    return null;
-  }
-
-  const unpacking = data.panels.map((packed) => (packed ? unpack(packed) : null));
-  const pictures = await Promise.all(unpacking);
-  // The viewer gets a copy, since the player changes the origin of After.
-  const origins = [...outcome.evidence.panels];
-  return new Viewer(pictures, origins, marksOf(outcome));
-}
-
-/**
- * The verdict on the pictures, the viewer and its player.
- * @param {Outcome} outcome
- * @param {CaseData | null} data
- * @param {Viewer | null} viewer
- * @param {Keys} keys
- * @returns {HTMLElement[]}
- */
-function pictureParts(outcome, data, viewer, keys) {
-  if (!outcome.evidence) {
-    return [];
-  }
-
-  const verdict = make("p", { className: "faint" }, outcome.evidence.verdict);
-  if (!data || !viewer) {
-    const advice = "This case's pictures are missing. Keep the whole reports folder together.";
-    return [verdict, make("p", { className: "card bad" }, advice)];
-  }
-
-  viewer.bindKeys(keys);
-  if (data.stills.length === 0) {
-    return [verdict, viewer.element];
-  }
-
-  const player = new StillPlayer(data.stills, viewer);
-  player.bindKeys(keys);
-  return [verdict, viewer.element, player.element];
+function partsWithoutPictures(outcome) {
+  const advice = "This case's pictures are missing. Keep the whole reports folder together.";
+  return [
+    outcome.evidence && make("p", { className: "card bad" }, advice),
+    make("p", { id: "description" }, outcome.description),
+    ...findingCards(outcome, [], null),
+    ...remarkCards(outcome),
+    checksSection(outcome, "Checks", null),
+    sweepSection(outcome, outcome.sweep ? new SweepPlot(outcome.sweep.plot) : null),
+  ];
 }
 
 /**
@@ -226,14 +189,13 @@ function pictureParts(outcome, data, viewer, keys) {
  * @returns {HTMLElement}
  */
 function caseHeading(run, outcome, keys) {
-  const moment = outcome.evidence?.moment ?? "";
   const heading = make(
     "div",
     { className: "heading" },
     make("a", { href: "#" }, "‹ All cases"),
     make("h2", {}, outcome.name),
     badge(outcome.status),
-    make("span", { className: "faint" }, `on ${outcome.adapter} ${moment}`),
+    make("span", { className: "faint" }, `on ${outcome.adapter}`),
   );
 
   if (furtherFrames(outcome).length > 0) {
@@ -262,22 +224,15 @@ function caseFooter(run) {
  * @returns {Promise<HTMLElement>}
  */
 async function casePage(run, outcome, keys) {
-  let data = null;
-  if (outcome.evidence) {
-    data = await loadData(outcome.name).catch(() => null);
-  }
-  const viewer = await loadViewer(outcome, data);
-
+  const view = await loadView(outcome);
+  const parts = view ? await partsWithPictures(outcome, view, keys) : partsWithoutPictures(outcome);
   return make(
     "main",
     {},
     caseHeading(run, outcome, keys),
-    make("p", { id: "description" }, outcome.description),
-    ...pictureParts(outcome, data, viewer, keys),
-    furtherFramesCard(outcome),
-    ...verdictCards(outcome, viewer),
-    await targetsSection(data?.targets ?? []),
-    ...detailSections(outcome, data, viewer),
+    outcome.error && problemCard(outcome.error),
+    ...parts,
+    ...detailSections(outcome),
     caseFooter(run),
   );
 }

@@ -1,8 +1,5 @@
 // The sections below a case's pictures: its sweep, source, draws, memory and files.
 
-/** The table of draws stops after this many. */
-const MOST_DRAWS = 300;
-
 /** The listing of the source stops after this many lines. */
 const MOST_SOURCE_LINES = 3000;
 
@@ -33,23 +30,25 @@ function intervalText([first, last]) {
 
 /**
  * @param {Outcome} outcome
+ * @param {SweepPlot | null} plot
  * @returns {HTMLElement | null}
  */
-function sweepSection(outcome) {
+function sweepSection(outcome, plot) {
   const { sweep } = outcome;
   if (!sweep) {
     return null;
   }
 
   const title = `Sweep: ${sweep.failed} of ${sweep.points} points fail`;
-  const section = openSection(title, evidenceImage(outcome, "sweep.png"));
+  const section = openSection(title, plot?.element);
   if (sweep.failed === 0) {
     return section;
   }
 
   for (const range of sweep.ranges) {
     const intervals = range.failing.map(intervalText).join(", ");
-    section.append(make("p", {}, `${range.name} fails at ${intervals}`));
+    const more = range.more > 0 ? `, and in ${range.more} more stretches` : "";
+    section.append(make("p", {}, `${range.name} fails at ${intervals}${more}`));
   }
   section.append(make("pre", {}, sweep.reproduce));
   return section;
@@ -82,11 +81,11 @@ function changesSection(outcome) {
 /**
  * The case's text, with the line of each check marked.
  * @param {Outcome} outcome
- * @param {CaseData | null} data
+ * @param {CaseData} data
  * @returns {HTMLElement | null}
  */
 function sourceSection(outcome, data) {
-  if (!data?.source) {
+  if (!data.source) {
     return null;
   }
   const own = outcome.checks.filter((check) => check.location?.file === outcome.file);
@@ -99,7 +98,7 @@ function sourceSection(outcome, data) {
     const tag = marked.has(number) ? "mark" : "span";
     listing.append(make(tag, {}, `${String(number).padStart(4)}  ${line}\n`));
   }
-  return closedSection(`Source: ${outcome.file}`, listing);
+  return closedSection(`Source: ${outcome.file}`, listing, cutNote(MOST_SOURCE_LINES, lines.length, "lines"));
 }
 
 /**
@@ -145,12 +144,12 @@ function drawRow(draw, viewer) {
 }
 
 /**
- * @param {CaseData | null} data
- * @param {Viewer | null} viewer
+ * @param {CaseData} data
+ * @param {Viewer} viewer
  * @returns {HTMLElement | null}
  */
 function drawsSection(data, viewer) {
-  if (!data) {
+  if (data.draw_count === 0) {
     return null;
   }
 
@@ -162,8 +161,9 @@ function drawsSection(data, viewer) {
     "Transform",
     "View-projection",
   ];
-  const rows = data.draws.slice(0, MOST_DRAWS).map((draw) => drawRow(draw, viewer));
-  return closedSection(`Draws (${data.draws.length})`, table(headings, rows));
+  const rows = data.draws.map((draw) => drawRow(draw, viewer));
+  const note = cutNote(rows.length, data.draw_count, "draws");
+  return closedSection(`Draws (${data.draw_count})`, note, table(headings, rows));
 }
 
 /**
@@ -226,17 +226,11 @@ function filesSection(evidence) {
 
 /**
  * @param {Outcome} outcome
- * @param {CaseData | null} data
- * @param {Viewer | null} viewer
  * @returns {Child[]}
  */
-function detailSections(outcome, data, viewer) {
+function detailSections(outcome) {
   return [
-    sweepSection(outcome),
-    heatMapSection(outcome),
     changesSection(outcome),
-    sourceSection(outcome, data),
-    drawsSection(data, viewer),
     closedSection("Timings", timingTable(outcome.timings)),
     memorySection(outcome.memory),
     logSection(outcome.log),

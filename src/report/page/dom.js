@@ -67,6 +67,19 @@ function openSection(title, ...children) {
 }
 
 /**
+ * @param {number} listed
+ * @param {number} count
+ * @param {string} things
+ * @returns {HTMLElement | null} Null if the list is whole.
+ */
+function cutNote(listed, count, things) {
+  if (count <= listed) {
+    return null;
+  }
+  return make("p", { className: "faint" }, `Only the first ${listed} of ${count} ${things} are listed.`);
+}
+
+/**
  * @param {Status | "fallback"} status
  * @returns {HTMLElement}
  */
@@ -97,6 +110,20 @@ function fileUrl(path) {
  */
 function caseHash(outcome) {
   return `#${encodeURIComponent(outcome.name)}`;
+}
+
+/**
+ * A link may be written by hand, with plain slashes or a plain percent sign.
+ * @param {string} hash
+ * @returns {string}
+ */
+function nameInHash(hash) {
+  const written = hash.slice(1);
+  try {
+    return decodeURIComponent(written);
+  } catch {
+    return written;
+  }
 }
 
 /**

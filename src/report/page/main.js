@@ -13,6 +13,12 @@ const content = make("div");
 let activeKeys = new Map();
 
 /**
+ * The case that is on the page. Null for the overview, and undefined before there is either.
+ * @type {Outcome | null | undefined}
+ */
+let onPage;
+
+/**
  * @param {string} id
  * @returns {any}
  */
@@ -27,8 +33,8 @@ function embeddedJson(id) {
  * @returns {void}
  */
 function openNeighbour(current, step) {
-  const place = current ? filter.shown.indexOf(current) : -1;
-  const neighbour = filter.shown[place + step];
+  const place = current ? filtered.indexOf(current) : -1;
+  const neighbour = filtered[place + step];
   if (neighbour) {
     location.hash = caseHash(neighbour);
   }
@@ -41,8 +47,10 @@ function openOverview() {
 
 /** @returns {Promise<void>} */
 async function route() {
+  rememberScroll();
   const hash = location.hash;
-  const outcome = run.results.cases.find((candidate) => caseHash(candidate) === hash);
+  const name = nameInHash(hash);
+  const outcome = run.results.cases.find((candidate) => candidate.name === name);
 
   /** @type {Keys} */
   const keys = new Map();
@@ -60,8 +68,35 @@ async function route() {
     return;
   }
   activeKeys = keys;
+  if (name && !outcome) {
+    page.prepend(make("p", { className: "card bad" }, `This run has no case named ${name}.`));
+  }
+  replacePage(page, outcome ?? null);
+}
+
+/**
+ * The overview comes back as it was left, with the row of the case that was open in view.
+ * @param {HTMLElement} page
+ * @param {Outcome | null} outcome
+ * @returns {void}
+ */
+function replacePage(page, outcome) {
+  const left = onPage;
+  onPage = outcome;
   content.replaceChildren(page);
-  scrollTo(0, 0);
+  scrollTo(0, outcome ? 0 : memory.overviewScroll);
+
+  if (left && !outcome) {
+    const row = [...page.querySelectorAll("a")].find((link) => link.hash === caseHash(left));
+    row?.focus();
+  }
+}
+
+/** @returns {void} */
+function rememberScroll() {
+  if (onPage === null) {
+    memory.overviewScroll = scrollY;
+  }
 }
 
 /**
@@ -82,10 +117,10 @@ function handleKey(event) {
   const { target, key } = event;
 
   if (target instanceof HTMLInputElement && takesKey(target, key)) {
-    if (key === "Escape") {
-      target.blur();
+    if (key !== "Escape") {
+      return;
     }
-    return;
+    target.blur();
   }
 
   const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
@@ -113,9 +148,14 @@ function pageHeader() {
   if (adapter.fallback) {
     header.append(badge("fallback"));
   }
+  if (run.review) {
+    header.append(followRuns(run.review));
+  }
   return header;
 }
 
+history.scrollRestoration = "manual";
+addEventListener("scroll", rememberScroll);
 addEventListener("keydown", handleKey);
 addEventListener("hashchange", route);
 document.body.append(pageHeader(), content);

@@ -10,126 +10,12 @@ const LIST_GROWTH = 3;
 const SLOWEST_LISTED = 10;
 
 /**
- * In the order of their buttons.
- * @type {Status[]}
- */
-const STATUSES = ["fail", "error", "xfail", "skip", "pass"];
-
-/**
- * The titles of the groups whose cases have no cause.
- * @type {Record<Status, string>}
- */
-const STATUS_TITLES = {
-  pass: "passed",
-  skip: "skipped",
-  xfail: "failed as expected",
-  fail: "failed",
-  error: "could not be checked",
-};
-
-/**
- * Groups of a lower rank are listed first.
- * @type {Record<Status, number>}
- */
-const STATUS_RANKS = {
-  error: 0,
-  fail: 0,
-  xfail: 1,
-  skip: 2,
-  pass: 3,
-};
-
-/** @type {Filter} */
-const filter = {
-  text: "",
-  hidden: new Set(),
-  shown: [],
-};
-
-/**
  * How many rows each group shows, by its title. It outlasts a refresh.
  * @type {Map<string, number>}
  */
 const listedRows = new Map();
 
-/**
- * @param {Outcome} outcome
- * @param {CaseCause | null} cause
- * @param {string[]} words In lower case.
- * @returns {boolean}
- */
-function hasEveryWord(outcome, cause, words) {
-  const tags = outcome.tags ?? [];
-  const fields = [outcome.name, outcome.description, cause?.group, cause?.headline, ...tags];
-  const text = fields.join(" ").toLowerCase();
-  return words.every((word) => text.includes(word));
-}
-
-/**
- * Red groups come first, the largest leading.
- * @param {Group} first
- * @param {Group} second
- * @returns {number}
- */
-function compareGroups(first, second) {
-  const firstRank = STATUS_RANKS[first.outcomes[0].status];
-  const secondRank = STATUS_RANKS[second.outcomes[0].status];
-  if (firstRank !== secondRank) {
-    return firstRank - secondRank;
-  }
-  return second.outcomes.length - first.outcomes.length;
-}
-
-/**
- * @param {string} title
- * @returns {Group}
- */
-function emptyGroup(title) {
-  return { title, outcomes: [], headlines: new Map(), unexplained: false };
-}
-
-/**
- * @param {Group} group
- * @param {Outcome} outcome
- * @param {CaseCause | null} cause
- * @returns {void}
- */
-function addToGroup(group, outcome, cause) {
-  group.outcomes.push(outcome);
-  if (cause?.unexplained) {
-    group.unexplained = true;
-  }
-  if (cause && cause.headline !== group.title) {
-    group.headlines.set(outcome.name, cause.headline);
-  }
-}
-
-/**
- * Groups the cases that the filter lets through, and keeps their order in `filter.shown`.
- * @param {Run} run
- * @returns {Group[]}
- */
-function applyFilter(run) {
-  const words = filter.text.toLowerCase().split(/\s+/);
-
-  /** @type {Map<string, Group>} */
-  const byTitle = new Map();
-  for (const [index, outcome] of run.results.cases.entries()) {
-    const cause = run.causes[index];
-    if (filter.hidden.has(outcome.status) || !hasEveryWord(outcome, cause, words)) {
-      continue;
-    }
-
-    const title = cause?.group || STATUS_TITLES[outcome.status];
-    const group = byTitle.get(title) ?? emptyGroup(title);
-    byTitle.set(title, group);
-    addToGroup(group, outcome, cause);
-  }
-
-  const groups = [...byTitle.values()].sort(compareGroups);
-  filter.shown = groups.flatMap((group) => group.outcomes);
-  return groups;
-}
+let listedGroups = FIRST_LISTED;
 
 /**
  * @param {Run} run
@@ -141,7 +27,9 @@ function caseRow(run, outcome, headline) {
   const row = make("a", { className: "row", href: caseHash(outcome) }, badge(outcome.status));
 
   if (outcome.evidence) {
-    const src = fileUrl(`${outcome.name}/diff.png`);
+    // The thumbnail keeps thin lines. A vanished frame has none, nor has a case of an earlier release.
+    const thumbnail = `${outcome.name}/thumb.png`;
+    const src = fileUrl(outcome.evidence.files.includes(thumbnail) ? thumbnail : `${outcome.name}/diff.png`);
     row.append(make("img", { loading: "lazy", alt: "", src }));
   }
 
@@ -155,7 +43,7 @@ function caseRow(run, outcome, headline) {
   row.append(
     make("b", {}, outcome.name),
     make("span", { className: "faint" }, headline ?? outcome.reason ?? outcome.description),
-    make("em", {}, run.decisions.get(outcome.name)),
+    make("em", {}, standing(run, outcome)),
   );
   return row;
 }
@@ -178,7 +66,7 @@ class GroupCard {
     const count = group.outcomes.length;
     const noun = count === 1 ? "case" : "cases";
     const title = make("h2", {}, `${count} ${noun}: ${group.title}`);
-    const heading = make("div", { className: "heading" }, title, this.buttons);
+    const heading = make("div", { className: "heading" }, title, groupProgress(run, group.outcomes), this.buttons);
     this.element = make("section", { className: "card group" }, heading, this.rows, this.more);
 
     this.addRows();
@@ -211,7 +99,6 @@ class GroupList {
   /** @param {Run} run */
   constructor(run) {
     this.run = run;
-    this.mostGroups = FIRST_LISTED;
     this.element = make("div");
     this.refresh();
   }
@@ -225,12 +112,12 @@ class GroupList {
     }
 
     const children = [];
-    for (const group of groups.slice(0, this.mostGroups)) {
+    for (const group of groups.slice(0, listedGroups)) {
       const card = new GroupCard(this.run, group, () => this.refresh());
       children.push(card.element);
     }
 
-    const unlisted = groups.length - this.mostGroups;
+    const unlisted = groups.length - listedGroups;
     if (unlisted > 0) {
       const label = `Show more of the other ${unlisted} groups`;
       children.push(make("button", { onclick: () => this.showMore() }, label));
@@ -240,71 +127,9 @@ class GroupList {
 
   /** @returns {void} */
   showMore() {
-    this.mostGroups *= LIST_GROWTH;
+    listedGroups *= LIST_GROWTH;
     this.refresh();
   }
-}
-
-/**
- * @param {GroupList} list
- * @returns {HTMLInputElement}
- */
-function searchBox(list) {
-  const search = make("input", {
-    type: "search",
-    placeholder: "Search names, tags and causes  ( / )",
-    ariaLabel: "Search",
-    value: filter.text,
-  });
-
-  search.oninput = () => {
-    filter.text = search.value;
-    list.refresh();
-  };
-  return search;
-}
-
-/**
- * A button that hides and shows the cases of one status, if the run has any.
- * @param {Run} run
- * @param {Status} status
- * @param {GroupList} list
- * @returns {HTMLElement | null}
- */
-function statusToggle(run, status, list) {
-  const outcomes = run.results.cases.filter((outcome) => outcome.status === status);
-  if (outcomes.length === 0) {
-    return null;
-  }
-
-  const button = make("button", {}, `${status} ${outcomes.length}`);
-  button.ariaPressed = String(!filter.hidden.has(status));
-
-  button.onclick = () => {
-    if (filter.hidden.has(status)) {
-      filter.hidden.delete(status);
-    } else {
-      filter.hidden.add(status);
-    }
-    button.ariaPressed = String(!filter.hidden.has(status));
-    list.refresh();
-  };
-  return button;
-}
-
-/**
- * @param {Run} run
- * @param {GroupList} list
- * @param {Keys} keys
- * @returns {HTMLElement}
- */
-function filterToolbar(run, list, keys) {
-  const search = searchBox(list);
-  keys.set("/", () => search.focus());
-
-  const toggles = STATUSES.map((status) => statusToggle(run, status, list));
-  const choices = make("span", { className: "choices" }, ...toggles);
-  return make("div", { className: "toolbar" }, search, choices);
 }
 
 /**
@@ -327,7 +152,7 @@ function slowestTable(outcomes) {
   const sorted = [...outcomes].sort((first, second) => second.seconds - first.seconds);
   const slowest = sorted.slice(0, SLOWEST_LISTED);
   const rows = slowest.map((outcome) => [outcome.name, milliseconds(outcome.seconds, 2)]);
-  return table(["Slowest cases", "ms"], rows);
+  return table([`The ${slowest.length} slowest cases`, "ms"], rows);
 }
 
 /**
@@ -338,17 +163,19 @@ function slowestTable(outcomes) {
 function overviewPage(run, keys) {
   const { results } = run;
   const list = new GroupList(run);
+  const filter = new FilterToolbar(run, () => list.refresh());
+  filter.bindKeys(keys);
   const warnings = results.warnings ?? [];
 
   return make(
     "main",
     {},
-    filterToolbar(run, list, keys),
+    filter.element,
     ...results.errors.map(problemCard),
     ...warnings.map((warning) => make("p", { className: "card cause" }, warning)),
     list.element,
     orphansSection(results.orphans),
     closedSection("Timings", timingTable(results.timings), slowestTable(results.cases)),
-    make("footer", {}, "Keys: / search · j open the first case · Tab and Enter follow a link"),
+    make("footer", {}, "Keys: / search · Esc clear the filter · j open the first case · Tab and Enter follow a link"),
   );
 }

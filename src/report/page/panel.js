@@ -1,4 +1,4 @@
-// Paints one panel of the viewer: its picture, grid, marks and cursor.
+// Paints one panel of the viewer: its picture, grid and outlines.
 
 /** From this zoom up, a grid parts the pixels. */
 const LEAST_GRID_ZOOM = 8;
@@ -6,17 +6,12 @@ const LEAST_GRID_ZOOM = 8;
 const GRID_COLOR = "#8886";
 const CURSOR_COLOR = "#00e5ff";
 const DIVIDER_COLOR = "#ffd14d";
-const LABEL_TEXT_COLOR = "#000";
-const LABEL_FONT = "12px system-ui";
 
 // In CSS pixels.
 const DIVIDER_WIDTH = 2;
-const WIDEST_LABEL = 90;
 const OUTLINE_WIDTH = 2;
-const LABEL_HEIGHT = 16;
-const LABEL_SPACING = 17;
-const LABEL_PADDING = 4;
-const LABEL_BASELINE = 12;
+/** An outline leaves at least this much room inside, so that it does not cover a line of a shrunken picture. */
+const LEAST_OUTLINED = 5;
 
 /** Draws on one panel's canvas, in CSS pixels, at one zoom and pan. */
 class PanelPainter {
@@ -53,6 +48,18 @@ class PanelPainter {
     const width = layer.width * this.zoom;
     const height = layer.height * this.zoom;
     this.pen.drawImage(layer, this.left, this.top, width, height);
+  }
+
+  /**
+   * Without smoothing, which would thin out what the layer has kept.
+   * @param {HTMLCanvasElement} layer
+   * @param {number} side Of the block of the picture that each of its pixels stands for.
+   * @returns {void}
+   */
+  drawBlocks(layer, side) {
+    const scale = this.zoom * side;
+    this.pen.imageSmoothingEnabled = false;
+    this.pen.drawImage(layer, this.left, this.top, layer.width * scale, layer.height * scale);
   }
 
   /**
@@ -101,7 +108,7 @@ class PanelPainter {
 
     const firstColumn = Math.max(0, Math.floor(-left / zoom));
     for (let column = firstColumn; column <= picture.width; column++) {
-      const x = left + column * zoom;
+      const x = Math.round(left + column * zoom);
       if (x >= this.width) {
         break;
       }
@@ -110,7 +117,7 @@ class PanelPainter {
 
     const firstRow = Math.max(0, Math.floor(-top / zoom));
     for (let row = firstRow; row <= picture.height; row++) {
-      const y = top + row * zoom;
+      const y = Math.round(top + row * zoom);
       if (y >= this.height) {
         break;
       }
@@ -120,11 +127,13 @@ class PanelPainter {
 
   /**
    * @param {Rect} rect In the picture's pixels.
-   * @returns {Rect} On the canvas.
+   * @returns {Rect} The inside of its outline, on the canvas.
    */
   onCanvas([x, y, width, height]) {
     const { zoom, left, top } = this;
-    return [left + x * zoom, top + y * zoom, width * zoom, height * zoom];
+    const wider = Math.max(0, LEAST_OUTLINED - width * zoom);
+    const taller = Math.max(0, LEAST_OUTLINED - height * zoom);
+    return [left + x * zoom - wider / 2, top + y * zoom - taller / 2, width * zoom + wider, height * zoom + taller];
   }
 
   /**
@@ -142,62 +151,4 @@ class PanelPainter {
     pen.strokeStyle = color;
     pen.strokeRect(x - outset, y - outset, width + OUTLINE_WIDTH, height + OUTLINE_WIDTH);
   }
-
-  /**
-   * @param {Mark[]} marks
-   * @returns {void}
-   */
-  drawMarks(marks) {
-    /** @type {Point[]} */
-    const taken = [];
-    for (const mark of marks) {
-      this.drawOutline(mark.rect, mark.color);
-      if (mark.label) {
-        const corner = this.labelCorner(mark, taken);
-        taken.push(corner);
-        this.drawLabel(mark, corner);
-      }
-    }
-  }
-
-  /**
-   * Right of the mark, and below any label that is there already.
-   * @param {Mark} mark
-   * @param {Point[]} taken
-   * @returns {Point}
-   */
-  labelCorner(mark, taken) {
-    const [x, y, width] = this.onCanvas(mark.rect);
-    const corner = { x: x + width + OUTLINE_WIDTH, y };
-    while (taken.some((other) => labelsOverlap(other, corner))) {
-      corner.y += LABEL_SPACING;
-    }
-    return corner;
-  }
-
-  /**
-   * @param {Mark} mark
-   * @param {Point} corner
-   * @returns {void}
-   */
-  drawLabel(mark, { x: left, y: top }) {
-    const { pen } = this;
-    pen.font = LABEL_FONT;
-    const textWidth = pen.measureText(mark.label).width;
-
-    pen.fillStyle = mark.color;
-    pen.fillRect(left, top, textWidth + 2 * LABEL_PADDING, LABEL_HEIGHT);
-    pen.fillStyle = LABEL_TEXT_COLOR;
-    pen.fillText(mark.label, left + LABEL_PADDING, top + LABEL_BASELINE);
-  }
-}
-
-/**
- * @param {Point} first
- * @param {Point} second
- * @returns {boolean}
- */
-function labelsOverlap(first, second) {
-  const isLevel = Math.abs(first.y - second.y) < LABEL_HEIGHT;
-  return isLevel && Math.abs(first.x - second.x) < WIDEST_LABEL;
 }

@@ -1,4 +1,4 @@
-// Stored pixels, and pictures made of them: one channel, or a difference.
+// Stored pixels, and pictures made of them.
 
 /** Where each channel is within a pixel. */
 const CHANNEL_OFFSETS = { red: 0, green: 1, blue: 2, alpha: 3 };
@@ -55,33 +55,6 @@ function plainImage(picture) {
 }
 
 /**
- * How far `picture` is from `other` in each channel, times `gain`.
- * @param {Picture} picture
- * @param {Picture} other
- * @param {number} gain
- * @returns {ImageData}
- */
-function differenceImage(picture, other, gain) {
-  const image = new ImageData(picture.width, picture.height);
-  const levels = image.data;
-
-  // A pixel that the other picture lacks differs as much as any can.
-  levels.fill(FULL_LEVEL);
-
-  const sharedRows = Math.min(picture.height, other.height);
-  const sharedBytes = Math.min(picture.width, other.width) * PIXEL_BYTES;
-  for (let y = 0; y < sharedRows; y++) {
-    const row = y * picture.width * PIXEL_BYTES;
-    const otherRow = y * other.width * PIXEL_BYTES;
-    for (let byte = 0; byte < sharedBytes; byte++) {
-      const difference = picture.data[row + byte] - other.data[otherRow + byte];
-      levels[row + byte] = Math.abs(difference) * gain;
-    }
-  }
-  return image;
-}
-
-/**
  * Turns the image into an opaque grey picture of one channel.
  * @param {ImageData} image
  * @param {Exclude<Channel, "rgba">} channel
@@ -97,24 +70,6 @@ function isolateChannel(image, channel) {
     levels[pixel + red] = level;
     levels[pixel + green] = level;
     levels[pixel + blue] = level;
-    levels[pixel + alpha] = FULL_LEVEL;
-  }
-}
-
-/**
- * Makes a difference opaque. A difference in alpha would not be seen, so it shows as grey.
- * @param {ImageData} image
- * @returns {void}
- */
-function foldAlphaIntoColor(image) {
-  const levels = image.data;
-  const { red, green, blue, alpha } = CHANNEL_OFFSETS;
-
-  for (let pixel = 0; pixel < levels.length; pixel += PIXEL_BYTES) {
-    const least = levels[pixel + alpha];
-    levels[pixel + red] = Math.max(levels[pixel + red], least);
-    levels[pixel + green] = Math.max(levels[pixel + green], least);
-    levels[pixel + blue] = Math.max(levels[pixel + blue], least);
     levels[pixel + alpha] = FULL_LEVEL;
   }
 }
@@ -137,23 +92,6 @@ function canvasOf(image) {
 function paintPicture(picture, channel) {
   const image = plainImage(picture);
   if (channel !== "rgba") {
-    isolateChannel(image, channel);
-  }
-  return canvasOf(image);
-}
-
-/**
- * @param {Picture} picture
- * @param {Picture} other
- * @param {number} gain
- * @param {Channel} channel
- * @returns {HTMLCanvasElement}
- */
-function paintDifference(picture, other, gain, channel) {
-  const image = differenceImage(picture, other, gain);
-  if (channel === "rgba") {
-    foldAlphaIntoColor(image);
-  } else {
     isolateChannel(image, channel);
   }
   return canvasOf(image);

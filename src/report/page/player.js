@@ -1,33 +1,29 @@
-// Steps through a case's frames or sweep points.
+// Steps through a case's frames and sweep points.
 
-/** How long the player shows each still. */
-const STILL_MILLISECONDS = 120;
+/** How long the player shows each moment. */
+const MOMENT_MILLISECONDS = 120;
 
-/** Steps the viewer through the frames of an animation, or the points of a sweep. */
-class StillPlayer {
+class Player {
   /**
-   * @param {Still[]} stills
-   * @param {Viewer} viewer
+   * @param {CaseData} data
+   * @param {(place: number) => Promise<void>} show Puts that moment on the page.
    */
-  constructor(stills, viewer) {
-    this.stills = stills;
-    this.viewer = viewer;
-    /** @type {number | null} */
-    this.timer = null;
+  constructor(data, show) {
+    this.moments = data.moments;
+    this.show = show;
+    this.isPlaying = false;
+    /** @type {number | undefined} */
+    this.timer = undefined;
 
-    const last = stills.length - 1;
-    const firstFailure = stills.findIndex((still) => !still.pass);
-    const start = firstFailure >= 0 ? firstFailure : last;
     this.slider = make("input", {
       type: "range",
       min: "0",
-      max: String(last),
-      value: String(start),
+      max: String(data.moments.length - 1),
+      value: String(data.opening),
       ariaLabel: "Frame or sweep point",
-      oninput: () => this.showChosen(),
+      oninput: () => show(this.slider.valueAsNumber),
     });
-
-    this.label = make("output", { id: "still" }, stills[start].label);
+    this.label = make("output", { id: "still" });
     this.playButton = make("button", { onclick: () => this.togglePlaying() }, "play");
     this.element = make(
       "div",
@@ -37,6 +33,7 @@ class StillPlayer {
       make("button", { ariaLabel: "Step forward", onclick: () => this.step(1) }, "›"),
       this.slider,
       this.label,
+      data.left_out && make("span", { className: "faint left-out" }, data.left_out),
     );
   }
 
@@ -51,49 +48,64 @@ class StillPlayer {
   }
 
   /**
-   * Wraps round at both ends.
-   * @param {number} distance
-   * @returns {void}
+   * @param {number} place
+   * @returns {Promise<void>}
    */
-  step(distance) {
-    const count = this.stills.length;
-    this.slider.valueAsNumber = (this.slider.valueAsNumber + distance + count) % count;
-    this.showChosen();
+  goTo(place) {
+    this.slider.valueAsNumber = place;
+    return this.show(place);
   }
 
-  /** @returns {Promise<void>} */
-  async showChosen() {
-    const index = this.slider.valueAsNumber;
-    const still = this.stills[index];
-    const picture = await unpack(still.picture);
-
-    // The slider may have moved on while this picture was unpacked.
-    if (index !== this.slider.valueAsNumber) {
-      return;
+  /**
+   * To the nearest point that was kept. In the cell itself, one that fails is preferred.
+   * @param {Cell} cell
+   * @returns {void}
+   */
+  goToCell([column, row]) {
+    const PASSING_PENALTY = 0.5;
+    const distances = this.moments.map((moment) => {
+      const distance = moment.cell ? Math.hypot(moment.cell[0] - column, moment.cell[1] - row) : Infinity;
+      return distance + (passes(moment) ? PASSING_PENALTY : 0);
+    });
+    const least = Math.min(...distances);
+    if (least < Infinity) {
+      this.goTo(distances.indexOf(least));
     }
-    this.viewer.replaceAfter(picture, still.label);
-    this.label.replaceChildren(`${still.label} `, passBadge(still));
+  }
+
+  /**
+   * Wraps round at both ends.
+   * @param {number} distance
+   * @returns {Promise<void>}
+   */
+  step(distance) {
+    const count = this.moments.length;
+    return this.goTo((this.slider.valueAsNumber + distance + count) % count);
+  }
+
+  /**
+   * @param {Moment} moment
+   * @returns {void}
+   */
+  name(moment) {
+    this.label.replaceChildren(`${moment.label} `, passBadge({ pass: passes(moment) }));
   }
 
   /** @returns {void} */
   togglePlaying() {
-    if (this.timer === null) {
-      this.timer = setInterval(() => this.tick(), STILL_MILLISECONDS);
-      this.playButton.textContent = "pause";
-    } else {
-      clearInterval(this.timer);
-      this.timer = null;
-      this.playButton.textContent = "play";
-    }
+    this.isPlaying = !this.isPlaying;
+    this.playButton.textContent = this.isPlaying ? "pause" : "play";
+    this.awaitNext();
   }
 
-  /** @returns {void} */
-  tick() {
-    const isOnPage = this.slider.isConnected;
-    if (isOnPage) {
-      this.step(1);
-    } else {
-      this.togglePlaying();
+  /**
+   * Each step waits for the last, since large pictures take longer to unpack than to show.
+   * @returns {void}
+   */
+  awaitNext() {
+    clearTimeout(this.timer);
+    if (this.isPlaying && this.slider.isConnected) {
+      this.timer = setTimeout(() => this.step(1).then(() => this.awaitNext()), MOMENT_MILLISECONDS);
     }
   }
 }

@@ -17,15 +17,32 @@ async function loadDecisions(run) {
 }
 
 /**
- * A new golden mends no other kind of check.
+ * @param {Run} run
+ * @param {Outcome} outcome
+ * @returns {string | undefined} Why the case cannot be accepted, in a review.
+ */
+function obstacleTo(run, outcome) {
+  const obstacles = run.review?.obstacles ?? {};
+  return Object.hasOwn(obstacles, outcome.name) ? obstacles[outcome.name] : undefined;
+}
+
+/**
+ * @param {Run} run
  * @param {Outcome} outcome
  * @returns {boolean}
  */
-function isAcceptable(outcome) {
-  if (!outcome.pending) {
-    return false;
-  }
-  return outcome.checks.every((check) => check.pass || check.kind === "golden");
+function isAcceptable(run, outcome) {
+  return Boolean(outcome.pending) && !obstacleTo(run, outcome);
+}
+
+/**
+ * @param {Run} run
+ * @param {Outcome} outcome
+ * @returns {string | undefined} Where the review stands with the case.
+ */
+function standing(run, outcome) {
+  const obstacle = obstacleTo(run, outcome);
+  return obstacle ? `cannot be accepted: ${obstacle}` : run.decisions.get(outcome.name);
 }
 
 /**
@@ -65,12 +82,14 @@ async function sendChoice(choice, outcome) {
  * @param {Run} run
  * @param {Choice} choice
  * @param {Outcome[]} outcomes
+ * @param {(done: number) => void} onProgress
  * @returns {Promise<void>}
  */
-async function decide(run, choice, outcomes) {
+async function decide(run, choice, outcomes, onProgress) {
   /** @type {Map<string, string>} */
   const refusals = new Map();
-  for (const outcome of outcomes) {
+  for (const [done, outcome] of outcomes.entries()) {
+    onProgress(done);
     const refusal = await sendChoice(choice, outcome);
     if (refusal !== null) {
       refusals.set(outcome.name, refusal);
@@ -96,15 +115,45 @@ function decisionButtons(run, outcomes, acceptance, onDecided) {
   if (!run.review || outcomes.length === 0) {
     return null;
   }
-  const count = outcomes.length > 1 ? ` all ${outcomes.length}` : "";
+  const box = make("span", { className: "decide" });
 
-  const accept = make("button", { className: "accept" }, `Accept${count}`);
-  accept.onclick = () => decide(run, acceptance, outcomes).then(onDecided);
+  /**
+   * The buttons make way for a count, so that nothing is sent twice.
+   * @param {Choice} choice
+   * @param {string} verb
+   * @returns {Promise<void>}
+   */
+  async function send(choice, verb) {
+    const bar = make("progress", { max: outcomes.length });
+    const words = make("output");
+    box.replaceChildren(bar, words);
+    await decide(run, choice, outcomes, (done) => {
+      bar.value = done;
+      words.value = `${verb} ${done + 1} of ${outcomes.length}`;
+    });
+    onDecided();
+  }
 
-  const reject = make("button", { className: "reject" }, `Reject${count}`);
-  reject.onclick = () => decide(run, "reject", outcomes).then(onDecided);
+  const count = outcomes.length > 1 ? ` these ${outcomes.length}` : "";
+  box.append(
+    make("button", { className: "accept", onclick: () => send(acceptance, "Accepting") }, `Accept${count}`),
+    make("button", { className: "reject", onclick: () => send("reject", "Rejecting") }, `Reject${count}`),
+  );
+  return box;
+}
 
-  return make("span", { className: "decide" }, accept, reject);
+/**
+ * @param {Run} run
+ * @param {Outcome[]} outcomes Those of one group.
+ * @returns {HTMLElement | null}
+ */
+function groupProgress(run, outcomes) {
+  const offered = outcomes.filter((outcome) => isAcceptable(run, outcome));
+  if (!run.review || offered.length <= 1) {
+    return null;
+  }
+  const decided = offered.filter((outcome) => isDecided(run, outcome));
+  return make("span", { className: "faint" }, `${decided.length} of ${offered.length} decided`);
 }
 
 /**
@@ -116,7 +165,7 @@ function decisionButtons(run, outcomes, acceptance, onDecided) {
  * @returns {HTMLElement | null}
  */
 function groupButtons(run, listed, unexplained, onDecided) {
-  const undecided = listed.filter((outcome) => isAcceptable(outcome) && !isDecided(run, outcome));
+  const undecided = listed.filter((outcome) => isAcceptable(run, outcome) && !isDecided(run, outcome));
   const buttons = decisionButtons(run, undecided, "accept", onDecided);
   if (unexplained) {
     const advice = make("span", { className: "faint" }, "Open each to accept it");
@@ -134,7 +183,7 @@ function groupButtons(run, listed, unexplained, onDecided) {
  */
 function caseButtons(run, outcome, onDecided) {
   const decision = run.decisions.get(outcome.name);
-  if (!isAcceptable(outcome) || decision === "accepted") {
+  if (!isAcceptable(run, outcome) || decision === "accepted") {
     return null;
   }
 
@@ -150,7 +199,7 @@ function caseButtons(run, outcome, onDecided) {
  * @returns {void}
  */
 function showDecision(box, run, outcome) {
-  const decision = make("output", { id: "decision" }, run.decisions.get(outcome.name));
+  const decision = make("output", { id: "decision" }, standing(run, outcome));
   const buttons = caseButtons(run, outcome, () => showDecision(box, run, outcome));
   box.replaceChildren(decision, buttons ?? "");
 }

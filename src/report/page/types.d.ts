@@ -85,6 +85,16 @@ interface Pending {
 interface SweepRange {
   name: string;
   failing: Interval[];
+  /** Stretches beyond those listed. */
+  more: number;
+}
+
+type PlotAxis = [name: string, first: string, last: string];
+type Cell = [column: number, row: number];
+
+interface Plot {
+  axes: PlotAxis[];
+  rows: string[];
 }
 
 interface Sweep {
@@ -92,6 +102,7 @@ interface Sweep {
   failed: number;
   reproduce: string;
   ranges: SweepRange[];
+  plot: Plot;
 }
 
 interface Outcome {
@@ -139,11 +150,18 @@ interface Packed {
   rgba: string;
 }
 
-/** One frame of an animation, or one point of a sweep. */
-interface Still {
+/** One frame at one point of a sweep. */
+interface Moment {
   label: string;
-  pass: boolean;
-  picture: Packed;
+  /** For each role, a place among the case's pictures. */
+  panels: (number | null)[];
+  origins: string[];
+  verdict: string;
+  /** Null if they are those of the whole case. */
+  failures: Check[] | null;
+  /** Only where the failures were not kept. */
+  pass?: boolean;
+  cell?: Cell | null;
 }
 
 interface Draw {
@@ -179,11 +197,22 @@ type Words = Float32Array | Uint32Array | Int32Array;
 
 interface CaseData {
   name: string;
-  panels: (Packed | null)[];
-  stills: Still[];
+  pictures: Packed[];
+  moments: Moment[];
+  /** The place of the moment that the findings, the draws and the targets are of. */
+  opening: number;
+  left_out: string;
+  /** The places of the findings that a check made at another moment. */
+  found_elsewhere: number[];
   source: string;
   draws: Draw[];
+  draw_count: number;
   targets?: Target[];
+}
+
+interface EarlierCaseData extends Pick<CaseData, "name" | "source" | "draws" | "targets"> {
+  panels: (Packed | null)[];
+  stills: { label: string; pass: boolean; picture: Packed }[];
 }
 
 // The page
@@ -203,10 +232,22 @@ interface CaseCause {
   unexplained: boolean;
 }
 
+interface Review {
+  run: number;
+  /** Why a red case cannot be accepted, by its name. */
+  obstacles: Record<string, string>;
+}
+
+interface LatestRun {
+  run: number;
+  /** Why the results that are there now cannot be reviewed. */
+  hindrance: string | null;
+}
+
 interface Run {
   results: Results;
-  /** Whether a review server is there to take decisions. */
-  review: boolean;
+  /** Null unless a server is there to take decisions. */
+  review: Review | null;
   /** One for each case, and null unless the case is red. */
   causes: (CaseCause | null)[];
   tally: string;
@@ -216,9 +257,14 @@ interface Run {
 
 interface Filter {
   text: string;
-  hidden: Set<Status>;
-  /** The cases that it lets through, in the overview's order. */
-  shown: Outcome[];
+  /** The only one that is listed. */
+  status: Status | null;
+}
+
+interface PageMemory {
+  viewer: ViewerSettings;
+  filter: Filter;
+  overviewScroll: number;
 }
 
 interface Group {
@@ -253,9 +299,22 @@ interface Mark {
   color: string;
 }
 
+/** One moment, unpacked. */
+interface Shown {
+  /** One for each role. */
+  pictures: (Picture | null)[];
+  after: Picture;
+  origins: string[];
+  failures: Check[];
+  marks: Mark[];
+}
+
 interface Panel {
+  figure: HTMLElement;
   canvas: HTMLCanvasElement;
   caption: HTMLElement;
+  labels: HTMLElement;
+  notice: HTMLElement;
 }
 
 /** The point of the picture that is in the middle of each canvas, and how much it is enlarged. */
@@ -265,12 +324,16 @@ interface View extends Point {
   fitted: boolean;
 }
 
+/** From 0 to 1: the place of the swipe line, the opacity of After, and the gain. */
+interface Amounts {
+  swipe: number;
+  onion: number;
+  difference: number;
+}
+
 interface ViewerSettings {
   mode: Mode;
   channel: Channel;
-  /** The role that After is compared with. */
-  against: number;
-  /** From 0 to 1: the place of the swipe, the opacity of After, or the gain. */
-  amount: number;
+  amounts: Amounts;
   marks: boolean;
 }

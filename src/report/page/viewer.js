@@ -1,4 +1,4 @@
-// Three pictures with one zoom and pan, and the stored values under the cursor.
+// The pictures of one moment with one zoom and pan, and the stored values under the cursor.
 
 const ROLES = ["Before", "After", "Reference"];
 
@@ -7,19 +7,8 @@ const BEFORE = 0;
 const AFTER = 1;
 const REFERENCE = 2;
 
-/**
- * In the order of their keys, from 1.
- * @type {Mode[]}
- */
-const MODES = ["triptych", "swipe", "blink", "onion", "difference"];
-
-/** @type {Channel[]} */
-const CHANNELS = ["rgba", "red", "green", "blue", "alpha"];
-
 const LEAST_ZOOM = 1 / 16;
 const MOST_ZOOM = 128;
-const ZOOM_IN = 2;
-const ZOOM_OUT = 0.5;
 
 /** "show" enlarges a rect to about this many CSS pixels, and by no more than MOST_SHOW_ZOOM. */
 const SHOWN_SIDE = 300;
@@ -56,21 +45,6 @@ function centerOf(pixel) {
 }
 
 /**
- * @param {Picture} picture
- * @param {HTMLCanvasElement} canvas
- * @returns {View}
- */
-function fittedView(picture, canvas) {
-  const across = canvas.clientWidth / (picture.width + 2 * FIT_MARGIN);
-  const down = canvas.clientHeight / (picture.height + 2 * FIT_MARGIN);
-  const exact = Math.min(across, down);
-
-  // A whole zoom gives every pixel the same size.
-  const zoom = exact >= 1 ? Math.floor(exact) : exact;
-  return { zoom, x: picture.width / 2, y: picture.height / 2, fitted: true };
-}
-
-/**
  * @param {string} role
  * @param {number[] | null} value
  * @returns {HTMLElement}
@@ -87,45 +61,45 @@ function readoutEntry(role, value) {
   return make("span", {}, swatch, `${role} [${value.join(", ")}]`);
 }
 
+/**
+ * @param {(Picture | null)[]} pictures
+ * @returns {number} The role that After is first compared with: one that differs from it, if any does.
+ */
+function likeliestOther(pictures) {
+  const present = [BEFORE, REFERENCE].filter((role) => pictures[role]);
+  return present.find((role) => pictures[role] !== pictures[AFTER]) ?? present[0] ?? BEFORE;
+}
+
 /** The panels, their toolbar and the readout. */
 class Viewer {
   /**
-   * @param {(Picture | null)[]} pictures One for each role.
-   * @param {string[]} origins Where each picture came from.
-   * @param {Mark[]} marks
+   * @param {Shown} shown
+   * @param {number[]} roles Those that have a picture at any moment.
    */
-  constructor(pictures, origins, marks) {
-    this.pictures = pictures;
-    this.origins = origins;
-    this.marks = marks;
+  constructor(shown, roles) {
+    this.shown = shown;
+    this.roles = roles;
+    const other = likeliestOther(shown.pictures);
+    this.against = roles.includes(other) ? other : REFERENCE;
 
-    /** @type {ViewerSettings} */
-    this.settings = {
-      mode: "triptych",
-      channel: "rgba",
-      against: pictures[BEFORE] ? BEFORE : REFERENCE,
-      amount: 0.5,
-      marks: true,
-    };
     /** @type {View} */
     this.view = { zoom: 1, x: 0, y: 0, fitted: true };
-
-    const [x, y] = marks[0]?.rect ?? [0, 0];
+    const [x, y] = shown.marks[0]?.rect ?? [0, 0];
     /** @type {Point} */
     this.cursor = { x, y };
     /** @type {Map<string, HTMLCanvasElement>} */
     this.layers = new Map();
+    /** @type {Map<number, Picture>} By the role that After is held against. */
+    this.differences = new Map();
+    /** @type {Map<string, boolean>} By that role and a channel. */
+    this.differing = new Map();
     this.isBlinked = false;
 
-    /** @type {Panel[]} */
     this.panels = ROLES.map((role) => this.makePanel(role));
-    const figures = this.panels.map((panel) => make("figure", {}, panel.caption, panel.canvas));
-    this.figures = make("div", { className: "panels" }, ...figures);
+    this.figures = make("div", { className: "panels" }, ...this.panels.map((panel) => panel.figure));
     this.readout = make("output", { id: "readout" });
-    this.zoomLabel = make("output", { id: "zoom" });
-    this.slider = this.makeSlider();
-    this.toolbar = this.makeToolbar();
-    this.element = make("div", {}, this.toolbar, this.figures, this.readout);
+    this.toolbar = new ViewerToolbar(this);
+    this.element = make("div", {}, this.toolbar.element, this.figures, this.readout);
 
     this.keepDrawn();
   }
@@ -136,80 +110,12 @@ class Viewer {
    */
   makePanel(role) {
     const canvas = make("canvas", { ariaLabel: role, tabIndex: 0 });
-    canvas.onpointerdown = (event) => canvas.setPointerCapture(event.pointerId);
-    canvas.onpointermove = (event) => this.followPointer(event, canvas);
-    canvas.onwheel = (event) => {
-      event.preventDefault();
-      this.zoomBy(event.deltaY < 0 ? ZOOM_IN : ZOOM_OUT);
-    };
-    return { canvas, caption: make("figcaption") };
-  }
-
-  /** @returns {HTMLInputElement} */
-  makeSlider() {
-    const slider = make("input", {
-      type: "range",
-      min: "0",
-      max: "1",
-      step: "0.01",
-      value: String(this.settings.amount),
-      ariaLabel: "Swipe position, opacity or gain",
-    });
-    slider.oninput = () => this.change({ amount: slider.valueAsNumber });
-    return slider;
-  }
-
-  /**
-   * @param {"mode" | "channel"} setting
-   * @param {(Mode | Channel)[]} values
-   * @returns {HTMLElement}
-   */
-  makeChoices(setting, values) {
-    const choices = make("span", { className: "choices" });
-    for (const value of values) {
-      const button = make("button", { name: setting, value }, value);
-      button.onclick = () => this.change({ [setting]: value });
-      choices.append(button);
-    }
-    return choices;
-  }
-
-  /** @returns {HTMLElement} */
-  makeAgainstMenu() {
-    const menu = make("select", { ariaLabel: "Compare After with" });
-    for (const role of [BEFORE, REFERENCE]) {
-      if (this.pictures[role]) {
-        menu.append(make("option", { value: String(role) }, `against ${ROLES[role]}`));
-      }
-    }
-    menu.onchange = () => this.change({ against: Number(menu.value) });
-    return menu;
-  }
-
-  /** @returns {HTMLElement} */
-  makeToolbar() {
-    const marksButton = make("button", { name: "marks", value: "true" }, "marks");
-    marksButton.onclick = () => this.toggleMarks();
-
-    const zoomButtons = make(
-      "span",
-      { className: "choices" },
-      make("button", { ariaLabel: "Zoom out", onclick: () => this.zoomBy(ZOOM_OUT) }, "−"),
-      make("button", { ariaLabel: "Zoom in", onclick: () => this.zoomBy(ZOOM_IN) }, "+"),
-      make("button", { onclick: () => this.fit() }, "fit"),
-    );
-
-    return make(
-      "div",
-      { className: "toolbar" },
-      this.makeChoices("mode", MODES),
-      this.makeAgainstMenu(),
-      this.slider,
-      this.makeChoices("channel", CHANNELS),
-      marksButton,
-      zoomButtons,
-      this.zoomLabel,
-    );
+    new Gestures(this, canvas);
+    const caption = make("figcaption");
+    const labels = make("div", { className: "labels" });
+    const notice = make("p", { className: "notice" });
+    const figure = make("figure", {}, caption, make("div", { className: "stage" }, canvas, labels, notice));
+    return { figure, canvas, caption, labels, notice };
   }
 
   /**
@@ -228,53 +134,23 @@ class Viewer {
       }
 
       this.isBlinked = !this.isBlinked;
-      if (this.settings.mode === "blink") {
+      if (memory.viewer.mode === "blink") {
         this.draw();
       }
     }, BLINK_MILLISECONDS);
   }
 
-  /**
-   * @param {Keys} keys
-   * @returns {void}
-   */
-  bindKeys(keys) {
-    for (const [index, mode] of MODES.entries()) {
-      keys.set(String(index + 1), () => this.change({ mode }));
-    }
-    keys.set("c", () => this.nextChannel());
-    keys.set("m", () => this.toggleMarks());
+  /** @returns {View} */
+  fittedView() {
+    const { width, height } = this.shown.after;
+    const { canvas } = this.panels[AFTER];
+    const across = canvas.clientWidth / (width + 2 * FIT_MARGIN);
+    const down = canvas.clientHeight / (height + 2 * FIT_MARGIN);
+    const exact = Math.min(across, down);
 
-    keys.set("ArrowLeft", () => this.moveCursor(-1, 0));
-    keys.set("ArrowRight", () => this.moveCursor(1, 0));
-    keys.set("ArrowUp", () => this.moveCursor(0, -1));
-    keys.set("ArrowDown", () => this.moveCursor(0, 1));
-
-    keys.set("+", () => this.zoomBy(ZOOM_IN));
-    keys.set("=", () => this.zoomBy(ZOOM_IN));
-    keys.set("-", () => this.zoomBy(ZOOM_OUT));
-    keys.set("0", () => this.fit());
-  }
-
-  /**
-   * @param {Partial<ViewerSettings>} changes
-   * @returns {void}
-   */
-  change(changes) {
-    Object.assign(this.settings, changes);
-    this.draw();
-  }
-
-  /** @returns {void} */
-  toggleMarks() {
-    this.change({ marks: !this.settings.marks });
-  }
-
-  /** @returns {void} */
-  nextChannel() {
-    const current = CHANNELS.indexOf(this.settings.channel);
-    const next = (current + 1) % CHANNELS.length;
-    this.change({ channel: CHANNELS[next] });
+    // A whole zoom gives every pixel the same size.
+    const zoom = exact >= 1 ? Math.floor(exact) : exact;
+    return { zoom, x: width / 2, y: height / 2, fitted: true };
   }
 
   /** @returns {void} */
@@ -289,40 +165,24 @@ class Viewer {
    * @returns {void}
    */
   zoomBy(factor) {
-    const { view, cursor } = this;
-    const exact = view.zoom * factor;
-    const rounded = exact >= 1 ? Math.round(exact) : exact;
-    const zoom = clamp(rounded, LEAST_ZOOM, MOST_ZOOM);
+    const exact = this.view.zoom * factor;
+    this.zoomTo(exact >= 1 ? Math.round(exact) : exact, centerOf(this.cursor));
+  }
 
-    // From the cursor to the middle of the canvas, in CSS pixels.
-    const fixed = centerOf(cursor);
+  /**
+   * @param {number} wanted
+   * @param {Point} fixed The point of the picture that stays where it is.
+   * @returns {void}
+   */
+  zoomTo(wanted, fixed) {
+    const { view } = this;
+    const zoom = clamp(wanted, Math.min(LEAST_ZOOM, view.zoom), Math.max(MOST_ZOOM, view.zoom));
+
+    // From that point to the middle of the canvas, in CSS pixels.
     const across = (view.x - fixed.x) * view.zoom;
     const down = (view.y - fixed.y) * view.zoom;
 
     this.view = { zoom, x: fixed.x + across / zoom, y: fixed.y + down / zoom, fitted: false };
-    this.draw();
-  }
-
-  /**
-   * Puts the cursor under the pointer, and pans while a button is down.
-   * @param {PointerEvent} event
-   * @param {HTMLCanvasElement} canvas
-   * @returns {void}
-   */
-  followPointer(event, canvas) {
-    const { view } = this;
-    if (event.buttons !== 0) {
-      view.x -= event.movementX / view.zoom;
-      view.y -= event.movementY / view.zoom;
-      view.fitted = false;
-    }
-
-    const across = event.offsetX - canvas.clientWidth / 2;
-    const down = event.offsetY - canvas.clientHeight / 2;
-    this.cursor = {
-      x: Math.floor(view.x + across / view.zoom),
-      y: Math.floor(view.y + down / view.zoom),
-    };
     this.draw();
   }
 
@@ -361,14 +221,14 @@ class Viewer {
   }
 
   /**
-   * @param {Picture} picture
-   * @param {string} origin
+   * @param {Shown} shown
    * @returns {void}
    */
-  replaceAfter(picture, origin) {
-    this.pictures[AFTER] = picture;
-    this.origins[AFTER] = origin;
+  replace(shown) {
+    this.shown = shown;
     this.layers.clear();
+    this.differences.clear();
+    this.differing.clear();
     this.draw();
   }
 
@@ -395,79 +255,70 @@ class Viewer {
    * @returns {HTMLCanvasElement | null}
    */
   pictureLayer(role) {
-    const picture = this.pictures[role];
+    const picture = this.shown.pictures[role];
     if (!picture) {
       return null;
     }
-    const { channel } = this.settings;
+    const { channel } = memory.viewer;
     return this.cachedLayer(`${role} ${channel}`, () => paintPicture(picture, channel));
   }
 
-  /**
-   * @param {Picture} after
-   * @returns {HTMLCanvasElement}
-   */
-  differenceLayer(after) {
-    const { channel, against } = this.settings;
-    const other = this.pictures[against] ?? after;
-    const gain = this.gain();
+  /** @returns {Picture | null} Null unless there is another picture, and it differs in the channel that is shown. */
+  difference() {
+    const other = this.shown.pictures[this.against];
+    if (!other) {
+      return null;
+    }
+    const difference = this.differences.get(this.against) ?? differenceOf(this.shown.after, other);
+    this.differences.set(this.against, difference);
 
-    const key = `difference ${against} ${gain} ${channel}`;
-    return this.cachedLayer(key, () => paintDifference(after, other, gain, channel));
+    const { channel } = memory.viewer;
+    const key = `${this.against} ${channel}`;
+    const differs = this.differing.get(key) ?? differsIn(difference, channel);
+    this.differing.set(key, differs);
+    return differs ? difference : null;
   }
 
   /** @returns {number} What a difference is multiplied by. */
   gain() {
-    return 2 ** Math.round(this.settings.amount * GAIN_DOUBLINGS);
+    return 2 ** Math.round(memory.viewer.amounts.difference * GAIN_DOUBLINGS);
+  }
+
+  /** @returns {Mode} With nothing to compare, After is shown by itself. */
+  drawnMode() {
+    const { mode } = memory.viewer;
+    return mode === "triptych" || !this.difference() ? "triptych" : mode;
   }
 
   /**
    * @param {number} role A panel's.
-   * @returns {number} The role whose picture that panel shows at this moment.
+   * @returns {number} The role whose picture that panel shows just now.
    */
   shownRole(role) {
-    const { mode, against } = this.settings;
-    return mode === "blink" && this.isBlinked ? against : role;
+    return this.drawnMode() === "blink" && this.isBlinked ? this.against : role;
   }
 
   /** @returns {void} */
   draw() {
-    const after = this.pictures[AFTER];
-    if (!after || !this.element.isConnected) {
+    if (!this.element.isConnected) {
       return;
     }
 
     // The layout comes first, since fitting measures the canvas.
-    const isTriptych = this.settings.mode === "triptych";
-    this.figures.classList.toggle("single", !isTriptych);
-    this.updateToolbar();
+    const roles = memory.viewer.mode === "triptych" ? this.roles : [AFTER];
+    for (const [role, panel] of this.panels.entries()) {
+      panel.figure.hidden = !roles.includes(role);
+    }
     if (this.view.fitted) {
-      this.view = fittedView(after, this.panels[AFTER].canvas);
+      this.view = this.fittedView();
     }
 
-    const roles = isTriptych ? [BEFORE, AFTER, REFERENCE] : [AFTER];
     for (const role of roles) {
-      this.drawPanel(role, after);
-      this.updateCaption(role);
+      this.drawPanel(role);
+      this.updateWords(role);
     }
-
-    const zoom = Number(this.view.zoom.toFixed(2));
-    this.zoomLabel.value = `${zoom}×`;
+    this.toolbar.update();
     this.updateReadout();
-  }
-
-  /** @returns {void} */
-  updateToolbar() {
-    const { mode } = this.settings;
-    this.slider.disabled = mode === "triptych" || mode === "blink";
-
-    // A button with a name stands for one value of the setting of that name.
-    for (const button of this.toolbar.querySelectorAll("button")) {
-      if (button.name) {
-        const current = String(Reflect.get(this.settings, button.name));
-        button.ariaPressed = String(current === button.value);
-      }
-    }
   }
 
   /** @returns {void} */
@@ -475,9 +326,9 @@ class Viewer {
     const { cursor } = this;
     this.readout.replaceChildren(make("b", {}, `(${cursor.x}, ${cursor.y})`));
 
-    for (const [role, picture] of this.pictures.entries()) {
-      const value = picture ? valueAt(picture, cursor) : null;
-      this.readout.append(readoutEntry(ROLES[role], value));
+    for (const role of this.roles) {
+      const picture = this.shown.pictures[role];
+      this.readout.append(readoutEntry(ROLES[role], picture && valueAt(picture, cursor)));
     }
   }
 
@@ -486,8 +337,8 @@ class Viewer {
    * @returns {string}
    */
   title(shown) {
-    const other = ROLES[this.settings.against];
-    switch (this.settings.mode) {
+    const other = ROLES[this.against];
+    switch (this.drawnMode()) {
       case "triptych":
       case "blink":
         return ROLES[shown];
@@ -502,63 +353,106 @@ class Viewer {
 
   /**
    * @param {number} role
-   * @returns {void}
+   * @returns {string} Why the panel does not show what was asked for. Empty if it does.
    */
-  updateCaption(role) {
-    const shown = this.shownRole(role);
-    const title = make("b", {}, this.title(shown));
-    const origin = this.origins[shown] || "no source";
-    this.panels[role].caption.replaceChildren(title, ` ${origin}`);
+  noticeFor(role) {
+    const { mode, channel } = memory.viewer;
+    const other = ROLES[this.against];
+    if (mode === "triptych") {
+      return this.shown.pictures[role] ? "" : `This moment has no ${ROLES[role]}.`;
+    }
+    if (this.roles.length === 1) {
+      return "Nothing to compare: there is no Before and no Reference.";
+    }
+    if (!this.shown.pictures[this.against]) {
+      return `Nothing to compare: this moment has no ${other}.`;
+    }
+    if (!this.difference()) {
+      return `Nothing differs between After and ${other}${channel === "rgba" ? "" : ` in ${channel}`}.`;
+    }
+    return "";
   }
 
   /**
    * @param {number} role
-   * @param {Picture} after
    * @returns {void}
    */
-  drawPanel(role, after) {
-    const pen = this.panels[role].canvas.getContext("2d");
+  updateWords(role) {
+    const { caption, notice } = this.panels[role];
+    const shown = this.shownRole(role);
+    caption.replaceChildren(make("b", {}, this.title(shown)), ` ${this.shown.origins[shown]}`);
+    caption.title = this.shown.origins[shown];
+    notice.textContent = this.noticeFor(role);
+  }
+
+  /**
+   * @param {number} role
+   * @returns {void}
+   */
+  drawPanel(role) {
+    const { canvas, labels } = this.panels[role];
+    const pen = canvas.getContext("2d");
     if (!pen) {
       return;
     }
 
     const painter = new PanelPainter(pen, this.view);
-    this.drawPictures(painter, role, after);
-    if (!this.pictures[role]) {
+    const picture = this.shown.pictures[role];
+    if (!picture) {
       return;
     }
+    this.drawPictures(painter, role);
+    painter.drawGrid(picture);
 
-    painter.drawGrid(after);
-    if (role === AFTER && this.settings.marks) {
-      painter.drawMarks(this.marks);
+    const marks = role === AFTER && memory.viewer.marks ? this.shown.marks : [];
+    for (const mark of marks) {
+      painter.drawOutline(mark.rect, mark.color);
     }
+    placeLabels(labels, marks, painter);
     painter.drawOutline([this.cursor.x, this.cursor.y, 1, 1], CURSOR_COLOR);
   }
 
   /**
    * @param {PanelPainter} painter
    * @param {number} role
-   * @param {Picture} after
    * @returns {void}
    */
-  drawPictures(painter, role, after) {
-    const { mode, against, amount } = this.settings;
-    switch (mode) {
+  drawPictures(painter, role) {
+    const { amounts } = memory.viewer;
+    switch (this.drawnMode()) {
       case "triptych":
       case "blink":
         painter.drawLayer(this.pictureLayer(this.shownRole(role)));
         break;
       case "swipe":
         painter.drawLayer(this.pictureLayer(AFTER));
-        painter.drawSwiped(this.pictureLayer(against), amount);
+        painter.drawSwiped(this.pictureLayer(this.against), amounts.swipe);
         break;
       case "onion":
         painter.drawLayer(this.pictureLayer(AFTER));
-        painter.drawTranslucent(this.pictureLayer(against), 1 - amount);
+        painter.drawTranslucent(this.pictureLayer(this.against), 1 - amounts.onion);
         break;
       case "difference":
-        painter.drawLayer(this.differenceLayer(after));
+        this.drawDifference(painter);
         break;
     }
+  }
+
+  /**
+   * @param {PanelPainter} painter
+   * @returns {void}
+   */
+  drawDifference(painter) {
+    const difference = this.difference();
+    if (!difference) {
+      return;
+    }
+    const { channel } = memory.viewer;
+    const gain = this.gain();
+    // No block is smaller than a pixel of the screen, so none can fall between two.
+    const side = Math.ceil(1 / (this.view.zoom * Math.min(1, devicePixelRatio)));
+
+    const key = `difference ${this.against} ${side} ${gain} ${channel}`;
+    painter.drawBlocks(this.cachedLayer(key, () => paintDifference(difference, side, gain, channel)), side);
   }
 }

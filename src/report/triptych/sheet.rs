@@ -12,7 +12,8 @@ use crate::picture::Frame;
 use crate::picture::color::{self, Rgba};
 use crate::picture::difference::Difference;
 use crate::picture::geometry::{Pixel, Rect};
-use crate::report::canvas::{self, BODY, Canvas, FAINT, GREEN, INK, LARGE, PAPER, RED, YELLOW};
+use crate::report::canvas::{BODY, Canvas, FAINT, GREEN, INK, LARGE, PAPER, RED, YELLOW};
+use crate::report::lettering;
 use crate::report::marks::{self, MOST_FAINT_LEVELS};
 use crate::report::scaled;
 
@@ -67,6 +68,12 @@ pub(crate) fn draw_with_ranking(
         lines.extend(wrapped_remark(&ranking.text, color_of(ranking.change)));
     }
 
+    let origins = panels.origins();
+    let texts = remarks.iter().chain(&origins).map(String::as_str);
+    if let Some(shortcomings) = lettering::shortcomings(texts.chain([title])) {
+        lines.extend(wrapped_remark(&shortcomings, FAINT));
+    }
+
     let panels = &panels.in_colors();
     let layout = SheetLayout::new(panels, lines.len());
     let mut sheet = Sheet {
@@ -85,8 +92,8 @@ pub(crate) fn draw_with_ranking(
 }
 
 fn wrapped_remark(remark: &str, color: Rgba) -> impl Iterator<Item = ColoredText> {
-    let columns = canvas::columns_in(TEXT_WIDTH, BODY);
-    let lines = canvas::wrapped(remark, columns, MOST_LINES_OF_REMARK);
+    let columns = lettering::columns_in(TEXT_WIDTH, BODY);
+    let lines = lettering::wrapped(remark, columns, MOST_LINES_OF_REMARK);
     lines
         .into_iter()
         .map(move |text| ColoredText { text, color })
@@ -112,8 +119,8 @@ impl Sheet<'_> {
     }
 
     fn draw_heading(&mut self, title: &str, lines: &[ColoredText]) {
-        let columns = canvas::columns_in(TEXT_WIDTH, LARGE);
-        for line in canvas::wrapped(title, columns, 1) {
+        let columns = lettering::columns_in(TEXT_WIDTH, LARGE);
+        for line in lettering::wrapped(title, columns, 1) {
             self.page.text(MARGIN, MARGIN, &line, LARGE, INK);
         }
         for (row, line) in (0..).zip(lines) {
@@ -139,8 +146,8 @@ impl Sheet<'_> {
         let y = self.layout.labels_y;
         self.page.text(x, y, &name.to_uppercase(), LARGE, INK);
 
-        let columns = canvas::columns_in(COLUMN_WIDTH, BODY);
-        let lines = canvas::wrapped(origin, columns, ORIGIN_LINES as usize);
+        let columns = lettering::columns_in(COLUMN_WIDTH, BODY);
+        let lines = lettering::wrapped(origin, columns, ORIGIN_LINES as usize);
         for (row, line) in (0..).zip(lines) {
             self.caption(x, y + NAME_HEIGHT + row * LINE, &line);
         }
@@ -155,7 +162,7 @@ impl Sheet<'_> {
 
         let x = column_x + BADGE_INDENT;
         let y = self.layout.labels_y;
-        let width = canvas::text_width(&badge.text, BODY) + 2 * BADGE_SIDE_PADDING;
+        let width = lettering::text_width(&badge.text, BODY) + 2 * BADGE_SIDE_PADDING;
         let rect = Rect::new(x, y, width, BADGE_HEIGHT);
         self.page.fill(rect, badge.color);
 

@@ -6,7 +6,7 @@ use crate::judge::panels::Panels;
 use crate::picture::Frame;
 use crate::picture::color::{self, Rgba};
 use crate::picture::geometry::{Pixel, Rect, Size};
-use crate::report::canvas::{self, Canvas, FAINT, SMALL, WELL, YELLOW};
+use crate::report::canvas::{Canvas, FAINT, SMALL, WELL, YELLOW};
 
 /// How many of the frame's pixels are magnified.
 const MOST_ZOOMED: Size = Size::new(16, 10);
@@ -143,18 +143,21 @@ fn draw_cells(
     zoom: Rect,
     color_at: impl Fn(Pixel) -> Option<Rgba>,
 ) {
-    page.paint(cells, |at| {
-        let x = at.x - cells.x;
-        let y = at.y - cells.y;
-        let pixel = Pixel::new(zoom.x + x / CELL, zoom.y + y / CELL);
-        let shown = match color_at(pixel) {
-            Some(color) => canvas::over_checkerboard(color, at),
-            None => WELL,
-        };
-
-        let is_on_grid = x.is_multiple_of(CELL) || y.is_multiple_of(CELL);
-        if is_on_grid { under_grid(shown) } else { shown }
+    let pixels = Frame::from_fn(zoom.size(), |pixel| {
+        color_at(Pixel::new(zoom.x + pixel.x, zoom.y + pixel.y)).unwrap_or(WELL)
     });
+    page.picture(cells.corner(), &pixels, CELL);
+
+    for y in (cells.y..cells.bottom()).step_by(CELL as usize) {
+        page.repaint(Rect::new(cells.x, y, cells.width, 1), |_, shown| {
+            under_grid(shown)
+        });
+        for x in (cells.x..cells.right()).step_by(CELL as usize) {
+            page.repaint(Rect::new(x, y + 1, 1, CELL - 1), |_, shown| {
+                under_grid(shown)
+            });
+        }
+    }
 }
 
 fn under_grid(shown: Rgba) -> Rgba {

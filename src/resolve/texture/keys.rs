@@ -18,7 +18,7 @@ use crate::scene::{Dimension, Format};
 const SHARED_KEYS: Keys = &["format", "mipmaps", "dimension"];
 
 /// A texture comes from `file`, `rows`, `pattern`, `values`, `of` or named `layers`; with only `size` it is a render target.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub(crate) struct TextureKeys {
     /// How it is stored. An sRGB format is decoded when sampled.
     pub(super) format: Option<Format>,
@@ -65,14 +65,14 @@ pub(crate) struct TextureKeys {
 }
 
 // The deserializer picks a variant by its name and the shape of the value.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[schemars(untagged)]
 pub(super) enum Layers {
     Scalar(u32),
     List(Vec<String>),
 }
 
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Pattern {
     /// Squares of two colours.
@@ -152,10 +152,11 @@ impl TextureKeys {
     }
 
     fn size_of_file(&self, file: &str, case: &Case) -> Result<Size> {
-        if let Some(raw) = &self.raw {
-            return Ok(raw.size.unwrap_or_default());
-        }
         let size = case.find(file).and_then(|path| {
+            case.files.read_shared(&path)?;
+            if let Some(raw) = &self.raw {
+                return Ok(raw.size.unwrap_or_default());
+            }
             // It is counted once it is read.
             if ktx::is_ktx(&case.files.bytes(&path)?) {
                 return Ok(Size::default());

@@ -11,7 +11,7 @@ use crate::picture::color::Color;
 use crate::picture::geometry::Size;
 
 /// Colours by character.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub(crate) struct Legend(pub BTreeMap<String, Color>);
 
 impl Legend {

@@ -1,6 +1,7 @@
 //! `[texture.NAME]` tables.
 
 mod general;
+mod kept;
 mod keys;
 mod ktx;
 mod layers;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::kept::Recipe;
 use super::keys::{TexelSource, TextureKeys};
 use super::layers::{self, Part};
 use super::{general, ktx, mipmaps, pattern, target, view};
@@ -41,6 +42,7 @@ pub(in crate::resolve) fn resolve_all(
         entries,
         keys: &keys,
         built: vec![None; entries.len()],
+        recipes: vec![None; entries.len()],
         under_way: Vec::new(),
     };
 
@@ -89,7 +91,7 @@ struct BaseLevel {
     indexed: bool,
 }
 
-/// `entries`, `keys` and `built` have one item for each texture.
+/// `entries`, `keys`, `built` and `recipes` have one item for each texture.
 struct TextureResolver<'a> {
     case: &'a Case,
     clearing: ClearContext<'a>,
@@ -98,6 +100,8 @@ struct TextureResolver<'a> {
     entries: &'a [Entry],
     keys: &'a [TextureKeys],
     built: Vec<Option<Content>>,
+    /// Of those that are built, unless draws fill them.
+    recipes: Vec<Option<Recipe>>,
     /// The texture being built, after the views that wait for it.
     under_way: Vec<usize>,
 }
@@ -109,10 +113,9 @@ impl TextureResolver<'_> {
         }
 
         let entry = &self.entries[index];
-        let keys = &self.keys[index];
         self.under_way.push(index);
         let content = self
-            .build(&entry.node, keys)
+            .kept_or_built(index)
             .and_then(|content| self.counted(content))
             .map_err(|problem| blame(entry, problem))?;
         self.under_way.pop();
@@ -128,11 +131,41 @@ impl TextureResolver<'_> {
         Ok(content)
     }
 
-    fn build(&mut self, table: &Node, keys: &TextureKeys) -> Result<Content> {
-        let source = keys.source();
-        source.check_keys(table)?;
+    fn kept_or_built(&mut self, index: usize) -> Result<Content> {
+        let table = &self.entries[index].node;
+        let keys = &self.keys[index];
+        keys.source().check_keys(table)?;
 
-        let base = match source {
+        let Some(ingredients) = self.ingredients(keys.source())? else {
+            return self.build(table, keys);
+        };
+        let recipe = self.recipes[index].insert(Recipe::new(keys, &ingredients));
+        recipe.clone().kept_or(|| self.build(table, keys))
+    }
+
+    /// What it depends on besides its keys. `None` if that is the draws of a scene.
+    fn ingredients(&mut self, source: TexelSource<'_>) -> Result<Option<Vec<Recipe>>> {
+        let others = match source {
+            TexelSource::Draws => return Ok(None),
+            TexelSource::File(file) => {
+                let case = self.case;
+                let read = case
+                    .find(file)
+                    .and_then(|path| case.files.read_shared(&path));
+                let digest = read.map_err(|problem| problem.key("file"))?;
+                return Ok(Some(vec![Recipe::of_file(digest)]));
+            }
+            TexelSource::View(name) => {
+                vec![self.other(name).map_err(|problem| problem.key("of"))?.0]
+            }
+            TexelSource::Layers(names) => self.parts(names)?.iter().map(|part| part.id).collect(),
+            TexelSource::Rows(_) | TexelSource::Pattern(_) | TexelSource::Values(_) => Vec::new(),
+        };
+        Ok(others.iter().map(|id| self.recipes[id.0].clone()).collect())
+    }
+
+    fn build(&mut self, table: &Node, keys: &TextureKeys) -> Result<Content> {
+        let base = match keys.source() {
             TexelSource::File(file) => match from_ktx(file, keys, self.case)? {
                 Some(content) => return Ok(content),
                 None => from_file(file, keys, self.case)?,
@@ -222,11 +255,7 @@ fn of_picture(base: BaseLevel, keys: &TextureKeys) -> Result<Content> {
     if keys.mipmaps {
         mipmaps::complete(&mut levels, format);
     }
-    Ok(Content::Texels(Texels {
-        levels,
-        format,
-        indexed: base.indexed,
-    }))
+    Ok(Content::Texels(Texels::new(levels, format, base.indexed)))
 }
 
 /// `None` if the file is of another kind.
@@ -240,8 +269,7 @@ fn from_ktx(file: &str, keys: &TextureKeys, case: &Case) -> Result<Option<Conten
         return Ok(None);
     }
 
-    let key = format!("ktx {} {}", keys.mipmaps, path.display());
-    let read = case.files.once(key, || ktx::read(&bytes, keys.mipmaps));
+    let read = ktx::read(&bytes, keys.mipmaps);
     let content = read.map_err(|problem| problem.context(paths::shown(&path)).key("file"))?;
 
     let format = content.surface().format;

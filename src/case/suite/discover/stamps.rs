@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::pictures::pictures_in;
-use crate::base::paths::FileStamp;
+use crate::base::stamp::FileStamp;
 use crate::case::suite::Suite;
 
 /// The frames as they were before a renderer ran. One that is still so is left from an earlier run.

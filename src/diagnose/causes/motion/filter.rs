@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use glam::{Vec2, Vec4};
 
 use super::transform::Motion;
-use crate::diagnose::measure::{FramePair, Point, Visible};
+use crate::diagnose::measure::{FramePair, Point, Visible, floored};
 use crate::picture::{Frame, color};
 
 /// A rarer filter has had more chances to fit, so it must leave less than this share of what a linear one does.
@@ -73,13 +73,13 @@ impl Filter {
     pub(super) fn read(self, frame: &Frame, position: Vec2) -> Vec4 {
         match self {
             Self::Linear => frame.between(position),
-            Self::Nearest => frame.seen((position + 0.5).floor().as_ivec2()),
+            Self::Nearest => frame.seen(floored(position + 0.5)),
             Self::LinearLight => {
                 let light = InLight(frame).between(position);
                 color::map_rgb(light, |light| color::linear_to_srgb(light) * 255.0)
             }
-            Self::Cubic(sharpness) => convolved(frame, position, 2, |x| cubic(x, sharpness)),
-            Self::Lanczos => convolved(frame, position, 3, lanczos),
+            Self::Cubic(sharpness) => convolved::<4>(frame, position, |x| cubic(x, sharpness)),
+            Self::Lanczos => convolved::<6>(frame, position, lanczos),
         }
     }
 }
@@ -107,16 +107,24 @@ fn lanczos(distance: f32) -> f32 {
     3.0 * angle.sin() * (angle / 3.0).sin() / (angle * angle)
 }
 
-/// `kernel` gives a tap's weight from its distance, which is at most `reach`.
-fn convolved(frame: &Frame, position: Vec2, reach: i32, kernel: impl Fn(f32) -> f32) -> Vec4 {
-    let corner = position.floor().as_ivec2();
+/// With so many taps each way. `kernel` gives a tap's weight from its distance.
+fn convolved<const TAPS: usize>(
+    frame: &Frame,
+    position: Vec2,
+    kernel: impl Fn(f32) -> f32,
+) -> Vec4 {
+    let first = floored(position).saturating_sub(Point::splat(TAPS as i32 / 2 - 1));
+    let each_way: [Vec2; TAPS] = std::array::from_fn(|tap| {
+        let distances = (first.as_vec2() + tap as f32 - position).abs();
+        distances.map(&kernel)
+    });
+
     let mut sum = Vec4::ZERO;
     let mut weights = 0.0;
-    for y in corner.y + 1 - reach..=corner.y + reach {
-        let down = kernel((y as f32 - position.y).abs());
-        for x in corner.x + 1 - reach..=corner.x + reach {
-            let weight = down * kernel((x as f32 - position.x).abs());
-            sum += frame.seen(Point::new(x, y)) * weight;
+    for (dy, down) in (0..).zip(each_way) {
+        for (dx, across) in (0..).zip(each_way) {
+            let weight = down.y * across.x;
+            sum += frame.seen(first.saturating_add(Point::new(dx, dy))) * weight;
             weights += weight;
         }
     }

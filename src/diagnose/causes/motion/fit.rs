@@ -4,7 +4,7 @@ use glam::{Affine2, Mat4, Vec2, Vec4};
 use rayon::prelude::*;
 
 use super::transform::{Model, Motion};
-use crate::diagnose::measure::{FramePair, LowPass, Point, Visible, Weighted, spread};
+use crate::diagnose::measure::{FramePair, LowPass, Point, Visible, median, spread};
 use crate::picture::Frame;
 
 /// Guesses are ranked on this many points.
@@ -18,6 +18,11 @@ const SOFT_REACH: f32 = 0.5;
 const SHARP_REACH: f32 = 0.05;
 
 const MOST_STEPS: usize = 24;
+
+/// With more probes than the first, a fit finds its way on the second, and takes only so many steps on all.
+const MOST_PROBES_THROUGHOUT: usize = 1000;
+const LEADING_PROBES: usize = 500;
+const FINAL_STEPS: usize = 4;
 
 /// A fit has settled when a step moves nothing by this many pixels.
 const SETTLED: f32 = 0.002;
@@ -89,38 +94,62 @@ impl<'a, Picture: Visible + Sync> Fit<'a, Picture> {
     pub(super) fn best_from(&self, guesses: Vec<Motion>) -> Motion {
         let all: Vec<&Probe> = self.probes.iter().collect();
         let few = spread(&all, ROUGH_PROBES);
-        let mut ranked: Vec<(f32, Motion)> = guesses
-            .into_par_iter()
-            .map(|guess| (self.loss(&few, guess), guess))
-            .collect();
-        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-        ranked.truncate(REFINED_GUESSES);
+        let ranked = self.most_promising(guesses, &few);
 
         let refined: Vec<(f32, Motion)> = ranked
             .into_par_iter()
             .map(|(_, guess)| self.refine(guess))
-            .map(|motion| (self.loss(&all, motion), motion))
+            .map(|motion| (self.loss(&all, motion, f32::INFINITY), motion))
             .collect();
         let best = refined.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
         best.map_or(Motion::STILL, |(_, motion)| motion)
     }
 
-    fn loss(&self, probes: &[&Probe], motion: Motion) -> f32 {
+    /// With their losses, the best first.
+    fn most_promising(&self, guesses: Vec<Motion>, probes: &[&Probe]) -> Vec<(f32, Motion)> {
+        let mut ranked: Vec<(f32, Motion)> = Vec::new();
+        for guess in guesses {
+            let to_beat = ranked
+                .get(REFINED_GUESSES - 1)
+                .map_or(f32::INFINITY, |last| last.0);
+            let loss = self.loss(probes, guess, to_beat);
+            let place = ranked.partition_point(|earlier| earlier.0.total_cmp(&loss).is_le());
+            ranked.insert(place, (loss, guess));
+            ranked.truncate(REFINED_GUESSES);
+        }
+        ranked
+    }
+
+    /// It is counted no further once it passes `enough`.
+    fn loss(&self, probes: &[&Probe], motion: Motion, enough: f32) -> f32 {
         let mut loss = 0.0;
         for probe in probes {
             let error = self.error(probe, motion).length();
             loss += error / (error + LARGE_ERROR);
+            if loss > enough {
+                break;
+            }
         }
         loss
     }
 
+    #[inline(always)]
     fn error(&self, probe: &Probe, motion: Motion) -> Vec4 {
         probe.levels - self.reference.between(motion.source(probe.point))
     }
 
-    pub(super) fn refine(&self, mut motion: Motion) -> Motion {
-        for _ in 0..MOST_STEPS {
-            let step = self.step(motion).clamp_length_max(LONGEST_STEP);
+    pub(super) fn refine(&self, motion: Motion) -> Motion {
+        let all: Vec<&Probe> = self.probes.iter().collect();
+        if all.len() <= MOST_PROBES_THROUGHOUT {
+            return self.settle(&all, motion, MOST_STEPS);
+        }
+        let near = self.settle(&spread(&all, LEADING_PROBES), motion, MOST_STEPS);
+        self.settle(&all, near, FINAL_STEPS)
+    }
+
+    fn settle(&self, probes: &[&Probe], mut motion: Motion, most_steps: usize) -> Motion {
+        for _ in 0..most_steps {
+            let step = self.step(probes, motion).clamp_length_max(LONGEST_STEP);
             let next = self.stepped(motion, step);
             if !POSSIBLE_AREAS.contains(&next.back.matrix2.determinant()) {
                 break;
@@ -134,20 +163,23 @@ impl<'a, Picture: Visible + Sync> Fit<'a, Picture> {
     }
 
     /// A Gauss-Newton step: a shift, and then what the model adds to it, in pixels at the rim.
-    fn step(&self, motion: Motion) -> Vec4 {
-        let errors: Vec<Vec4> = self
-            .probes
+    fn step(&self, probes: &[&Probe], motion: Motion) -> Vec4 {
+        let errors: Vec<Vec4> = probes
             .iter()
             .map(|probe| self.error(probe, motion))
             .collect();
-        let usual = Weighted::evenly(errors.iter().map(|error| error.length())).median();
+        let usual = median(errors.iter().map(|error| error.length()));
         let doubted = (2.0 * usual).max(LEAST_DOUBTED_ERROR);
 
         let mut normal = Mat4::ZERO;
         let mut pull = Vec4::ZERO;
-        for (probe, error) in self.probes.iter().zip(errors) {
+        for (probe, error) in probes.iter().zip(errors) {
             let trust = 1.0 / (1.0 + error.length_squared() / (doubted * doubted));
             let slopes = self.slopes(motion, probe.point);
+            // Where the picture is flat, as most is, a point pulls nowhere.
+            if slopes.x_axis == Vec4::ZERO && slopes.y_axis == Vec4::ZERO {
+                continue;
+            }
             let transposed = slopes.transpose();
             normal += transposed * slopes * trust;
             pull += transposed * error * trust;
@@ -159,19 +191,24 @@ impl<'a, Picture: Visible + Sync> Fit<'a, Picture> {
     }
 
     /// How the predicted levels change with each number of a step.
+    #[inline(always)]
     fn slopes(&self, motion: Motion, point: Point) -> Mat4 {
         let source = motion.source(point);
-        let [across, down] = [Vec2::X, Vec2::Y].map(|way| {
-            let ahead = self.reference.between(source + way * self.reach);
-            let behind = self.reference.between(source - way * self.reach);
-            (ahead - behind) / (2.0 * self.reach)
-        });
+        let across = self.gradient(source, Vec2::X);
+        let down = self.gradient(source, Vec2::Y);
         let arm = (source - self.source_center(motion)) / self.radius;
         match motion.model {
             Model::Shift => Mat4::from_cols(across, down, Vec4::ZERO, Vec4::ZERO),
             Model::Scale => Mat4::from_cols(across, down, across * arm.x, down * arm.y),
             Model::Turn => Mat4::from_cols(across, down, down * arm.x - across * arm.y, Vec4::ZERO),
         }
+    }
+
+    #[inline(always)]
+    fn gradient(&self, position: Vec2, way: Vec2) -> Vec4 {
+        let ahead = self.reference.between(position + way * self.reach);
+        let behind = self.reference.between(position - way * self.reach);
+        (ahead - behind) * (0.5 / self.reach)
     }
 
     fn source_center(&self, motion: Motion) -> Vec2 {

@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::transform::{Model, Motion};
 use crate::diagnose::measure::{
     EdgeMap, FramePair, Point, Region, Visible, around, edge_strength, length, most_common,
-    point_of, points_in, spread, stored, visible,
+    pixel_at, point_of, points_across, spread, stored, visible,
 };
 use crate::picture::Frame;
 use crate::picture::geometry::{Rect, Size};
@@ -162,8 +162,7 @@ struct Ink {
 
 /// Of the reference, and of the image.
 fn inks(pair: &FramePair<'_>, area: Rect) -> Option<[Ink; 2]> {
-    let step = (area.area() / SAMPLES) | 1;
-    let points: Vec<Point> = points_in(area).step_by(step).collect();
+    let points: Vec<Point> = points_across(area, SAMPLES).collect();
     let unchanged = points.iter().filter(|&&point| !pair.differs(point));
     let colors = unchanged.step_by(points.len() / GROUND_SAMPLES + 1);
     let (ground, _) = most_common(colors.map(|&point| stored(pair.before(point))))?;
@@ -172,11 +171,14 @@ fn inks(pair: &FramePair<'_>, area: Rect) -> Option<[Ink; 2]> {
         let mut mass = 0.0;
         let mut sum = glam::DVec2::ZERO;
         let mut squares = glam::DVec2::ZERO;
-        for &point in &points {
+        for &point in points
+            .iter()
+            .filter(|&&point| pixel_at(frame, point) != ground)
+        {
             let ink = f64::from(length(frame.seen(point) - visible(ground)));
             mass += ink;
             sum += point.as_dvec2() * ink;
-            squares += point.as_dvec2().powf(2.0) * ink;
+            squares += point.as_dvec2() * point.as_dvec2() * ink;
         }
         let center = sum / mass;
         let spread = (squares / mass - center * center).powf(0.5).as_vec2();

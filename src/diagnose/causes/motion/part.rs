@@ -1,5 +1,6 @@
 //! One part moved, grew or turned, while the rest stayed.
 
+use std::cell::OnceCell;
 use std::f32::consts::{FRAC_PI_4, TAU};
 
 use super::chance::{
@@ -14,7 +15,7 @@ use super::{copy, guesses, sprite};
 use crate::diagnose::causes::Explanation;
 use crate::diagnose::describe::Survey;
 use crate::diagnose::measure::{
-    FramePair, Point, Region, SIDES, Visible, around, contains, points_in, smoothed, spread,
+    FramePair, Point, Region, SIDES, SparseBlur, Visible, around, contains, points_in, spread,
 };
 use crate::picture::Frame;
 use crate::picture::geometry::Rect;
@@ -83,6 +84,7 @@ fn explain_small_copy(pair: &FramePair<'_>, region: &Region) -> Option<Explanati
         pair,
         region,
         points: points_in(region.bounds).collect(),
+        blur: OnceCell::new(),
     };
     let motion = copy::exact(pair, &part.points, &guesses::shifts(pair, region))?;
     part.explanation(Scored {
@@ -147,6 +149,8 @@ struct Part<'a> {
     region: &'a Region,
     /// Changed pixels, and others beside them that a wrong move would disturb.
     points: Vec<Point>,
+    /// Of the moving pixels, at the points that a move is checked on.
+    blur: OnceCell<SparseBlur>,
 }
 
 impl<'a> Part<'a> {
@@ -166,6 +170,7 @@ impl<'a> Part<'a> {
             pair,
             region,
             points,
+            blur: OnceCell::new(),
         })
     }
 
@@ -292,19 +297,17 @@ impl<'a> Part<'a> {
 
     /// The share of the blurred difference that goes if the part of `from` is moved, by squares.
     fn removed_between(&self, from: &Frame, to: &Frame, motion: Motion) -> f32 {
-        let error = |point: Point| {
-            if self.is_moving(point) {
-                to.seen(point) - from.between(motion.source(point))
-            } else {
-                glam::Vec4::ZERO
-            }
-        };
+        let checked = spread(&self.region.sample, CHECKED);
+        let blur = self
+            .blur
+            .get_or_init(|| SparseBlur::at(&checked, |point| self.is_moving(point)));
+        let errors = blur.of(|point| to.seen(point) - from.between(motion.source(point)));
 
         let mut at_first = f32::MIN_POSITIVE;
         let mut left = f32::MIN_POSITIVE;
-        for point in spread(&self.region.sample, CHECKED) {
+        for (&point, error) in checked.iter().zip(errors) {
             at_first += self.pair.size(self.pair.soft_change(point)).powi(2);
-            left += self.pair.size(smoothed(point, error)).powi(2);
+            left += self.pair.size(error).powi(2);
         }
         1.0 - left / at_first
     }

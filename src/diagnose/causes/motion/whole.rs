@@ -10,7 +10,7 @@ use super::wording::{self, EXACT};
 use super::{copy, guesses, part};
 use crate::diagnose::causes::FrameExplanation;
 use crate::diagnose::measure::{
-    FramePair, Point, Visible, Vote, anywhere, contains, detail_of, spread,
+    FramePair, Point, Visible, Vote, anywhere, contains, detail_of, nearest, spread,
 };
 
 /// Filters are compared on this many points.
@@ -224,9 +224,9 @@ impl<'a> Evidence<'a> {
     }
 
     /// Whether the reference says what the point should show.
+    #[inline]
     fn is_known(&self, motion: Motion, point: Point) -> bool {
-        let source = motion.source(point);
-        self.pair.is_compared(source.round().as_ivec2())
+        self.pair.is_compared(nearest(motion.source(point)))
     }
 
     fn score(&self, motion: Motion) -> Scored {

@@ -47,7 +47,6 @@ impl SeamLine {
     }
 }
 
-/// Parallel lines, in the pixels of the whole frame.
 pub(super) struct Parallels {
     pub axis: LineAxis,
     /// The one that stands for them all.
@@ -57,18 +56,7 @@ pub(super) struct Parallels {
 }
 
 impl Parallels {
-    /// `origin` is where the picture that they were found in lies in the whole frame.
-    pub(super) fn of(axis: LineAxis, lines: &[SeamLine], origin: Point) -> Option<Self> {
-        let moved = lines.iter().map(|line| {
-            let by = axis.place_of(origin);
-            SeamLine {
-                at: line.at + axis.line_of(origin),
-                along: line.along.start + by..line.along.end + by,
-                ..*line
-            }
-        });
-        let lines: Vec<SeamLine> = moved.collect();
-
+    pub(super) fn of(axis: LineAxis, lines: &[SeamLine]) -> Option<Self> {
         let strongest = lines.iter().map(|line| line.strength).fold(0.0, f32::max);
         let leader = lines
             .iter()
@@ -131,19 +119,11 @@ pub(super) fn period_of(places: &[f64]) -> Option<f64> {
     Some(rounded(period, 2))
 }
 
-/// One finding for all the parallel lines. `origin` is where `image` lies in the whole frame.
-pub(crate) fn finding(
-    image: &Frame,
-    axis: LineAxis,
-    lines: &[SeamLine],
-    origin: Point,
-) -> Option<Finding> {
-    let parallels = Parallels::of(axis, lines, origin)?;
+/// One finding for all the parallel lines.
+pub(crate) fn finding(image: &Frame, axis: LineAxis, lines: &[SeamLine]) -> Option<Finding> {
+    let parallels = Parallels::of(axis, lines)?;
     let leader = &parallels.leader;
-    let colors = leader.points(axis).map(|point| {
-        let inside = point - origin;
-        pixel_at(image, inside)
-    });
+    let colors = leader.points(axis).map(|point| pixel_at(image, point));
     let (color, _) = most_common(colors)?;
 
     let [from, to] = parallels.ends();

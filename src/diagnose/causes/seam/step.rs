@@ -60,7 +60,7 @@ pub(super) fn along_axis(pair: &FramePair<'_>, region: &Region, axis: LineAxis) 
     });
 
     let lines: Vec<SeamLine> = steps.iter().map(|step| step.line.clone()).collect();
-    let parallels = Parallels::of(axis, &lines, Point::ZERO)?;
+    let parallels = Parallels::of(axis, &lines)?;
     let strength: f32 = lines.iter().map(|line| line.strength).sum();
     let removed: f32 = steps
         .iter()

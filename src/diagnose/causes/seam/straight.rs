@@ -51,7 +51,7 @@ const LEAST_REMOVED: f32 = 0.5;
 pub(crate) fn along_axis(pair: &FramePair<'_>, region: &Region, axis: LineAxis) -> Option<Seams> {
     let mut lines = candidates(pair, region, axis);
     lines.retain(|line| is_seam(pair, axis, line));
-    let finding = line::finding(pair.image, axis, &lines, pair.origin)?;
+    let finding = line::finding(pair.image, axis, &lines)?;
 
     let mut on_lines = Vec::new();
     let mut taken = Vec::new();

@@ -119,11 +119,7 @@ pub(super) fn textured() -> Draw {
 }
 
 pub(super) fn texture(levels: Vec<Frame>, format: Format) -> Texture {
-    let texels = Texels {
-        levels: levels.into_iter().map(Arc::new).collect(),
-        format,
-        indexed: false,
-    };
+    let texels = Texels::new(levels.into_iter().map(Arc::new).collect(), format, false);
     Texture {
         name: "texels".to_owned(),
         content: Content::Texels(texels),
