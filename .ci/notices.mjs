@@ -28,6 +28,10 @@ function licenceFiles(folder) {
   return files.map((file) => path.join(file.parentPath, file.name)).sort();
 }
 
+// Its crate's own files do not mention the font's licence.
+console.log(`==== GNU Unifont, by Roman Czyborra, Paul Hardy and others: OFL-1.1, https://unifoundry.com/unifont/
+Its glyphs are used under the SIL Open Font License 1.1: https://openfontlicense.org/`);
+
 const tree = cargo("tree", "--edges=normal", "--prefix=none", "--format={p}|");
 const linked = new Set(tree.split("\n").map((line) => line.split("|")[0]));
 

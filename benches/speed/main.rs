@@ -1,10 +1,12 @@
-//! Times rendercheck beside bare wgpu, piglit, odiff and an engine by itself: `cargo bench --bench speed`.
+//! Times rendercheck beside bare wgpu, piglit, odiff, reg-cli and an engine by itself: `cargo bench --bench speed`.
 //!
 //! It needs Linux, lavapipe and SwiftShader. A peer that is not installed is named and left out.
 
 mod bare;
 mod measure;
+mod pictures;
 mod portable;
+mod red_runs;
 mod served;
 mod squares;
 #[path = "../support/mod.rs"]
@@ -15,11 +17,9 @@ use std::process::Command;
 use std::{env, fs, thread};
 
 use anyhow::Result;
-use image::{Rgba, RgbaImage, imageops};
 
 use crate::measure::{Runner, peak_memory, race};
 use crate::squares::{GoldenMode, case_text, piglit_script};
-use crate::support::picture::random_picture;
 use crate::support::suite::{rendercheck, run_for_json, write_cases};
 
 /// The exit code of any of the programs when all is well.
@@ -27,9 +27,6 @@ const PASSED: i32 = 0;
 
 /// rendercheck's exit code for a failure, or for pictures that differ.
 const FAILED: i32 = 1;
-
-/// odiff's exit code for pictures that differ.
-const ODIFF_DIFFERENT: i32 = 22;
 
 /// With this option and a number of frames, the benchmark is its own peer: bare wgpu.
 const BARE_OPTION: &str = "--bare=";
@@ -39,6 +36,9 @@ const SERVED_OPTION: &str = "--served";
 
 /// With this option, only portable goldens are measured.
 const PORTABLE_OPTION: &str = "--portable";
+
+/// With this option, only the work on pictures and on red runs is measured.
+const RED_OPTION: &str = "--red";
 
 const SMALL_FRAME: [u32; 2] = [128, 128];
 const FULL_HD_FRAME: [u32; 2] = [1920, 1080];
@@ -136,40 +136,6 @@ fn race_piglit(root: &Path, suites: &Suites) -> Result<()> {
     Ok(())
 }
 
-/// Writes two 4K pictures that differ by a seam.
-fn write_4k_pair(root: &Path) -> Result<()> {
-    const SEAM_COLUMN: u32 = 1900;
-
-    let mut picture = random_picture(3840, 2160, 1);
-    picture.save(root.join("a.png"))?;
-
-    for y in 200..1800 {
-        let Rgba([red, ..]) = &mut picture[(SEAM_COLUMN, y)];
-        *red ^= 128;
-    }
-    picture.save(root.join("b.png"))?;
-    Ok(())
-}
-
-fn race_odiff(root: &Path) -> Result<()> {
-    write_4k_pair(root)?;
-
-    let Some(program) = env::var_os("ODIFF") else {
-        println!("two 4K PNGs: not measured; set ODIFF to odiff's native binary");
-        return Ok(());
-    };
-    let mut odiff = Command::new(program);
-    odiff.current_dir(root);
-    odiff.args(["a.png", "b.png", "-t", "0"]);
-
-    race(
-        "two 4K PNGs, odiff",
-        Runner::single(rendercheck(root, "compare a.png b.png"), FAILED),
-        Runner::single(odiff, ODIFF_DIFFERENT),
-    );
-    Ok(())
-}
-
 fn race_small_and_large_runs(root: &Path, suites: &Suites) -> Result<()> {
     race(
         "one case, bare wgpu",
@@ -201,40 +167,6 @@ fn measure_memory_of_passes(root: &Path, suites: &Suites) -> Result<()> {
     peak_memory("200 cases at 1080p", large_cases, PASSED)
 }
 
-/// The picture moved by half a pixel each way, with one white column.
-fn with_offset_and_seam(good: &RgbaImage) -> RgbaImage {
-    const SEAM_COLUMN: u32 = 700;
-    const WHITE: Rgba<u8> = Rgba([255; 4]);
-
-    let last_x = (good.width() - 1) as f32;
-    let last_y = (good.height() - 1) as f32;
-
-    RgbaImage::from_fn(good.width(), good.height(), |x, y| {
-        if x == SEAM_COLUMN {
-            return WHITE;
-        }
-        let source_x = (x as f32 + 0.5).min(last_x);
-        let source_y = (y as f32 + 0.5).min(last_y);
-        imageops::interpolate_bilinear(good, source_x, source_y).unwrap_or(WHITE)
-    })
-}
-
-fn race_triage(root: &Path) -> Result<()> {
-    let [width, height] = FULL_HD_FRAME;
-    let good = random_picture(width, height, 2);
-    good.save(root.join("good.png"))?;
-    with_offset_and_seam(&good).save(root.join("bad.png"))?;
-
-    let triage = rendercheck(root, "triage bad.png --reference good.png");
-    let compare = rendercheck(root, "compare good.png good.png");
-    race(
-        "triage of an offset and a seam at 1080p, compare of equal images",
-        Runner::single(triage, FAILED),
-        Runner::single(compare, PASSED),
-    );
-    Ok(())
-}
-
 /// The number after [`BARE_OPTION`], if it was given.
 fn bare_frames() -> Option<usize> {
     env::args().find_map(|argument| {
@@ -258,16 +190,20 @@ fn main() -> Result<()> {
         return portable::race_exact(root);
     }
 
+    pictures::race_all(root)?;
+    red_runs::race_all(root)?;
+    if is_given(RED_OPTION) {
+        return Ok(());
+    }
+
     served::race_engine(root)?;
     portable::race_exact(root)?;
 
     let suites = Suites::write(root);
 
     race_piglit(root, &suites)?;
-    race_odiff(root)?;
     race_small_and_large_runs(root, &suites)?;
     measure_memory_of_passes(root, &suites)?;
-    race_triage(root)?;
 
     let failing_cases = rendercheck(&suites.ten_thousand_cases, "run --set x=1");
     peak_memory("10,000 failing cases", failing_cases, FAILED)

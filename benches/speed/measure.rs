@@ -109,6 +109,7 @@ pub(crate) fn race_by(clock: Clock, what: &str, mut ours: Runner, mut theirs: Ru
 /// Prints the peak memory of a command and its children.
 pub(crate) fn peak_memory(what: &str, mut command: Command, exit_code: i32) -> Result<()> {
     let started = Instant::now();
+    let processor_before = processor_seconds_of_children();
     let mut child = start(&mut command);
 
     let mut peak: f64 = 0.0;
@@ -124,7 +125,8 @@ pub(crate) fn peak_memory(what: &str, mut command: Command, exit_code: i32) -> R
     );
 
     let seconds = started.elapsed().as_secs_f64();
-    println!("{what}: peak {peak:.0} MB in all processes, {seconds:.1} s");
+    let processor = processor_seconds_of_children() - processor_before;
+    println!("{what}: peak {peak:.0} MB in all processes, {seconds:.1} s, {processor:.1} s of CPU");
     Ok(())
 }
 

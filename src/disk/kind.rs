@@ -1,5 +1,6 @@
 //! The kinds of file that rendercheck writes, and how each is known again by its contents.
 
+use std::cell::LazyCell;
 use std::path::Path;
 
 use crate::base::{limits, paths};
@@ -79,7 +80,8 @@ impl FileKind {
     }
 
     fn is_marked(self, head: &[u8], path: &Path) -> bool {
-        let (text, ..) = encoding_rs::UTF_8.decode(head);
+        // A picture is no text, and slow to take for one.
+        let text = LazyCell::new(|| encoding_rs::UTF_8.decode(head).0);
         match self {
             Self::Temporary | Self::Golden | Self::List | Self::Gift => false,
             Self::Picture => is_own_picture(head, path),

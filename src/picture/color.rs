@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Frame;
-use super::geometry::Pixel;
+use super::geometry::{Pixel, Rect};
 use crate::base::problem::nearest;
 
 /// A stored pixel: red, green, blue, alpha.
@@ -99,10 +99,24 @@ pub(crate) struct Matcher {
 
 impl Matcher {
     /// A float above 1 or below 0 is no colour, and matches none.
+    #[inline]
     pub(crate) fn matches_at(self, frame: &Frame, pixel: Pixel) -> bool {
         self.matches(frame[pixel]) && !frame.is_beyond_colors(pixel)
     }
 
+    /// The rows of `rect` that may hold another colour. The rest are passed over many pixels at a time.
+    pub(crate) fn doubtful_rows(self, frame: &Frame, rect: Rect) -> impl Iterator<Item = Rect> {
+        let rows = (rect.y..rect.bottom()).map(move |y| Rect::new(rect.x, y, rect.width, 1));
+        rows.filter(move |row| {
+            let pixels = &frame.row(row.y)[row.x as usize..row.right() as usize];
+            let all_match = pixels
+                .iter()
+                .fold(true, |all, &pixel| all & self.matches(pixel));
+            !all_match || frame.floats().is_some()
+        })
+    }
+
+    #[inline]
     pub(crate) fn matches(self, pixel: Rgba) -> bool {
         // This runs for every pixel, and `&` needs no branch.
         (0..4).fold(true, |all_match, channel| {

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use image::{ColorType, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 
+use super::color::OPAQUE;
 use super::geometry::Size;
 use super::{Frame, animation, exr, floats, jpeg};
 use crate::base::problem::{Problem, Result, problem};
@@ -225,6 +226,13 @@ fn still(bytes: &[u8], format: ImageFormat) -> Result<Frame> {
     if is_deep {
         let channels = image.into_rgba16().into_raw();
         return Ok(Frame::from_deep(size, into_pixels(channels)));
+    }
+
+    // The library's own conversion allows for colour spaces, and takes half as long as decoding.
+    if let Some(rgb) = image.as_rgb8() {
+        let colors = rgb.as_raw().as_chunks().0.iter();
+        let pixels = colors.map(|&[red, green, blue]| [red, green, blue, OPAQUE]);
+        return Ok(Frame::new(size, pixels.collect()));
     }
 
     let channels = image.into_rgba8().into_raw();

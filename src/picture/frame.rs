@@ -129,6 +129,7 @@ impl Frame {
     }
 
     /// Whether the pixel holds a float that its colour cannot stand for.
+    #[inline]
     pub(crate) fn is_beyond_colors(&self, pixel: Pixel) -> bool {
         self.floats()
             .is_some_and(|floats| !floats::is_color(floats[self.size.index(pixel)]))

@@ -182,6 +182,14 @@ impl Pool {
         warnings
     }
 
+    /// Kills the workers, and leaves waiting for them until the pool is dropped. Dying takes them a while.
+    pub(crate) fn stop(&mut self) {
+        self.dismiss_engines();
+        for worker in &mut self.workers {
+            worker.kill();
+        }
+    }
+
     /// Until every worker is busy, or no case is waiting.
     fn hand_out<Reply>(&mut self, active: &mut ActiveWork<'_, Reply>) {
         while active.schedule.has_more() {
@@ -287,11 +295,7 @@ impl Pool {
 
 impl Drop for Pool {
     fn drop(&mut self) {
-        self.dismiss_engines();
-        // All are killed before any is waited for, so that they die together.
-        for worker in &mut self.workers {
-            worker.kill();
-        }
+        self.stop();
         for worker in &mut self.workers {
             worker.wait();
         }

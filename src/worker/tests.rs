@@ -38,7 +38,7 @@ fn run_among_others(name: &str) -> CaseResult {
             &suite,
             &cases,
             &Setup::default(),
-            &mut |_, _| {},
+            &(),
         )
         .results;
 

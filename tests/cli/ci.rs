@@ -78,6 +78,18 @@ fn users_text_stays_text_everywhere() {
 }
 
 #[test]
+fn what_could_not_be_checked_is_annotated_before_what_failed() {
+    let project = mixed();
+    project.write("cases/z.toml", "size = ");
+    let said = project.run("run cases nowhere --github").exits(2);
+
+    let mut errors = said.text.lines().filter(|line| line.starts_with("::error"));
+    assert!(errors.next().unwrap().contains("nowhere"), "{}", said.text);
+    assert!(errors.next().unwrap().contains("z.toml"), "{}", said.text);
+    assert_eq!(errors.count(), 9);
+}
+
+#[test]
 fn timings_nest_and_memory_agrees_with_wgpu() {
     let project = Project::new();
     project.run("init --template premultiplied-alpha").exits(0);

@@ -1,6 +1,8 @@
 //! Runs the real binary in temporary suites.
 
 mod accepting;
+#[cfg(target_os = "linux")]
+mod action;
 mod adapters;
 mod assertions;
 mod bad_input;
@@ -23,6 +25,7 @@ mod portable;
 #[cfg(target_os = "linux")]
 mod served;
 mod shaders;
+mod shared_textures;
 mod sharing;
 mod stale_results;
 mod structural;
@@ -30,4 +33,5 @@ mod suggesting;
 mod support;
 mod sweeps;
 mod triage;
+mod verdicts;
 mod vertex_data;

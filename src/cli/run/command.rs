@@ -40,6 +40,7 @@ pub(crate) fn run(args: &RunArgs, global: &Global, printer: Printer) -> Result<E
         let checked = check_suite(suite, cases, &plan, &mut pool, printer);
         shares.push(SuiteShare::add_to(&mut results, suite, checked));
     }
+    pool.stop();
     selected.conclude(&mut results, &plan.named_parameters());
     if results.shard.is_some() {
         results.provenance = provenance::record(&selected, &plan, args, &mut results);

@@ -16,7 +16,9 @@ const MOST_EXTRA: i32 = 256;
 /// A picture with fewer rows is too short to show a shear.
 const LEAST_ROWS: u32 = 4;
 
-/// Layouts are ranked on this many pixels, and so many of the best are checked on all the sample.
+/// Layouts are sifted on a few pixels, the best are ranked on more, and the best of those checked on all the sample.
+const GLANCED_SAMPLES: usize = 24;
+const RANKED_LAYOUTS: usize = 96;
 const ROUGH_SAMPLES: usize = 100;
 const CHECKED_LAYOUTS: usize = 8;
 
@@ -174,6 +176,10 @@ pub(crate) fn explain_frame(pair: &FramePair<'_>) -> Option<FrameExplanation> {
 
     let changed = &pair.changed.sample;
     let mut layouts = RowLayout::all(size);
+    rank(&mut layouts, pair, &spread(changed, GLANCED_SAMPLES));
+    layouts.truncate(RANKED_LAYOUTS);
+    // Back in their first order, which decides between equals.
+    layouts.sort_by_key(|layout| (layout.extra().abs(), -layout.stored, -layout.read));
     rank(&mut layouts, pair, &spread(changed, ROUGH_SAMPLES));
     layouts.truncate(CHECKED_LAYOUTS);
     rank(&mut layouts, pair, changed);

@@ -1,6 +1,7 @@
 mod colors;
 mod descriptions;
 mod json;
+mod large;
 mod lines;
 mod moves;
 mod pictures;

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::{Area, Assertion, Subject};
 use crate::base::problem::Result;
 use crate::picture::color::{Color, Hex};
-use crate::picture::geometry::Tally;
+use crate::picture::geometry::{Rect, Tally};
 use crate::results::Verdict;
 
 /// That pixel has the colour.
@@ -58,8 +58,9 @@ impl Assertion for Fill {
         let rect = subject.area(self.rect, "rect")?;
         let color = self.color;
         let matcher = color.matcher(subject.tolerance);
-        let others = rect
-            .pixels()
+        let others = matcher
+            .doubtful_rows(subject.frame, rect)
+            .flat_map(Rect::pixels)
             .filter(|&pixel| !matcher.matches_at(subject.frame, pixel));
         let Some(wrong) = Tally::of(others) else {
             return Ok(Verdict::pass(format!("{rect} is all {color}"), rect));

@@ -13,6 +13,7 @@ use super::ledger::Account;
 use super::needs;
 use super::scene_objects::SceneObjects;
 use super::uploads::UploadKey;
+use crate::base::timing;
 use crate::picture::plane::Plane;
 use crate::scene::program::{BoundTexture, TextureAccess};
 use crate::scene::{
@@ -399,6 +400,7 @@ impl SceneObjects<'_, '_> {
         label: &str,
     ) -> Image {
         let image = self.allocator.uploads.find(&key).unwrap_or_else(|| {
+            let _scope = timing::scope("upload");
             let shape = ImageShape::of(content.surface());
             let image = self
                 .allocator

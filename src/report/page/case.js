@@ -199,7 +199,7 @@ function caseHeading(run, outcome, keys) {
   );
 
   if (furtherFrames(outcome).length > 0) {
-    heading.append(make("b", {}, `${outcome.pending?.length} golden frames differ: see below`));
+    heading.append(make("b", {}, "Accepting also takes other frames: see below"));
   }
   heading.append(decisionBox(run, outcome, keys));
   return heading;

@@ -1,7 +1,7 @@
 // The difference between two pictures, painted so that no pixel of it is lost.
 
 /** A channel that differs at all starts from this level, so that one level shows against black. */
-const LEAST_LIT = 48;
+const LEAST_LIT = 80;
 
 /**
  * How far `picture` is from `other` in each channel.

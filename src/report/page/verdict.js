@@ -101,7 +101,9 @@ function checkSource({ location }) {
 function failureLine(check, viewer) {
   const source = make("span", { className: "faint" }, checkSource(check));
   const message = make("span", { className: "message", title: check.message }, check.message);
-  return make("p", {}, badge("fail"), make("b", {}, checkTitle(check)), message, source, showButton(viewer, rectInFrame(check)));
+  const title = make("b", {}, checkTitle(check));
+  const opening = viewer ? badge("fail") : make("span", { className: "faint also" }, "Also fails:");
+  return make("p", {}, opening, title, message, source, showButton(viewer, rectInFrame(check)));
 }
 
 /**

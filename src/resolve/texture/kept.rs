@@ -3,9 +3,9 @@
 use std::cell::RefCell;
 
 use super::keys::TextureKeys;
-use crate::base::paths;
 use crate::base::problem::Result;
 use crate::base::recent::Recent;
+use crate::base::{paths, timing};
 use crate::scene::Content;
 
 /// Three atlases of 4096 × 4096 with their mips. An adapter holds as much again.
@@ -35,6 +35,7 @@ impl Recipe {
         if let Some(content) = KEPT.with_borrow_mut(|kept| kept.get(self)) {
             return Ok(content);
         }
+        let _scope = timing::scope("texture");
         let content = build()?;
         KEPT.with_borrow_mut(|kept| kept.keep(self.clone(), content.clone(), content.bytes()));
         Ok(content)

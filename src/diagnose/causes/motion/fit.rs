@@ -10,6 +10,10 @@ use crate::picture::Frame;
 /// Guesses are ranked on this many points.
 const ROUGH_PROBES: usize = 160;
 
+/// Of more guesses than this, only as many are ranked: those that do best at a glance, on so many points.
+const MOST_RANKED: usize = 64;
+const GLANCED_PROBES: usize = 40;
+
 /// So many of the best guesses are refined.
 const REFINED_GUESSES: usize = 3;
 
@@ -19,10 +23,9 @@ const SHARP_REACH: f32 = 0.05;
 
 const MOST_STEPS: usize = 24;
 
-/// With more probes than the first, a fit finds its way on the second, and takes only so many steps on all.
-const MOST_PROBES_THROUGHOUT: usize = 1000;
-const LEADING_PROBES: usize = 500;
-const FINAL_STEPS: usize = 4;
+/// A fit finds its way on so many probes, and then takes only so many steps on all.
+const LEADING_PROBES: usize = 300;
+const FINAL_STEPS: usize = 6;
 
 /// A fit has settled when a step moves nothing by this many pixels.
 const SETTLED: f32 = 0.002;
@@ -91,33 +94,34 @@ impl<'a, Picture: Visible + Sync> Fit<'a, Picture> {
     }
 
     /// The best that can be reached from any of the guesses. Of equals, the first wins.
-    pub(super) fn best_from(&self, guesses: Vec<Motion>) -> Motion {
+    pub(super) fn best_from(&self, mut guesses: Vec<Motion>) -> Motion {
         let all: Vec<&Probe> = self.probes.iter().collect();
-        let few = spread(&all, ROUGH_PROBES);
-        let ranked = self.most_promising(guesses, &few);
+        if guesses.len() > MOST_RANKED {
+            guesses = self.most_promising(guesses, &spread(&all, GLANCED_PROBES), MOST_RANKED);
+        }
+        guesses = self.most_promising(guesses, &spread(&all, ROUGH_PROBES), REFINED_GUESSES);
 
-        let refined: Vec<(f32, Motion)> = ranked
+        let leading = spread(&all, LEADING_PROBES);
+        let refined = guesses
             .into_par_iter()
-            .map(|(_, guess)| self.refine(guess))
-            .map(|motion| (self.loss(&all, motion, f32::INFINITY), motion))
-            .collect();
-        let best = refined.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
-        best.map_or(Motion::STILL, |(_, motion)| motion)
+            .map(|guess| self.settle(&leading, guess, MOST_STEPS));
+        match self.most_promising(refined.collect(), &all, 1)[..] {
+            [best] => self.settle(&all, best, FINAL_STEPS),
+            _ => Motion::STILL,
+        }
     }
 
-    /// With their losses, the best first.
-    fn most_promising(&self, guesses: Vec<Motion>, probes: &[&Probe]) -> Vec<(f32, Motion)> {
+    /// So many of them, the best first.
+    fn most_promising(&self, guesses: Vec<Motion>, probes: &[&Probe], count: usize) -> Vec<Motion> {
         let mut ranked: Vec<(f32, Motion)> = Vec::new();
         for guess in guesses {
-            let to_beat = ranked
-                .get(REFINED_GUESSES - 1)
-                .map_or(f32::INFINITY, |last| last.0);
+            let to_beat = ranked.get(count - 1).map_or(f32::INFINITY, |last| last.0);
             let loss = self.loss(probes, guess, to_beat);
             let place = ranked.partition_point(|earlier| earlier.0.total_cmp(&loss).is_le());
             ranked.insert(place, (loss, guess));
-            ranked.truncate(REFINED_GUESSES);
+            ranked.truncate(count);
         }
-        ranked
+        ranked.into_iter().map(|(_, guess)| guess).collect()
     }
 
     /// It is counted no further once it passes `enough`.
@@ -140,11 +144,7 @@ impl<'a, Picture: Visible + Sync> Fit<'a, Picture> {
 
     pub(super) fn refine(&self, motion: Motion) -> Motion {
         let all: Vec<&Probe> = self.probes.iter().collect();
-        if all.len() <= MOST_PROBES_THROUGHOUT {
-            return self.settle(&all, motion, MOST_STEPS);
-        }
-        let near = self.settle(&spread(&all, LEADING_PROBES), motion, MOST_STEPS);
-        self.settle(&all, near, FINAL_STEPS)
+        self.settle(&all, motion, MOST_STEPS)
     }
 
     fn settle(&self, probes: &[&Probe], mut motion: Motion, most_steps: usize) -> Motion {

@@ -23,7 +23,7 @@ const FAR_SHIFTS: usize = 5;
 const PARTS: usize = 4;
 
 /// Edges and ink are measured on about this many pixels.
-const SAMPLES: usize = 100_000;
+const SAMPLES: usize = 30_000;
 
 /// The ground is the commonest colour of about this many.
 const GROUND_SAMPLES: usize = 1000;
