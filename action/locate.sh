@@ -4,9 +4,9 @@ set -euo pipefail
 
 sha256() {
   if command -v sha256sum > /dev/null; then
-    sha256sum "$@"
+    sha256sum
   else
-    shasum -a 256 "$@"
+    shasum -a 256
   fi
 }
 

@@ -129,6 +129,39 @@ draw = [{ kind = "rect", rect = ["if(frame == 1, ${x}, 4)", 4, 8, 8], color = "l
   assert.ok(Math.abs(before.left - after.left) <= 1, "Before is the golden of that frame");
 }
 
+export async function aFailureAtAnotherMomentIsOnlyPointedTo(page) {
+  const text = wanderer("x + y", "params.y = 0\nsweep.x = [0, 40]").replace('golden = "off"', "");
+  const suite = await openFailing(page, text);
+  // The golden is missing too, which is nothing to look at.
+  await assertMoment(page, "x=40", 40);
+
+  suite.exits(PASSED, "bless", "--force");
+  suite.writeCases({ a: text.replace("y = 0", "y = 2") });
+  suite.exits(FAILED, "run");
+  await openLink(page, suite, "a");
+  await waitForText(page, "#still", "as written fail");
+  assert.equal(await page.locator(".label", { hasText: "fill" }).count(), 0);
+  await page.getByRole("button", { name: "go there" }).click();
+  await assertMoment(page, "x=40", 42);
+}
+
+export async function aTargetStaysTheSubject(page) {
+  await openFailing(
+    page,
+    `size = [8, 8]
+golden = "off"
+frames.count = 3
+texture.t.size = [8, 8]
+draw = [{ kind = "rect", rect = ["2 * frame", 0, 2, 8], color = "lime", target = "t" }]
+expect = [{ kind = "fill", target = "t", rect = [2, 0, 2, 8], color = "black" }]`,
+  );
+  await waitForText(page, "#still", "frame 1 fail");
+  await waitForText(page, ".label", "fill");
+  await page.keyboard.press(".");
+  await waitForText(page, "figcaption", /the target `t`.*frame 2/);
+  assert.ok(await whereSeen(panel(page, "After"), isGreen));
+}
+
 export async function theDataOfAnEarlierReleaseOpens(page) {
   const suite = await openFailing(page, wanderer("20 * frame", "frames.count = 3"));
   const pixel = (...rgba) => ({ size: [1, 1], rgba: deflateSync(Buffer.from(rgba)).toString("base64") });

@@ -81,6 +81,9 @@ export async function aLargeGroupShowsItsProgress(page) {
   await takeScreenshot(page, "progress");
   await page.evaluate(() => window.release());
   await waitForText(page, ".heading", "50 of 60 decided");
+  await page.getByRole("button", { name: "Accept these 10" }).click();
+  await waitForText(page, ".heading", "60 of 60 decided");
+  suite.exits(PASSED, "run");
 }
 
 export async function aNewRunIsFollowed(page) {

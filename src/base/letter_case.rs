@@ -74,8 +74,12 @@ mod tests {
         let asked = folder.path().join("menu.png");
         assert_eq!(other_spelling(&asked), None);
 
-        let written = folder.path().join("Menu.PNG");
-        std::fs::write(&written, "").unwrap();
-        assert_eq!(other_spelling(&asked), Some(written));
+        let mut named = tempfile::Builder::new();
+        let made = named
+            .prefix("Menu.PNG")
+            .rand_bytes(0)
+            .tempfile_in(&folder)
+            .unwrap();
+        assert_eq!(other_spelling(&asked).as_deref(), Some(made.path()));
     }
 }

@@ -247,7 +247,7 @@ impl Cause {
     }
 
     /// Whether both are one cause, whatever their numbers.
-    pub(super) fn has_name_of(&self, other: &Self) -> bool {
+    pub(crate) fn has_name_of(&self, other: &Self) -> bool {
         self.name() == other.name()
     }
 

@@ -72,6 +72,7 @@ impl AssertionChecks {
 }
 
 fn say_where(check: &mut Check, place: &str) {
+    place.clone_into(&mut check.moment);
     if !place.is_empty() {
         check
             .verdict

@@ -97,6 +97,7 @@ pub(super) fn check<'a>(
     let mut check = Check::new(CheckKind::Golden, comparison.verdict);
     if case.frame_count() > 1 {
         check.name = Some(format!("frame {}", shown.spec.frame));
+        check.moment = case.describe(&shown.spec);
     }
     let may_be_blessed = check.failed() || purpose == Purpose::Bless;
     let destination = match &accepted {

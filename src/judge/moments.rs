@@ -40,6 +40,11 @@ impl Moment {
         self.failures.is_empty()
     }
 
+    /// A golden that is missing fails too, but leaves nothing to be seen in the frame.
+    pub(super) fn shows_a_fault(&self) -> bool {
+        !self.failures.iter().all(Check::had_nothing_to_compare)
+    }
+
     fn bytes(&self) -> usize {
         self.frame.bytes().len()
     }

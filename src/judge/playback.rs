@@ -18,7 +18,7 @@ pub(crate) struct Playback<'a> {
     pub(super) golden_checks: Vec<Check>,
     /// Those that failed, and in a bless all.
     pub goldens: Vec<GoldenCheck<'a>>,
-    /// The first frame that failed, or else the last.
+    /// The first frame that shows a fault, or else the last.
     pub shown: Option<CaseFrame>,
     pub(super) failed: bool,
     pub kept: KeptFrames,
@@ -55,7 +55,7 @@ impl<'a> Playback<'a> {
     /// What follows the first failure is still checked, and kept only for a run's report.
     fn show(&mut self, shown: CaseFrame, moment: Moment, purpose: Purpose) {
         if !self.failed {
-            self.failed = !moment.passes();
+            self.failed = moment.shows_a_fault();
             self.kept.lead_up(moment);
             self.shown = Some(shown);
         } else if purpose == Purpose::Check {

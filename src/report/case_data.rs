@@ -80,7 +80,7 @@ impl<'a> CaseData<'a> {
             panels: shown.all().map(|panel| Some(self.place_of(&panel?.frame))),
             origins: shown.origins(),
             verdict: panels.ranking().text,
-            failures: stop.map(|stop| &stop.moment.failures[..]),
+            failures: stop.map(|stop| &stop.failures[..]),
             cell: stop.and_then(|stop| stop.cell),
         };
         self.moments.push(moment);

@@ -152,13 +152,13 @@ impl FailureFiles<'_> {
         let mut data = CaseData::new(&case.name);
         data.source = &case.source.text;
         data.left_out = &timeline.left_out;
-        if timeline.stops.len() > 1 {
+        data.opening = timeline.opening;
+        data.found_elsewhere =
+            (explanation.diagnosis.findings.len()..result.findings.len()).collect();
+        if timeline.stops.len() > 1 || explanation.target.is_some() {
             for (place, stop) in timeline.stops.iter().enumerate() {
                 data.add_moment(&timeline.panels_at(place, &mut judge.frames)?, Some(stop));
             }
-            data.opening = timeline.opening;
-            data.found_elsewhere =
-                found_elsewhere(result, &timeline.stops[timeline.opening].moment.failures);
         } else {
             data.add_moment(&explanation.panels, None);
         }
@@ -230,24 +230,6 @@ impl FailureFiles<'_> {
         }
         Ok(pending)
     }
-}
-
-/// The places of the findings that a check made, but none of those that fail at the moment shown.
-fn found_elsewhere(result: &CaseResult, shown_failures: &[Check]) -> Vec<usize> {
-    let mut places = Vec::new();
-    for (place, finding) in result.findings.iter().enumerate() {
-        let has_it = |check: &Check| {
-            check
-                .verdict
-                .findings
-                .iter()
-                .any(|own| own.summary == finding.summary)
-        };
-        if result.failed_checks().any(has_it) && !shown_failures.iter().any(has_it) {
-            places.push(place);
-        }
-    }
-    places
 }
 
 fn pending_triptych(checked: &GoldenCheck<'_>) -> Frame {

@@ -91,7 +91,26 @@ pub(super) fn from_left_to_right(text: &str) -> String {
     }
     let joined = ar_reshaper::reshape_line(&text);
     let directions = ParagraphBidiInfo::new(&joined, Some(Level::ltr()));
-    directions.reorder_line(0..joined.len()).into_owned()
+    let (levels, runs) = directions.visual_runs(0..joined.len());
+    let mut ordered = String::new();
+    for run in runs {
+        if levels[run.start].is_rtl() {
+            ordered.extend(joined[run].chars().rev().map(mirrored));
+        } else {
+            ordered.push_str(&joined[run]);
+        }
+    }
+    ordered
+}
+
+/// A bracket that opens faces the way that its text runs.
+fn mirrored(character: char) -> char {
+    const PAIRS: [[char; 2]; 5] = [['(', ')'], ['[', ']'], ['{', '}'], ['<', '>'], ['«', '»']];
+    match PAIRS.iter().find(|pair| pair.contains(&character)) {
+        Some(&[open, close]) if character == open => close,
+        Some(&[open, _]) => open,
+        None => character,
+    }
 }
 
 /// What a picture should say of these texts, if it cannot draw them as they are written.
@@ -204,6 +223,7 @@ mod tests {
     #[test]
     fn hebrew_and_arabic_run_from_the_right() {
         assert_eq!(from_left_to_right("ui/אב.png"), "ui/בא.png");
+        assert_eq!(from_left_to_right("א(ב)ג"), "ג(ב)א");
         // Beh in its initial form, and left of it in its final one.
         assert_eq!(from_left_to_right("بب"), "\u{fe90}\u{fe91}");
         assert_eq!(from_left_to_right("a\u{202e}bc"), "abc");

@@ -187,9 +187,7 @@ impl CaseResult {
 
     /// Whether it fails only for want of a golden or of a frame.
     pub(crate) fn had_nothing_to_compare(&self) -> bool {
-        // A golden's check has a place in the frame only if there were two pictures.
-        self.failed_checks()
-            .all(|check| check.is_golden() && check.verdict.rect.is_none())
+        self.failed_checks().all(Check::had_nothing_to_compare)
     }
 
     /// Whether accepting its frames is all that it takes to make it green.

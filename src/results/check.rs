@@ -11,6 +11,7 @@ use crate::diagnose::Finding;
 use crate::picture::Frame;
 use crate::picture::difference::{Bucket, TolerancePair};
 use crate::picture::geometry::Rect;
+use crate::scene::View;
 
 /// A verdict, and whose it is.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -26,6 +27,9 @@ pub(crate) struct Check {
     /// What an assertion judged in place of the frame. The verdict's `rect` is in it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub target: Option<JudgedTarget>,
+    /// For a failure, its frame and sweep point, if the case has several. Its message or name says the same.
+    #[serde(skip)]
+    pub moment: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -33,6 +37,8 @@ pub(crate) struct JudgedTarget {
     pub name: String,
     pub layer: u32,
     pub mip: u32,
+    #[serde(skip)]
+    pub view: Option<View>,
     /// Kept for a failure.
     #[serde(skip)]
     pub picture: Option<Arc<Frame>>,
@@ -87,6 +93,7 @@ impl Check {
             verdict,
             location: None,
             target: None,
+            moment: String::new(),
         }
     }
 
@@ -96,6 +103,11 @@ impl Check {
 
     pub(crate) fn is_golden(&self) -> bool {
         self.kind == CheckKind::Golden
+    }
+
+    /// A golden's check has a place in the frame only if there were two pictures.
+    pub(crate) fn had_nothing_to_compare(&self) -> bool {
+        self.is_golden() && self.verdict.rect.is_none()
     }
 
     /// Whether it is a golden that passes, but only by a tolerance or by what was forgiven.

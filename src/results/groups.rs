@@ -7,6 +7,7 @@ use super::CaseResult;
 use crate::diagnose::{self, Finding};
 
 const UNEXPLAINED: &str = "a difference that is not explained";
+const UNDIAGNOSED: &str = "a difference that was not diagnosed";
 
 pub(crate) struct Group<'a> {
     /// The headline of its cases if they all have one, and else the kinds that they share.
@@ -28,7 +29,7 @@ pub(super) fn groups<'a>(red: impl Iterator<Item = &'a CaseResult>) -> Vec<Group
         let headline = cases[0].headline();
         let is_shared = cases.iter().all(|case| case.headline() == headline);
         groups.push(Group {
-            is_unexplained: kinds == UNEXPLAINED,
+            is_unexplained: kinds == UNEXPLAINED || kinds == UNDIAGNOSED,
             title: if is_shared { headline } else { kinds },
             cases,
         });
@@ -44,7 +45,7 @@ fn kinds_of(case: &CaseResult) -> String {
         .as_ref()
         .is_some_and(|evidence| evidence.undiagnosed);
     if is_undiagnosed && !case.fails_assertions() && !case.had_nothing_to_compare() {
-        return UNEXPLAINED.to_owned();
+        return UNDIAGNOSED.to_owned();
     }
     if case.error.is_some() || case.findings.is_empty() {
         return case.headline();

@@ -36,11 +36,15 @@ pub(crate) struct Plot {
 }
 
 impl SweepResult {
-    pub(crate) fn set_simplest(&mut self, point: Vec<Setting>) {
-        let flags: Vec<String> = point
-            .iter()
+    /// `given` and `bug` are what the command line added to the case.
+    pub(crate) fn set_simplest(&mut self, point: Vec<Setting>, given: &[Setting], bug: bool) {
+        let settings = given.iter().chain(&point);
+        let mut flags: Vec<String> = settings
             .map(|setting| format!("--set {}", shell_word(&setting.to_string())))
             .collect();
+        if bug {
+            flags.push("--bug".to_owned());
+        }
         self.reproduce = flags.join(" ");
         self.simplest = point;
     }

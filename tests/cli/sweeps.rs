@@ -202,3 +202,41 @@ fn a_strangers_bundle_cannot_reach_outside() {
 
     assert!(!project.has("escaped"));
 }
+
+/// Two rects with a gap of `gap + leak` between them, and a square whose place is `y`.
+const GAP_AND_SQUARE: &str = "\
+size = [32, 24]
+params = { gap = 0, leak = 0, y = 4 }
+bug.leak = 1
+sweep.gap = [-1, 0]
+draw = [
+  { kind = 'rect', rect = [0, 0, '16 - gap - leak', 24] },
+  { kind = 'rect', rect = [16, 0, 16, 24] },
+  { kind = 'rect', rect = [22, 'y', 6, 6], color = 'red' },
+]
+expect = [{ kind = 'covered' }]
+";
+
+#[test]
+fn a_finding_of_another_point_says_so_and_follows_those_of_the_frame_shown() {
+    let project = Project::with_case(GAP_AND_SQUARE);
+    project.run("bless").exits(0);
+    project.edit("cases/a.toml", "y = 4", "y = 6");
+    project.edit("cases/a.toml", "[-1, 0]", "[0, 1]");
+
+    let results = project.run_json("run").exits(1).json();
+    let findings = &results["cases"][0]["findings"];
+    assert_eq!(findings[0]["cause"], "offset");
+    assert_eq!(findings[1]["summary"], "seam at column 15, at gap=1");
+}
+
+#[test]
+fn the_flags_that_reproduce_a_point_keep_those_of_the_run() {
+    let project = Project::with_case(&format!("golden = 'off'\n{GAP_AND_SQUARE}"));
+    let flags = "--set y=5 --set gap=0 --bug";
+    project
+        .run("run --bug --set y=5")
+        .exits(1)
+        .says(&format!("reproduce: rendercheck run cases/a.toml {flags}"));
+    project.run(&format!("run {flags}")).exits(1);
+}

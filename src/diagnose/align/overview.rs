@@ -17,7 +17,7 @@ const MOST_CELLS_IN_FULL: f64 = (1 << 20) as f64;
 const CELLS_OF_OVERVIEW: f64 = (1 << 17) as f64;
 
 /// The smaller picture keeps this many cells on its shorter side, or it could not be recognised.
-const FEWEST_CELLS: f64 = 48.0;
+const FEWEST_CELLS: f64 = 128.0;
 
 /// An overview is made from a copy that has about this many pixels, and is shared by all scales.
 const PIXELS_OF_COPY: f64 = (1 << 20) as f64;

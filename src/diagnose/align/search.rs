@@ -172,6 +172,12 @@ impl<'a> Search<'a> {
         if let Some((factor, phase)) = enlargement(self.image, self.ratio().min_element()) {
             placements.extend(self.at_scale(factor, phase, true));
         }
+        // A small part, enlarged to show the fault, says nothing by its size.
+        if self.ratio().min_element() < LEAST_FOR_ENLARGEMENT
+            && let Some(grid) = block_grid(self.image)
+        {
+            placements.extend(self.at_scale(grid.block.into(), grid.phase.as_dvec2(), true));
+        }
         if let Some((factor, _)) = enlargement(self.reference, self.ratio().max_element().recip()) {
             placements.extend(self.at_scale(factor.recip(), DVec2::ZERO, true));
         }

@@ -2,7 +2,7 @@
 
 use crate::diagnose::{Hints, evidence};
 use crate::picture::Frame;
-use crate::picture::geometry::{Rect, Size};
+use crate::picture::geometry::{Pixel, Rect, Size};
 
 const SIZE: Size = Size::new(1600, 900);
 
@@ -36,4 +36,18 @@ fn a_crop_is_found_to_the_pixel() {
 #[test]
 fn a_picture_that_repeats_is_placed_where_most_of_it_overlaps() {
     assert_found_where_it_was_cut(&mosaic(20), Rect::new(41, 29, 1500, 820));
+}
+
+#[test]
+fn a_small_part_that_was_enlarged_is_found() {
+    let reference = mosaic(u32::MAX);
+    let part = Rect::new(700, 301, 210, 150);
+    let image = Frame::from_fn(Size::new(630, 450), |pixel| {
+        reference[Pixel::new(part.x + pixel.x / 3, part.y + pixel.y / 3)]
+    });
+
+    let alignment = evidence(&image, &reference, &Hints::default())
+        .alignment
+        .unwrap();
+    assert_eq!((alignment.rect, alignment.scale), (part, [3.0; 2]));
 }

@@ -13,7 +13,8 @@ use crate::judge::{CaseFrame, FrameSource, Judgement, scene_facts};
 use crate::picture::geometry::Rect;
 use crate::picture::metadata::Metadata;
 use crate::resolve::Origin;
-use crate::results::{CaseResult, Evidence};
+use crate::results::{CaseResult, Check, Evidence};
+use crate::scene::View;
 
 const UNDIAGNOSED: &str = "no cause was looked for; run it again without --no-diagnosis";
 
@@ -24,6 +25,8 @@ pub(crate) struct Explanation {
     pub against: Option<Panel>,
     pub diagnosis: Diagnosis,
     pub is_diagnosed: bool,
+    /// What the panels show in the frame's place.
+    pub target: Option<View>,
 }
 
 impl Explanation {
@@ -32,7 +35,7 @@ impl Explanation {
         Self::new(frames, shown, None, &NamedPanels::default())
     }
 
-    /// Gives `result` the findings too.
+    /// Gives `result` the findings too, followed by those that checks made at other moments.
     pub(crate) fn of_judgement(
         frames: &mut FrameSource<'_>,
         judgement: &Judgement<'_>,
@@ -40,16 +43,17 @@ impl Explanation {
         result: &mut CaseResult,
     ) -> Result<Self> {
         let shown = shown_frame(judgement)?;
-        let mut explanation = Self::new(frames, shown, Some(result), named)?;
+        let (own, elsewhere) = split_at_moment(result, &frames.case.describe(&shown.spec));
+        let mut explanation = Self::new(frames, shown, Some(&own), named)?;
         let mut goldens = judgement.written.goldens.iter();
         if let Some(why_exact) = goldens.find_map(|golden| golden.why_exact.as_ref()) {
             doubt_the_driver(&mut explanation.diagnosis.findings, why_exact);
         }
         // Whatever else seems to have happened in a shader's noise is chance.
-        if let Some(noise) = shader_noise(result) {
+        if let Some(noise) = shader_noise(&own) {
             explanation.diagnosis.findings = vec![noise.clone()];
         }
-        result.findings.clone_from(&explanation.diagnosis.findings);
+        result.findings = with_findings_of(&elsewhere, &explanation.diagnosis.findings);
         Ok(explanation)
     }
 
@@ -61,7 +65,8 @@ impl Explanation {
     ) -> Result<Self> {
         let shown = shown_frame(judgement)?;
         let mut panels = panels_of(frames, shown, Effort::Stored)?;
-        panels.focus = wrong_area(result);
+        let (own, _) = split_at_moment(result, &frames.case.describe(&shown.spec));
+        panels.focus = wrong_area(&own);
         Ok(Self {
             shown: shown.clone(),
             panels,
@@ -71,6 +76,7 @@ impl Explanation {
                 ..Diagnosis::default()
             },
             is_diagnosed: false,
+            target: None,
         })
     }
 
@@ -104,6 +110,7 @@ impl Explanation {
             against: chosen.against.map(|against| against.panel),
             diagnosis,
             is_diagnosed: true,
+            target: None,
         })
     }
 
@@ -132,7 +139,7 @@ impl Explanation {
             finding.target.get_or_insert_with(|| target.name.clone());
         }
 
-        let origin = format!("the target `{}`, {}", target.name, origin_of(frames, shown));
+        let origin = origin_of_target(&target.name, frames, shown);
         Some(Self {
             shown: shown.clone(),
             panels: Panels {
@@ -145,6 +152,7 @@ impl Explanation {
             against: expected,
             diagnosis,
             is_diagnosed: true,
+            target: target.view,
         })
     }
 
@@ -170,6 +178,34 @@ impl Explanation {
 fn shown_frame<'j>(judgement: &'j Judgement<'_>) -> Result<&'j CaseFrame> {
     let shown = judgement.shown().shown.as_ref();
     shown.ok_or_else(|| problem!("no frame was drawn"))
+}
+
+/// The result without the failures of other moments, and those.
+fn split_at_moment(result: &CaseResult, moment: &str) -> (CaseResult, Vec<Check>) {
+    let mut own = result.clone();
+    let is_elsewhere =
+        |check: &mut Check| check.failed() && !check.moment.is_empty() && check.moment != moment;
+    let elsewhere = own.checks.extract_if(.., is_elsewhere).collect();
+    (own, elsewhere)
+}
+
+/// Each says when it was, unless its cause has been named already.
+fn with_findings_of(elsewhere: &[Check], own: &[Finding]) -> Vec<Finding> {
+    let mut findings = own.to_vec();
+    for check in elsewhere {
+        let named = findings.len();
+        for finding in &check.verdict.findings {
+            if !findings[..named]
+                .iter()
+                .any(|found| found.cause.has_name_of(&finding.cause))
+            {
+                let mut finding = finding.clone();
+                finding.summary += &format!(", at {}", check.moment);
+                findings.push(finding);
+            }
+        }
+    }
+    findings
 }
 
 /// Of a frame that is not diagnosed.
@@ -275,6 +311,14 @@ fn may_concern(finding: &Finding, wrong: Option<Rect>) -> bool {
         (Some(area), Some(wrong)) => area.intersection(wrong).area() > 0,
         _ => true,
     }
+}
+
+pub(super) fn origin_of_target(
+    name: &str,
+    frames: &mut FrameSource<'_>,
+    shown: &CaseFrame,
+) -> String {
+    format!("the target `{name}`, {}", origin_of(frames, shown))
 }
 
 fn origin_of(frames: &mut FrameSource<'_>, shown: &CaseFrame) -> String {

@@ -1,14 +1,18 @@
 //! A failed case's frames and sweep points in one row, each with pictures of its own.
 
+use std::sync::Arc;
+
 use super::Explanation;
 use super::candidates::Effort;
-use super::explanation::panels_of;
+use super::explanation::{origin_of_target, panels_of};
 use crate::base::problem::Result;
 use crate::case::Case;
 use crate::judge::moments::Moment;
-use crate::judge::panels::Panels;
+use crate::judge::panels::{Panel, Panels};
 use crate::judge::{CaseFrame, FrameSource, Judgement, Playback};
-use crate::scene::BatchWeight;
+use crate::render::Stored;
+use crate::results::Check;
+use crate::scene::{BatchWeight, View};
 
 /// To each side of the diagnosed moment, References are drawn until their scenes weigh this many pixels.
 const MOST_REDRAWN_PIXELS: usize = 32 << 20;
@@ -24,7 +28,9 @@ pub(crate) struct Timeline<'j> {
 
 pub(crate) struct Stop<'j> {
     pub label: String,
-    pub moment: &'j Moment,
+    moment: &'j Moment,
+    /// Only those of what the panels show have a place in them.
+    pub failures: Vec<Check>,
     /// Its column and row in the sweep's plot, if it is a point of that.
     pub cell: Option<[usize; 2]>,
 }
@@ -68,9 +74,17 @@ impl<'j> Timeline<'j> {
 
     fn add(&mut self, case: &Case, moment: &'j Moment, cell: Option<[usize; 2]>) {
         let label = case.describe(&moment.spec);
+        let mut failures = moment.failures.clone();
+        for check in &mut failures {
+            let judged = check.target.take().and_then(|target| target.view);
+            if judged != self.explanation.target {
+                check.verdict.rect = None;
+            }
+        }
         self.stops.push(Stop {
             label,
             moment,
+            failures,
             cell,
         });
     }
@@ -94,6 +108,17 @@ impl<'j> Timeline<'j> {
             plan: frames.plan(&moment.spec)?,
             frame: moment.frame.clone(),
         };
+        if let Some(view) = self.explanation.target
+            && let Some(after) = panel_of_target(view, frames, &shown)
+        {
+            return Ok(Panels {
+                before: None,
+                after,
+                reference: None,
+                focus: None,
+                regions: Vec::new(),
+            });
+        }
         panels_of(frames, &shown, self.effort(&shown, place))
     }
 
@@ -110,6 +135,17 @@ impl<'j> Timeline<'j> {
             None => Effort::Rasterised,
         }
     }
+}
+
+/// `None` if that moment has no such part of the target.
+fn panel_of_target(view: View, frames: &mut FrameSource<'_>, shown: &CaseFrame) -> Option<Panel> {
+    let scene = shown.drawn_scene()?;
+    if !scene.written_views().contains(&view) {
+        return None;
+    }
+    let plane = frames.read_one(scene, Stored::Plane(view)).ok()?;
+    let origin = origin_of_target(scene.resources.name_of(view.target), frames, shown);
+    Some(Panel::new(origin, Arc::new(plane.to_frame())))
 }
 
 fn left_out(case: &Case, judgement: &Judgement<'_>) -> String {

@@ -325,6 +325,7 @@ fn check_target(
         name,
         layer: view.layer,
         mip: view.mip,
+        view: Some(view),
         picture: if verdict.pass { None } else { Some(picture) },
     };
     Ok(Check {

@@ -119,7 +119,7 @@ fn play_failure<'a>(
             continue;
         }
         judgement.written.checks.absorb_failures(&playback.checks);
-        summary.set_simplest(settings);
+        summary.set_simplest(settings, &judge.case.settings, judge.options.bug);
         if let Some(moment) = playback.kept.leading.back() {
             judgement.points.insert_simplest(KeptPoint {
                 number: point,

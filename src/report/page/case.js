@@ -89,7 +89,7 @@ class MomentView {
     const moment = this.data.moments[place];
     const isDiagnosed = place === this.data.opening;
     const others = isDiagnosed ? failedChecks(this.outcome) : [];
-    const lines = failureLines(shown.failures, others, this.viewer);
+    const lines = failureLines(shown.failures, others, this);
     if (passes(moment)) {
       lines.unshift(make("p", {}, badge("pass"), "No check fails at this moment."));
     }
@@ -113,6 +113,18 @@ class MomentView {
     }
     const more = rest.length > 0 ? make("span", { className: "faint" }, `and ${rest.length} more, below`) : null;
     return make("p", {}, make("b", {}, "Cause"), make("span", { className: "message" }, first.summary), more);
+  }
+
+  /**
+   * @param {Check} check
+   * @returns {HTMLElement | null} A button to the moment that the check names, if the player has it.
+   */
+  wayTo(check) {
+    const place = this.data.moments.findIndex(({ label, failures }) => {
+      const isNamed = check.kind === "golden" || check.message.startsWith(`at ${label}: `);
+      return isNamed && failures?.some((failure) => isSameCheck(failure, check));
+    });
+    return place < 0 ? null : make("button", { onclick: () => this.player?.goTo(place) }, "go there");
   }
 
   /** @returns {HTMLElement} */
@@ -195,7 +207,7 @@ function caseHeading(run, outcome, keys) {
     make("a", { href: "#" }, "‹ All cases"),
     make("h2", {}, outcome.name),
     badge(outcome.status),
-    make("span", { className: "faint" }, `on ${outcome.adapter}`),
+    make("span", { className: "faint" }, outcome.adapter === "none" ? "" : `on ${outcome.adapter}`),
   );
 
   if (furtherFrames(outcome).length > 0) {

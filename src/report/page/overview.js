@@ -89,7 +89,11 @@ class GroupCard {
     this.more.textContent = `Show more of the other ${unlisted}`;
     this.more.hidden = unlisted === 0;
 
-    const buttons = groupButtons(this.run, listed, unexplained, this.onDecided);
+    const buttons = groupButtons(this.run, listed, unexplained, () => {
+      // The next cases are then on show, and so on offer.
+      listedRows.set(title, listed.length + FIRST_LISTED);
+      this.onDecided();
+    });
     this.buttons.replaceChildren(buttons ?? "");
   }
 }

@@ -108,10 +108,11 @@ async function decide(run, choice, outcomes, onProgress) {
  * @param {Run} run
  * @param {Outcome[]} outcomes
  * @param {Choice} acceptance What the Accept button sends.
+ * @param {string} count It follows the verb on each button.
  * @param {() => void} onDecided
  * @returns {HTMLElement | null}
  */
-function decisionButtons(run, outcomes, acceptance, onDecided) {
+function decisionButtons(run, outcomes, acceptance, count, onDecided) {
   if (!run.review || outcomes.length === 0) {
     return null;
   }
@@ -134,7 +135,6 @@ function decisionButtons(run, outcomes, acceptance, onDecided) {
     onDecided();
   }
 
-  const count = outcomes.length > 1 ? ` these ${outcomes.length}` : "";
   box.append(
     make("button", { className: "accept", onclick: () => send(acceptance, "Accepting") }, `Accept${count}`),
     make("button", { className: "reject", onclick: () => send("reject", "Rejecting") }, `Reject${count}`),
@@ -165,8 +165,10 @@ function groupProgress(run, outcomes) {
  * @returns {HTMLElement | null}
  */
 function groupButtons(run, listed, unexplained, onDecided) {
-  const undecided = listed.filter((outcome) => isAcceptable(run, outcome) && !isDecided(run, outcome));
-  const buttons = decisionButtons(run, undecided, "accept", onDecided);
+  // One that was refused would only be refused again.
+  const undecided = listed.filter((outcome) => isAcceptable(run, outcome) && !run.decisions.has(outcome.name));
+  const count = undecided.length > 1 ? ` these ${undecided.length}` : " this 1";
+  const buttons = decisionButtons(run, undecided, "accept", count, onDecided);
   if (unexplained) {
     const advice = make("span", { className: "faint" }, "Open each to accept it");
     buttons?.querySelector(".accept")?.replaceWith(advice);
@@ -188,7 +190,7 @@ function caseButtons(run, outcome, onDecided) {
   }
 
   const acceptance = decision === "rejected" ? "accept-after-all" : "accept";
-  return decisionButtons(run, [outcome], acceptance, onDecided);
+  return decisionButtons(run, [outcome], acceptance, "", onDecided);
 }
 
 /**
@@ -227,7 +229,8 @@ function decisionBox(run, outcome, keys) {
  */
 function furtherFrames(outcome) {
   const inViewer = `${outcome.name}/after.png`;
-  const frames = outcome.pending ?? [];
+  // A case that fails otherwise too cannot be accepted.
+  const frames = failedChecks(outcome).every((check) => check.kind === "golden") ? (outcome.pending ?? []) : [];
   return frames.filter((frame) => frame.file !== inViewer);
 }
 
@@ -241,7 +244,7 @@ function furtherFramesCard(outcome) {
     return null;
   }
 
-  const heading = make("h3", {}, "Accepting this case also replaces these goldens");
+  const heading = make("h3", {}, "Accepting this case also makes goldens of these frames");
   const card = make("div", { className: "card further" }, heading);
   for (const frame of frames) {
     const caption = make("figcaption", {}, `${frame.golden}.png`);

@@ -94,36 +94,43 @@ function checkSource({ location }) {
 }
 
 /**
+ * @param {Check} first
+ * @param {Check} second
+ * @returns {boolean} Whether they are of one assertion, or both of a golden.
+ */
+function isSameCheck(first, second) {
+  return first.kind === second.kind && checkSource(first) === checkSource(second);
+}
+
+/**
+ * @param {Child} opening
  * @param {Check} check
- * @param {Viewer | null} viewer Null if the check is not of the moment that it shows.
+ * @param {Child} button
  * @returns {HTMLElement}
  */
-function failureLine(check, viewer) {
+function failureLine(opening, check, button) {
   const source = make("span", { className: "faint" }, checkSource(check));
   const message = make("span", { className: "message", title: check.message }, check.message);
-  const title = make("b", {}, checkTitle(check));
-  const opening = viewer ? badge("fail") : make("span", { className: "faint also" }, "Also fails:");
-  return make("p", {}, opening, title, message, source, showButton(viewer, rectInFrame(check)));
+  return make("p", {}, opening, make("b", {}, checkTitle(check)), message, source, button);
 }
 
 /**
  * @param {Check[]} own The failures of the moment that is shown.
  * @param {Check[]} others Those of the whole case that should be seen with them. Each says when it was.
- * @param {Viewer} viewer
+ * @param {MomentView} view
  * @returns {HTMLElement[]}
  */
-function failureLines(own, others, viewer) {
+function failureLines(own, others, view) {
   /** @type {(check: Check) => boolean} */
   const isGolden = (check) => check.kind === "golden";
-  /** @type {(check: Check) => boolean} */
-  const isNews = (check) => !own.some((shown) => shown.kind === check.kind && checkSource(shown) === checkSource(check));
-
   // An assertion says more than a golden does.
-  const lines = [
-    ...own.filter((check) => !isGolden(check)).map((check) => failureLine(check, viewer)),
-    ...own.filter(isGolden).map((check) => failureLine(check, viewer)),
-    ...others.filter(isNews).map((check) => failureLine(check, null)),
-  ];
+  const inOrder = [...own.filter((check) => !isGolden(check)), ...own.filter(isGolden)];
+  const lines = inOrder.map((check) => failureLine(badge("fail"), check, showButton(view.viewer, rectInFrame(check))));
+
+  for (const check of others.filter((other) => !own.some((shown) => isSameCheck(shown, other)))) {
+    const opening = make("span", { className: "faint also" }, "Also fails:");
+    lines.push(failureLine(opening, check, view.wayTo(check)));
+  }
   const unlisted = lines.splice(MOST_FAILURES_ON_TOP).length;
   if (unlisted > 0) {
     lines.push(make("p", { className: "faint" }, `and ${unlisted} more, listed under Checks`));
@@ -166,10 +173,7 @@ function checksSection(outcome, title, viewer) {
  */
 function findingCards(outcome, elsewhere, viewer) {
   return outcome.findings.map((finding, place) => {
-    const isElsewhere = elsewhere.includes(place);
-    const card = findingCard(finding, place + 1, isElsewhere ? null : viewer);
-    card.append(labelledParagraph("When", isElsewhere ? "at another moment, which its check names" : "") ?? "");
-    return card;
+    return findingCard(finding, place + 1, elsewhere.includes(place) ? null : viewer);
   });
 }
 
