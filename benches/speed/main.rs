@@ -31,14 +31,16 @@ const FAILED: i32 = 1;
 /// With this option and a number of frames, the benchmark is its own peer: bare wgpu.
 const BARE_OPTION: &str = "--bare=";
 
-/// With this option, only the served sweep is measured.
-const SERVED_OPTION: &str = "--served";
+type Part = fn(&Path) -> Result<()>;
 
-/// With this option, only portable goldens are measured.
-const PORTABLE_OPTION: &str = "--portable";
-
-/// With this option, only the work on pictures and on red runs is measured.
-const RED_OPTION: &str = "--red";
+/// Each option picks its part. With none, all are measured.
+const PARTS: [(&str, Part); 5] = [
+    ("--passing", race_passing_runs),
+    ("--red", red_runs::race_all),
+    ("--pictures", pictures::race_all),
+    ("--served", served::race_engine),
+    ("--portable", portable::race_exact),
+];
 
 const SMALL_FRAME: [u32; 2] = [128, 128];
 const FULL_HD_FRAME: [u32; 2] = [1920, 1080];
@@ -167,6 +169,13 @@ fn measure_memory_of_passes(root: &Path, suites: &Suites) -> Result<()> {
     peak_memory("200 cases at 1080p", large_cases, PASSED)
 }
 
+fn race_passing_runs(root: &Path) -> Result<()> {
+    let suites = Suites::write(root);
+    race_piglit(root, &suites)?;
+    race_small_and_large_runs(root, &suites)?;
+    measure_memory_of_passes(root, &suites)
+}
+
 /// The number after [`BARE_OPTION`], if it was given.
 fn bare_frames() -> Option<usize> {
     env::args().find_map(|argument| {
@@ -181,30 +190,12 @@ fn main() -> Result<()> {
     }
 
     let scratch = tempfile::tempdir()?;
-    let root = scratch.path();
     let is_given = |option: &str| env::args().any(|argument| argument == option);
-    if is_given(SERVED_OPTION) {
-        return served::race_engine(root);
+    let wants_all = !PARTS.iter().any(|(option, _)| is_given(option));
+    for (option, part) in PARTS {
+        if wants_all || is_given(option) {
+            part(scratch.path())?;
+        }
     }
-    if is_given(PORTABLE_OPTION) {
-        return portable::race_exact(root);
-    }
-
-    pictures::race_all(root)?;
-    red_runs::race_all(root)?;
-    if is_given(RED_OPTION) {
-        return Ok(());
-    }
-
-    served::race_engine(root)?;
-    portable::race_exact(root)?;
-
-    let suites = Suites::write(root);
-
-    race_piglit(root, &suites)?;
-    race_small_and_large_runs(root, &suites)?;
-    measure_memory_of_passes(root, &suites)?;
-
-    let failing_cases = rendercheck(&suites.ten_thousand_cases, "run --set x=1");
-    peak_memory("10,000 failing cases", failing_cases, FAILED)
+    Ok(())
 }

@@ -24,7 +24,14 @@ pub(crate) fn race_all(root: &Path) -> Result<()> {
         passing_run(&atlas_suite(&root, 32)?),
     );
     race_failures(&root)?;
-    race_after_renaming(&root)
+    race_after_renaming(&root)?;
+
+    let suite = write_suite(&root, 10_000, SMALL_FRAME, GoldenMode::Off);
+    peak_memory(
+        "10,000 failing cases",
+        rendercheck(&suite, "run --set x=1"),
+        FAILED,
+    )
 }
 
 fn atlas_suite(root: &Path, side: u32) -> Result<PathBuf> {

@@ -150,7 +150,10 @@ impl<'a> Golden<'a> {
         }
         disk::check(&sidecar_path, FileKind::Sidecar)?;
 
-        if let Ok(old_sidecar) = Source::read(&sidecar_path) {
+        // The error of a missing file looks through its folder for a hint, which a first bless would do for each golden.
+        if sidecar_path.exists()
+            && let Ok(old_sidecar) = Source::read(&sidecar_path)
+        {
             Sidecar::check_version(&old_sidecar)?;
         }
         Ok(())
