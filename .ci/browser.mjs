@@ -25,6 +25,7 @@ function chromiumPath() {
   return execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
 }
 
+/** package.json holds Playwright at 1.64, since later ones need more than Firefox ESR 153 has. */
 function launch() {
   if (process.env.FIREFOX) {
     return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX });
