@@ -22,6 +22,11 @@ jobs:
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE" && rustup component add clippy rustfmt
       # The suite's planted failures are not this run's annotations.
       - run: env -u GITHUB_ACTIONS bash .ci/run
+  cross:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: bash .ci/cross
   tests:
     strategy:
       fail-fast: false
